@@ -1,0 +1,1 @@
+"""Your work goes here: replace each TODO, then run `autograder check`."""

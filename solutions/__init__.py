@@ -1,0 +1,1 @@
+"""Reference solutions: the source of every exercise."""
