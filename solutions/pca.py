@@ -28,8 +28,9 @@ def covariance_matrix(X: Array) -> Array:
     [[4.0, 6.0], [6.0, 12.0]]
     """
     ### BEGIN SOLUTION
-    centered: Array = X - X.mean(axis=0)
-    return centered.T @ centered / (len(X) - 1)
+    centered = X - X.mean(axis=0)
+    C: Array = centered.T @ centered / (len(X) - 1)
+    return C
     ### END SOLUTION
 
 
