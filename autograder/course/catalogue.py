@@ -1,0 +1,134 @@
+"""A course's modules and exercises, and where their files are."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from autograder.course.settings import Positive, Settings, convert, read_settings, read_toml
+from autograder.errors import InputError
+
+PUBLIC_SEED = "public"
+
+
+class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
+    module: str
+    name: str
+    points: Positive = 1.0
+    without: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return f"{self.module}.{self.name}"
+
+    @property
+    def definition(self) -> str:
+        """The function or class that the student writes."""
+        return self.name.partition(".")[0]
+
+
+class Module(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    title: str
+    order: float
+    exercises: tuple[Exercise, ...]
+
+
+def _read_module(path: Path) -> Module:
+    table = read_toml(path)
+    entries = convert(table.get("exercises", {}), dict[str, dict[str, object]], path)
+    exercises = [{**entry, "module": path.stem, "name": name} for name, entry in entries.items()]
+    return convert({**table, "name": path.stem, "exercises": exercises}, Module, path)
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    settings: Settings
+
+    @classmethod
+    def find(cls, folder: Path | None = None) -> "Course":
+        """The course in `folder`, or else the nearest one from the working folder upwards."""
+        start = (folder or Path.cwd()).resolve()
+        for root in [start] if folder else [start, *start.parents]:
+            if (settings := read_settings(root)) is not None:
+                return cls(root, settings)
+        raise InputError(
+            f"No course in {start}: a course has [tool.autograder] in its pyproject.toml. "
+            "Run this inside one, name one with --course DIR, or make one with `autograder init`."
+        )
+
+    @cached_property
+    def modules(self) -> dict[str, Module]:
+        found = [_read_module(path) for path in sorted((self.root / "course").glob("*.toml"))]
+        return {module.name: module for module in sorted(found, key=lambda m: m.order)}
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        return {e.id: e for module in self.modules.values() for e in module.exercises}
+
+    @property
+    def has_solutions(self) -> bool:
+        """False in a student's copy."""
+        return (self.root / "solutions").is_dir()
+
+    def select(self, targets: Iterable[str] = ()) -> list[Exercise]:
+        """The exercises that the targets name, in course order; by default, the released ones."""
+        wanted = {e.id for t in list(targets) or self.settings.released for e in self._named(t)}
+        return [e for e in self.exercises.values() if e.id in wanted or not wanted]
+
+    def _named(self, target: str) -> list[Exercise]:
+        target = Path(target).stem if target.endswith(".py") else target
+        if target in self.modules:
+            return list(self.modules[target].exercises)
+        found = [
+            e
+            for e in self.exercises.values()
+            if target in (e.id, e.name, e.definition, f"{e.module}.{e.definition}")
+        ]
+        if found:
+            return found
+        names = {e.name: e.id for e in self.exercises.values()}
+        names |= {name: name for name in [*self.modules, *self.exercises]}
+        near = difflib.get_close_matches(target, names, n=1)
+        advice = f"Did you mean {names[near[0]]}?" if near else f"Try: {', '.join(self.modules)}."
+        raise InputError(f"There is no module or exercise named {target!r}. {advice}")
+
+    def seed(self, hidden: bool) -> str:
+        return f"hidden {self.settings.seed}" if hidden else PUBLIC_SEED
+
+    def solution(self, module: str) -> Path:
+        return self.root / "solutions" / f"{module}.py"
+
+    def stub(self, module: str) -> Path:
+        return self.root / "exercises" / f"{module}.py"
+
+    def suite(self, module: str, hidden: bool) -> Path:
+        return self.root / "tests" / ("hidden" if hidden else "visible") / f"test_{module}.py"
+
+    def mistakes(self, module: str) -> Path:
+        return self.root / "tests" / "mistakes" / f"{module}.py"
+
+    def probes(self, module: str) -> Path:
+        return self.root / "tests" / "probes" / f"{module}.py"
+
+    def recording(self, module: str) -> Path:
+        return self.root / "course" / "recordings" / f"{module}.json"
+
+    def lesson(self, module: str) -> Path:
+        return self.root / "docs" / "lessons" / f"{module}.md"
+
+    def picture(self, module: str) -> Path:
+        return self.root / "course" / "pictures" / f"{module}.py"
+
+    @property
+    def state(self) -> Path:
+        """Untracked working data: drawn cases, and the hints seen so far."""
+        return self.root / ".autograder"

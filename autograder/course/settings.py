@@ -1,0 +1,65 @@
+"""The `[tool.autograder]` table of a course's pyproject.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from autograder.errors import InputError
+from autograder.text import decode
+
+FORMAT = 1
+Positive = Annotated[float, Meta(gt=0, lt=1e9)]
+T = TypeVar("T")
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """What student code may use. Times are for one test, or one top-level statement."""
+
+    cpu_seconds: Positive = 5
+    wall_seconds: Positive = 120
+    memory_mb: Positive = 1024
+    output_kb: Positive = 2
+    message_mb: Positive = 4
+    scratch_mb: Positive = 16
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    format: int = FORMAT
+    title: str = "Exercises"
+    # Draws the hidden cases. The stock course has none, so its hidden cases are public.
+    seed: str | int | None = None
+    examples: Annotated[int, Meta(gt=0)] = 40
+    # The modules that students have; until a release, all of them count.
+    released: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    twins: dict[str, tuple[str, ...]] = {}
+    limits: Limits = Limits()
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(path.read_bytes()))
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"Cannot read {path}: {error}") from None
+
+
+def convert(table: object, kind: type[T], origin: object) -> T:
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"In {origin}: {error}") from None
+
+
+def read_settings(root: Path) -> Settings | None:
+    """The folder's settings, or None if it is not a course."""
+    path = root / "pyproject.toml"
+    table = read_toml(path).get("tool", {}).get("autograder") if path.is_file() else None
+    if table is None:
+        return None
+    settings = convert(table, Settings, f"[tool.autograder] of {path}")
+    if settings.format > FORMAT:
+        raise InputError(f"{path} has settings format {settings.format}; upgrade to read it.")
+    return settings

@@ -1,0 +1,134 @@
+"""Splitting source into top-level blocks, so that a syntax error costs only its own block."""
+
+import ast
+import re
+import warnings
+from dataclasses import dataclass
+
+# Finding many errors means parsing many times; this bounds the characters parsed for one file.
+PARSE_BUDGET = 4_000_000
+
+_CONTINUES = re.compile(r"[#)\]}]|(else|elif|except|finally)\b")
+_HEADER = re.compile(
+    r"\s*(?:(?:async\s+)?(?:def|class)\s+([^\W\d]\w*)|\w+\s+([^\W\d]\w*)\(.*:\s*$)"
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Blocks:
+    statements: list[ast.stmt]
+    # Syntax errors outside any definition. A broken definition becomes a `stand_in`.
+    problems: list[Problem]
+
+
+def split(text: str) -> Blocks:
+    splitter = _Splitter(text.split("\n"))
+    with warnings.catch_warnings(action="ignore"):
+        statements = splitter.split(0, len(splitter.lines), indent="")
+    return Blocks(statements, splitter.problems)
+
+
+def stand_in(name: str, error: SyntaxError) -> ast.stmt:
+    """A function that raises the syntax error, from its line, whenever it is called."""
+    code = f"def {name}(*args, **kwargs): raise {type(error).__name__}({error.msg!r})"
+    return ast.increment_lineno(ast.parse(code), (error.lineno or 1) - 1).body[0]
+
+
+class _Splitter:
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.problems: list[Problem] = []
+        self.budget = PARSE_BUDGET
+
+    def split(self, start: int, stop: int, indent: str) -> list[ast.stmt]:
+        statements: list[ast.stmt] = []
+        while start < stop:
+            if self.budget < 0:
+                self.problems.append(Problem(start + 1, "too many syntax errors to read further"))
+                break
+            sound, broken = self._sound_prefix(start, stop, indent)
+            statements += sound
+            if broken == stop:
+                break
+            start = next((n for n in range(broken + 1, stop) if self._opens(n, indent)), stop)
+            statements += self._repair(broken, start, indent)
+        return statements
+
+    def _sound_prefix(self, start: int, stop: int, indent: str) -> tuple[list[ast.stmt], int]:
+        """The whole blocks from `start` that parse, and the line at which they end."""
+        while stop > start and self.budget >= 0:
+            try:
+                return self._parse(self.lines[start:stop], start, indent), stop
+            except SyntaxError as error:
+                last = min(stop, error.lineno or stop) - 1
+                if "unindent" in error.msg and self.lines[last].lstrip().startswith("def "):
+                    stop = last  # a definition pushed in by a stray space
+                else:
+                    stop = next(
+                        (n for n in range(last, start, -1) if self._opens(n, indent)), start
+                    )
+        return [], start
+
+    def _opens(self, number: int, indent: str) -> bool:
+        line = self.lines[number]
+        rest = line[len(indent) :]
+        return (
+            line.startswith(indent)
+            and rest[:1].strip() != ""
+            and not _CONTINUES.match(rest)
+            and not self.lines[number - 1].startswith(indent + "@")
+        )
+
+    def _parse(self, lines: list[str], start: int, indent: str) -> list[ast.stmt]:
+        # Padding keeps the line numbers right, also those inside error messages.
+        padding = "\n" * (start - 1) + "if 1:\n" if indent else "\n" * start
+        text = padding + "\n".join(lines)
+        self.budget -= len(text)
+        try:
+            body = ast.parse(text).body
+        except (ValueError, RecursionError, MemoryError):
+            raise SyntaxError("this is not readable as Python") from None
+        return body[0].body if indent and isinstance(body[0], ast.If) else body
+
+    def _repair(self, start: int, stop: int, indent: str) -> list[ast.stmt]:
+        lines = self.lines[start:stop]
+        errors = []
+        # Tabs typed under a stub's spaces are an error to Python, but their meaning is plain.
+        for width in (4, 8):
+            try:
+                return self._parse([line.expandtabs(width) for line in lines], start, indent)
+            except SyntaxError as failure:
+                errors.append(failure)
+        error = errors[0]
+        error.lineno = min(error.lineno or start + 1, stop)
+        first = next(
+            (n for n, line in enumerate(lines) if line.lstrip()[:1] not in ("", "@", "#")), 0
+        )
+        if not indent and (repaired := self._repair_class(start, start + first + 1, stop)):
+            return repaired
+        if header := _HEADER.match(lines[first]):
+            try:
+                return [stand_in(header[1] or header[2], error)]
+            except SyntaxError:
+                pass  # its name is a keyword
+        self.problems.append(Problem(error.lineno, f"{type(error).__name__}: {error.msg}"))
+        return []
+
+    def _repair_class(self, start: int, body: int, stop: int) -> list[ast.stmt]:
+        """A class keeps its sound methods."""
+        try:
+            header = self._parse([*self.lines[start:body], " pass"], start, "")
+        except SyntaxError:
+            return []
+        self.lines[body:stop] = [line.expandtabs(4) for line in self.lines[body:stop]]
+        margin = re.search(r"^ +(?=[^\s#])", "\n".join(self.lines[body:stop]), re.MULTILINE)
+        if not (margin and header and isinstance(header[0], ast.ClassDef)):
+            return []
+        header[0].body += self.split(body, stop, margin[0])
+        return header

@@ -1,0 +1,148 @@
+"""Listing the code files of a folder or zip, without following links or extracting paths."""
+
+import os
+import shutil
+import stat
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from autograder.errors import GraderFault, Missing, Unreadable
+
+MAX_ENTRIES = 100_000
+MAX_UNPACKED_MB = 2_000  # room for a bundled .venv, which is never unpacked
+MAX_FILE_MB = 20  # a notebook with its pictures
+MAX_INNER_ZIP_MB = 1_000
+MAX_READ_MB = 100
+MAX_ZIP_DEPTH = 3
+CODE_SUFFIXES = (".py", ".ipynb")
+_JUNK = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv"}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+@dataclass(frozen=True)
+class File:
+    path: PurePosixPath
+    read: Callable[[], bytes]
+
+
+def list_files(path: Path) -> list[File]:
+    """Every file worth a look, by its path inside the submission. Zips count as folders."""
+    if not path.exists():
+        raise Missing(f"{path} does not exist.")
+    lister = _Lister()
+    try:
+        if path.is_dir():
+            return list(lister.folder(path))
+        if not path.is_file():
+            raise Unreadable(f"{path.name} is not an ordinary file.")
+        if path.suffix.lower() == ".zip":
+            return list(lister.archive(path, PurePosixPath(), depth=1))
+        return [lister.file(PurePosixPath(path.name), partial(path.open, "rb"))]
+    except OSError as error:
+        raise Unreadable(f"Cannot read {path.name}: {error.strerror}.") from None
+
+
+def _is_junk(name: str) -> bool:
+    return name.startswith(".") or name in _JUNK
+
+
+class _Lister:
+    def __init__(self) -> None:
+        self.entries = self.unpacked = self.read = self.inner = 0
+
+    def file(self, name: PurePosixPath, open_file: Callable[[], IO[bytes]]) -> File:
+        def read() -> bytes:
+            try:
+                with open_file() as stream:
+                    data: bytes = stream.read(MAX_FILE_MB * 2**20 + 1)
+            except _ZIP_ERRORS as error:
+                raise Unreadable(f"Cannot read {name}: {error}") from None
+            self.read += len(data)
+            if len(data) > MAX_FILE_MB * 2**20:
+                raise Unreadable(f"{name} is over the limit of {MAX_FILE_MB} MB for a file.")
+            if self.read > MAX_READ_MB * 2**20:
+                raise Unreadable(f"Its code files are over the limit of {MAX_READ_MB} MB.")
+            return data
+
+        return File(name, read)
+
+    def _count(self, entries: int) -> None:
+        self.entries += entries
+        if self.entries > MAX_ENTRIES:
+            raise Unreadable(f"It holds more than the limit of {MAX_ENTRIES:,} files.")
+
+    def folder(self, root: Path) -> Iterator[File]:
+        def fail(error: OSError) -> None:
+            raise error
+
+        for folder, subfolders, names in os.walk(root, onerror=fail):
+            self._count(len(subfolders) + len(names))
+            subfolders[:] = sorted(name for name in subfolders if not _is_junk(name))
+            for path in (Path(folder, name) for name in sorted(names) if not _is_junk(name)):
+                if not stat.S_ISREG(path.lstat().st_mode):
+                    continue
+                name = PurePosixPath(path.relative_to(root).as_posix())
+                if path.suffix.lower() == ".zip":
+                    yield from self._inner_archive(partial(path.absolute), name, depth=1)
+                else:
+                    yield self.file(name, partial(path.open, "rb"))
+
+    def _inner_archive(
+        self, fetch: Callable[[], Path | IO[bytes]], name: PurePosixPath, depth: int
+    ) -> list[File]:
+        """A bad zip beside sound work is an error only if somebody needs to read it."""
+        try:
+            return list(self.archive(fetch(), name, depth))
+        except (Unreadable, *_ZIP_ERRORS) as error:
+            reason = str(error)
+
+            def refuse() -> bytes:
+                raise Unreadable(reason)
+
+            return [File(name, refuse)]
+
+    def archive(self, data: Path | IO[bytes], name: PurePosixPath, depth: int) -> Iterator[File]:
+        label = name.name or "The zip"
+        try:
+            archive = zipfile.ZipFile(data)
+        except _ZIP_ERRORS:
+            raise Unreadable(f"{label} is damaged or incomplete; ask for it again.") from None
+        entries = archive.infolist()
+        self._count(len(entries))
+        self.unpacked += sum(entry.file_size for entry in entries)
+        if self.unpacked > MAX_UNPACKED_MB * 2**20:
+            raise Unreadable(f"{label} unpacks past the limit of {MAX_UNPACKED_MB} MB.")
+        for entry in sorted(entries, key=lambda entry: entry.filename):
+            inner = PurePosixPath(entry.filename.replace("\\", "/"))
+            if inner.is_absolute() or ".." in inner.parts:
+                raise Unreadable(f"{label} has a path that leads outside it: {entry.filename!r}.")
+            is_link = stat.S_ISLNK(entry.external_attr >> 16)
+            if entry.is_dir() or is_link or any(map(_is_junk, inner.parts)):
+                continue
+            # Other methods cannot be unpacked a piece at a time, so nothing would bound them.
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise Unreadable(f"{label} uses an unusual compression; ask for an ordinary zip.")
+            if inner.suffix.lower() == ".zip" and depth < MAX_ZIP_DEPTH:
+                fetch = partial(self._spool, archive, entry)
+                yield from self._inner_archive(fetch, name / inner, depth + 1)
+            else:
+                yield self.file(name / inner, partial(archive.open, entry))
+
+    def _spool(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
+        """Reading a zip takes seeking, so an inner one is copied to a nameless temporary file."""
+        self.inner += entry.file_size
+        if self.inner > MAX_INNER_ZIP_MB * 2**20:
+            raise Unreadable(f"Its inner zips are over the limit of {MAX_INNER_ZIP_MB} MB.")
+        spool = tempfile.TemporaryFile()  # noqa: SIM115 (open as long as its files are)
+        with archive.open(entry) as stream:
+            try:
+                shutil.copyfileobj(stream, spool)
+            except OSError as error:
+                raise GraderFault(f"Cannot unpack {entry.filename!r}: {error}") from None
+        return spool

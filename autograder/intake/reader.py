@@ -1,0 +1,157 @@
+"""Recognising the course's modules, and their helpers, among the files handed in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from autograder.course import Course, Module
+from autograder.errors import Missing, Unreadable
+from autograder.intake.files import File, list_files
+from autograder.intake.program import Program
+from autograder.intake.submission import Source, Submission
+from autograder.text import decode, printable
+
+MAX_SOURCE_KB = 256
+MAX_SUBMISSION_KB = 1024
+MAX_CANDIDATES = 20
+# Beside exercises/, these belong to the course and are not the student's work.
+_COURSE_FOLDERS = {"solutions", "tests", "examples", "autograder", "course", "docs", "benchmarks"}
+_CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+_COPY_SUFFIX = re.compile(r"(\s*\(\d+\)|[-_ ]+(copy|final|v?\d+))+$")
+
+
+def read_submission(path: Path, course: Course) -> Submission:
+    """Read a folder, a zip or a single file. Raises a `NoMark` if there is nothing to grade."""
+    return assemble(list_files(path), course)
+
+
+def assemble(files: list[File], course: Course) -> Submission:
+    files = _without_course_files(files)
+    code = [file for file in files if file.path.suffix.lower() == ".py"]
+    candidates: dict[str, list[File]] = defaultdict(list)
+    for file in code:
+        if name := module_name(file.path, course.modules):
+            candidates[name].append(file)
+    if not candidates:
+        raise _nothing_to_grade(files, course)
+
+    sources: dict[str, Source] = {}
+    warnings: list[str] = []
+    folders: dict[PurePosixPath, None] = {}
+    for name, found in candidates.items():
+        chosen, sources[name], rivals = _choose(found, course.modules[name])
+        folders[chosen.path.parent] = None
+        if rivals:
+            warnings.append(
+                f"Several files differ for {name}: graded {sources[name].file}, "
+                f"not {', '.join(rivals)}."
+            )
+    _add_helpers(sources, code, folders)
+    if sum(len(source.text) for source in sources.values()) > MAX_SUBMISSION_KB * 1024:
+        raise Unreadable(f"Its code is over the limit of {MAX_SUBMISSION_KB} KB.")
+    warnings += [
+        f"{printable(str(file.path))} could not be opened, and was left out."
+        for file in files
+        if file.path.suffix.lower() == ".zip"
+    ]
+    return Submission(sources, warnings=tuple(warnings))
+
+
+def module_name(path: PurePosixPath, modules: Iterable[str]) -> str | None:
+    """The module that a file is for, despite capitals, a copy's number or an LMS's prefix."""
+    stem = path.stem.lower().removesuffix(".py")
+    if stem.startswith("test_"):
+        return None
+    for name in sorted(modules, key=len, reverse=True):
+        for form in (stem, _COPY_SUFFIX.sub("", stem[-80:])):
+            if re.search(rf"(^|[^a-z]){re.escape(name.lower())}$", form):
+                return name
+    return None
+
+
+def read_source(file: File) -> Source:
+    data = file.read()
+    declared = [found[1].decode()] if (found := _CODING_LINE.match(data[:500])) else []
+    name = printable(str(file.path), 200).replace("\n", " ")
+    if len(data) > MAX_SOURCE_KB * 1024:
+        raise Unreadable(f"{name} is over the limit of {MAX_SOURCE_KB} KB of code in a file.")
+    text = re.sub(r"\r\n?", "\n", decode(data, *declared))
+    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
+        raise Unreadable(f"{name} is not a plain text file of Python code.")
+    return Source(name, text)
+
+
+def _without_course_files(files: list[File]) -> list[File]:
+    repositories = {
+        folder.parent
+        for file in files
+        for folder in file.path.parents
+        if folder.name in ("exercises", "autograder")
+    }
+    return [
+        file
+        for file in files
+        if not any(
+            f.name in _COURSE_FOLDERS and f.parent in repositories for f in file.path.parents
+        )
+    ]
+
+
+def _nothing_to_grade(files: list[File], course: Course) -> Exception:
+    if not files:
+        return Missing("It holds no files.")
+    for file in files:
+        if file.path.suffix.lower() == ".zip":
+            file.read()  # raises the reason why it could not be opened
+    names = printable(", ".join(file.path.name for file in files[:5]), 300)
+    example = next(iter(course.modules), "module")
+    return Unreadable(f"It holds no exercise file such as {example}.py, only: {names}.")
+
+
+def _choose(files: list[File], module: Module) -> tuple[File, Source, list[str]]:
+    """The candidate to grade, and the names of others that hold different work."""
+    if len(files) == 1:
+        return files[0], read_source(files[0]), []
+    if len(files) > MAX_CANDIDATES:
+        raise Unreadable(f"It holds {len(files)} files for {module.name}. Is it a whole class?")
+    options = []
+    for file in files:
+        source = read_source(file)
+        program = Program({module.name: source})
+        options.append((sum(map(program.started, module.exercises)), file, source))
+    # Most work first; then the proper name in the proper place.
+    options.sort(
+        key=lambda option: (
+            -option[0],
+            option[1].path.stem != module.name,
+            option[1].path.parent.name != "exercises",
+            len(option[1].path.parts),
+        )
+    )
+    _, chosen, best = options[0]
+    rivals = [s.file for work, _, s in options if work and s.text.strip() != best.text.strip()]
+    return chosen, best, rivals
+
+
+def _add_helpers(
+    sources: dict[str, Source], files: list[File], folders: Iterable[PurePosixPath]
+) -> None:
+    """Add the files beside the modules whose names the code mentions, and so on from those."""
+    helpers: dict[str, File] = {}
+    for folder in folders:
+        for file in files:
+            if file.path.is_relative_to(folder):
+                parts = file.path.relative_to(folder).with_suffix("").parts
+                helpers.setdefault(".".join(parts).removesuffix(".__init__"), file)
+    unread = list(sources.values())
+    while unread:
+        words = set(re.findall(r"\w+", unread.pop().text)) - {"__init__"} if helpers else set()
+        for name, file in helpers.items():
+            if name not in sources and name.partition(".")[0] in words:
+                sources[name] = read_source(file)
+                unread.append(sources[name])
+    # A folder without an __init__.py is a package all the same.
+    for name in list(sources):
+        while name := name.rpartition(".")[0]:
+            sources.setdefault(name, Source(name, ""))

@@ -1,0 +1,100 @@
+"""Cases that are drawn once, kept on disk, and handed out as fresh copies."""
+
+import copy
+import hashlib
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import hypothesis
+import msgpack
+import numpy as np
+
+from autograder.judge import drawing
+from autograder.testing.inputs import formula
+from autograder.worker.wire import Codec, Unsendable
+
+# Encoded, unless it holds something other than plain data.
+Case = bytes | dict[str, Any]
+
+
+def _export(value: object) -> list[Any]:
+    if isinstance(value, formula):
+        return ["formula", value.expression, value.constants]
+    raise Unsendable
+
+
+_CODEC = Codec(_export, lambda kind, expression, constants: formula(expression, **constants))
+
+
+def _survives(value: object) -> bool:
+    """Whether decoding gives back the same types: a namedtuple, say, would become a tuple."""
+    if type(value) in (list, tuple):
+        return all(map(_survives, value))  # type: ignore[call-overload]
+    if type(value) is dict:
+        return all(map(_survives, value.values()))
+    if type(value) is np.ndarray:
+        return value.dtype.kind in "biufc"
+    return value is None or isinstance(value, int | float | str | bytes | np.number | formula)
+
+
+def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list[Case]:
+    """A property's distinct cases, smallest first, without running its body."""
+    encoded: dict[bytes, None] = {}
+    others: list[Case] = []
+
+    def record(body: Callable[..., None], /, *args: object, **kwargs: object) -> None:
+        given = inspect.signature(body).bind(*args, **kwargs).arguments if args else kwargs
+        case = {name: value for name, value in given.items() if name not in (*fixtures, "self")}
+        try:
+            if not _survives(case):
+                raise Unsendable
+            encoded[_CODEC.encode(case)] = None
+        except Unsendable:
+            others.append(case)
+
+    with drawing.intercepted(test, seed, record):
+        test(**fixtures)
+    return [*sorted(encoded, key=len), *others]
+
+
+def replay(cases: Iterable[Case]) -> Iterator[dict[str, Any]]:
+    for case in cases:
+        yield _CODEC.decode(case) if isinstance(case, bytes) else copy.deepcopy(case)
+
+
+@cache
+def _tools() -> bytes:
+    engine = Path(__file__).parents[1]
+    files = [*sorted(engine.glob("testing/*.py")), Path(__file__), Path(drawing.__file__)]
+    versions = f"{sys.version_info[:2]} {np.__version__} {hypothesis.__version__}"
+    return hashlib.sha256(b"".join([versions.encode(), *map(Path.read_bytes, files)])).digest()
+
+
+def fingerprint(*parts: bytes) -> str:
+    """Changes with the given parts, and with whatever else can change a case or its check."""
+    return hashlib.sha256(msgpack.packb([_tools(), *parts])).hexdigest()
+
+
+def load(path: Path, key: str) -> dict[str, list[Case]] | None:
+    with suppress(OSError, ValueError, TypeError):
+        stored_key, cases = msgpack.unpackb(path.read_bytes())
+        if stored_key == key:
+            return dict(cases)
+    return None
+
+
+def save(path: Path, key: str, cases: dict[str, list[Case]]) -> None:
+    if not all(isinstance(case, bytes) for drawn in cases.values() for case in drawn):
+        return
+    draft = path.with_suffix(f".{os.getpid()}")
+    with suppress(OSError):  # a course that cannot be written to is only slower
+        path.parent.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        draft.write_bytes(msgpack.packb([key, cases]))
+        draft.replace(path)

@@ -1,0 +1,196 @@
+"""Student code in a worker, called as if it were here. Every reply is treated as untrusted."""
+
+import builtins
+from collections.abc import Callable, Collection
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from autograder.errors import GraderFault
+from autograder.judge.handle import Handle
+from autograder.judge.subject import Call, Subject
+from autograder.testing.checks import Mismatch, block_shape
+from autograder.worker.client import Lost, Worker
+from autograder.worker.wire import (
+    WEIGHT_PER_MESSAGE_BYTE,
+    Codec,
+    Surface,
+    Unsendable,
+    generator_state,
+)
+
+_MAX_CALLBACK_ELEMENTS = 500_000
+_MAX_CALLBACK_INTEGER = 10**6
+
+
+class Raised(Exception):
+    """What student code raised. It is also an instance of the same built-in exception."""
+
+    kind: str
+    frames: list[tuple[str, int, str]]
+
+
+@cache
+def _raised_type(kind: str) -> type[Raised]:
+    base = getattr(builtins, kind, None)
+    if not (isinstance(base, type) and issubclass(base, Exception)):
+        return Raised
+    if issubclass(base, UnicodeError):
+        base = ValueError
+    # These would mean something else to the test that they pass through.
+    special = (AssertionError, StopIteration, ExceptionGroup, MemoryError, OSError)
+    if base is Exception or issubclass(base, special):
+        return Raised
+    return type(kind, (Raised, base), {})
+
+
+class Remote(Subject):
+    def __init__(self, worker: Worker, classes: Collection[str]) -> None:
+        super().__init__()
+        self.worker = worker
+        # Once the worker is lost, the rest of the test is too; this is how, and in which calls.
+        self.lost: tuple[Lost, list[Call]] | None = None
+        self._classes = classes
+        self._codec = Codec(self._export, self._restore, worker.max_bytes)
+        self._new_test = self._new_case = True
+        self._weight = 0
+        self._callbacks: list[Callable[..., object]] = []
+        self._generators: list[np.random.Generator] = []
+        self._surfaces: list[Surface] = []
+
+    def begin_test(self) -> None:
+        super().begin_test()
+        self.lost = None
+        self._new_test = True
+        self.worker.renew_allowance()
+
+    def begin_case(self) -> None:
+        super().begin_case()
+        self._new_case = True
+        self._weight = 0
+        self._callbacks.clear()
+
+    def call(self, target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if self.lost:
+            raise self.lost[0]
+        self.calls.append(call := Call(target, args, kwargs))
+        self._generators, self._surfaces = [], []
+        try:
+            request = self._codec.encode(
+                [self._new_test, self._new_case, target, list(args), kwargs]
+            )
+        except Unsendable as error:
+            raise GraderFault(f"A test cannot pass this to {target}: {error}.") from None
+        self._new_test = self._new_case = False
+        try:
+            return self._finish(call, self._exchange(request))
+        except Lost as lost:
+            self.lost = lost, list(self.calls)
+            raise
+
+    def _exchange(self, request: bytes) -> Any:
+        worker = self.worker
+        if self._surfaces and not worker.graphics:
+            worker.graphics = True
+            worker.stop()
+        worker.ensure_loaded()
+        worker.send(request)
+        while True:
+            match reply := worker.receive(self._codec):
+                case ["callback", int(number), list(args), dict(kwargs)]:
+                    worker.send(self._call_back(number, args, kwargs))
+                case ["block", _, _]:
+                    pass  # a module imported inside a function
+                case _:
+                    return reply
+
+    def _finish(self, call: Call, reply: Any) -> Any:
+        # A test may keep the results of many calls.
+        self._weight += self._codec.weight
+        if self._weight > 1.5 * WEIGHT_PER_MESSAGE_BYTE * self.worker.max_bytes:
+            raise Mismatch("far less data", "The results are too large to be right.")
+        match reply:
+            case ["done", str(printed), value, dict(effects)]:
+                call.returned, call.value, call.printed = True, value, printed[:10_000]
+                if effects or self._surfaces:
+                    self._apply(effects, call)
+                return value
+            case ["raised", str(printed), str(kind), str(text), list(frames)]:
+                call.printed = printed[:10_000]
+                if kind == "MemoryError":
+                    self.worker.stop()
+                    raise Lost(f"asked for more memory than the limit of {self.worker.memory}")
+                raise self._raised(kind[:50], text[:600], frames)
+            case ["unsendable", str(), str(why)]:
+                raise Mismatch("a smaller result", f"It cannot be graded: {why[:200]}.")
+        raise self.worker.garbled()
+
+    def _apply(self, effects: dict[Any, Any], call: Call) -> None:
+        try:
+            for rng, state in zip(self._generators, effects.get("generators", ()), strict=True):
+                rng.bit_generator.state = state
+            for surface, holds in zip(self._surfaces, effects.get("axes", ()), strict=True):
+                surface.holds = holds
+        except (TypeError, ValueError, LookupError, OverflowError):
+            raise self.worker.garbled() from None
+        if effects.get("global_random") is True:
+            self.effects.add("global_random")
+        changed = effects.get("changed")
+        if type(changed) is int and 0 <= changed < len(call.args) + len(call.kwargs):
+            self._changed(changed)
+
+    def _raised(self, kind: str, text: str, frames: list[Any]) -> Raised:
+        error = _raised_type(kind if hasattr(builtins, kind) else "Exception")(text)
+        error.kind, error.frames = kind, []
+        for frame in frames[:10]:
+            match frame:
+                case [str(module), int(line), str(name)] if module in self.worker.sources:
+                    error.frames.append((module, line, name[:100]))
+        return error
+
+    def _call_back(self, number: int, args: list[Any], kwargs: dict[Any, Any]) -> bytes:
+        try:
+            with np.errstate(all="ignore"):
+                value = self._callbacks[number](
+                    *map(_tame, args), **{name: _tame(value) for name, value in kwargs.items()}
+                )
+            return self._codec.encode([None, value])
+        except Exception as error:
+            kind = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
+            return self._codec.encode([kind, str(error)[:500]])
+
+    def _export(self, value: object) -> list[Any]:
+        if isinstance(value, Handle):
+            return ["object", value._number]
+        if isinstance(value, np.random.Generator):
+            self._generators.append(value)
+            return generator_state(value)
+        if isinstance(value, Surface):
+            self._surfaces.append(value)
+            return ["axes"]
+        if callable(value):
+            self._callbacks.append(value)
+            return ["callback", len(self._callbacks) - 1]
+        raise Unsendable(f"a {type(value).__name__} is not plain data")
+
+    def _restore(self, *fields: Any) -> object:
+        match fields:
+            case ("object", int(number), str(name)):
+                self._codec.weight += 500
+                return Handle(self, number, name[:60], name in self._classes)
+        raise ValueError("an unknown kind of value")
+
+
+def _tame(argument: object) -> object:
+    """A callback runs here, so it gets nothing on which plain arithmetic could explode."""
+    if isinstance(argument, list | tuple | dict | set):
+        if block_shape(argument) is None:
+            raise TypeError("this function takes numbers or arrays")
+        argument = np.asarray(argument)
+    if isinstance(argument, np.ndarray):
+        if argument.size > _MAX_CALLBACK_ELEMENTS or argument.dtype == object:
+            raise ValueError("this is too much to pass to the function")
+    elif type(argument) is int and abs(argument) > _MAX_CALLBACK_INTEGER:
+        return float(argument)
+    return argument

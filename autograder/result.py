@@ -1,0 +1,82 @@
+"""The outcome of grading one submission: plain data that feeds every outlet."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from autograder.errors import InputError
+
+FORMAT = 1
+Status = Literal["passed", "failed", "not_started", "error", "timeout"]
+
+
+class Verdict(Struct, frozen=True):
+    """One test."""
+
+    title: str
+    hidden: bool
+    passed: bool
+
+
+class ExerciseResult(Struct, frozen=True):
+    id: str
+    status: Status
+    score: float
+    max_score: float
+    feedback: str = ""
+    mistake: str | None = None
+    tests: tuple[Verdict, ...] = ()
+    # Where to look in the student's work; never learned from a hidden test.
+    file: str | None = None
+    line: int | None = None
+    # What happened in the hidden tests: for the instructor alone.
+    detail: str | None = None
+
+    @property
+    def module(self) -> str:
+        return self.id.partition(".")[0]
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    score: float
+    max_score: float
+    exercises: tuple[ExerciseResult, ...]
+    # For the student: things that cost nothing, such as a skipped top-level line.
+    notes: tuple[str, ...] = ()
+    # For the instructor: choices that deserve a look, such as two files for one module.
+    warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        exercises: list[ExerciseResult],
+        notes: tuple[str, ...] = (),
+        warnings: tuple[str, ...] = (),
+    ) -> "Result":
+        return cls(
+            score=round(sum(exercise.score for exercise in exercises), 4),
+            max_score=round(sum(exercise.max_score for exercise in exercises), 4),
+            exercises=tuple(exercises),
+            notes=notes,
+            warnings=warnings,
+        )
+
+    def for_student(self) -> "Result":
+        """The same result without anything that happened inside a hidden test."""
+        return replace(self, exercises=tuple(replace(e, detail=None) for e in self.exercises))
+
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    @classmethod
+    def from_json(cls, data: bytes | str) -> "Result":
+        try:
+            result = msgspec.json.decode(data, type=cls)
+        except msgspec.MsgspecError as error:
+            raise InputError(f"This is not a grading result: {error}") from None
+        if result.format > FORMAT:
+            raise InputError(f"This result has format {result.format}; upgrade to read it.")
+        return result

@@ -1,0 +1,1 @@
+"""A student working alone: checking, watching, hints and pictures."""

@@ -1,0 +1,97 @@
+"""Strategies for small, readable input, and functions that show their own source."""
+
+import math
+import re
+from functools import cache
+from types import CodeType
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.typing import NDArray
+
+from autograder.testing.show import show
+
+Array = NDArray[Any]
+
+
+def _hundredths(low: float, high: float) -> st.SearchStrategy[int]:
+    return st.integers(math.ceil(round(low * 100, 6)), math.floor(round(high * 100, 6)))
+
+
+def numbers(low: float = -10, high: float = 10) -> st.SearchStrategy[float]:
+    return _hundredths(low, high).map(lambda hundredths: hundredths / 100)
+
+
+def arrays(
+    shape: int | tuple[int, ...], low: float = -10, high: float = 10, dtype: type | None = None
+) -> st.SearchStrategy[Array]:
+    return _arrays((shape,) if isinstance(shape, int) else tuple(shape), low, high, dtype)
+
+
+@cache
+def _arrays(
+    shape: tuple[int, ...], low: float, high: float, dtype: type | None
+) -> st.SearchStrategy[Array]:
+    if dtype is None:
+        kinds = (float, int) if math.ceil(low) <= high else (float,)
+        return st.one_of([_arrays(shape, low, high, kind) for kind in kinds])
+    whole = np.issubdtype(dtype, np.integer)
+    element = st.integers(math.ceil(low), math.floor(high)) if whole else _hundredths(low, high)
+    size = math.prod(shape)
+    integers = st.lists(element, min_size=size, max_size=size).map(
+        lambda values: np.array(values, dtype=np.int64).reshape(shape)
+    )
+    return integers if whole else integers.map(lambda hundredths: hundredths / 100)
+
+
+def vectors(
+    min_size: int = 1,
+    max_size: int = 8,
+    low: float = -10,
+    high: float = 10,
+    dtype: type | None = None,
+) -> st.SearchStrategy[Array]:
+    return st.integers(min_size, max_size).flatmap(lambda size: arrays(size, low, high, dtype))
+
+
+def matrices(
+    min_side: int = 1,
+    max_side: int = 5,
+    low: float = -10,
+    high: float = 10,
+    dtype: type | None = None,
+) -> st.SearchStrategy[Array]:
+    side = st.integers(min_side, max_side)
+    return st.tuples(side, side).flatmap(lambda shape: arrays(shape, low, high, dtype))
+
+
+def seeds() -> st.SearchStrategy[int]:
+    return st.integers(0, 2**32 - 1)
+
+
+@cache
+def _compiled(expression: str) -> CodeType:
+    return compile(f"lambda x: {expression}", "<formula>", "eval")
+
+
+class formula:
+    """A function of `x`, given as an expression in `x` and the named constants."""
+
+    def __init__(self, expression: str, /, **constants: object) -> None:
+        self.expression = expression
+        self.constants = constants
+        self._function = eval(_compiled(expression), {"np": np, "math": math, **constants})
+
+    def __call__(self, x: Any) -> Any:
+        return self._function(x)
+
+    def __repr__(self) -> str:
+        def value(name: re.Match[str]) -> str:
+            if name[0] not in self.constants:
+                return name[0]
+            constant = self.constants[name[0]]
+            text = show(constant, elements=100, digits=None)
+            return f"({text})" if text.startswith(("-", "lambda")) else text
+
+        return "lambda x: " + re.sub(r"(?<![\w.])[A-Za-z_]\w*", value, self.expression)

@@ -1,0 +1,80 @@
+"""Values as short text that can be pasted into Python."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from autograder.worker.wire import Surface
+
+_MAX_DEPTH = 5
+
+
+def show(value: object, elements: int = 40, digits: int | None = 10) -> str:
+    """About `elements` numbers at most, to `digits` digits; None shows them exactly."""
+    return _Writer(elements, digits).write(value, 0)
+
+
+class _Writer:
+    def __init__(self, elements: int, digits: int | None) -> None:
+        self.left = elements
+        self.digits = digits
+
+    def write(self, value: Any, depth: int) -> str:
+        if isinstance(value, np.ndarray) and value.ndim:
+            return self._array(value)
+        if isinstance(value, np.ndarray | np.generic):
+            value = value.item()
+        if isinstance(value, dict):
+            pairs = self._each(value.items(), depth, self._pair)
+            return f"{{{pairs}}}"
+        if isinstance(value, list | tuple | set):
+            items = self._each(value, depth, self.write)
+            if isinstance(value, tuple):
+                return f"({items},)" if len(value) == 1 else f"({items})"
+            return f"[{items}]" if isinstance(value, list) else f"{{{items}}}"
+        self.left -= 1
+        return self._single(value)
+
+    def _pair(self, pair: tuple[object, object], depth: int) -> str:
+        return f"{self.write(pair[0], depth)}: {self.write(pair[1], depth)}"
+
+    def _each(self, items: Any, depth: int, write: Any) -> str:
+        parts = []
+        for item in items:
+            if self.left <= 0 or depth > _MAX_DEPTH:
+                parts.append("...")
+                break
+            before = self.left
+            parts.append(write(item, depth + 1))
+            self.left = min(self.left, before - 1)
+        return ", ".join(parts)
+
+    def _array(self, array: Any) -> str:
+        if array.size == 0:
+            return f"np.zeros({array.shape})"
+        if array.size > max(self.left, 6):
+            self.left -= 6
+            first = ", ".join(map(self._single, array.flat[:6].tolist()))
+            return f"<array of shape {array.shape}: {first}, ...>"
+        self.left = max(self.left, array.size)
+        return f"np.array({self.write(array.tolist(), 0)})"
+
+    def _single(self, value: object) -> str:
+        if isinstance(value, float):
+            if not math.isfinite(value):
+                return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
+            return repr(value if self.digits is None else float(f"{value:.{self.digits}g}"))
+        if isinstance(value, np.random.Generator):
+            seed = getattr(value.bit_generator.seed_seq, "entropy", "")
+            return f"np.random.default_rng({seed})"
+        if isinstance(value, Surface):
+            return "plt.gca()"
+        if isinstance(value, np.ufunc):
+            return f"np.{value.__name__}"
+        if getattr(type(value), "__name__", "").endswith(("function", "_method", "Dispatcher")):
+            library = {"numpy": "np.", "math": "math."}.get(getattr(value, "__module__", ""), "")
+            return f"{library}{getattr(value, '__name__', 'f')}"
+        if isinstance(value, str | bytes) and len(value) > 200:
+            return f"{value[:200]!r}..."
+        return repr(value)

@@ -1,0 +1,54 @@
+"""Calling a submission's code, and noticing what the call did besides returning."""
+
+import operator
+import random
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+# What a test may do to an object that student code made, and how that reads in a message.
+BINARY = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "pow": "**", "floordiv": "//"}
+BINARY |= {"mod": "%", "matmul": "@", "and_": "&", "or_": "|", "xor": "^"}
+COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_BUILTINS: dict[str, Callable[..., Any]] = {"getattr": getattr, "setattr": setattr}
+_BUILTINS |= {"len": len, "bool": bool, "list": list, "str": str}
+
+
+def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
+    """A name in the module, or after a dot an operation such as ".add" or ".getattr"."""
+    if target.startswith("."):
+        return _BUILTINS.get(target[1:]) or getattr(operator, target[1:])
+    found: Callable[..., Any] = operator.attrgetter(target)(module)
+    return found
+
+
+def snapshot(value: object) -> object:
+    """Something that compares equal to a later snapshot unless the value has been changed."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.tobytes()
+    if isinstance(value, list | tuple):
+        return [item if type(item) in (float, int) else snapshot(item) for item in value]
+    if isinstance(value, dict):
+        return {key: snapshot(item) for key, item in value.items()}
+    return value if isinstance(value, int | float | str) else None
+
+
+def first_changed(before: list[object], arguments: list[object]) -> int | None:
+    for position, argument in enumerate(arguments):
+        if snapshot(argument) != before[position]:
+            return position
+    return None
+
+
+def reseed() -> None:
+    """Make stray uses of global or unseeded generators repeat, so that feedback does too."""
+    random.seed(0)
+    np.random.seed(0)
+    vars(np.random.bit_generator)["randbits"] = random.getrandbits
+
+
+def global_random_state() -> object:
+    state: Any = np.random.get_state()
+    return state[1].tobytes(), state[2], random.getstate()

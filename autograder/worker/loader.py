@@ -1,0 +1,119 @@
+"""The one loader: runs a module block by block, and reports and skips the blocks that fail."""
+
+import __future__
+
+import ast
+import builtins
+import sys
+from collections.abc import Callable, Iterable
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from autograder.intake.blocks import split, stand_in
+from autograder.intake.imports import own_name
+from autograder.intake.submission import Source
+
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+
+
+def describe_error(error: BaseException) -> str:
+    try:
+        message = str(error)[:500]
+    except Exception:
+        message = ""
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+class Loader:
+    """Holds one submission's modules, apart from those of any other."""
+
+    def __init__(
+        self,
+        sources: dict[str, Source],
+        package: str = "exercises",
+        may_run: Callable[[str, ast.stmt], bool] = lambda module, statement: True,
+        survives: type[BaseException] | tuple[type[BaseException], ...] = (Exception, SystemExit),
+    ) -> None:
+        self.sources = sources
+        # (module, line, what happened) for each block that did not run to its end.
+        self.skipped: list[tuple[str, int, str]] = []
+        self._package = package
+        self._may_run = may_run
+        self._survives = survives
+        self._modules: dict[str, ModuleType] = {}
+
+    @property
+    def loaded(self) -> list[str]:
+        return [name for name in self._modules if name]
+
+    def load(self, name: str) -> ModuleType:
+        if name in self._modules:
+            return self._modules[name]
+        if name and name not in self.sources:
+            raise ModuleNotFoundError(f"there is no {name}.py among the files handed in")
+        parent, _, last = name.rpartition(".")
+        module = self._modules[name] = ModuleType(f"{self._package}.{name}".rstrip("."))
+        sys.modules[module.__name__] = module  # where dataclasses look for it
+        if name:
+            setattr(self.load(parent), last, module)
+            self._run(name, vars(module))
+        return module
+
+    def _run(self, name: str, namespace: dict[str, Any]) -> None:
+        source = self.sources[name]
+        is_package = any(other.startswith(name + ".") for other in self.sources)
+        importer = self._importer(name + ".__init__" if is_package else name)
+        namespace["__builtins__"] = {**vars(builtins), "__import__": importer}
+        namespace["__file__"] = source.file
+        blocks = split(source.text)
+        self.skipped += [(name, problem.line, problem.message) for problem in blocks.problems]
+        for statement in blocks.statements:
+            if _shows_a_window(statement):
+                self.skipped.append((name, statement.lineno, "there is no screen to show it on"))
+            elif self._may_run(name, statement):
+                before = {} if isinstance(statement, _DEFINITIONS) else dict(namespace)
+                try:
+                    exec(_compile(statement, source.file), namespace)
+                except self._survives as error:
+                    self.skipped.append((name, statement.lineno, describe_error(error)))
+                for key, old in before.items():
+                    if isinstance(old, FunctionType) and not callable(namespace.get(key)):
+                        namespace[key] = old
+                        self.skipped.append((name, statement.lineno, f"it would replace {key}()"))
+
+    def _importer(self, importer: str) -> Callable[..., ModuleType]:
+        def import_own_first(
+            name: str,
+            globals: Any = None,
+            locals: Any = None,
+            fromlist: Iterable[str] | None = (),
+            level: int = 0,
+        ) -> ModuleType:
+            own = own_name(name, level, importer, self.sources)
+            if own is None:
+                return builtins.__import__(name, globals, locals, tuple(fromlist or ()), level)
+            module = self.load(own)
+            for item in fromlist or ():
+                if (inner := f"{own}.{item}".lstrip(".")) in self.sources:
+                    self.load(inner)
+            return module if fromlist else self.load(name.partition(".")[0] if own == name else "")
+
+        return import_own_first
+
+
+def _compile(statement: ast.stmt, file: str) -> CodeType:
+    try:
+        code: CodeType = compile(ast.Module([statement], []), file, "exec", _LAZY_ANNOTATIONS, True)
+    except SyntaxError as error:  # such as `break` outside a loop, which parses
+        if not isinstance(statement, _DEFINITIONS):
+            raise
+        return _compile(stand_in(statement.name, error), file)
+    return code
+
+
+def _shows_a_window(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="show"))):
+            return True
+    return False
