@@ -43,9 +43,13 @@ def list_files(path: Path) -> list[File]:
             raise Unreadable(f"{path.name} is not an ordinary file.")
         if path.suffix.lower() == ".zip":
             return list(lister.archive(path, PurePosixPath(), depth=1))
-        return [lister.file(PurePosixPath(path.name), partial(path.open, "rb"))]
+        return [lister.file(PurePosixPath(path.name), partial(_open, path))]
     except OSError as error:
         raise Unreadable(f"Cannot read {path.name}: {error.strerror}.") from None
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _is_junk(name: str) -> bool:
@@ -91,7 +95,7 @@ class _Lister:
                 if path.suffix.lower() == ".zip":
                     yield from self._inner_archive(partial(path.absolute), name, depth=1)
                 else:
-                    yield self.file(name, partial(path.open, "rb"))
+                    yield self.file(name, partial(_open, path))
 
     def _inner_archive(
         self, fetch: Callable[[], Path | IO[bytes]], name: PurePosixPath, depth: int

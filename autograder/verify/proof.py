@@ -113,6 +113,9 @@ class _Proof:
             own = [mistake for mistake in catalogue if mistake.exercise == exercise]
             if not own:
                 yield f"{exercise.id} has no mistakes: add some to tests/mistakes/{name}.py."
+            elif not self.judge.probes.of(exercise):
+                yield f"{exercise.id} has no probes: add some to tests/probes/{name}.py."
+                continue
             for mistake in own:
                 result = self._grade(mistake.code, exercise)
                 self.findings.counts["mistakes"] += 1

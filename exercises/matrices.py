@@ -1,0 +1,154 @@
+"""Matrices: products, elimination and bases, written out by hand.
+
+Rules for every exercise here:
+
+- A capital letter is a 2-D NumPy array, and a vector is a 1-D one, of float64 or int64. No
+  array is empty. A number may be an int or a float.
+- Leave your arguments unchanged.
+- An answer passes within 1e-6 * max(1, |expected|).
+- A matrix counts as singular if it is all zeros, or if at some step of elimination the best
+  pivot is smaller in size than 1e-10 times the matrix's largest entry in size. So multiplying
+  a matrix by a tiny number does not make it singular. The singular matrices that you are given
+  hold small whole numbers; the others are far from singular.
+- Of np.linalg, use only linalg.norm and linalg.LinAlgError (which is a kind of ValueError).
+- Do not use statistics, SciPy or scikit-learn.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def matrix_combination(a: float, A: Array, b: float, B: Array) -> Array:
+    """Return the matrix that is a times A plus b times B.
+
+    Raise ValueError if the shapes of A and B differ, even if NumPy could broadcast them.
+
+    Without: linalg.
+
+    >>> matrix_combination(2, np.array([[1, 2], [3, 4]]), -1, np.array([[1, 0], [0, 1]])).tolist()
+    [[1, 4], [6, 7]]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def transpose(A: Array) -> Array:
+    """Return the matrix whose rows are the columns of A. Shape (m, n) becomes (n, m).
+
+    Without: linalg, transpose, swapaxes, moveaxis, einsum, .T, .mT.
+
+    >>> transpose(np.array([[1, 2, 3], [4, 5, 6]])).tolist()
+    [[1, 4], [2, 5], [3, 6]]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def matmul(A: Array, B: Array) -> Array:
+    """Return the matrix product AB. Shapes (m, k) and (k, n) give (m, n).
+
+    Raise ValueError if the number of columns of A differs from the number of rows of B.
+
+    Without: linalg, matmul, dot, inner, einsum, tensordot, @.
+
+    >>> matmul(np.array([[1, 2], [3, 4]]), np.array([[5], [6]])).tolist()
+    [[17], [39]]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def determinant(A: Array) -> float:
+    """Return the determinant of A, which is 0 if A is singular.
+
+    A may be as large as 12 x 12, for which cofactor expansion is far too slow. Zeros may stand
+    anywhere, and elimination may leave a tiny rounding error where a zero belongs. Raise
+    ValueError if A is not square.
+
+    Without: linalg.
+
+    >>> round(float(determinant(np.array([[1, 2], [3, 4]]))), 6)
+    -2.0
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def solve(A: Array, b: Array) -> Array:
+    """Return the vector x for which Ax = b. A has shape (n, n); b and x have shape (n,).
+
+    You will need to pivot: the corner of A, or a later pivot, may be 0 or as small as 1e-20.
+    Raise ValueError if A is singular, by the rule at the top of this file.
+
+    Without: linalg.
+
+    >>> solve(np.array([[0, 2], [1, 1]]), np.array([4, 3])).round(6).tolist()
+    [1.0, 2.0]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def inverse(A: Array) -> Array:
+    """Return the inverse of A: the matrix whose product with A is the identity.
+
+    You will need to pivot: the corner of A, or a later pivot, may be 0 or as small as 1e-20.
+    Raise ValueError if A is not square, or is singular by the rule at the top of this file.
+
+    Without: linalg.
+
+    >>> inverse(np.array([[1, 2], [3, 4]])).round(6).tolist()
+    [[-2.0, 1.0], [1.5, -0.5]]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def is_orthogonal(Q: Array) -> bool:
+    """Return whether Q is an orthogonal matrix.
+
+    It is if it is square and every entry of (Q transposed) times Q is within 1e-8 of the same
+    entry of the identity. A matrix that is not square gives False.
+
+    Without: linalg.
+
+    >>> bool(is_orthogonal(np.array([[0.6, -0.8], [0.8, 0.6]])))
+    True
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def gram_schmidt(A: Array) -> Array:
+    """Return a matrix of A's shape whose columns are those of A, made orthonormal in order.
+
+    The columns of A are independent; there may be fewer columns than rows. Column j of the
+    result has length 1, is perpendicular to the columns before it, is a combination of columns
+    0 to j of A, and has a positive dot product with column j of A.
+
+    Without: linalg (but linalg.norm is allowed).
+
+    >>> gram_schmidt(np.array([[3, 1], [4, 0]])).round(6).tolist()
+    [[0.6, 0.8], [0.8, -0.6]]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def change_of_basis(v: Array, B: Array) -> Array:
+    """Return the coordinates of v in the basis whose vectors are the columns of B.
+
+    v and the result have shape (n,). B has shape (n, n) and is not singular, but its columns
+    need not be perpendicular or of length 1.
+
+    Without: linalg.
+
+    >>> change_of_basis(np.array([5, 2]), np.array([[1, 1], [0, 1]])).round(6).tolist()
+    [3.0, 2.0]
+    """
+    # TODO
+    raise NotImplementedError

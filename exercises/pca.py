@@ -1,0 +1,141 @@
+"""Eigenvectors and principal component analysis.
+
+Arguments with capital names are 2-D NumPy arrays, and a data matrix has one example a row.
+Any array may be float64 or int64. Leave your arguments unchanged. An answer needs the stated
+shape, and each number must be within 1e-6 * max(1, |expected|). Do not use statistics, SciPy or
+scikit-learn.
+
+Eigenvectors and components have length 1, and either sign passes. Each eigenvalue that you are
+asked for is not zero, and is at least 20 % larger in size than the next.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def covariance_matrix(X: Array) -> Array:
+    """Return the (D, D) matrix of covariances between the columns of X, dividing by N - 1.
+
+    X has shape (N, D), with N >= 2 and D >= 1.
+
+    Without: cov.
+
+    >>> covariance_matrix(np.array([[1, 2], [3, 2], [5, 8]])).tolist()
+    [[4.0, 6.0], [6.0, 12.0]]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def power_iteration(A: Array, steps: int = 500) -> tuple[float, Array]:
+    """Return (eigenvalue, vector) for the eigenvalue of A that is largest in size.
+
+    A is symmetric, of shape (D, D). The eigenvalue may be negative, and keeps its sign. The
+    vector has shape (D,) and length 1.
+
+    Multiply a starting vector by A, `steps` times. Start from any vector but zero: the tests'
+    matrices have nothing special about them, so all ones, a basis vector or random numbers will
+    do. Only the converged result is tested, with 500 steps or more.
+
+    Without: eig, eigh, eigvals, eigvalsh, svd.
+
+    >>> value, vector = power_iteration(np.array([[34, 12], [12, 41]]))
+    >>> round(float(value), 4), np.abs(vector).round(4).tolist()
+    (50.0, [0.6, 0.8])
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def top_eigenpairs(A: Array, k: int) -> tuple[Array, Array]:
+    """Return (values, vectors): the k largest eigenvalues of A, and their eigenvectors.
+
+    A is symmetric and positive definite, of shape (D, D), and 1 <= k <= D. `values` has shape
+    (k,), largest first. `vectors` has shape (D, k): its column i has length 1 and belongs to
+    values[i]. As in power_iteration, any starting vector but zero will do.
+
+    Without: eig, eigh, eigvals, eigvalsh, svd.
+
+    >>> values, vectors = top_eigenpairs(np.array([[34, 12], [12, 41]]), 2)
+    >>> np.round(values, 4).tolist(), np.abs(vectors).round(4).tolist()
+    ([50.0, 25.0], [[0.6, 0.8], [0.8, 0.6]])
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def max_variance_direction(C: Array) -> tuple[Array, float]:
+    """Return (v, multiplier), where v maximises v.T @ C @ v among vectors with v.T @ v = 1.
+
+    C is a covariance matrix: symmetric and positive definite, of shape (D, D). v has shape (D,).
+    `multiplier` is the constraint's Lagrange multiplier, the number with C @ v = multiplier * v.
+
+    >>> v, multiplier = max_variance_direction(np.array([[34, 12], [12, 41]]))
+    >>> np.abs(v).round(4).tolist(), round(float(multiplier), 4)
+    ([0.6, 0.8], 50.0)
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def fit_pca(X: Array, k: int) -> tuple[Array, Array, Array]:
+    """Return (mean, components, variances) for the first k principal components of X.
+
+    X has shape (N, D), with 1 <= k <= D and k < N. `mean`, of shape (D,), holds the columns'
+    means. `components` has shape (k, D): each row is a direction of length 1, the direction of
+    greatest variance first. `variances`, of shape (k,), holds the variance of the data along
+    each of them, dividing by N - 1. Do not rescale the columns.
+
+    >>> mean, components, variances = fit_pca(np.array([[0, 1], [3, 5], [6, 9]]), 1)
+    >>> np.round(mean, 4).tolist(), np.abs(components).round(4).tolist()
+    ([3.0, 5.0], [[0.6, 0.8]])
+    >>> np.round(variances, 4).tolist()
+    [25.0]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def pca_transform(X: Array, mean: Array, components: Array) -> Array:
+    """Return the (N, k) coordinates of X's rows along the components, measured from `mean`.
+
+    X has shape (N, D), and need not be the data that was fitted. `mean` has shape (D,).
+    `components` has shape (k, D), with orthonormal rows.
+
+    >>> X, mean = np.array([[6, 9], [3, 5]]), np.array([3, 5])
+    >>> np.round(pca_transform(X, mean, np.array([[0.6, 0.8]])), 4).tolist()
+    [[5.0], [0.0]]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def pca_reconstruct(Z: Array, mean: Array, components: Array) -> Array:
+    """Return the (N, D) points whose coordinates along the components, from `mean`, are Z.
+
+    Z has shape (N, k), `mean` (D,), and `components` (k, D), with orthonormal rows. Each point
+    is reached from `mean` by moving along the components only.
+
+    >>> Z, mean = np.array([[5], [0]]), np.array([3, 5])
+    >>> np.round(pca_reconstruct(Z, mean, np.array([[0.6, 0.8]])), 4).tolist()
+    [[6.0, 9.0], [3.0, 5.0]]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def low_rank(A: Array, k: int) -> Array:
+    """Return the matrix of rank k that is closest to A, by the sum of squared differences.
+
+    A has any shape (M, N), and so has the result; 1 <= k <= min(M, N). The k-th singular value
+    of A is not zero, and is at least 1.2 times the next, so the answer is unique.
+
+    >>> np.round(low_rank(np.array([[3, 1], [1, 3]]), 1), 4).tolist()
+    [[2.0, 2.0], [2.0, 2.0]]
+    """
+    # TODO
+    raise NotImplementedError

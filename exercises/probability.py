@@ -1,0 +1,131 @@
+"""Discrete probability: one variable, two variables, and information.
+
+A probability mass function (pmf) lists the probability of each outcome. A joint table J lists
+them for two variables: J[i, j] is P(X = i, Y = j), and all its entries together add up to 1.
+
+Rules for every exercise here:
+
+- p, q and values are one-dimensional and not empty: a list of numbers, or a NumPy array of
+  float64 or int64. J is a two-dimensional array of either type, and need not be square.
+- Except in is_pmf, you may trust that p, q and J are valid. They may hold zeros.
+- Logarithms are natural.
+- Leave the arguments unchanged.
+- An answer passes within 1e-6 * max(1, |expected|).
+- "Without" lists library shortcuts that the exercise and its helpers may not use. Calling your
+  own functions is always fine.
+- Do not use the statistics module, SciPy or scikit-learn.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Vector = Sequence[float] | Array
+
+
+def is_pmf(p: Vector) -> bool:
+    """Return True if no entry of p is negative and their sum is within 1e-9 of 1, else False.
+
+    >>> is_pmf([0.3, 0.45, 0.25])
+    True
+    >>> is_pmf([0.5, 0.6])
+    False
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def expectation(values: Vector, p: Vector) -> float:
+    """Return E[X], the sum of each value times its probability.
+
+    X takes values[i] with probability p[i]; the two have the same length.
+
+    Without: average.
+
+    >>> expectation([0, 8], [0.75, 0.25])
+    2.0
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def pmf_variance(values: Vector, p: Vector) -> float:
+    """Return the variance E[(X - mu)**2], where mu is E[X].
+
+    X takes values[i] with probability p[i]; the two have the same length.
+
+    Without: average, cov.
+
+    >>> pmf_variance([0, 8], [0.75, 0.25])
+    12.0
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def marginals(J: Array) -> tuple[Array, Array]:
+    """Return the pair (p_x, p_y), where p_x[i] is P(X = i) and p_y[j] is P(Y = j).
+
+    If J has shape (R, C), then p_x has shape (R,) and p_y has shape (C,).
+
+    >>> p_x, p_y = marginals(np.array([[0.125, 0.125, 0.0], [0.25, 0.0, 0.5]]))
+    >>> p_x.tolist(), p_y.tolist()
+    ([0.25, 0.75], [0.375, 0.125, 0.5])
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def conditional(J: Array, j: int) -> Array:
+    """Return the pmf of X given that Y = j: its entry i is P(X = i | Y = j).
+
+    If J has shape (R, C), then 0 <= j < C and the answer has shape (R,).
+    Raise ValueError if P(Y = j) is 0.
+
+    >>> conditional(np.array([[0.125, 0.25], [0.375, 0.25]]), 0).tolist()
+    [0.25, 0.75]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def are_independent(J: Array) -> bool:
+    """Return True if every J[i, j] is within 1e-9 of P(X = i) * P(Y = j), else False.
+
+    >>> are_independent(np.array([[0.1, 0.3], [0.15, 0.45]]))
+    True
+    >>> are_independent(np.array([[0.5, 0.0], [0.0, 0.5]]))
+    False
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def entropy(p: Vector) -> float:
+    """Return the entropy of the pmf p: minus the sum of p[i] * log(p[i]).
+
+    The logarithm is natural, and 0 * log(0) counts as 0.
+
+    >>> round(entropy([0.5, 0.0, 0.5]), 4)
+    0.6931
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def kl_divergence(p: Vector, q: Vector) -> float:
+    """Return the Kullback-Leibler divergence KL(p || q): the sum of p[i] * log(p[i] / q[i]).
+
+    p and q are pmfs of the same length, and the logarithm is natural. A term with p[i] = 0
+    counts as 0, whatever q[i] is. If q[i] = 0 anywhere that p[i] > 0, return infinity (np.inf).
+
+    >>> round(kl_divergence([1.0, 0.0], [0.5, 0.5]), 4)
+    0.6931
+    >>> kl_divergence([0.5, 0.5], [1.0, 0.0])
+    inf
+    """
+    # TODO
+    raise NotImplementedError

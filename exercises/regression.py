@@ -1,0 +1,127 @@
+"""Regression: fitting lines, planes and curves, in closed form and by gradient descent.
+
+Rules for every exercise here:
+
+- x and y are 1-D NumPy arrays with one entry for each example, and X is a 2-D one with one row
+  for each example. Arrays are float64 or int64, and never empty. A number may be an int or a float.
+- Leave your arguments unchanged.
+- An answer passes within 1e-6 * max(1, |expected|).
+- Do not use statistics, SciPy or scikit-learn.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def predict_line(x: Array, w: float, b: float) -> Array:
+    """Return the height of the line with slope w and intercept b at each entry of x.
+
+    >>> predict_line(np.array([0, 1, 2]), 2.5, 1).tolist()
+    [1.0, 3.5, 6.0]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def mse(y: Array, y_hat: Array) -> float:
+    """Return the mean of the squared differences between y and the predictions y_hat.
+
+    There is no factor of 1/2. Raise ValueError if the shapes differ, even if NumPy could
+    broadcast them, as it does (n,) and (n, 1).
+
+    >>> float(mse(np.array([1, 2]), np.array([2, 5])))
+    5.0
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def mse_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]:
+    """Return (dw, db): the derivatives of mse(y, predict_line(x, w, b)) by w and by b.
+
+    >>> [float(d) for d in mse_gradient(np.array([1, 2]), np.array([3, 5]), 1, 0)]
+    [-8.0, -5.0]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def fit_line(x: Array, y: Array) -> tuple[float, float]:
+    """Return (w, b): the slope and intercept of the line with the least mse, in closed form.
+
+    Raise ValueError if all the entries of x are equal.
+
+    Without: polyfit, polynomial, lstsq.
+
+    >>> [round(float(p), 6) for p in fit_line(np.array([0, 1, 2]), np.array([1, 2, 6]))]
+    [2.5, 0.5]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def gradient_descent(
+    grad: Callable[[Array], Array], start: Array, rate: float, steps: int
+) -> Array:
+    """Return the point reached from `start` after exactly `steps` steps of gradient descent.
+
+    `start` is a 1-D array. grad takes such an array and returns the gradient there, in the same
+    shape. Each step moves against the gradient at the current point, by `rate` times that
+    gradient. rate > 0 and steps >= 0. Never stop early.
+
+    >>> gradient_descent(lambda x: 2 * x, np.array([8, -4]), 0.25, 2).tolist()
+    [2.0, -1.0]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def fit_line_descent(x: Array, y: Array, rate: float, steps: int) -> tuple[float, float]:
+    """Return (w, b) after exactly `steps` steps of gradient descent on the line's mse.
+
+    Start from w = 0 and b = 0. Each step uses all the examples, and updates w and b together,
+    from the gradient at their old values. rate > 0 and steps >= 0.
+
+    >>> [float(p) for p in fit_line_descent(np.array([1, 2]), np.array([3, 5]), 0.125, 1)]
+    [1.625, 1.0]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def least_squares(X: Array, y: Array) -> tuple[Array, float]:
+    """Return the (weights, intercept) for which X @ weights + intercept has the least mse from y.
+
+    X has shape (N, D), y has shape (N,), weights has shape (D,), and the intercept is a number.
+    X has no column of ones; with one added its columns are independent, so the answer is unique.
+
+    Without: lstsq, pinv, polyfit.
+
+    >>> X = np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
+    >>> weights, intercept = least_squares(X, np.array([1, 3, 4, 6]))
+    >>> weights.round(6).tolist(), round(float(intercept), 6)
+    ([2.0, 3.0], 1.0)
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def fit_polynomial(x: Array, y: Array, degree: int) -> Array:
+    """Return the coefficients of the polynomial of this degree with the least mse.
+
+    The result has shape (degree + 1,), constant term first: [c0, c1, c2] means
+    c0 + c1 * x + c2 * x**2. The degree is from 0 to 4. x is well spread between -3 and 3, and
+    holds at least degree + 1 different values.
+
+    Without: polyfit, polynomial.
+
+    >>> fit_polynomial(np.array([-1, 0, 1, 2]), np.array([2, 1, 6, 17]), 2).round(6).tolist()
+    [1.0, 2.0, 3.0]
+    """
+    # TODO
+    raise NotImplementedError

@@ -1,0 +1,117 @@
+"""Vectors: sums, lengths, angles, projections and distances to a line.
+
+Rules for every exercise here:
+
+- A vector or point is a 1-D NumPy array of float64 or int64, with at least one entry.
+  A number may be an int or a float.
+- Leave your arguments unchanged.
+- An answer passes within 1e-6 * max(1, |expected|), unless the exercise says otherwise.
+- Do not use statistics, SciPy or scikit-learn.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def linear_combination(a: float, u: Array, b: float, v: Array) -> Array:
+    """Return the vector that is a times u plus b times v.
+
+    Sums, differences and scaling are all special cases. Raise ValueError if the lengths of u
+    and v differ, even if one of them is 1.
+
+    >>> linear_combination(2, np.array([1, 2]), -1, np.array([3, 1])).tolist()
+    [-1, 3]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def dot(u: Array, v: Array) -> float:
+    """Return the dot product of u and v, a number.
+
+    Raise ValueError if their lengths differ, even if one of them is 1.
+
+    Without: dot, vdot, inner, matmul, einsum, tensordot, @.
+
+    >>> float(dot(np.array([1, 2, 3]), np.array([4, -5, 6])))
+    12.0
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def norm(v: Array) -> float:
+    """Return the Euclidean norm of v: the distance from the origin to its tip.
+
+    Without: linalg.
+
+    >>> float(norm(np.array([3, -4])))
+    5.0
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def angle(u: Array, v: Array) -> float:
+    """Return the angle between u and v in radians, from 0 to pi, to within 1e-6.
+
+    u and v have the same length. Parallel vectors give 0 and opposite ones pi, never NaN or an
+    error. Raise ValueError if either is the zero vector.
+
+    >>> round(float(angle(np.array([1, 0]), np.array([1, 1]))), 4)
+    0.7854
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def project(v: Array, onto: Array) -> Array:
+    """Return the projection of v onto the vector `onto`: the multiple of `onto` nearest to v.
+
+    The two have the same length, and v may be zero. Raise ValueError if `onto` is the zero vector.
+
+    >>> project(np.array([3, 1]), np.array([2, 2])).round(6).tolist()
+    [2.0, 2.0]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def distance_to_line(a: float, b: float, c: float, point: Array) -> float:
+    """Return the shortest distance from point = (x, y) to the line ax + by + c = 0.
+
+    One of a and b may be 0. Raise ValueError if both are.
+
+    >>> float(distance_to_line(3, 4, -5, np.array([3, 4])))
+    4.0
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def closest_point_on_line(a: float, b: float, c: float, point: Array) -> Array:
+    """Return the point of the line ax + by + c = 0 that is nearest to point = (x, y).
+
+    The result has shape (2,). One of a and b may be 0, but never both.
+
+    >>> closest_point_on_line(3, 4, -5, np.array([3, 4])).round(6).tolist()
+    [0.6, 0.8]
+    """
+    # TODO
+    raise NotImplementedError
+
+
+def parallel_line_distance(a: float, b: float, c1: float, c2: float) -> float:
+    """Return the distance between the lines ax + by + c1 = 0 and ax + by + c2 = 0.
+
+    One of a and b may be 0, but never both. The two lines may be the same.
+
+    >>> float(parallel_line_distance(3, 4, -5, 10))
+    3.0
+    """
+    # TODO
+    raise NotImplementedError
