@@ -1,17 +1,29 @@
 """The vocabulary that suites are written in; docs/authoring.md describes it."""
 
 from autograder.testing.active import reference, student
+from autograder.testing.canvas import Canvas
+from autograder.testing.chance import (
+    expect_distribution,
+    expect_frequencies,
+    expect_independent,
+    expect_independent_pairs,
+)
 from autograder.testing.checks import agree, as_array, as_parts, close, expect, raises, require
 from autograder.testing.inputs import arrays, formula, matrices, numbers, seeds, vectors
 from autograder.testing.markers import mistake, roughly, varied
 
 __all__ = [
+    "Canvas",
     "agree",
     "arrays",
     "as_array",
     "as_parts",
     "close",
     "expect",
+    "expect_distribution",
+    "expect_frequencies",
+    "expect_independent",
+    "expect_independent_pairs",
     "formula",
     "matrices",
     "mistake",
