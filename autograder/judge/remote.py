@@ -176,9 +176,10 @@ class Remote(Subject):
 
     def _restore(self, *fields: Any) -> object:
         match fields:
-            case ("object", int(number), str(name)):
+            case ("object", int(number), str(name), *bases):
                 self._codec.weight += 500
-                return Handle(self, number, name[:60], name in self._classes)
+                asked_for = any(kind in (name, *bases) for kind in self._classes)
+                return Handle(self, number, name[:60], asked_for)
         raise ValueError("an unknown kind of value")
 
 

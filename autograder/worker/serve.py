@@ -160,7 +160,7 @@ class _Server:
 
     def _export(self, value: object) -> list[Any]:
         self.objects.append(value)
-        return ["object", len(self.objects) - 1, type(value).__name__]
+        return ["object", len(self.objects) - 1, *(kind.__name__ for kind in type(value).__mro__)]
 
     def _restore(self, kind: str, detail: Any = None) -> object:
         if kind == "object":
