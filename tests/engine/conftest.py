@@ -1,0 +1,83 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from autograder.course import Course
+from autograder.intake.reader import read_submission
+from autograder.judge.grader import Judge
+
+collect_ignore = ["toy"]
+TOY = Path(__file__).parent / "toy"
+
+
+@pytest.fixture(scope="session")
+def shared_course(tmp_path_factory):
+    """A copy of the toy course, with its cases drawn. Tests must not change it."""
+    root = tmp_path_factory.mktemp("shared") / "course"
+    shutil.copytree(TOY, root, ignore=shutil.ignore_patterns(".autograder", "__pycache__"))
+    course = Course.find(root)
+    with Judge(course) as judge:
+        judge.prepare(course.select())
+    return course
+
+
+@pytest.fixture
+def course(shared_course, tmp_path):
+    """A private, writable copy of the toy course."""
+    root = tmp_path / "course"
+    shutil.copytree(shared_course.root, root, ignore=shutil.ignore_patterns("__pycache__"))
+    return Course.find(root)
+
+
+@pytest.fixture(scope="session")
+def judge(shared_course):
+    with Judge(shared_course) as judge:
+        yield judge
+
+
+@pytest.fixture
+def cli(course):
+    """Runs the `autograder` command in the private course, as a user would."""
+
+    def run(*arguments, cwd=course.root, env=None):
+        return subprocess.run(
+            [sys.executable, "-P", "-m", "autograder", *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, "COLUMNS": "200", **(env or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+
+    return run
+
+
+@pytest.fixture
+def hand_in(tmp_path_factory):
+    """Writes {path: text or bytes} into a new folder."""
+
+    def write(files):
+        folder = tmp_path_factory.mktemp("submission")
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def grade(judge, hand_in):
+    """Grades stats.py's text, a dict of files or a path; by default, on the module `stats`."""
+
+    def run(work, only="stats", judge=judge):
+        if not isinstance(work, Path):
+            work = hand_in(work if isinstance(work, dict) else {"stats.py": work})
+        return judge.grade(read_submission(work, judge.course), judge.course.select([only]))
+
+    return run
