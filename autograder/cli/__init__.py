@@ -7,7 +7,7 @@ import traceback
 
 import click
 
-from autograder.cli import instructor, student
+from autograder.cli import instructor, plot, student
 from autograder.cli.options import course_option
 from autograder.errors import AutograderError
 from autograder.text import printable
@@ -26,6 +26,7 @@ def autograder() -> None:
 for command in (
     student.check,
     student.hint,
+    plot.plot,
     instructor.grade,
     instructor.verify,
 ):
