@@ -104,7 +104,7 @@ def _differ(part: str, sentence: str) -> NoReturn:
 
 def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
     if isinstance(want, float) and isinstance(got, float) and atol is None:
-        if abs(got - want) <= tol * max(1.0, abs(want)) < math.inf:
+        if abs(float(got) - float(want)) <= tol * max(1.0, abs(want)) < math.inf:
             return
     elif isinstance(want, tuple) or (isinstance(want, list) and block_shape(want) is None):
         for index, pair in enumerate(zip(_parts(got, len(want), part), want)):
