@@ -93,6 +93,13 @@ def integer_gradient(z, upstream):
     return (upstream * (z > 0)).astype(z.dtype)
 
 
+@mistake("relu_backward")
+def writes_into_upstream(z, upstream):
+    """This writes zeros into the upstream array that it was given; build a new array."""
+    upstream[z <= 0] = 0
+    return upstream
+
+
 @mistake("neuron")
 def bias_outside(x, w, b, activation):
     """This adds the bias after the activation; it belongs inside."""
@@ -548,6 +555,26 @@ def updates_in_place(X, y, params, rate, steps):
         for name in params:
             params[name] -= rate * gradients[name]
     return params, np.array(losses)
+
+
+@mistake("train_two_layer")
+def shares_the_arrays(X, y, params, rate, steps):
+    """This changes the arrays in params, which even a copied dict shares; build new arrays."""
+    params, losses = dict(params), []
+    for _ in range(steps):
+        loss, gradients = two_layer_gradients(X, y, params)
+        losses.append(loss)
+        for name in params:
+            params[name] -= rate * gradients[name]
+    return params, np.array(losses)
+
+
+@mistake("train_two_layer")
+def writes_into_params(X, y, params, rate, steps):
+    """This stores the new arrays in the dict that it was given; build a new dict."""
+    trained, losses = descend(X, y, params, rate, steps)
+    params.update(trained)
+    return params, losses
 
 
 def through(X, layers, active):

@@ -359,6 +359,13 @@ def bias_slope_sign(X, y, w, b, lam):
     return penalized((loss, dw, -db), w, lam)
 
 
+@mistake("svm_loss")
+def integer_slopes(X, y, w, b, lam):
+    """With integer weights dw loses its fractions; keep it in a float array."""
+    loss, dw, db = penalized(hinge(X, y, w, b), w, lam)
+    return loss, dw.astype(w.dtype), db
+
+
 def rounds(X, centers, steps, middle=None, empty=None, gaps=euclidean, dtype=float):
     centers = centers.astype(dtype)
     for _ in range(steps):
@@ -402,6 +409,13 @@ def empty_goes_to_zero(X, centers, steps):
 def integer_centers(X, centers, steps):
     """Integer centers lose the fractions of their means; work on a float copy."""
     return rounds(X, centers, steps, dtype=centers.dtype)
+
+
+@mistake("kmeans")
+def moves_the_given_centers(X, centers, steps):
+    """This moves the centers inside the array that it was given; work on a float copy."""
+    centers[:], labels = rounds(X, centers, steps, dtype=centers.dtype)
+    return centers, labels
 
 
 @mistake("kmeans")
@@ -540,6 +554,13 @@ def manhattan_spread(X, y):
 
 
 @mistake("self_train")
+def writes_into_y(X, y):
+    """This writes the new labels into the y that it was given; work on a copy."""
+    y[:] = spread(euclidean(X, X), y)
+    return y
+
+
+@mistake("self_train")
 def new_labels_only(X, y):
     """This returns only the new labels; the result has a label for every row."""
     return spread(euclidean(X, X), y)[y == -1]
@@ -554,14 +575,14 @@ def sweep(worth, R, count=250, best=np.max, choose=np.argmax, dtype=float):
 
 @mistake("value_iteration")
 def stops_too_soon(P, R, gamma):
-    """The values have not converged when gamma is large; keep going until they barely change."""
+    """The values are near but not near enough; iterate for longer, and do not round."""
     return sweep(lambda values: R + gamma * P @ values, R, count=100)
 
 
 @mistake("value_iteration")
 def one_sweep(P, R, gamma):
     """These values are the best immediate rewards; repeat the update so the future counts."""
-    return sweep(lambda values: R + gamma * P @ values, R, count=1)
+    return R.max(axis=1), R.argmax(axis=1)
 
 
 @mistake("value_iteration")

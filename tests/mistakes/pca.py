@@ -60,6 +60,14 @@ def integer_centering(X):
     return centered.T @ centered / (len(X) - 1)
 
 
+@mistake("covariance_matrix")
+def centers_a_copy_in_place(X):
+    """An integer array cannot be centred in place; build a new float array."""
+    centered = X.copy()
+    centered -= X.mean(axis=0)
+    return centered.T @ centered / (len(X) - 1)
+
+
 def iterate(A, steps, size=np.linalg.norm):
     vector = np.ones(len(A))
     for _ in range(steps):
@@ -99,7 +107,7 @@ def returns_the_product(A, steps=500):
 
 @mistake("power_iteration")
 def stops_early(A, steps=500):
-    """This is not accurate enough when eigenvalues are close; take all the steps."""
+    """This is near the answer but not near enough; take all the steps, and do not round."""
     vector = iterate(A, 30)
     return vector @ A @ vector, vector
 
@@ -182,6 +190,12 @@ def forgets_earlier_pairs(A, k):
 
 
 @mistake("top_eigenpairs")
+def deflates_a_copy_in_place(A, k):
+    """An integer matrix cannot be deflated in place; work on a float copy."""
+    return pairs(A.copy(), k, lambda A, value, v: np.subtract(A, value * np.outer(v, v), out=A))
+
+
+@mistake("top_eigenpairs")
 def smallest_first(A, k):
     """These are the right pairs in rising order; the largest must come first."""
     values, vectors = pairs(A, k)
@@ -190,7 +204,7 @@ def smallest_first(A, k):
 
 @mistake("top_eigenpairs")
 def too_few_steps(A, k):
-    """This is not accurate enough when eigenvalues are close; iterate for longer."""
+    """This is near the answer but not near enough; iterate for longer, and do not round."""
     return pairs(A, k, steps=30)
 
 
@@ -370,6 +384,14 @@ def projects_on_columns(X, mean, components):
 def one_point_a_column(X, mean, components):
     """This gives one column for each point; the result needs one row for each point."""
     return components @ (X - mean).T
+
+
+@mistake("pca_transform")
+def subtracts_in_place(X, mean, components):
+    """A float mean cannot be subtracted in place from integers; build a new float array."""
+    centered = X.copy()
+    centered -= mean
+    return centered @ components.T
 
 
 @mistake("pca_transform")
