@@ -13,14 +13,14 @@ def run(program, code=student):
     for step in program.split("; "):
         name, expression = step.split(" = ")
         names[name] = eval(expression, {"Value": code.Value}, names)
-        require(not isinstance(names[name], PLAIN), f"{expression} to give a Value")
+        require(not isinstance(names[name], PLAIN), "a Value")
     return names
 
 
 def check_data(program, **wanted):
     names = run(program)
     for name, data in wanted.items():
-        expect(names[name].data, data, what=f"{name}.data after `{program}`")
+        expect(names[name].data, data)
 
 
 def check_grads(program, **wanted):
@@ -28,4 +28,4 @@ def check_grads(program, **wanted):
     names = run(program)
     names["z"].backward()
     for name, grad in wanted.items():
-        expect(names[name].grad, grad, what=f"{name}.grad after `{program}; z.backward()`")
+        expect(names[name].grad, grad)
