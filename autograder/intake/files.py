@@ -52,7 +52,7 @@ def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _is_junk(name: str) -> bool:
+def is_junk(name: str) -> bool:
     return name.startswith(".") or name in _JUNK
 
 
@@ -87,8 +87,8 @@ class _Lister:
 
         for folder, subfolders, names in os.walk(root, onerror=fail):
             self._count(len(subfolders) + len(names))
-            subfolders[:] = sorted(name for name in subfolders if not _is_junk(name))
-            for path in (Path(folder, name) for name in sorted(names) if not _is_junk(name)):
+            subfolders[:] = sorted(name for name in subfolders if not is_junk(name))
+            for path in (Path(folder, name) for name in sorted(names) if not is_junk(name)):
                 if not stat.S_ISREG(path.lstat().st_mode):
                     continue
                 name = PurePosixPath(path.relative_to(root).as_posix())
@@ -127,7 +127,7 @@ class _Lister:
             if inner.is_absolute() or ".." in inner.parts:
                 raise Unreadable(f"{label} has a path that leads outside it: {entry.filename!r}.")
             is_link = stat.S_ISLNK(entry.external_attr >> 16)
-            if entry.is_dir() or is_link or any(map(_is_junk, inner.parts)):
+            if entry.is_dir() or is_link or any(map(is_junk, inner.parts)):
                 continue
             # Other methods cannot be unpacked a piece at a time, so nothing would bound them.
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
