@@ -7,7 +7,7 @@ import traceback
 
 import click
 
-from autograder.cli import instructor, plot, student
+from autograder.cli import instructor, plot, publish, student
 from autograder.cli.options import course_option
 from autograder.errors import AutograderError
 from autograder.text import printable
@@ -29,6 +29,8 @@ for command in (
     plot.plot,
     instructor.grade,
     instructor.verify,
+    publish.init,
+    publish.release,
 ):
     autograder.add_command(command)
 

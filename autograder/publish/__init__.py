@@ -1,0 +1,1 @@
+"""Making repositories: the students' (`release`) and a new instructor's (`init`)."""
