@@ -121,6 +121,8 @@ class _Walker:
                     else:
                         self._attributes(module, path, node.lineno)
                         stack.append(root)
+                case ast.Assign(targets=[ast.Name(id=name)]) if alias := self._alias(module, node):
+                    local[name] = alias
                 case ast.Import() | ast.ImportFrom():
                     local.update(self.program.imported(module, node))
                 case ast.Constant():
@@ -136,6 +138,14 @@ class _Walker:
                 self._attributes(module, path, line)
             else:
                 self.follow(module, name, path, line)
+
+    def _alias(self, module: str, assignment: ast.Assign) -> Imported | None:
+        """What `la = np.linalg` names; only its later uses say what is taken from it."""
+        root, path = _chain(assignment.value)
+        bound = self.program.names(module).bound.get(getattr(root, "id", ""), [])
+        if path == ("linalg",) and bound and isinstance(bound[-1], Imported):
+            return bound[-1].then(*path)
+        return None
 
     def _inside(self, module: str, node: ast.AST) -> list[ast.AST]:
         """Note what a node itself uses or defines, and return its parts that will run."""

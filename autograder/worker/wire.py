@@ -89,10 +89,8 @@ class Codec:
             return self._tag_array(value)
         if isinstance(value, tuple):
             return {TAG: ["tuple", *value]}
-        if isinstance(value, np.generic):
-            if value.dtype.str in _DTYPES:
-                return {TAG: ["scalar", value.dtype.str, value.item()]}
-            return str(value) if isinstance(value, str) else {TAG: self._export(value)}
+        if isinstance(value, np.generic) and value.dtype.str in _DTYPES:
+            return {TAG: ["scalar", value.dtype.str, value.item()]}
         if isinstance(value, int):
             size = value.bit_length() // 8 + 1
             if size > _MAX_INTEGER_BYTES:

@@ -1,0 +1,85 @@
+import pytest
+
+from autograder.course import Exercise, Settings
+from autograder.intake.bans import find_breach
+from autograder.intake.program import Program
+from autograder.intake.reach import reach
+from autograder.intake.submission import Source
+from tests.engine.grading.answers import with_mean
+
+EXERCISE = Exercise(
+    "m", "f", without=("mean", "linalg", "T", "@", "rng.*"), allow=("linalg.norm", "rng.random")
+)
+SETTINGS = Settings(without=("statistics",), twins={"mean": ("nanmean",)})
+OTHER = "import numpy as np\ndef mean(x): return sum(x) / len(x)\ndef lazy(x): return np.mean(x)"
+
+
+def breach(code):
+    sources = {"m": Source("m.py", "import numpy as np\n" + code), "other": Source("o.py", OTHER)}
+    return find_breach(reach(Program(sources), EXERCISE), EXERCISE, SETTINGS)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f(x): return np.mean(x)",
+        "def f(x): return np.asarray(x).mean()",
+        "def f(x): return np.nanmean(x)",
+        "def f(x): return getattr(np, 'mean')(x)",
+        "def f(x):\n g = np.mean\n return g(x)",
+        "def f(x):\n from numpy import mean as g\n return g(x)",
+        "from numpy import mean as g\ndef f(x): return g(x)",
+        "from numpy import *\ndef f(x): return mean(x)",
+        "g = np.mean\ndef f(x): return g(x)",
+        "f = np.mean",
+        "from numpy import mean as f",
+        "f = lambda x: x.mean()",
+        "def f(x, g=np.mean): return g(x)",
+        "def g(x): return x.mean()\ndef f(x): return g(x)",
+        "class C:\n def g(self, x): return x.mean()\ndef f(x): return C().g(x)",
+        "from .other import lazy\ndef f(x): return lazy(x)",
+        "import other\ndef f(x): return other.lazy(x)",
+        "try:\n from numpy import mean as g\nexcept ImportError:\n g = sum\ndef f(x): return g(x)",
+        "import statistics as s\ndef f(x): return s.fmean(x)",
+        "import numpy.linalg as la\ndef f(x): return la.inv(x)",
+        "def f(x): return x.T",
+        "def f(x): return x @ x",
+        "def f(rng): return rng.normal()",
+    ],
+)
+def test_a_shortcut_is_found(code):
+    assert breach(code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f(x):\n mean = sum(x) / len(x)\n return mean",
+        "def mean(x): return sum(x) / len(x)\ndef f(x): return mean(x)",
+        "from numpy import mean\ndef mean(x): return 1\ndef f(x): return mean(x)",
+        "from numpy import *\ndef f(x, mean=0): return mean",
+        "import other\ndef f(x): return other.mean(x)",
+        "from other import mean\ndef f(x): return mean(x)",
+        "def unrelated(x): return np.mean(x)\ndef f(x): return 1",
+        "import statistics\ndef f(x): return 'np.mean(x)'  # np.mean(x)",
+        "def f(x): return np.mean(x)\ndef f(x): return 1",
+        "def f(x): return 1\nif __name__ == '__main__':\n f = np.mean",
+        "def f(x): return 1\nprint(f([1]), np.mean([1]))",
+        "x = np.mean([1])\ndef f(x): return x",
+        "class S:\n def __init__(self): self.mean = 0\ndef f(x): return S().mean",
+        "from collections import namedtuple\nS = namedtuple('S', 'mean n')\n"
+        "def f(x): return S(1, 2).mean",
+        "def f(x): return np.linalg.norm(x)",
+        "la = np.linalg\ndef f(x): return la.norm(x)",
+        "def f(x):\n la = np.linalg\n return la.norm(x)",
+        "def f(rng: np.random.Generator): return np.power(rng.random(), 2)",
+    ],
+)
+def test_honest_code_is_left_alone(code):
+    assert not breach(code)
+
+
+def test_a_ban_costs_the_whole_exercise_and_no_other(grade):
+    mean, deviations = grade(with_mean("return np.average(x)")).exercises
+    assert (mean.status, mean.score, mean.line, deviations.status) == ("failed", 0, 4, "passed")
+    assert "without numpy.average" in mean.feedback

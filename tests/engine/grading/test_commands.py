@@ -1,0 +1,158 @@
+"""`grade`, `check`, `hint` and plain pytest, as a user runs them."""
+
+import json
+import queue
+import shutil
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from autograder.judge import bench
+from autograder.judge.grader import Judge
+from autograder.worker.launch import NO_SANDBOX, Spawner
+from tests.engine.grading.answers import RIGHT, statuses, with_mean
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.fixture
+def student_copy(course):
+    for private in ("solutions", "tests/hidden", "tests/mistakes", ".autograder"):
+        shutil.rmtree(course.root / private)
+    return course
+
+
+def run_pytest(course, *arguments):
+    command = [sys.executable, "-m", "pytest", "-q", *map(str, arguments)]
+    return subprocess.run(command, cwd=course.root, capture_output=True, text=True).stdout
+
+
+def test_solutions_get_everything_and_stubs_nothing(cli):
+    solved, blank = (
+        json.loads(cli("grade", p, "--json").stdout) for p in ("solutions", "exercises")
+    )
+    assert (solved["format"], solved["score"], solved["max_score"]) == (1, 6, 6)
+    assert (blank["score"], blank["max_score"]) == (0, 6)
+    assert {exercise["status"] for exercise in blank["exercises"]} == {"not_started"}
+
+
+def test_only_full_shows_hidden_detail(cli, hand_in):
+    folder = hand_in({"stats.py": with_mean("return 3.0")})
+    assert "7654321" not in cli("grade", folder).stdout
+    assert "7654321" in cli("grade", folder, "--full").stdout
+
+
+def test_the_maximum_covers_the_released_modules(cli, course):
+    edit(course.root / "pyproject.toml", "examples = 8", 'examples = 8\nreleased = ["stats"]')
+    assert "Score: 3 / 3" in cli("grade", "solutions").stdout
+
+
+def test_the_environment_changes_nothing(cli, course, hand_in):
+    folder = hand_in({"stats.py": with_mean("return np.random.default_rng().random() + 12345")})
+    outputs = set()
+    for env in ({"CI": "true", "GITHUB_ACTIONS": "true"}, {"PYTEST_ADDOPTS": "-k worked"}):
+        shutil.rmtree(course.state)
+        outputs.add(cli("grade", folder, "--json", "--full", env=env).stdout)
+    assert len(outputs) == 1 and "12345" in outputs.pop()
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("solutions/stats.py", "/ len(x))", "/ len(x)) + 1"),
+        ("solutions/stats.py", "import numpy as np", "import numpy as np\nimport absent"),
+        ("tests/hidden/test_stats.py", 'agree("deviations", x)', 'agre("deviations", x)'),
+        ("tests/visible/test_stats.py", "class TestMean:", "class TestMean"),
+        ("tests/visible/test_stats.py", "class TestMean:", "class TestMeen:"),
+    ],
+)
+def test_a_bug_in_the_course_gives_no_mark(cli, course, hand_in, file, old, new):
+    edit(course.root / file, old, new)
+    done = cli("grade", hand_in({"stats.py": RIGHT}), "--json")
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "stats.py" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["check", "stats.meen"], "Did you mean stats.mean?"),
+        (["hint", "tols"], "Did you mean tools?"),
+        (["grade", "nowhere"], "does not exist"),
+        (["grade", "solutions", "--course", "exercises"], "No course in"),
+    ],
+)
+def test_bad_input_is_explained(cli, arguments, message):
+    done = cli(*arguments)
+    assert done.returncode == 2 and message in done.stderr
+
+
+def test_a_mistyped_setting_is_named(cli, course):
+    edit(course.root / "pyproject.toml", "cpu_seconds", "cpu_secs")
+    done = cli("check")
+    assert done.returncode == 2 and "cpu_secs" in done.stderr
+
+
+def test_check_in_a_students_copy(cli, student_copy):
+    student_copy.stub("stats").write_text(with_mean("return (min(x) + max(x)) / 2"))
+    done = cli("check")
+    assert done.returncode == 1
+    for text in (
+        "1 of  2 passed",
+        "middle of the range",
+        "Hidden tests remain",
+        "Next: stats.mean",
+    ):
+        assert text in done.stdout
+    assert "tools.slope" not in done.stdout
+    assert cli("check", "stats.deviations").returncode == 0
+
+
+def test_hints_come_one_at_a_time(cli):
+    first, second = cli("hint").stdout, cli("hint", "stats.mean").stdout
+    assert "add up to" in first and "Share that" not in first
+    assert "Share that" in second and "no more hints" in second
+
+
+def test_watch_reruns_on_save(student_copy):
+    command = [sys.executable, "-P", "-m", "autograder", "check", "stats", "--watch", "--json"]
+    lines = queue.Queue()
+    with subprocess.Popen(command, cwd=student_copy.root, stdout=subprocess.PIPE) as watcher:
+        threading.Thread(target=lambda: list(map(lines.put, watcher.stdout)), daemon=True).start()
+        try:
+            assert json.loads(lines.get(timeout=60))["score"] == 0
+            student_copy.stub("stats").write_text(RIGHT)
+            while json.loads(lines.get(timeout=60))["score"] != 3:
+                pass
+        finally:
+            watcher.kill()
+
+
+def test_check_needs_no_fork(grade, shared_course, monkeypatch):
+    monkeypatch.setattr(bench, "open_launcher", lambda *args, **kwargs: Spawner())
+    with Judge(shared_course, NO_SANDBOX, hidden=False) as checker:
+        result = grade(with_mean("while True: print(1)"), judge=checker)
+    assert statuses(result) == ["timeout", "passed"]
+
+
+def test_plain_pytest_tests_exercises(student_copy):
+    student_copy.stub("stats").write_text(with_mean("return 3.0"))
+    output = run_pytest(student_copy, "tests/visible/test_stats.py")
+    assert "2 failed, 2 passed" in output
+    assert "Called:   mean(np.array([0.0]))" in output
+
+
+@pytest.mark.parametrize("flags", [[], ["--in-process"]])
+def test_pytest_takes_a_submission(course, flags):
+    assert "13 passed" in run_pytest(course, "tests", "--submission", "solutions", *flags)
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "autograder", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "click" in imports and "numpy" not in imports and "pytest" not in imports
