@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from autograder.course.assignments import Assignment
 from autograder.errors import InputError
 from autograder.text import decode
 
@@ -37,6 +38,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     without: tuple[str, ...] = ()
     twins: dict[str, tuple[str, ...]] = {}
     limits: Limits = Limits()
+    assignments: dict[str, Assignment] = {}
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -48,6 +48,11 @@ def list_files(path: Path) -> list[File]:
         raise Unreadable(f"Cannot read {path.name}: {error.strerror}.") from None
 
 
+def list_members(archive: zipfile.ZipFile, entries: list[zipfile.ZipInfo]) -> list[File]:
+    """The same for one submission's share of a class's zip, with limits of its own."""
+    return list(_Lister().members(archive, entries, PurePosixPath(), depth=0))
+
+
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
@@ -117,7 +122,16 @@ class _Lister:
             archive = zipfile.ZipFile(data)
         except _ZIP_ERRORS:
             raise Unreadable(f"{label} is damaged or incomplete; ask for it again.") from None
-        entries = archive.infolist()
+        return self.members(archive, archive.infolist(), name, depth)
+
+    def members(
+        self,
+        archive: zipfile.ZipFile,
+        entries: list[zipfile.ZipInfo],
+        name: PurePosixPath,
+        depth: int,
+    ) -> Iterator[File]:
+        label = name.name or "The zip"
         self._count(len(entries))
         self.unpacked += sum(entry.file_size for entry in entries)
         if self.unpacked > MAX_UNPACKED_MB * 2**20:
