@@ -7,7 +7,7 @@ import traceback
 
 import click
 
-from autograder.cli import instructor, plot, publish, student
+from autograder.cli import classroom, instructor, plot, publish, student
 from autograder.cli.options import course_option
 from autograder.errors import AutograderError
 from autograder.text import printable
@@ -28,6 +28,7 @@ for command in (
     student.hint,
     plot.plot,
     instructor.grade,
+    classroom.classroom,
     instructor.verify,
     publish.init,
     publish.release,

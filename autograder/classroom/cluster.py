@@ -1,0 +1,120 @@
+"""The same jobs on Dask distributed. The course travels with them, so no disk is shared."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, KilledWorker, get_worker
+
+from autograder.classroom import jobs
+from autograder.classroom.fingerprint import course_files, digest, tools
+from autograder.classroom.graders import Graders
+from autograder.course import Course, Exercise, Settings
+from autograder.errors import GraderFault, InputError
+from autograder.worker.launch import NO_SANDBOX
+
+WAIT_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Parcel:
+    id: str
+    files: dict[str, bytes]
+    settings: Settings
+    guards: tuple[str, ...]
+    tools: dict[str, str]
+
+
+class Cluster(Graders):
+    lost = (KilledWorker,)
+
+    def __init__(self, setup: jobs.Setup, exercises: Sequence[Exercise], address: str) -> None:
+        super().__init__(setup, exercises)
+        try:
+            self._client: Any = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
+            self._client.wait_for_workers(1, timeout=WAIT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise InputError(f"No Dask workers are ready at {address}: {error}") from None
+        self.size = max(2, len(self._client.nthreads()))
+        self._executor = self._client.get_executor(pure=False)
+        self._parcel: Any = None
+
+    def prepare(self) -> None:
+        """Cases are drawn here, where no student code runs, and sent with the course."""
+        course = Course(self.setup.root, self.setup.settings)
+        jobs.prepare(
+            replace(self.setup, guards=NO_SANDBOX), [exercise.id for exercise in self.exercises]
+        )
+        jobs.close()
+        files = course_files(course) | {
+            path.relative_to(course.root).as_posix(): path.read_bytes()
+            for exercise in self.exercises
+            for path in course.state.glob(f"cases/{exercise.id}.*.cases")
+        }
+        id = digest([files, repr(self.setup)])
+        parcel = Parcel(id, files, course.settings, self.setup.guards, tools())
+        # As a task's result, it is sent to each worker once, and made again if a worker is lost.
+        self._parcel = self._client.submit(_keep, parcel, pure=False)
+        try:
+            self._client.run(_check_tools, parcel.tools)
+        except ImportError as error:
+            raise GraderFault(f"Install the autograder on each Dask worker: {error}") from None
+        self.submit(jobs.prepare, []).result()
+
+    def submit(self, job: Callable[..., Any], *arguments: object) -> Future[Any]:
+        future: Future[Any] = self._executor.submit(_run, self._parcel, job, *arguments)
+        return future
+
+    def close(self) -> None:
+        with suppress(OSError, RuntimeError, ImportError):
+            self._client.run(_clear_up, on_error="ignore")
+        self._client.close()
+
+
+# On a worker: Dask may run tasks in many threads, but a judge belongs to one.
+_thread = ThreadPoolExecutor(1)
+_unpacked: dict[str, tuple[jobs.Setup, "tempfile.TemporaryDirectory[str]"]] = {}
+
+
+def _keep(parcel: Parcel) -> Parcel:
+    return parcel
+
+
+def _check_tools(wanted: dict[str, str]) -> None:
+    if differing := [name for name, version in tools().items() if wanted.get(name) != version]:
+        raise GraderFault(
+            f"A Dask worker has another version of {', '.join(differing)}, which could change "
+            "marks. Install the same versions there as here, and restart it."
+        )
+
+
+def _run(parcel: Parcel, job: Callable[..., Any], *arguments: object) -> Any:
+    _check_tools(parcel.tools)
+    scratch = get_worker().local_directory
+    return _thread.submit(lambda: job(_unpack(parcel, scratch), *arguments)).result()
+
+
+def _unpack(parcel: Parcel, scratch: str) -> jobs.Setup:
+    if parcel.id not in _unpacked:
+        _forget()
+        folder = tempfile.TemporaryDirectory(prefix="course-", dir=scratch)
+        root = Path(folder.name).resolve()
+        for name, data in parcel.files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(data)
+        _unpacked[parcel.id] = jobs.Setup(root, parcel.settings, parcel.guards), folder
+    return _unpacked[parcel.id][0]
+
+
+def _forget() -> None:
+    jobs.close()
+    while _unpacked:
+        _unpacked.popitem()[1][1].cleanup()
+
+
+def _clear_up() -> None:
+    _thread.submit(_forget).result()

@@ -1,0 +1,112 @@
+"""Where jobs run: in this process, or in a pool of processes on this machine."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from itertools import groupby, islice
+from typing import Any
+
+from autograder.classroom import jobs
+from autograder.course import Exercise
+from autograder.errors import GraderFault
+from autograder.intake.submission import Submission
+from autograder.outlets.gradebook import Held
+from autograder.result import Result
+
+Work = Iterable[tuple[str, Submission]]
+Outcomes = Iterator[tuple[str, Submission, Result | Held]]
+
+
+class Graders:
+    """Runs each job at once, in this process."""
+
+    size = 1
+    # What a job raises when its process was ended under it.
+    lost: tuple[type[Exception], ...] = ()
+
+    def __init__(self, setup: jobs.Setup, exercises: Sequence[Exercise]) -> None:
+        self.setup = setup
+        self.exercises = exercises
+
+    def submit(self, job: Callable[..., Any], *arguments: object) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(job(self.setup, *arguments))
+        return future
+
+    def close(self) -> None:
+        jobs.close()
+
+    def prepare(self) -> None:
+        """Each module's cases are drawn by one process, and read from disk by the others."""
+        modules = [
+            [e.id for e in group] for _, group in groupby(self.exercises, lambda e: e.module)
+        ]
+        modules += [[]] * (self.size - len(modules))  # so that every process starts now
+        try:
+            for future in [self.submit(jobs.prepare, ids) for ids in modules]:
+                future.result()
+        except self.lost:
+            raise GraderFault("A grading process ended while it loaded the tests.") from None
+
+    def grade(self, work: Work) -> Outcomes:
+        """Only a few submissions are read ahead, so that memory does not grow with the class."""
+        ids = [exercise.id for exercise in self.exercises]
+        work = iter(work)
+        running: dict[Future[Any], tuple[str, Submission]] = {}
+        suspects: list[tuple[str, Submission]] = []
+        while True:
+            for key, submission in islice(work, 3 * self.size - 2 - len(running)):
+                running[self.submit(jobs.grade, ids, submission)] = key, submission
+            if not running:
+                break
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                key, submission = running.pop(future)
+                try:
+                    yield key, submission, future.result()
+                except self.lost:
+                    suspects.append((key, submission))
+        # A process that dies takes other jobs with it, so each gets a second try by itself.
+        for key, submission in suspects:
+            try:
+                outcome = self.submit(jobs.grade, ids, submission).result()
+            except self.lost:
+                outcome = Held("fault", "The process that graded it ended unexpectedly.")
+            yield key, submission, outcome
+
+
+class Pool(Graders):
+    lost = (BrokenExecutor,)
+
+    def __init__(self, setup: jobs.Setup, exercises: Sequence[Exercise], size: int) -> None:
+        super().__init__(setup, exercises)
+        self.size = size
+        self._pool = self._open()
+
+    def _open(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self.size, multiprocessing.get_context("spawn"), _follow_parent)
+
+    def submit(self, job: Callable[..., Any], *arguments: object) -> Future[Any]:
+        try:
+            return self._pool.submit(job, self.setup, *arguments)
+        except BrokenExecutor:
+            self._pool.shutdown()
+            self._pool = self._open()
+            return self._pool.submit(job, self.setup, *arguments)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """End with the parent, however it ends. The zygote then sees its socket close, and ends too."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

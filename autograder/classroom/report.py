@@ -1,0 +1,24 @@
+"""Writing out everything that follows from the gradebook."""
+
+from pathlib import Path
+
+from autograder.classroom.marks import derive
+from autograder.course import Course
+from autograder.outlets.export import write_tables
+from autograder.outlets.gradebook import Gradebook, Reported, Run
+from autograder.outlets.html import write_pages
+from autograder.outlets.nbgrader import write_nbgrader
+from autograder.outlets.summary import summarise
+
+
+def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path | None) -> str:
+    """Returns the summary for the terminal."""
+    sheet = derive(course, book, run)
+    written = write_tables(sheet, out) + write_pages(sheet, book, out)
+    if nbgrader:
+        write_nbgrader(sheet, course, nbgrader)
+        written.append(nbgrader)
+    before = book.latest(Reported, run.assignment)
+    # Last, so that a run that is cut short leaves its changes for the next one to list.
+    book.add(run.assignment, Reported({mark.entry.id: mark.score for mark in sheet.marks}))
+    return summarise(sheet, before.scores if before else None, written)
