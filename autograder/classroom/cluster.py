@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, KilledWorker, get_worker
+import distributed
 
 from autograder.classroom import jobs
 from autograder.classroom.fingerprint import course_files, digest, tools
@@ -30,12 +30,13 @@ class Parcel:
 
 
 class Cluster(Graders):
-    lost = (KilledWorker,)
+    lost = (distributed.KilledWorker,)
 
     def __init__(self, setup: jobs.Setup, exercises: Sequence[Exercise], address: str) -> None:
         super().__init__(setup, exercises)
+        connect: Any = distributed.Client
         try:
-            self._client: Any = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
+            self._client = connect(address, timeout=WAIT_SECONDS, set_as_default=False)
             self._client.wait_for_workers(1, timeout=WAIT_SECONDS)
         except (OSError, ValueError) as error:
             raise InputError(f"No Dask workers are ready at {address}: {error}") from None
@@ -94,7 +95,7 @@ def _check_tools(wanted: dict[str, str]) -> None:
 
 def _run(parcel: Parcel, job: Callable[..., Any], *arguments: object) -> Any:
     _check_tools(parcel.tools)
-    scratch = get_worker().local_directory
+    scratch = distributed.get_worker().local_directory
     return _thread.submit(lambda: job(_unpack(parcel, scratch), *arguments)).result()
 
 

@@ -152,7 +152,7 @@ class Download:
         times = {"": self._record(hand_in, "timestamp.txt")}
         for module, file in {} if times[""] else files.items():
             folder = file.partition("/")[0]
-            if folder in self._modules or self._path.stem == "submitted":
+            if folder in self._modules or self._path.resolve().stem == "submitted":
                 times[module] = self._record(hand_in, folder, "timestamp.txt")
         return {key: printable(text.strip(), 80) for key, text in times.items() if text.strip()}
 

@@ -87,7 +87,7 @@ class Reported(Struct, frozen=True):
     scores: dict[str, float | None]
 
 
-_LOGS = {Run: "runs", Override: "overrides", Extension: "extensions", Reported: "reports"}
+_LOGS: dict[object, str] = {Run: "runs", Override: "overrides", Extension: "extensions", Reported: "reports"}
 
 
 class Gradebook:

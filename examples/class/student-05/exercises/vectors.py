@@ -1,0 +1,47 @@
+"""A model-written sample submission."""
+
+import numpy as np
+
+
+def linear_combination(a, u, b, v):
+    return u * a + v * b
+
+
+def dot(u, v):
+    if u.shape != v.shape:
+        raise ValueError("shapes differ")
+    return (u * v).sum()
+
+
+def norm(v):
+    return dot(v, v) ** 0.5
+
+
+def angle(u, v):
+    if norm(u) == 0 or norm(v) == 0:
+        raise ValueError("zero vector")
+    cosine = dot(u, v) / norm(u) / norm(v)
+    return np.arccos(max(-1, min(1, cosine)))
+
+
+def project(v, onto):
+    if norm(onto) == 0:
+        raise ValueError("zero vector")
+    return dot(v, onto) / norm(onto) * onto
+
+
+def distance_to_line(a, b, c, point):
+    length = np.sqrt(a * a + b * b)
+    if length == 0:
+        raise ValueError("not a line")
+    return (a * point[0] + b * point[1] + c) / length
+
+
+def closest_point_on_line(a, b, c, point):
+    # TODO
+    raise NotImplementedError
+
+
+def parallel_line_distance(a, b, c1, c2):
+    # TODO
+    raise NotImplementedError
