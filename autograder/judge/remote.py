@@ -49,8 +49,6 @@ class Remote(Subject):
     def __init__(self, worker: Worker, classes: Collection[str]) -> None:
         super().__init__()
         self.worker = worker
-        # Once the worker is lost, the rest of the test is too; this is how, and in which calls.
-        self.lost: tuple[Lost, list[Call]] | None = None
         self._classes = classes
         self._codec = Codec(self._export, self._restore, worker.max_bytes)
         self._new_test = self._new_case = True

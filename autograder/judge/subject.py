@@ -12,6 +12,7 @@ from autograder.testing.checks import Mismatch
 from autograder.testing.show import show
 from autograder.text import decode
 from autograder.worker import calls
+from autograder.worker.client import Lost
 from autograder.worker.loader import Loader
 from autograder.worker.wire import Surface
 
@@ -34,6 +35,8 @@ class Subject:
         # A probe notes side effects in `effects`, where a test would fail on them.
         self.probing = False
         self.effects: set[str] = set()
+        # Once a worker is lost, the rest of the test is too; this is how, and in which calls.
+        self.lost: tuple[Lost, list[Call]] | None = None
 
     def begin_test(self) -> None:
         self.begin_case()

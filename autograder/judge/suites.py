@@ -16,7 +16,7 @@ from autograder.errors import AutograderError, GraderFault
 from autograder.judge import cases, drawing
 from autograder.judge.explain import Failure, explain
 from autograder.judge.items import Identity, class_name, identify
-from autograder.judge.remote import Raised, Remote
+from autograder.judge.remote import Raised
 from autograder.judge.session import Session
 from autograder.judge.subject import InProcess, Reference, Subject
 from autograder.testing.active import bind
@@ -141,7 +141,7 @@ class Suites:
                     passed = True
             assert passed, "at least one case to be usable"
 
-    def run(self, test: Test, subject: Remote, shrink: bool = False) -> Failure | None:
+    def run(self, test: Test, subject: Subject, shrink: bool = False) -> Failure | None:
         self._bind(test, subject)
         for item, seed in test.items:
             try:
@@ -159,7 +159,7 @@ class Suites:
                 return failure
         return None
 
-    def _shrink(self, item: pytest.Function, seed: int, subject: Remote) -> Failure | None:
+    def _shrink(self, item: pytest.Function, seed: int, subject: Subject) -> Failure | None:
         failures: list[Failure] = []
         attempts = 0
 
