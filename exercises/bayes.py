@@ -37,8 +37,8 @@ def posterior(prior: Array, likelihood: Array) -> Array:
 def sensitivity_specificity(truth: Array, result: Array) -> tuple[float, float]:
     """Return the pair (sensitivity, specificity) of a medical test.
 
-    truth and result are one-dimensional arrays of 0 and 1, one entry a person. In truth, 1 means
-    ill and 0 healthy, and both occur. In result, 1 means that the test was positive.
+    truth and result are one-dimensional int64 arrays of 0 and 1, one entry a person. In truth,
+    1 means ill and 0 healthy, and both occur. In result, 1 means that the test was positive.
 
     Sensitivity is the share of the ill who test positive. Specificity is the share of the healthy
     who test negative. Both are from 0 to 1.

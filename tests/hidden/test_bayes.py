@@ -83,11 +83,7 @@ class TestSensitivitySpecificity:
     @example((RESULT, TRUTH))
     def test_generated(self, screening):
         """People in any order"""
-        agree("sensitivity_specificity", *screening)
-
-    def test_floats(self):
-        """Arrays of floats"""
-        agree("sensitivity_specificity", truth=TRUTH.astype(float), result=RESULT.astype(float))
+        agree("sensitivity_specificity", truth=screening[0], result=screening[1])
 
     def test_extremes(self):
         """Tests that are always positive, always negative or always wrong"""

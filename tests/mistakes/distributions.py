@@ -26,6 +26,11 @@ def sigmoid(z):
     return (1 + np.tanh(z / 2)) / 2
 
 
+def like(x, values):
+    """Return the values in the type of x, if x is an array."""
+    return values.astype(x.dtype) if np.ndim(x) else values
+
+
 def slope(z):
     return sigmoid(z) * sigmoid(-z)
 
@@ -182,9 +187,7 @@ def uniform_into_integers(x, a, b):
     """This is wrong for an integer array, which cannot hold a fraction; build the answer as
     floats."""
     refuse(a >= b)
-    density = np.zeros_like(x, dtype=None if np.ndim(x) else float)
-    density[(a <= x) & (x <= b)] = 1 / (b - a)
-    return density
+    return like(x, ((a <= x) & (x <= b)) / (b - a))
 
 
 @mistake("uniform_pdf")
@@ -316,6 +319,13 @@ def normal_cdf_upper_tail(x, mu, sigma):
 
 
 @mistake("normal_cdf")
+def normal_cdf_into_integers(x, mu, sigma):
+    """This is wrong for an integer array, which cannot hold a fraction; build the answer as
+    floats."""
+    return like(x, (1 + erf((x - mu) / (sigma * 2**0.5))) / 2)
+
+
+@mistake("normal_cdf")
 def normal_cdf_numbers_only(x, mu, sigma):
     """This works for one number but not for an array; math.erf takes one number at a time."""
     return (1 + math.erf((x - mu) / (sigma * 2**0.5))) / 2
@@ -388,6 +398,13 @@ def logistic_pdf_math_exp(x, mu, s):
 
 
 @mistake("logistic_pdf")
+def logistic_pdf_into_integers(x, mu, s):
+    """This is wrong for an integer array, which cannot hold a fraction; build the answer as
+    floats."""
+    return like(x, slope((x - mu) / s) / s)
+
+
+@mistake("logistic_pdf")
 def logistic_pdf_numbers_only(x, mu, s):
     """This works for one number but not for an array; the math module and if statements take one
     number at a time."""
@@ -429,6 +446,13 @@ def logistic_cdf_overflows_right(x, mu, s):
 def logistic_cdf_overflows_left(x, mu, s):
     """This fails far to the left, where exp(-z) overflows; the answer there is 0."""
     return 1 / (1 + np.vectorize(math.exp)(-(x - mu) / s))
+
+
+@mistake("logistic_cdf")
+def logistic_cdf_into_integers(x, mu, s):
+    """This is wrong for an integer array, which cannot hold a fraction; build the answer as
+    floats."""
+    return like(x, sigmoid((x - mu) / s))
 
 
 @mistake("logistic_cdf")
@@ -474,6 +498,13 @@ def empirical_unsorted(samples, x):
 def empirical_drops_repeats(samples, x):
     """This counts a repeated sample once; each counts as often as it occurs."""
     return np.greater_equal.outer(x, np.unique(samples)).mean(axis=-1)
+
+
+@mistake("empirical_cdf")
+def empirical_into_integers(samples, x):
+    """This is wrong for an integer array, which cannot hold a fraction; build the answer as
+    floats."""
+    return like(x, np.greater_equal.outer(x, samples).mean(axis=-1))
 
 
 @mistake("empirical_cdf")

@@ -67,9 +67,9 @@ PROBES = {
         lambda: student.fit_naive_bayes(X[1:, :1], Y[1:]),
         lambda: student.fit_naive_bayes((4 * X).astype(np.int64), Y),
         lambda: right(
-            ([0.4, 0.6], [[3], [5]], [[0], [6]]),
+            ([0.4, 0.6], [[3], [500]], [[0], [60000]]),
             student.fit_naive_bayes,
-            np.array([[2.0], [3.0], [5.0], [3.0], [8.0]]),
+            np.array([[200.0], [3.0], [500.0], [3.0], [800.0]]),
             np.array([1, 0, 1, 0, 1]),
         ),
     ],

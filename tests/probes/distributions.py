@@ -15,12 +15,13 @@ def right(want, function, *args, **kwargs):
 
 
 def curve_probes(function, either_side):
-    """Three numbers, then an array that lies one scale either side of mu."""
+    """Three numbers, then arrays of floats and of integers, one scale either side of mu."""
     return [
         lambda: function(2.3, 1.1, 1.7),
         lambda: function(-0.4, 0.5, 0.6),
         lambda: function(1.5, -2.0, 2.5),
         lambda: right(either_side, function, np.array([-1.0, 3.0]), 1.0, 2.0),
+        lambda: right(either_side, function, np.array([-1, 3]), 1.0, 2.0),
     ]
 
 
@@ -85,6 +86,7 @@ PROBES = {
         lambda: right(
             [5 / 7, 2 / 7], student.empirical_cdf, np.sort(SAMPLES), np.array([7.0, 1.0])
         ),
+        lambda: right([5 / 7, 2 / 7], student.empirical_cdf, np.sort(SAMPLES), np.array([7, 1])),
     ],
     "interval_probability": [
         lambda: student.interval_probability(CDF, 0.5, 2.25),
