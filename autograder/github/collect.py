@@ -1,0 +1,188 @@
+"""`github collect`: each student's work and its time, as a folder that `class grade` reads."""
+
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from autograder.classroom.roster import Student, fold
+from autograder.course import Course
+from autograder.course.assignments import Assignment
+from autograder.errors import InputError, Missing, NoMark
+from autograder.github.accounts import Account, list_accounts
+from autograder.github.api import BadToken, GitHub, Pull, Repository, repository_name
+from autograder.github.history import Tip, branch_tips, pull_tips
+from autograder.github.work import Downloader, Work, as_submission, is_started
+
+FORMAT = 1
+RECORD, TIMESTAMP = "submission.json", "timestamp.txt"
+SET_ASIDE = ".replaced"
+_FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f/\\:*?"<>|]{1,100}')
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    text: str
+    collected: bool = False
+    # Work may exist that was not collected, which the instructor must not take for "missing".
+    failed: bool = False
+
+
+@dataclass(frozen=True)
+class _Choice:
+    repository: str
+    tip: Tip
+    work: Work
+
+
+def read_deadline(text: str) -> datetime:
+    found = re.fullmatch(r"(.*?)(?: +([A-Za-z][\w/+-]*))?", text.strip())
+    with suppress(ValueError):
+        if found and (due := Assignment(deadline=found[1], time_zone=found[2]).due):
+            return due
+    raise InputError(
+        f"{text!r} is not a date with a time and a time zone. "
+        'Write, for example: --before "2026-10-23 17:00 Europe/London"'
+    )
+
+
+class Collector:
+    def __init__(self, github: GitHub, course: Course, out: Path, before: datetime | None) -> None:
+        if out.exists() and not out.is_dir():
+            raise InputError(f"{out} is not a folder.")
+        self._github = github
+        self._course = course
+        self._out = out
+        self._before = before
+        self._downloader = Downloader(github, course)
+
+    def collect(self, base: str | None, roster: Sequence[Student]) -> Iterator[Outcome]:
+        if base:
+            base = self._github.get(f"/repos/{base}", Repository).full_name
+        accounts = list_accounts(self._github, base, roster)
+        taken = {fold(name) for s in roster for name in (s.id, *s.aliases)}
+        collected: dict[str, str] = {}
+        for account in accounts:
+            try:
+                if not account.on_roster and fold(account.name) in taken:
+                    raise InputError("This login is not in the `github` column, but is an id.")
+                choice = self._choose(account, base or "")
+                self._write(account, choice)
+            except Missing as missing:
+                yield Outcome(account.name, str(missing))
+            except BadToken:
+                raise
+            except InputError as error:
+                yield Outcome(account.name, f"Not collected. {error}", failed=True)
+            else:
+                collected[account.name] = fold(account.login)
+                stranger = bool(roster) and not account.on_roster
+                yield Outcome(account.name, self._describe(account, choice, stranger), True)
+        yield from self._review_earlier(collected)
+
+    def _choose(self, account: Account, base: str) -> _Choice:
+        """The pull request's branch, or else the last pushed on which an exercise is started."""
+        fork, pulls = account.fork, account.pulls
+        if account.repository:
+            fork = self._github.get(f"/repos/{repository_name(account.repository)}", Repository)
+            pulls = list(self._github.each(f"/repos/{fork.full_name}/pulls", Pull, state="open"))
+        if fork:
+            repository = fork.full_name
+            tips, later = branch_tips(self._github, fork, self._before)
+        elif pulls:
+            repository = base
+            tips, later = pull_tips(self._github, base, pulls, self._before)
+        else:
+            raise Missing("No fork was found." if account.login else "The roster has no login.")
+
+        proposed = {pull.head.ref for pull in pulls if pull.state == "open"}
+        tips.sort(key=lambda tip: tip.branch not in proposed)
+        untouched = None
+        for tip in tips:
+            choice = _Choice(repository, tip, self._downloader.work(repository, tip.commit))
+            if self._holds_work(choice.work):
+                return choice
+            untouched = untouched or (choice if tip.branch in proposed and choice.work else None)
+        if untouched:
+            return untouched
+        raise Missing("No work was pushed in time." if later else "No exercise is started.")
+
+    def _holds_work(self, work: Work) -> bool:
+        """Merging a new release changes exercises/ too, so a difference would not show work."""
+        try:
+            return is_started(as_submission(work, self._course), self._course)
+        except NoMark:
+            return any(Path(name).name != "__init__.py" for name in work)
+
+    def _write(self, account: Account, choice: _Choice) -> None:
+        folder = self._out / account.name
+        if not _FOLDER_NAME.fullmatch(account.name):
+            raise InputError("This id cannot be the name of a folder.")
+        if folder.exists() and not (folder / RECORD).is_file():
+            raise InputError(f"{folder} is not from `github collect`, so it was left alone.")
+        record = {
+            "format": FORMAT,
+            "github": account.login,
+            "repository": choice.repository,
+            "commit": choice.tip.commit,
+        }
+        files = {**choice.work, RECORD: json.dumps(record, indent=2).encode() + b"\n"}
+        # GitHub forgets the time when a fork is deleted, but an earlier collection may know it.
+        same = _record(folder).get("commit") == choice.tip.commit
+        if time := choice.tip.time or (_time(folder) if same else None):
+            files[TIMESTAMP] = f"{time.isoformat()}\n".encode()
+        self._out.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=self._out, prefix=".") as scratch:
+            draft = Path(scratch, "draft")
+            for name, content in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+            if folder.exists():
+                self._set_aside(folder)
+            draft.rename(folder)
+
+    def _describe(self, account: Account, choice: _Choice, stranger: bool) -> str:
+        time = _time(self._out / account.name)
+        when = time.isoformat() if time else "time unknown"
+        where = f"{choice.repository}, {choice.tip.branch}, {choice.tip.commit[:7]}"
+        return f"{where}, {when}" + ("; not on the roster" if stranger else "")
+
+    def _review_earlier(self, collected: dict[str, str]) -> Iterator[Outcome]:
+        """What an earlier run collected stays, as its fork may be gone, unless it would mislead."""
+        for folder in sorted(record.parent for record in self._out.glob(f"[!.]*/{RECORD}")):
+            if folder.name in collected:
+                continue
+            time, login = _time(folder), fold(str(_record(folder).get("github", "")))
+            late = self._before and time and time > self._before
+            if late or (login and login in collected.values()):
+                self._set_aside(folder)
+                yield Outcome(folder.name, f"What was collected earlier is now in {SET_ASIDE}/.")
+            else:
+                yield Outcome(folder.name, "Kept what was collected earlier.")
+
+    def _set_aside(self, folder: Path) -> None:
+        """After a force-push, this may be the only copy of that commit."""
+        commit = re.sub(r"\W", "", str(_record(folder).get("commit", "")))[:12]
+        place = self._out / SET_ASIDE / f"{folder.name}-{commit}"
+        place.parent.mkdir(exist_ok=True)
+        shutil.copytree(folder, place, symlinks=True, dirs_exist_ok=True)
+        shutil.rmtree(folder)
+
+
+def _record(folder: Path) -> dict[str, object]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / RECORD).read_bytes()))
+    return {}
+
+
+def _time(folder: Path) -> datetime | None:
+    with suppress(OSError, ValueError):
+        time = datetime.fromisoformat((folder / TIMESTAMP).read_text(encoding="utf-8").strip())
+        return time if time.tzinfo else None
+    return None

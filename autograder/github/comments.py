@@ -1,0 +1,72 @@
+"""The one comment on each pull request. Its first line records what was graded."""
+
+import re
+from collections.abc import Iterable
+
+import click
+from msgspec import Struct
+
+from autograder.errors import GraderFault
+from autograder.github.api import GitHub, Pull, Refused, User
+from autograder.github.handover import Task
+from autograder.outlets import markdown
+from autograder.text import printable
+
+MAX_BYTES = 65_536
+_MARKER = "<!-- autograder "
+
+
+class Comment(Struct, frozen=True):
+    id: int
+    issue_url: str
+    body: str | None = None
+    user: User | None = None
+
+
+def marker(commit: str, edition: str) -> str:
+    return f"{_MARKER}format=1 commit={commit} edition={edition} -->"
+
+
+def open_pulls(github: GitHub, repository: str) -> dict[int, Pull]:
+    pulls = github.each(f"/repos/{repository}/pulls", Pull, state="open", direction="asc")
+    return {pull.number: pull for pull in pulls}
+
+
+def our_comments(github: GitHub, repository: str) -> dict[int, Comment]:
+    """By pull request. Anybody can write our marker, so the author must be the token's too."""
+    us = github.get("/user", User)
+    found: dict[int, Comment] = {}
+    for comment in github.each(f"/repos/{repository}/issues/comments", Comment):
+        if comment.user and comment.user.id == us.id and (comment.body or "").startswith(_MARKER):
+            found.setdefault(int(re.findall(r"\d+", comment.issue_url)[-1]), comment)
+    return found
+
+
+def body(task: Task) -> str:
+    start = f"{marker(task.commit, task.edition)}\n### Results for {task.commit[:7]}\n\n"
+    if task.result is None:
+        return f"{start}**This commit was not graded.**\n\n{markdown.verbatim(task.problem)}"
+    end = "\n\nThese are from the visible and hidden tests. Push again, and this comment changes."
+    return start + markdown.report(task.result, task.marks, MAX_BYTES - len(start + end)) + end
+
+
+def post(github: GitHub, repository: str, tasks: Iterable[Task]) -> None:
+    pulls, comments = open_pulls(github, repository), our_comments(github, repository)
+    failures = 0
+    for task in tasks:
+        text, earlier = body(task), comments.get(task.number)
+        if task.number not in pulls or (earlier and earlier.body == text):
+            continue
+        method, path = (
+            ("PATCH", f"/repos/{repository}/issues/comments/{earlier.id}")
+            if earlier
+            else ("POST", f"/repos/{repository}/issues/{task.number}/comments")
+        )
+        try:
+            github.request(method, path, json={"body": text})
+            click.echo(f"#{task.number}: comment {'updated' if earlier else 'added'}")
+        except Refused as refusal:
+            click.echo(printable(f"#{task.number}: {refusal}"), err=True)
+            failures += 1
+    if failures:
+        raise GraderFault(f"Comments not written: {failures}. The next run tries them again.")

@@ -1,0 +1,73 @@
+"""`github find`: the pull requests whose comment is not about their head and today's tests."""
+
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from autograder.classroom.fingerprint import course_files, digest, tools
+from autograder.course import Course
+from autograder.errors import GraderFault, InputError, NoMark
+from autograder.github import actions, handover
+from autograder.github.api import GitHub, Refused, Throttled
+from autograder.github.comments import marker, open_pulls, our_comments
+from autograder.github.work import Downloader
+from autograder.text import printable
+
+# Keeps one run inside a free account's artifact storage; the rest waits for the next run.
+MAX_QUEUE_MB = 200
+
+
+def edition(course: Course, marks: bool) -> str:
+    """Changes with whatever can change a comment, but not with work on unreleased modules."""
+    unreleased = course.modules.keys() - set(course.settings.released)
+    files = {
+        name: content
+        for name, content in course_files(course).items()
+        if Path(name).stem.removeprefix("test_") not in unreleased
+    }
+    settings = replace(course.settings, title="", assignments={})
+    return digest([tools(), files, repr(settings), marks])[:16]
+
+
+def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bool) -> None:
+    if not course.settings.released:
+        raise InputError(
+            "No module is released, so there is nothing to grade. "
+            "Run `autograder release`, then commit and push this repository's pyproject.toml."
+        )
+    current = edition(course, marks)
+    downloader = Downloader(github, course)
+    pulls, comments = open_pulls(github, repository), our_comments(github, repository)
+    done = {number: comment.body or "" for number, comment in comments.items()}
+    waiting = [
+        pull
+        for pull in pulls.values()
+        if not done.get(pull.number, "").startswith(marker(pull.head.sha, current))
+    ]
+    # New pushes come before work that is only being regraded.
+    waiting.sort(key=lambda pull: pull.head.sha in done.get(pull.number, ""))
+    click.echo(f"Open pull requests: {len(pulls)}. To grade: {len(waiting)}.")
+    size = failures = 0
+    for pull in waiting:
+        task = handover.Task(number=pull.number, commit=pull.head.sha, edition=current, marks=marks)
+        try:
+            # The base repository keeps a pull request's commits, even if the fork is deleted.
+            task = replace(task, work=downloader.work(repository, task.commit))
+        except NoMark as held:
+            task = replace(task, problem=str(held))
+        except Throttled as limit:
+            click.echo(f"{limit} The rest wait for the next run.")
+            break
+        except (Refused, GraderFault) as error:
+            click.echo(printable(f"#{pull.number}: {error}"), err=True)
+            failures += 1
+            continue
+        handover.save(queue, task)
+        actions.set_flag("found")
+        size += sum(map(len, task.work.values()))
+        if size > MAX_QUEUE_MB * 2**20:
+            click.echo("The queue is full. The rest wait for the next run.")
+            break
+    if failures:
+        raise GraderFault(f"Pull requests not fetched: {failures}. The next run tries them again.")

@@ -1,0 +1,92 @@
+"""Taking a commit's exercise files as data. Nothing is checked out, so nothing else can act."""
+
+import base64
+from functools import partial
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from autograder.course import Course
+from autograder.errors import Missing, Unreadable
+from autograder.github.api import GitHub, Sha
+from autograder.intake.files import MAX_FILE_MB, MAX_READ_MB, File
+from autograder.intake.layout import WORK_FOLDERS, is_work
+from autograder.intake.program import Program
+from autograder.intake.reader import assemble
+from autograder.intake.submission import Submission
+
+# Each file costs a request, out of 5,000 an hour for the whole class.
+MAX_EXTRA_FILES = 100
+_ORDINARY_MODES = ("100644", "100755")
+_LARGEST_KEPT = 50_000
+
+Work = dict[str, bytes]
+
+
+class _Entry(Struct, frozen=True):
+    path: str
+    mode: str
+    type: str
+    sha: Sha
+    size: int = 0
+
+
+class _Tree(Struct, frozen=True):
+    tree: list[_Entry]
+    truncated: bool = False
+
+
+class _Blob(Struct, frozen=True):
+    content: str
+
+
+class Downloader:
+    """Untouched stubs are the same in every fork, so small files are fetched only once."""
+
+    def __init__(self, github: GitHub, course: Course) -> None:
+        self._github = github
+        self._max_files = len(WORK_FOLDERS) * len(course.modules) + MAX_EXTRA_FILES
+        self._blobs: dict[str, bytes] = {}
+
+    def work(self, repository: str, commit: str) -> Work:
+        entries = {
+            f"{folder.path}/{entry.path}": entry
+            for folder in self._tree(repository, commit)
+            if folder.path in WORK_FOLDERS and folder.type == "tree"
+            for entry in self._tree(repository, folder.sha, recursive="1")
+            if entry.mode in _ORDINARY_MODES and is_work(PurePosixPath(folder.path, entry.path))
+        }
+        if len(entries) > self._max_files:
+            raise Unreadable(f"It holds more than the limit of {self._max_files} code files.")
+        for name, entry in entries.items():
+            if entry.size > MAX_FILE_MB * 2**20:
+                raise Unreadable(f"{name} is over the limit of {MAX_FILE_MB} MB for a file.")
+        if sum(entry.size for entry in entries.values()) > MAX_READ_MB * 2**20:
+            raise Unreadable(f"Its code files are over the limit of {MAX_READ_MB} MB.")
+        return {name: self._blob(repository, entry.sha) for name, entry in entries.items()}
+
+    def _tree(self, repository: str, sha: str, **query: str) -> list[_Entry]:
+        found = self._github.get(f"/repos/{repository}/git/trees/{sha}", _Tree, **query)
+        if found.truncated:
+            raise Unreadable("It holds more files than GitHub will list.")
+        return found.tree
+
+    def _blob(self, repository: str, sha: str) -> bytes:
+        if sha in self._blobs:
+            return self._blobs[sha]
+        blob = self._github.get(f"/repos/{repository}/git/blobs/{sha}", _Blob)
+        content = base64.b64decode(blob.content)
+        if len(content) <= _LARGEST_KEPT:
+            self._blobs[sha] = content
+        return content
+
+
+def as_submission(work: Work, course: Course) -> Submission:
+    if not work:
+        raise Missing("It has no code in exercises/ or notebooks/. Links are not followed.")
+    files = [File(PurePosixPath(name), partial(bytes, work[name])) for name in sorted(work)]
+    return assemble(files, course)
+
+
+def is_started(submission: Submission, course: Course) -> bool:
+    return any(map(Program(submission.sources).started, course.exercises.values()))
