@@ -5,7 +5,7 @@ from autograder.testing import close, student
 PRIOR = np.array([0.2, 0.45, 0.35])
 L = np.array([[0.6, 0.15, 0.4], [0.3, 0.7, 0.25], [0.8, 0.5, 0.1]])
 TRUTH = np.array([1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 0])
-RESULT = np.array([1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1])
+RESULT = np.array([1, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0])
 X = np.array([[1.5, 7], [4, -2], [3.25, 0.5], [8, 3], [-1, 6], [2, 2.5], [6.5, 9], [0, -4]])
 Y = np.array([1, 2, 0, 1, 0, 2, 1, 2])
 GRID = np.array([[a, b] for a in np.arange(-4.1, 5) for b in np.arange(-3.8, 5)])
