@@ -35,6 +35,8 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.fontsize": 8.5,
+    "figure.constrained_layout.hspace": 0.06,
+    "figure.constrained_layout.wspace": 0.05,
 }
 
 
@@ -85,7 +87,8 @@ def screen() -> str | None:
         plt.switch_backend(backend := plt.get_backend())
     except (ImportError, RuntimeError):
         return None
-    return backend if backend_registry.resolve_backend(backend)[1] else None
+    _, toolkit = backend_registry.resolve_backend(backend)  # type: ignore[no-untyped-call]
+    return backend if toolkit else None
 
 
 def show(picture: Picture, title: str, backend: str) -> None:

@@ -37,12 +37,12 @@ def trapezoids(ax: Axes, student: Student) -> None:
     """Trapezoids under sin x, whose area is 2"""
     x = np.linspace(0, np.pi, 100)
     ax.plot(x, np.sin(x), color="black")
-    for n, colour in [(6, "C1"), (3, "C0")]:
+    for n, colour in [(6, "navajowhite"), (3, "lightblue")]:
         area = student.trapezoid(np.sin, 0, np.pi, n)
         knots = np.linspace(0, np.pi, n + 1)
         label = f"n = {n}: {area:.3f}"
-        ax.fill_between(knots, np.sin(knots), color=colour, alpha=0.35, label=label)
-        ax.vlines(knots, 0, np.sin(knots), color=colour, linewidth=1)
+        ax.fill_between(knots, np.sin(knots), color=colour, label=label)
+        ax.vlines(knots, 0, np.sin(knots), color="0.5", linewidth=0.7)
     ax.set(xlabel="x", ylabel="sin x", ylim=(0, 1.25))
     ax.legend(ncols=2, loc="upper center")
 
@@ -54,7 +54,8 @@ def gradients(ax: Axes, student: Student) -> None:
         return point[0] ** 2 + 2 * point[1] ** 2
 
     grid = np.array(np.meshgrid(np.linspace(-3.3, 3.3, 60), np.linspace(-2.3, 2.3, 60)))
-    ax.clabel(ax.contour(*grid, bowl(grid), [1, 3, 6, 10], colors="0.65", linewidths=1))
+    lines = ax.contour(*grid, bowl(grid), [1, 3, 6, 10], colors="0.6", linewidths=1)
+    ax.clabel(lines, manual=[(0.95 * h**0.5, 0.2 * h**0.5) for h in lines.levels])
     turn = np.linspace(0, 2 * np.pi, 12, endpoint=False)
     points = np.column_stack([3**0.5 * np.cos(turn), 1.5**0.5 * np.sin(turn)])
     arrows = np.array([student.gradient(bowl, point, shape=(2,)) for point in points])

@@ -39,8 +39,8 @@ def area(ax: Axes, student: Student) -> None:
 
 def staircases(ax: Axes, student: Student) -> None:
     """The empirical cdf approaches the true one"""
-    rng = np.random.default_rng(4)
-    for n in (10, 200):
+    rng = np.random.default_rng(3)
+    for n in (10, 500):
         shares = student.empirical_cdf(rng.logistic(size=n), X, shape=X.shape)
         ax.step(X, shares, where="post", label=f"{n} samples")
     ax.plot(X, student.logistic_cdf(X, 0, 1, shape=X.shape), "k--", label="Logistic(0, 1)")

@@ -43,7 +43,7 @@ def margin(ax: Axes, student: Student) -> None:
     grid, Q = _grid(30)
     scores = (Q @ w + b).reshape(30, 30)
     lines = ax.contour(*grid, scores, [-1, 0, 1], colors="black", linestyles=[":", "-", ":"])
-    ax.clabel(lines, manual=[(-(b + 2 * w[1] - s) / w[0], 2) for s in lines.levels] if w[0] else [])
+    ax.clabel(lines, manual=[(-1, 2), (0.3, 2), (1.5, 2)])
     _points(ax, X, y, "class")
     ax.set_ylim(-4, 4.5)
     _legend(ax)

@@ -9,6 +9,7 @@ def _label(ax: Axes, across: str, up: str) -> None:
     ax.set(xlabel=ax.get_xlabel() or across, ylabel=ax.get_ylabel() or up)
     if ax.get_legend_handles_labels()[0]:
         ax.legend()
+    ax.get_tightbbox()  # a label that cannot be typeset fails here, and spoils only its panel
 
 
 def series(ax: Axes, student: Student) -> None:

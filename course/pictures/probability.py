@@ -39,13 +39,13 @@ def coin_entropy(ax: Axes, student: Student) -> None:
 
 def divergence(ax: Axes, student: Student) -> None:
     """KL divergence is not symmetric"""
-    p = np.array([0.3, 0.7])
+    p = np.array([0.1, 0.9])
     heads = np.linspace(0.02, 0.98, 97)
     coins = np.column_stack([heads, 1 - heads])
     ax.plot(heads, [student.kl_divergence(p, q) for q in coins], label="KL(p ‖ q)")
     ax.plot(heads, [student.kl_divergence(q, p) for q in coins], "--", label="KL(q ‖ p)")
     ax.set(xlabel="probability of heads under q", ylabel="divergence (nats)")
-    ax.legend(title="p = (0.3, 0.7)", loc="upper center")
+    ax.legend(title="p = (0.1, 0.9)", loc="upper center")
 
 
 PANELS = [two_dice, conditioning, coin_entropy, divergence]

@@ -38,7 +38,8 @@ def descent(ax: Axes, student: Student) -> None:
     path = [np.zeros(2)]
     for _ in range(60):
         path.append(student.gradient_descent(slope, path[-1], 0.1, 1, shape=(2,)))
-    ax.clabel(ax.contour(ws, bs, losses, [0.5, 2, 5, 10, 20], colors="0.65", linewidths=1))
+    lines = ax.contour(ws, bs, losses, [0.5, 2, 5, 10, 20], colors="0.6", linewidths=1)
+    ax.clabel(lines, lines.levels[:-1])
     ax.plot(*np.transpose(path), "o-", markersize=3, label="60 steps from (0, 0)")
     ax.plot(*path[-1], "*", markersize=11, label="end")
     ax.set(xlabel="slope w", ylabel="intercept b")

@@ -44,7 +44,8 @@ def uniform(ax: Axes, student: Student) -> None:
     """Uniform(0.25, 0.8)"""
     rng = np.random.default_rng(3)
     draws = student.sample_uniform(0.25, 0.8, N, rng, shape=(N,))
-    _compare(ax, draws, rng.uniform(0.25, 0.8, MANY), np.linspace(0, 1.1, 89))
+    _compare(ax, draws, rng.uniform(0.25, 0.8, MANY), np.linspace(0, 1.1, 23))
+    ax.lines[0].set_drawstyle("steps-mid")
 
 
 def logistic(ax: Axes, student: Student) -> None:

@@ -1,0 +1,64 @@
+"""Every picture draws with the solutions and with the stubs."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from autograder.course import Course
+from autograder.course.stubs import make_stub
+from autograder.intake.reader import read_submission
+from autograder.intake.submission import Source, Submission
+from autograder.study.pictures import draw, load
+
+COURSE = Course.find(Path(__file__).parents[2])
+SOLUTIONS = read_submission(COURSE.root / "solutions", COURSE)
+# Made afresh, since exercises/ may have been filled in.
+STUBS = Submission({m: Source(s.file, make_stub(s.text, m)) for m, s in SOLUTIONS.sources.items()})
+every_module = pytest.mark.parametrize("module", COURSE.modules)
+
+
+def thumbnail(file):
+    """Coarse enough to ignore how a version of Matplotlib places its text."""
+    return np.asarray(Image.open(file).convert("RGB").reduce(40), dtype=float)
+
+
+@every_module
+def test_the_solutions_draw_the_lessons_picture(module):
+    picture = draw(COURSE.picture(module), load(SOLUTIONS, module))
+    assert picture.notes == ()
+    assert all(ax.has_data() and ax.get_title() for ax in picture.axes)
+
+    stored = COURSE.lesson(module).parent / "pictures" / f"{module}.png"
+    assert stored.stat().st_size < 60_000
+    picture.savefig(fresh := io.BytesIO(), format="png")
+    difference = np.abs(thumbnail(fresh) - thumbnail(stored)).mean()
+    assert difference < 2, "run python tests/lessons/redraw.py"
+
+
+@every_module
+def test_with_the_stubs_every_panel_names_an_exercise(module):
+    picture = draw(COURSE.picture(module), load(STUBS, module))
+    names = {exercise.definition for exercise in COURSE.modules[module].exercises}
+    assert picture.notes
+    assert not any(ax.has_data() for ax in picture.axes)
+    for note in picture.notes:
+        assert re.fullmatch(r"(\w+)[.\w]* is not written yet\.", note)[1] in names
+
+
+def test_a_method_is_named_with_its_class():
+    notes = draw(COURSE.picture("autodiff"), load(STUBS, "autodiff")).notes
+    assert "Value.tanh is not written yet." in notes
+
+
+def test_a_label_that_cannot_be_typeset_spoils_only_its_panel():
+    def plot_mean(ax, x):
+        ax.plot(x, label=r"$\nonsense$")
+
+    work = load(SOLUTIONS, "plotting") | {"plot_mean": plot_mean}
+    picture = draw(COURSE.picture("plotting"), work)
+    assert [note.split()[0] for note in picture.notes] == ["plot_mean"]
+    picture.savefig(io.BytesIO())
