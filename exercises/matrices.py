@@ -112,7 +112,8 @@ def is_orthogonal(Q: Array) -> bool:
     """Return whether Q is an orthogonal matrix.
 
     It is if it is square and every entry of (Q transposed) times Q is within 1e-8 of the same
-    entry of the identity. A matrix that is not square gives False.
+    entry of the identity (a gap of exactly 1e-8 may go either way). A matrix that is not square
+    gives False.
 
     Without: linalg.
 

@@ -16,6 +16,13 @@ few = settings(max_examples=15)
 points = vectors(max_size=4, low=-3, high=3, dtype=float)
 
 
+@st.composite
+def grids(draw):
+    """a, b and n, in eighths, so that every point is exact in floating point."""
+    a, width, n = draw(st.integers(-24, 8)), draw(st.integers(1, 5)), draw(st.integers(2, 8))
+    return a / 8, (a + n * width) / 8, n
+
+
 def wave(c):
     return formula("np.sin(2 * x + 1) + c * x**3 + np.exp(x / 2)", c=c)
 
@@ -131,11 +138,11 @@ class TestChainRule:
 class TestTrapezoid:
     @varied
     @few
-    @given(numbers(-2, 2), intervals(), st.integers(2, 8))
-    @example(1.5, (0.5, 2.5), 4)
-    def test_generated(self, c, ends, n):
+    @given(numbers(-2, 2), grids())
+    @example(1.5, (0.5, 2.5, 4))
+    def test_generated(self, c, grid):
         """Generated curves and intervals"""
-        agree("trapezoid", wave(c), *ends, n)
+        agree("trapezoid", wave(c), *grid)
 
     def test_integers(self):
         """Whole numbers as ends, a single interval, and area below the axis"""
@@ -151,11 +158,11 @@ class TestTrapezoid:
 class TestContinuousExpectation:
     @varied
     @few
-    @given(intervals(), st.integers(2, 8))
-    @example((-1.5, 2.5), 4)
-    def test_generated(self, ends, n):
+    @given(grids())
+    @example((-1.5, 2.5, 4))
+    def test_generated(self, grid):
         """Generated intervals, which hold only part of the probability"""
-        agree("continuous_expectation", BELL, *ends, n)
+        agree("continuous_expectation", BELL, *grid)
 
     def test_integers(self):
         """Whole numbers as ends, a single interval, and a negative mean"""

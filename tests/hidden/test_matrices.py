@@ -38,6 +38,8 @@ SINGULAR = [
     np.array([[3, 7, 1], [7, 2, 5], [10, 9, 6]]),
     np.array([[-7, -3, -5], [-3, -11, -2], [-10, -14, -7]]),
     np.array([[3, 1, 7], [11, 5, -2], [-5, -3, 16]]),
+    np.array([[1, 2, 3, 0], [4, 5, 6, 0], [7, 8, 9, 0], [0, 0, 0, 1]]),
+    np.array([[3, 0, 7], [7, 5, 1], [10, 5, 8]]),
     np.array([[16, 2, 3, 13], [5, 11, 10, 8], [9, 7, 6, 12], [4, 14, 15, 1]]),
 ]
 NOT_SQUARE = [np.eye(2, 3), np.eye(3, 2), np.ones((1, 2)), np.ones((2, 1))]
@@ -140,15 +142,15 @@ class TestDeterminant:
         for A in SINGULAR:
             expect(student.determinant(A), 0)
 
-    def test_large(self, seed):
-        """A 12 x 12 matrix, which is too large for cofactor expansion"""
-        agree("determinant", dense(12, seed))
-
     def test_not_square(self):
         """A matrix that is not square raises ValueError"""
         for A in NOT_SQUARE:
             with raises(ValueError):
                 student.determinant(A)
+
+    def test_large(self, seed):
+        """A 12 x 12 matrix, which is too large for cofactor expansion"""
+        agree("determinant", dense(12, seed))
 
 
 class TestSolve:

@@ -91,7 +91,7 @@ class TestAngle:
     def test_any_length(self):
         """Integer arrays, zero entries, other dimensions and a narrow angle"""
         agree("angle", u=np.array([1, 0]), v=np.array([0, -2]), atol=1e-6)
-        agree("angle", np.array([-3, 1]), np.array([-2, -1]), atol=1e-6)
+        agree("angle", np.array([-3, 1]), np.array([-2, 2]), atol=1e-6)
         agree("angle", np.array([1, -1, 0, 2, -2]), np.array([2, 3, -4, 0, -1]), atol=1e-6)
         agree("angle", np.array([2]), np.array([-3]), atol=1e-6)
         agree("angle", np.array([1.0, 0.0]), np.array([1.0, 5e-4]), atol=1e-6)

@@ -479,7 +479,7 @@ def partial_moves_x_itself(f, x, i, h=1e-5):
 
 @mistake("gradient")
 def gradient_in_integers(f, x, h=1e-5):
-    """This fails when x holds integers: an array made like x cannot hold fractions."""
+    """This fails when x holds integers: a copy of x, or an array like it, cannot hold fractions."""
     slopes = np.zeros_like(x)
     slopes[:] = [partial_derivative(f, x, i, h) for i in range(len(x))]
     return slopes

@@ -334,7 +334,7 @@ def solve_in_integers(A, b):
 def solve_in_place(A, b):
     """This changes the caller's arrays; eliminate in copies of them."""
     x = eliminate(A, b)
-    pivots(np.asarray(A, dtype=float))
+    pivots(np.asarray(A, dtype=float))  # leaves A as elimination in place would
     return x
 
 

@@ -124,7 +124,7 @@ def over_n_minus_one(y, y_hat):
 
 @mistake("mse")
 def broadcasts(y, y_hat):
-    """NumPy stretches some shapes to fit, so you must compare the shapes yourself."""
+    """Different shapes must raise ValueError; compare them yourself, as NumPy may not object."""
     return np.mean((y_hat - y) ** 2)
 
 
@@ -402,6 +402,20 @@ def takes_last_as_intercept(X, y):
     """The column of ones comes first, but the last coefficient is returned as the intercept."""
     fitted = np.roll(normal_equations(with_ones(X), y), 1)
     return fitted[:-1], fitted[-1]
+
+
+@mistake("least_squares")
+def weights_end_with_intercept(X, y):
+    """The weights still end with the intercept; there should be one for each column of X."""
+    fitted = normal_equations(with_ones(X), y)
+    return fitted, fitted[-1]
+
+
+@mistake("least_squares")
+def weights_start_with_intercept(X, y):
+    """The weights still start with the intercept; there should be one for each column of X."""
+    fitted = np.roll(normal_equations(with_ones(X), y), 1)
+    return fitted, fitted[0]
 
 
 @mistake("least_squares")

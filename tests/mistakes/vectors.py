@@ -310,6 +310,13 @@ def project_refuses_zero_entries(v, onto):
     return dot(v, onto) / squared_norm(onto) * onto
 
 
+@mistake("project")
+def refuses_zero_sum(v, onto):
+    """This fails when the entries of onto add up to 0, which does not make it the zero vector."""
+    refuse(onto.sum() == 0)
+    return dot(v, onto) / squared_norm(onto) * onto
+
+
 # distance_to_line
 
 

@@ -76,7 +76,9 @@ def determinant_trouble():
         "zero pivot": lambda: right(ZERO_CORNER),
         "negative pivot": lambda: right(NEGATIVE_BELOW),
         "integers": lambda: right(WHOLE),
-        "singular": lambda: right(SINGULAR),
+        "singular": lambda: (
+            right(SINGULAR) and right(np.array([[4.0, 8, 1], [2, 4, 3], [1, 2, 5]]))
+        ),
         "rounding": lambda: all(map(right, FALSE_PIVOTS)),
     }
     return next((edge for edge, passes in edges.items() if not passes()), None)

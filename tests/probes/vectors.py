@@ -79,6 +79,7 @@ PROBES = {
         lambda: student.project(POINT, OTHER),
         lambda: gives([0, 0, 0], student.project, np.zeros(3), V),
         lambda: gives([0.9, 0, 0], student.project, U, np.array([2.0, 0.0, 0.0])),
+        lambda: gives([2.05, -2.05], student.project, POINT, np.array([2.0, -2.0])),
         lambda: student.project(U, np.zeros(3)),
     ],
     "distance_to_line": [
