@@ -99,7 +99,8 @@ class Download:
         inside = {parts[1] for parts, _ in entries if len(parts) > 1}
         # Zipping a folder wraps the class in one more folder.
         wrapped = len(tops) == 1 and inside and not _from_lms(tops.pop())
-        if wrapped and not _is_one_submission(inside, self._modules):
+        collected = inside & {"timestamp.txt", "submission.json", *self._modules}
+        if wrapped and not collected and not _is_one_submission(inside, self._modules):
             self._depth = 2
         names = {}
         for parts, entry in entries:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from autograder.classroom.tables import readings
 from autograder.errors import InputError
+from autograder.outlets.export import CANVAS_COLUMNS, MOODLE_COLUMNS, amount
 
 # Headings, without case, spaces or punctuation. The first that a row fills is used.
 _IDS = (
@@ -22,6 +23,10 @@ _GITHUB = "github githubusername githublogin githubuser githubhandle githubaccou
 _REPOSITORY = "repository repo repositoryurl repourl githubrepository githubrepo fork"
 _SUBMITTED = "submitted submittedat submittedon submissiontime timestamp lastmodifiedsubmission"
 _KNOWN = set(f"{_IDS} {_NAMES} {_GIVEN} {_FAMILY} {_GITHUB} {_REPOSITORY} {_SUBMITTED}".split())
+# An upload must spell these as the LMS does.
+_SPELLINGS = {
+    heading.replace(" ", "").casefold(): heading for heading in (*CANVAS_COLUMNS, *MOODLE_COLUMNS)
+}
 _TITLE_ROWS = 50
 
 
@@ -53,6 +58,7 @@ def read_roster(path: Path) -> list[Student]:
 def load_roster(path: Path) -> Roster:
     headings, rows = _find_table(path)
     keys = [_key(heading) for heading in headings]
+    headings = [_SPELLINGS.get(key, heading) for key, heading in zip(keys, headings)]
     canvas = "id" in keys and ("sisloginid" in keys or {"student", "section"} <= set(keys))
     students: dict[int, Student] = {}
     points: dict[str, str] = {}
@@ -87,14 +93,14 @@ def _key(heading: str) -> str:
 
 def _tidy(cell: str) -> str:
     text = " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", cell)).split())
-    # Both are ways to make a spreadsheet keep leading zeros.
-    return re.sub(r"""^(?:="(.*)"|'(\d+))$""", r"\1\2", text)
+    # Two ways to make a spreadsheet keep leading zeros, and a whole number saved as a float.
+    return re.sub(r"""^(?:="(.*)"|'(\d+)|(\d+)\.0)$""", r"\1\2\3", text)
 
 
 def _is_remark(row: list[str]) -> bool:
     first, *others = filter(None, row)
     counts = all(re.fullmatch(r"[\d.,]+( students)?", cell) for cell in others)
-    return counts and bool(re.match(r"(?i)# |(grand )?totals?(:|$| )", first))
+    return counts and bool(re.match(r"(?i)# |```|\W+$|(grand )?totals?(:|$| )", first))
 
 
 def _find_table(path: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
@@ -141,6 +147,8 @@ def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where:
     participant = re.fullmatch(r"Participant ?(\d+)", values.get("identifier", ""))
     if participant:
         del values["identifier"]
+        if not amount(maximum := cells.get("Maximum grade", "1")):
+            raise InputError(f"{where}: the maximum grade {maximum!r} is not a number of points.")
     ids = filled(_IDS) or ([participant[1]] if participant else filled(_GITHUB) and [github])
     if not ids:
         raise InputError(f"{where} ({name or 'no name'}) has no id.")

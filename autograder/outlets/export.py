@@ -11,16 +11,25 @@ from autograder.outlets.folder import write_file
 from autograder.outlets.sheet import Mark, Sheet, number
 
 Table = Iterator[Sequence[str]]
-_CANVAS_IDENTITY = (
-    "Student,LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Root Account,Section"
+CANVAS_COLUMNS = (
+    "Student",
+    "LastName",
+    "FirstName",
+    "ID",
+    "SIS User ID",
+    "SIS Login ID",
+    "Integration ID",
+    "Root Account",
+    "Section",
 )
+MOODLE_COLUMNS = ("Identifier", "Grade", "Maximum grade", "Feedback comments")
 _COMMENT = "Autograder: "
 
 
 def write_tables(sheet: Sheet, folder: Path) -> list[Path]:
     """Write grades.csv, and the upload for whichever LMS the class came from."""
     canvas = [mark for mark in sheet.marks if mark.entry.canvas_id]
-    moodle = [mark for mark in sheet.marks if "Grade" in mark.entry.cells and not canvas]
+    moodle = [m for m in sheet.marks if {"Grade", "Maximum grade"} <= m.entry.cells.keys()]
     tables = {
         "grades.csv": _grades(sheet),
         "canvas.csv": _canvas(sheet, canvas) if canvas else None,
@@ -71,16 +80,17 @@ def _grades(sheet: Sheet) -> Table:
 def _canvas(sheet: Sheet, marks: list[Mark]) -> Table:
     """Students with no mark are left out, so that an import changes nothing of theirs."""
     exported = marks[0].entry.cells
-    identity = [name for name in exported if name in _CANVAS_IDENTITY.split(",")]
+    identity = [name for name in exported if name in CANVAS_COLUMNS]
     identity = identity if "ID" in identity else ["Student", "ID", "Section"]
     same_title = re.compile(rf"{re.escape(sheet.title)} \(\d+\)", re.IGNORECASE)
     column = next(filter(same_title.fullmatch, exported), sheet.title)
-    maximum = _amount(sheet.canvas_points.get(column, "")) or sheet.max_score
+    maximum = amount(sheet.canvas_points.get(column, "")) or sheet.max_score
     yield [*identity, column]
     yield ["    Points Possible", *[""] * (len(identity) - 1), number(maximum)]
     for mark in marks:
-        cells = {"Student": mark.entry.name, "ID": mark.entry.canvas_id} | mark.entry.cells
+        cells = {"Student": mark.entry.name} | mark.entry.cells
         if mark.counts and cells.get(column) != "EX":
+            cells["ID"] = mark.entry.canvas_id
             yield [*(cells.get(name, "") for name in identity), _scaled(mark, sheet, maximum)]
 
 
@@ -89,7 +99,7 @@ def _moodle(sheet: Sheet, marks: list[Mark]) -> Table:
     for mark in marks:
         cells = dict(mark.entry.cells)
         if mark.counts:
-            maximum = _amount(cells.get("Maximum grade") or cells.get("Maximum Grade") or "")
+            maximum = amount(cells["Maximum grade"])
             cells["Grade"] = _scaled(mark, sheet, maximum or sheet.max_score)
             comment = cells.get("Feedback comments")
             if comment is not None and (not comment.strip() or _COMMENT in comment[:30]):
@@ -109,7 +119,7 @@ def _scaled(mark: Mark, sheet: Sheet, maximum: float) -> str:
     return number((mark.score or 0) * maximum / sheet.max_score)
 
 
-def _amount(text: str) -> float | None:
+def amount(text: str) -> float | None:
     """An LMS writes two decimals, so "1,000.00" and "1.000,00" are both a thousand."""
     found = re.fullmatch(r"(\d[\d.,\s]*?)(?:[.,](\d\d?))?", text.strip())
     return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) if found else None

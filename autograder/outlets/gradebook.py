@@ -87,7 +87,12 @@ class Reported(Struct, frozen=True):
     scores: dict[str, float | None]
 
 
-_LOGS: dict[object, str] = {Run: "runs", Override: "overrides", Extension: "extensions", Reported: "reports"}
+_LOGS: dict[object, str] = {
+    Run: "runs",
+    Override: "overrides",
+    Extension: "extensions",
+    Reported: "reports",
+}
 
 
 class Gradebook:
