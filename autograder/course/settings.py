@@ -32,7 +32,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = "Exercises"
     # Draws the hidden cases. The stock course has none, so its hidden cases are public.
     seed: str | int | None = None
-    examples: Annotated[int, Meta(gt=0)] = 40
+    examples: Annotated[int, Meta(gt=0)] = 100
     # The modules that students have; until a release, all of them count.
     released: tuple[str, ...] = ()
     without: tuple[str, ...] = ()

@@ -5,22 +5,32 @@ import hashlib
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import hypothesis
-import msgpack
 import numpy as np
+from msgspec import MsgspecError, Struct, msgpack
 
 from autograder.judge import drawing
 from autograder.testing.inputs import formula
 from autograder.worker.wire import Codec, Unsendable
 
-# Encoded, unless it holds something other than plain data.
-Case = bytes | dict[str, Any]
+
+class Case(Struct, array_like=True):
+    # Encoded, unless they hold something other than plain data.
+    arguments: Any
+    # From the case's rehearsal, if it has had one.
+    requests: list[bytes] = []
+    replies: list[bytes] = []
+
+    def fresh_arguments(self) -> dict[str, Any]:
+        encoded = isinstance(self.arguments, bytes)
+        fresh: dict[str, Any] = (_CODEC.decode if encoded else copy.deepcopy)(self.arguments)
+        return fresh
 
 
 def _export(value: object) -> list[Any]:
@@ -46,7 +56,7 @@ def _survives(value: object) -> bool:
 def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list[Case]:
     """A property's distinct cases, smallest first, without running its body."""
     encoded: dict[bytes, None] = {}
-    others: list[Case] = []
+    others: list[object] = []
 
     def record(body: Callable[..., None], /, *args: object, **kwargs: object) -> None:
         given = inspect.signature(body).bind(*args, **kwargs).arguments if args else kwargs
@@ -60,41 +70,40 @@ def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list
 
     with drawing.intercepted(test, seed, record):
         test(**fixtures)
-    return [*sorted(encoded, key=len), *others]
-
-
-def replay(cases: Iterable[Case]) -> Iterator[dict[str, Any]]:
-    for case in cases:
-        yield _CODEC.decode(case) if isinstance(case, bytes) else copy.deepcopy(case)
+    return [Case(arguments) for arguments in (*sorted(encoded, key=len), *others)]
 
 
 @cache
 def _tools() -> bytes:
     engine = Path(__file__).parents[1]
-    files = [*sorted(engine.glob("testing/*.py")), Path(__file__), Path(drawing.__file__)]
+    files = sorted(
+        file for part in ("testing", "judge", "worker") for file in engine.glob(f"{part}/*.py")
+    )
     versions = f"{sys.version_info[:2]} {np.__version__} {hypothesis.__version__}"
     return hashlib.sha256(b"".join([versions.encode(), *map(Path.read_bytes, files)])).digest()
 
 
 def fingerprint(*parts: bytes) -> str:
     """Changes with the given parts, and with whatever else can change a case or its check."""
-    return hashlib.sha256(msgpack.packb([_tools(), *parts])).hexdigest()
+    return hashlib.sha256(msgpack.encode([_tools(), *parts])).hexdigest()
 
 
 def load(path: Path, key: str) -> dict[str, list[Case]] | None:
-    with suppress(OSError, ValueError, TypeError):
-        stored_key, cases = msgpack.unpackb(path.read_bytes())
+    with suppress(OSError, MsgspecError):
+        stored_key, cases = msgpack.decode(
+            path.read_bytes(), type=tuple[str, dict[str, list[Case]]]
+        )
         if stored_key == key:
-            return dict(cases)
+            return cases
     return None
 
 
 def save(path: Path, key: str, cases: dict[str, list[Case]]) -> None:
-    if not all(isinstance(case, bytes) for drawn in cases.values() for case in drawn):
+    if not all(isinstance(case.arguments, bytes) for drawn in cases.values() for case in drawn):
         return
     draft = path.with_suffix(f".{os.getpid()}")
     with suppress(OSError):  # a course that cannot be written to is only slower
         path.parent.parent.mkdir(exist_ok=True)
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        draft.write_bytes(msgpack.packb([key, cases]))
+        draft.write_bytes(msgpack.encode([key, cases]))
         draft.replace(path)

@@ -2,9 +2,11 @@
 
 import builtins
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
+import msgpack
 import numpy as np
 
 from autograder.errors import GraderFault
@@ -75,25 +77,34 @@ class Remote(Subject):
         self.calls.append(call := Call(target, args, kwargs))
         self._generators, self._surfaces = [], []
         try:
-            request = self._codec.encode(
-                [self._new_test, self._new_case, target, list(args), kwargs]
-            )
+            request = self._codec.encode([target, list(args), kwargs])
         except Unsendable as error:
             raise GraderFault(f"A test cannot pass this to {target}: {error}.") from None
-        self._new_test = self._new_case = False
         try:
+            if self.answered and self.answered[0][0] == request:
+                return self._finish(call, self.worker.decode(self._codec, self.answered.pop(0)[1]))
             return self._finish(call, self._exchange(request))
         except Lost as lost:
             self.lost = lost, list(self.calls)
             raise
 
-    def _exchange(self, request: bytes) -> Any:
+    def run_ahead(self, requests: list[bytes]) -> list[bytes]:
+        self._surfaces = []
+        with suppress(Lost):
+            match self._exchange(requests):
+                case ["replies", list(replies)] if all(type(reply) is bytes for reply in replies):
+                    return replies
+            self.worker.stop()
+        return []  # asking one by one will show which call is at fault
+
+    def _exchange(self, asked: bytes | list[bytes]) -> Any:
         worker = self.worker
         if self._surfaces and not worker.graphics:
             worker.graphics = True
             worker.stop()
         worker.ensure_loaded()
-        worker.send(request)
+        worker.send(msgpack.packb([self._new_test, self._new_case, asked]))
+        self._new_test = self._new_case = False
         while True:
             match reply := worker.receive(self._codec):
                 case ["callback", int(number), list(args), dict(kwargs)]:

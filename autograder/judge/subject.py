@@ -37,6 +37,8 @@ class Subject:
         self.effects: set[str] = set()
         # Once a worker is lost, the rest of the test is too; this is how, and in which calls.
         self.lost: tuple[Lost, list[Call]] | None = None
+        # (request, reply) for the calls of this case that `run_ahead` has made already.
+        self.answered: list[tuple[bytes, bytes]] = []
 
     def begin_test(self) -> None:
         self.begin_case()
@@ -44,6 +46,11 @@ class Subject:
     def begin_case(self) -> None:
         self.calls.clear()
         self.effects.clear()
+        self.answered = []
+
+    def run_ahead(self, requests: list[bytes]) -> list[bytes]:
+        """The replies to the first of these calls, if there is a way to make many at once."""
+        return []
 
     def call(self, target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         raise NotImplementedError

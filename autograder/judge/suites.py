@@ -6,6 +6,8 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import pytest
@@ -16,9 +18,10 @@ from autograder.errors import AutograderError, GraderFault
 from autograder.judge import cases, drawing
 from autograder.judge.explain import Failure, explain
 from autograder.judge.items import Identity, class_name, identify
+from autograder.judge.rehearsal import Rehearsal
 from autograder.judge.remote import Raised
 from autograder.judge.session import Session
-from autograder.judge.subject import InProcess, Reference, Subject
+from autograder.judge.subject import Reference, Subject
 from autograder.testing.active import bind
 
 # How many smaller cases `check` may try, once it has a failing one.
@@ -110,7 +113,7 @@ class Suites:
 
     def _draw_and_prove(self, test: Test) -> None:
         module = test.identity.exercise.module
-        subject = InProcess(self.reference(module).module) if self.course.has_solutions else None
+        subject = Rehearsal(self.reference(module).module) if self.course.has_solutions else None
         for item, seed in test.items:
             try:
                 with _time_limit(self.course.settings.limits.wall_seconds / 4):
@@ -133,13 +136,8 @@ class Suites:
             if item.name not in test.drawn:
                 item.obj(**fixtures)
                 return
-            body, passed = item.obj.hypothesis.inner_test, False
-            for case in cases.replay(test.drawn[item.name]):
-                subject.begin_case()
-                with suppress(UnsatisfiedAssumption):
-                    body(item.instance, **fixtures, **case)
-                    passed = True
-            assert passed, "at least one case to be usable"
+            body = partial(item.obj.hypothesis.inner_test, item.instance, **fixtures)
+            _replay_cases(body, test.drawn[item.name], subject)
 
     def run(self, test: Test, subject: Subject, shrink: bool = False) -> Failure | None:
         self._bind(test, subject)
@@ -185,6 +183,27 @@ class Suites:
         ):
             item.obj(**fixtures)
         return failures[-1] if failures else None
+
+
+def _replay_cases(body: Callable[..., None], drawn: list[cases.Case], subject: Subject) -> None:
+    requests = [request for case in drawn for request in case.requests]
+    ahead = iter(subject.run_ahead(requests) if requests else [])
+    passed = False
+    for case in drawn:
+        replies = list(islice(ahead, len(case.requests)))
+        if replies and replies == case.replies:
+            passed = True
+            continue
+        subject.begin_case()
+        subject.answered = list(zip(case.requests, replies))
+        try:
+            body(**case.fresh_arguments())
+        except UnsatisfiedAssumption:
+            continue
+        passed = True
+        if isinstance(subject, Rehearsal):
+            case.requests, case.replies = subject.script()
+    assert passed, "at least one case to be usable"
 
 
 def _fault(item: pytest.Function, error: BaseException, subject: Subject | None) -> GraderFault:

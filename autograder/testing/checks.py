@@ -81,7 +81,7 @@ def raises(kind: type[Exception]) -> Iterator[None]:
 
 def as_array(got: object, shape: tuple[int | None, ...], what: str = "") -> NDArray[np.float64]:
     try:
-        array = _numeric(got, _kind(shape), "")
+        array = _numeric(got, shape, "")
         _check_shape(array.shape, shape, "")
         if not np.isfinite(array).all():
             raise _Differs("It holds NaN or infinity.")
@@ -128,12 +128,14 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
 
 
 def _compare_numbers(got: object, want: NDArray[Any], tol: float, atol: Any, part: str) -> None:
-    is_flag = want.dtype == bool and not want.ndim
-    array = _numeric(got, "True or False" if is_flag else _kind(want.shape), part)
+    is_flag = not want.ndim and want.dtype == bool
+    array = _numeric(got, None if is_flag else want.shape, part)
     if array.shape != want.shape:
         _check_shape(array.shape, want.shape, part)
     with np.errstate(all="ignore"):
         error = np.abs(array - want)
+        if atol is None and error.max(initial=0) <= tol:
+            return
         allowed = tol * np.maximum(1.0, np.abs(want)) if atol is None else atol
         if (error < allowed).all():
             return
@@ -169,12 +171,14 @@ def block_shape(value: object, depth: int = 0) -> tuple[int, ...] | None:
     return () if isinstance(value, _NUMBERS) else None
 
 
-def _numeric(got: Any, wanted: str, part: str) -> NDArray[np.float64]:
+def _numeric(got: Any, shape: tuple[int | None, ...] | None, part: str) -> NDArray[np.float64]:
+    """The answer as floats; `shape` is only for the message, and None means a flag."""
     if type(got) is np.ndarray and got.dtype == np.float64:
         return got
     if block_shape(got) is None:
         if isinstance(got, list | tuple):
             _differ(part, f"This is {_name(got)} that is uneven or holds more than numbers.")
+        wanted = "True or False" if shape is None else _kind(shape)
         _differ(part, f"This is {_name(got)}, not {wanted}.")
     try:
         array = np.asarray(got)

@@ -69,7 +69,7 @@ class _Writer:
             seed = getattr(value.bit_generator.seed_seq, "entropy", "")
             return f"np.random.default_rng({seed})"
         if isinstance(value, Surface):
-            return "plt.gca()"
+            return "plt.figure().subplots()"
         if isinstance(value, np.ufunc):
             return f"np.{value.__name__}"
         if getattr(type(value), "__name__", "").endswith(("function", "_method", "Dispatcher")):

@@ -4,12 +4,14 @@ import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import msgpack
 import numpy as np
 
 TAG = "\0"
+ARRAY = 1  # an extension type: a byte for the length of the layout, the layout, then the data
 # What one decoded message may occupy, by the estimate in `Codec.weight`.
 WEIGHT_PER_MESSAGE_BYTE = 10
 _MAX_INTEGER_BYTES = 512
@@ -17,6 +19,7 @@ _DTYPES = {
     np.dtype(name).str: np.dtype(name)
     for name in ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16")
 }
+_DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
 
 
 class Surface:
@@ -69,11 +72,11 @@ class Codec:
                 data,
                 object_hook=self._untag,
                 list_hook=self._weigh,
+                ext_hook=self._array,
                 strict_map_key=False,
                 unicode_errors="surrogatepass",
                 max_array_len=int(min(len(data), self._max_weight / 80)),
                 max_map_len=int(min(len(data), self._max_weight / 400)),
-                max_ext_len=0,
             )
         except (ValueError, TypeError, LookupError, OverflowError) as error:
             raise Unsendable(f"it is too large or malformed ({error})") from None
@@ -89,8 +92,8 @@ class Codec:
             return self._tag_array(value)
         if isinstance(value, tuple):
             return {TAG: ["tuple", *value]}
-        if isinstance(value, np.generic) and value.dtype.str in _DTYPES:
-            return {TAG: ["scalar", value.dtype.str, value.item()]}
+        if isinstance(value, np.generic) and value.dtype in _DTYPE_NAMES:
+            return {TAG: ["scalar", _DTYPE_NAMES[value.dtype], value.item()]}
         if isinstance(value, int):
             size = value.bit_length() // 8 + 1
             if size > _MAX_INTEGER_BYTES:
@@ -115,11 +118,17 @@ class Codec:
             if hasattr(array, "mask") and np.any(array.mask):
                 array = array.astype(float).filled(np.nan)
             array = np.asarray(array)
-        if array.dtype.kind == "f" and array.dtype.str not in _DTYPES:
+        if array.dtype not in _DTYPE_NAMES:
+            if array.dtype.kind != "f":
+                return array.tolist()
             array = array.astype(float)
-        if array.dtype.str not in _DTYPES:
-            return array.tolist()
-        return {TAG: ["array", array.dtype.str, list(array.shape), array.tobytes()]}
+        return msgpack.ExtType(ARRAY, _pack_layout(array.dtype, array.shape) + array.tobytes())
+
+    def _array(self, code: int, data: bytes) -> object:
+        self._weigh(range(4))
+        start = data[0] + 1
+        dtype, shape = _unpack_layout(code, data[1:start])
+        return np.frombuffer(data, dtype, offset=start).reshape(shape).copy()
 
     def _untag(self, table: dict[Any, Any]) -> object:
         self.weight += 100 + 60 * len(table)
@@ -127,10 +136,6 @@ class Codec:
         if type(fields) is not list:
             return table
         match fields:
-            case ["array", str(dtype), list(shape), bytes(data)]:
-                if not data and math.prod(max(1, int(n)) for n in shape[:64]) > 10_000:
-                    raise ValueError("an empty array with enormous sides")
-                return np.frombuffer(data, _DTYPES[dtype]).reshape(shape).copy()
             case ["tuple", *items]:
                 return tuple(items)
             case ["scalar", str(dtype), int() | float() | complex() as number]:
@@ -142,6 +147,27 @@ class Codec:
             case ["set", *items]:
                 return set(items)
         return self._restore(*fields)
+
+
+@lru_cache(1024)
+def _pack_layout(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    layout: bytes = msgpack.packb([_DTYPE_NAMES[dtype], *shape])
+    return bytes([len(layout)]) + layout
+
+
+@lru_cache(1024)
+def _unpack_layout(code: int, layout: bytes) -> tuple[np.dtype[Any], tuple[int, ...]]:
+    name, *sides = msgpack.unpackb(layout)
+    shape = tuple(map(int, sides))
+    smallest = min(shape, default=1)
+    if code != ARRAY or smallest < 0 or (smallest == 0 and math.prod(filter(None, shape)) > 10_000):
+        raise ValueError("not an array of a sensible shape")
+    return _DTYPES[name], shape
+
+
+def plain_result(value: object) -> object:
+    """A NumPy scalar is the same answer as Python's, which is quicker to send."""
+    return value.item() if isinstance(value, np.float64 | np.int64 | np.bool_) else value
 
 
 def generator_state(rng: np.random.Generator) -> list[Any]:

@@ -2,13 +2,11 @@ import math
 import re
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import expect, numbers, reference, varied
 from tests.support.autodiff import check_data, check_grads, run
-
-few = settings(max_examples=15)
 
 BINARY = [form.replace("?", sign) for sign in "+-*/" for form in ("a ? b", "a ? k", "k ? b")]
 ARITHMETIC = [*BINARY, "-a", "a ** 2", "a ** 3", "a ** -1", "a ** 0.5"]
@@ -68,7 +66,6 @@ def agree_on_result(program):
 
 class TestValueArithmetic:
     @varied
-    @few
     @given(numbers(0.1, 10), numbers(-10, -0.1))
     @example(2.75, -1.25)
     def test_generated(self, a, b):
@@ -100,7 +97,6 @@ class TestValueArithmetic:
 
 class TestValueFunctions:
     @varied
-    @few
     @given(numbers(-5, 5))
     @example(1.75)
     @example(-0.35)
@@ -149,7 +145,6 @@ class TestValueBackward:
         # Equal numbers are still different Values.
         agree_on_grads("x = Value(2); y = Value(2); p = x * 3; q = y * 3; z = p * q")
 
-    @few
     @given(programs(ARITHMETIC + FUNCTIONS, steps=5))
     def test_generated(self, program):
         """Generated expressions"""

@@ -1,11 +1,9 @@
 import numpy as np
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import agree, expect, formula, student, varied
 from tests.support.backprop import cases, layer, logits, network, stack
-
-few = settings(max_examples=10)
 
 # Rows far apart, rows that are wholly far out, and a row that spans the whole range.
 EXTREME = np.array(
@@ -15,7 +13,6 @@ EXTREME = np.array(
 
 class TestSigmoid:
     @varied
-    @few
     @given(cases(logits, (1, 1), (1, 8)))
     @example(logits(1, 1, 8))
     def test_generated(self, case):
@@ -48,7 +45,6 @@ def gated(seed, rows, columns, dtype=float):
 
 class TestReluBackward:
     @varied
-    @few
     @given(cases(gated, (1, 4), (1, 4)))
     @example(gated(1, 4, 5))
     def test_generated(self, case):
@@ -79,7 +75,6 @@ ACTIVATIONS = ["np.tanh(x)", "np.maximum(x, 0)", "x**3 - 2"]
 
 class TestNeuron:
     @varied
-    @few
     @given(cases(layer, (1, 1), (1, 6), (1, 1)), st.sampled_from(ACTIVATIONS))
     @example(layer(1, 1, 4, 1), "x**3 - 2")
     def test_generated(self, case, activation):
@@ -96,7 +91,6 @@ class TestNeuron:
 
 class TestSoftmax:
     @varied
-    @few
     @given(cases(logits, (2, 5), (2, 5)))
     @example(logits(1, 3, 3))
     @example(logits(2, 2, 4))
@@ -120,7 +114,6 @@ class TestSoftmax:
 
 class TestCrossEntropy:
     @varied
-    @few
     @given(cases(logits, (2, 5), (2, 5)))
     @example(logits(1, 3, 3))
     @example(logits(2, 5, 4))
@@ -151,7 +144,6 @@ THIN = [(1, 3, 2), (3, 1, 2), (3, 2, 1), (1, 1, 1)]
 
 class TestDenseForward:
     @varied
-    @few
     @given(LAYERS)
     @example(layer(1, 4, 2, 3))
     @example(layer(2, 3, 3, 3))
@@ -174,7 +166,6 @@ class TestDenseForward:
 
 class TestDenseBackward:
     @varied
-    @few
     @given(LAYERS)
     @example(layer(1, 4, 2, 3))
     @example(layer(2, 3, 3, 3))
@@ -202,7 +193,6 @@ THIN_NETWORKS = [network(4, 1, 2, 3, 2), network(5, 3, 1, 2, 4), network(6, 3, 2
 
 class TestTwoLayerForward:
     @varied
-    @few
     @given(NETWORKS)
     @example(network(1, 5, 2, 4, 3))
     @example(network(2, 3, 3, 3, 3))
@@ -225,7 +215,6 @@ class TestTwoLayerForward:
 
 class TestTwoLayerGradients:
     @varied
-    @few
     @given(NETWORKS)
     @example(network(1, 5, 2, 4, 3))
     @example(network(2, 3, 3, 3, 3))
@@ -250,7 +239,6 @@ SLOW, FAST = 0.0731, 0.1913
 
 class TestTrainTwoLayer:
     @varied
-    @few
     @given(NETWORKS, st.sampled_from([SLOW, FAST]), st.integers(1, 4))
     @example(network(1, 5, 2, 4, 3), FAST, 3)
     def test_generated(self, case, rate, steps):
@@ -275,7 +263,6 @@ WIDTHS = st.lists(st.integers(2, 4), min_size=3, max_size=5)
 
 class TestMlpForward:
     @varied
-    @few
     @given(WIDTHS.flatmap(lambda widths: cases(stack, (1, 4), *zip(widths, widths))))
     @example(stack(1, 5, 2, 4, 3, 4, 2))
     @example(stack(2, 3, 3, 3, 3, 3))

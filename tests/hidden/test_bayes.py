@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import agree, arrays, expect, numbers, raises, seeds, student, varied
@@ -11,7 +11,6 @@ TRUTH = np.array([0, 1, 0, 0, 1, 0, 1, 0, 0, 0, 1, 1])
 RESULT = np.array([1, 1, 0, 0, 0, 0, 1, 0, 1, 1, 1, 1])
 FEATURES = np.array([[4, -1], [7, 2], [0, 5], [3, 3], [-2, 8], [6, 0], [1, -4], [9, 7]])
 LABELS = np.array([2, 0, 1, 2, 0, 2, 1, 0])
-few = settings(max_examples=20)
 
 
 @st.composite
@@ -152,7 +151,6 @@ class TestGaussianMle:
         agree("gaussian_mle", x)
 
     @varied
-    @few
     @given(samples(dtype=int))
     @example(np.array([7, -3, 12, 4, 4, 9]))
     def test_integers(self, x):
@@ -162,7 +160,6 @@ class TestGaussianMle:
 
 class TestBernoulliMap:
     @varied
-    @few
     @given(trials(), st.integers(2, 9), st.integers(2, 9))
     @example(TRUTH, 3, 7)
     def test_whole(self, x, alpha, beta):
@@ -170,7 +167,6 @@ class TestBernoulliMap:
         agree("bernoulli_map", x, alpha, beta)
 
     @varied
-    @few
     @given(trials(), numbers(1.1, 9), numbers(1.1, 9))
     @example(RESULT, 1.5, 4.25)
     def test_floats(self, x, alpha, beta):
@@ -185,7 +181,6 @@ class TestBernoulliMap:
 
 class TestFitNaiveBayes:
     @varied
-    @few
     @given(labelled(dtype=float))
     @example((FEATURES / 4, LABELS))
     @example((FEATURES[:, :1] / 4, LABELS % 2))
@@ -194,7 +189,6 @@ class TestFitNaiveBayes:
         agree("fit_naive_bayes", *data)
 
     @varied
-    @few
     @given(labelled(dtype=int))
     @example((FEATURES, LABELS))
     def test_integers(self, data):
@@ -213,7 +207,6 @@ class TestFitNaiveBayes:
 
 class TestPredictNaiveBayes:
     @varied
-    @few
     @given(seeds(), st.integers(2, 4), st.integers(1, 4))
     @example(1, 3, 2)
     @example(2, 4, 4)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import agree, expect, formula, numbers, raises, student, varied, vectors
@@ -12,7 +12,6 @@ BELL = formula("np.exp(-(x - 0.4)**2 / 2) / np.sqrt(2 * np.pi)")
 FIELD = formula("np.sin(sum((k + 1) * t / 3 for k, t in enumerate(x))) + x[0]**3 * x[-1] / 7")
 POINT = np.array([0.7, -1.3, 2.1])
 
-few = settings(max_examples=15)
 points = vectors(max_size=4, low=-3, high=3, dtype=float)
 
 
@@ -34,7 +33,6 @@ def mapping(outputs):
 
 class TestRateOfChange:
     @varied
-    @few
     @given(numbers(-2, 2), intervals())
     @example(-1.5, (0.3, 2.1))
     def test_generated(self, c, ends):
@@ -57,7 +55,6 @@ class TestRateOfChange:
 
 class TestForwardDifference:
     @varied
-    @few
     @given(numbers(-2, 2), numbers(-3, 3), steps())
     @example(-1.5, 1.7, 0.3)
     def test_generated(self, c, x, h):
@@ -78,7 +75,6 @@ class TestForwardDifference:
 
 class TestCentralDifference:
     @varied
-    @few
     @given(numbers(-2, 2), numbers(-3, 3), steps())
     @example(-1.5, 1.7, 0.3)
     def test_generated(self, c, x, h):
@@ -99,7 +95,6 @@ class TestCentralDifference:
 
 class TestSecondDerivative:
     @varied
-    @few
     @given(numbers(-2, 2), numbers(-3, 3), steps())
     @example(-1.5, 1.7, 0.3)
     def test_generated(self, c, x, h):
@@ -120,7 +115,6 @@ class TestSecondDerivative:
 
 class TestChainRule:
     @varied
-    @few
     @given(numbers(-3, 3), numbers(-3, 3))
     @example(-1.5, 1.7)
     def test_generated(self, c, x):
@@ -137,7 +131,6 @@ class TestChainRule:
 
 class TestTrapezoid:
     @varied
-    @few
     @given(numbers(-2, 2), grids())
     @example(1.5, (0.5, 2.5, 4))
     def test_generated(self, c, grid):
@@ -157,7 +150,6 @@ class TestTrapezoid:
 
 class TestContinuousExpectation:
     @varied
-    @few
     @given(grids())
     @example((-1.5, 2.5, 4))
     def test_generated(self, grid):
@@ -178,7 +170,6 @@ class TestContinuousExpectation:
 
 class TestPartialDerivative:
     @varied
-    @few
     @given(points, st.integers(0, 3), steps())
     @example(POINT, 0, 0.3)
     @example(POINT, 1, 0.7)
@@ -200,7 +191,6 @@ class TestPartialDerivative:
 
 class TestGradient:
     @varied
-    @few
     @given(points, steps())
     @example(POINT, 0.3)
     @example(np.array([1.2]), 0.7)
@@ -221,7 +211,6 @@ class TestGradient:
 
 class TestJacobian:
     @varied
-    @few
     @given(vectors(2, 4, low=-3, high=3, dtype=float), st.integers(2, 4), steps())
     @example(POINT, 2, 0.3)
     @example(POINT, 3, 0.7)

@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import agree, expect, raises, student, varied, vectors
@@ -16,7 +16,6 @@ FAR_FROM_ZERO = [
     (-1e8 + np.array([1.7, -2.2, 0.6, 3.1])).tolist(),
     10**8 + np.array([1, 4, 2, 7, 3]),
 ]
-few = settings(max_examples=15)
 
 
 def agree_on_array_and_list(name, *data, **options):
@@ -97,7 +96,6 @@ class TestVariance:
         agree("variance", x)
 
     @varied
-    @few
     @given(vectors(min_size=4), st.integers(0, 3))
     @example(FLOATS, 1)
     @example(INTEGERS, 2)
@@ -132,7 +130,6 @@ class TestStd:
         agree("std", x)
 
     @varied
-    @few
     @given(samples(min_size=4), st.integers(0, 3))
     @example(FLOATS, 1)
     @example(INTEGERS, 2)
@@ -214,7 +211,6 @@ class TestCovariance:
         agree("covariance", *pair)
 
     @varied
-    @few
     @given(pairs(min_size=4), st.integers(0, 3))
     @example((INTEGERS, OTHER_INTEGERS), 2)
     @example((INTEGERS, FLOATS[:6]), 1)
@@ -279,7 +275,6 @@ class TestStandardize:
         agree("standardize", X)
 
     @varied
-    @few
     @given(tables(dtype=int))
     @example(np.column_stack([INTEGERS, OTHER_INTEGERS]))
     def test_integers(self, X):

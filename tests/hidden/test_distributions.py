@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import agree, expect, formula, numbers, raises, student, varied, vectors
@@ -8,7 +8,6 @@ from tests.support.distributions import chances, intervals, quarters, scales
 FLOATS = np.array([2.75, -3.5, 0.25, 6.0, 1.5])
 INTEGERS = np.array([4, -2, 0, 1, 7])
 FAR = np.array([-1000, -750, -400, -40, -12, -8, 0, 1, 8, 12, 40, 400, 750, 1000])
-few = settings(max_examples=20)
 
 
 def agree_on_integers(name, scale_name, **tolerance):
@@ -26,7 +25,6 @@ def agree_far_out(name):
 
 class TestBernoulliPmf:
     @varied
-    @few
     @given(chances())
     @example(0.35)
     def test_outcomes(self, p):
@@ -79,7 +77,6 @@ class TestBinomialPmf:
 
 class TestUniformPdf:
     @varied
-    @few
     @given(intervals())
     @example((-1.5, 2.25))
     @example((0.25, 0.75))
@@ -90,7 +87,6 @@ class TestUniformPdf:
             agree("uniform_pdf", x, a, b)
 
     @varied
-    @few
     @given(st.lists(quarters(-6, 10), min_size=1, max_size=6), intervals())
     @example(FLOATS.tolist(), (-1.5, 2.25))
     @example([1.0], (0.5, 3.0))
@@ -118,7 +114,6 @@ class TestUniformPdf:
 
 class TestNormalPdf:
     @varied
-    @few
     @given(numbers(-4, 4), numbers(-2, 2), scales())
     @example(2.75, -0.5, 1.7)
     @example(0.9, 1.0, 0.05)
@@ -127,7 +122,6 @@ class TestNormalPdf:
         agree("normal_pdf", x, mu, sigma)
 
     @varied
-    @few
     @given(vectors(dtype=float), numbers(-2, 2), scales())
     @example(FLOATS, 1.2, 2.5)
     @example(np.array([-1000.0, -4.0, 4.5, 1000.0]), 0.0, 1.0)
@@ -148,7 +142,6 @@ class TestNormalPdf:
 
 class TestNormalCdf:
     @varied
-    @few
     @given(numbers(-4, 4), numbers(-2, 2), scales())
     @example(2.75, -0.5, 1.7)
     @example(0.9, 1.0, 0.25)
@@ -157,7 +150,6 @@ class TestNormalCdf:
         agree("normal_cdf", x, mu, sigma, atol=1e-9)
 
     @varied
-    @few
     @given(vectors(max_size=5, dtype=float), numbers(-2, 2), scales())
     @example(FLOATS, 1.2, 2.5)
     def test_arrays(self, x, mu, sigma):
@@ -176,7 +168,6 @@ class TestNormalCdf:
 
 class TestLogisticPdf:
     @varied
-    @few
     @given(numbers(-4, 4), numbers(-2, 2), scales())
     @example(2.75, -0.5, 1.7)
     @example(0.9, 1.0, 0.05)
@@ -185,7 +176,6 @@ class TestLogisticPdf:
         agree("logistic_pdf", x, mu, s)
 
     @varied
-    @few
     @given(vectors(dtype=float), numbers(-2, 2), scales())
     @example(FLOATS, 1.2, 2.5)
     def test_arrays(self, x, mu, s):
@@ -203,7 +193,6 @@ class TestLogisticPdf:
 
 class TestLogisticCdf:
     @varied
-    @few
     @given(numbers(-4, 4), numbers(-2, 2), scales())
     @example(2.75, -0.5, 1.7)
     @example(0.9, 1.0, 0.05)
@@ -212,7 +201,6 @@ class TestLogisticCdf:
         agree("logistic_cdf", x, mu, s)
 
     @varied
-    @few
     @given(vectors(dtype=float), numbers(-2, 2), scales())
     @example(FLOATS, 1.2, 2.5)
     def test_arrays(self, x, mu, s):
@@ -231,7 +219,6 @@ class TestLogisticCdf:
 class TestEmpiricalCdf:
     # The third decimal keeps x off every sample, so that ties have a test of their own.
     @varied
-    @few
     @given(vectors(), numbers())
     @example(FLOATS, 2.0)
     @example(INTEGERS, -0.5)
@@ -240,7 +227,6 @@ class TestEmpiricalCdf:
         agree("empirical_cdf", samples, x + 0.005)
 
     @varied
-    @few
     @given(vectors(), vectors(dtype=float))
     @example(INTEGERS, FLOATS)
     @example(FLOATS, np.array([9.0, -9.0, 2.0]))
@@ -264,7 +250,6 @@ class TestEmpiricalCdf:
 
 class TestIntervalProbability:
     @varied
-    @few
     @given(intervals(), scales())
     @example((-1.5, 2.25), 1.7)
     @example((-4.0, -0.5), 3.0)

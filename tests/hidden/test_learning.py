@@ -34,8 +34,6 @@ from tests.support.learning import (
     scattered,
 )
 
-few = settings(max_examples=10)
-
 
 def draw_test_rows(rows, n_test, seed, calls):
     """The rows held out by each of many calls; only X_test is checked, to keep this quick."""
@@ -55,7 +53,6 @@ def draw_test_rows(rows, n_test, seed, calls):
 # Every other check holds for every partition.
 class TestTrainTestSplit:
     @varied
-    @few
     @given(cases(labelled, (4, 12), (1, 4)), st.integers(1, 3), seeds())
     @example(labelled(1, 40, 3), 9, 1)
     def test_generated(self, case, n_test, rng_seed):
@@ -92,7 +89,6 @@ class TestTrainTestSplit:
 
 class TestAccuracy:
     @varied
-    @few
     @given(cases(label_pairs, (1, 20), (2, 5)))
     @example(label_pairs(1, 17, 4))
     @example(label_pairs(2, 13, 2))
@@ -121,7 +117,6 @@ def every_class(seed, size, classes):
 
 class TestConfusionMatrix:
     @varied
-    @few
     @given(cases(every_class, (1, 20), (2, 5)))
     @example(every_class(1, 30, 4))
     def test_generated(self, case):
@@ -146,7 +141,6 @@ def odd_vote(seed, rows, columns, queries, half, dtype=float):
 
 class TestKnnPredict:
     @varied
-    @few
     @given(cases(odd_vote, (6, 9), (2, 3), (1, 6), (0, 2)))
     @example(odd_vote(1, 12, 3, 30, 1))
     @example(odd_vote(2, 12, 2, 30, 2))
@@ -154,7 +148,6 @@ class TestKnnPredict:
         """Generated data with two classes"""
         agree("knn_predict", *case)
 
-    @few
     @given(cases(neighbours, (5, 9), (1, 3), (1, 4), (2, 6), classes=4))
     @example(neighbours(3, 12, 2, 30, 4, classes=4))
     def test_ties(self, case):
@@ -176,7 +169,6 @@ class TestKnnPredict:
 
 class TestLinearClassify:
     @varied
-    @few
     @given(cases(linear_model, (1, 10), (1, 4)))
     @example(linear_model(1, 40, 2))
     @example(linear_model(2, 40, 3))
@@ -201,7 +193,6 @@ class TestLinearClassify:
 
 class TestSvmLoss:
     @varied
-    @few
     @given(cases(linear_model, (2, 10), (1, 4)), st.sampled_from([0.05, 0.3, 1.5]))
     @example(linear_model(1, 25, 3), 0.3)
     def test_generated(self, case, lam):
@@ -245,7 +236,6 @@ CREEPING = np.array([[0.0], [1.0], [3.0], [5.0], [7.0], [9.0], [26.0]]), np.arra
 
 class TestKmeans:
     @varied
-    @few
     @given(cases(clusters, (5, 10), (1, 3), (2, 3)))
     @example(clusters(1, 20, 2, 3))
     def test_generated(self, case):
@@ -271,7 +261,6 @@ class TestKmeans:
 
 class TestNoveltyScores:
     @varied
-    @few
     @given(cases(neighbours, (5, 9), (1, 3), (1, 4), (1, 4)))
     @example(neighbours(1, 8, 3, 4, 3))
     def test_generated(self, case):
@@ -293,7 +282,6 @@ class TestNoveltyScores:
 
 class TestSelfTrain:
     @varied
-    @few
     @given(cases(scattered, (5, 7), (1, 3), (2, 3)))
     @example(scattered(1, 12, 3, 3))
     @example(scattered(2, 12, 2, 4))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import agree, expect, matrices, numbers, raises, seeds, student, varied
@@ -44,8 +44,6 @@ SINGULAR = [
 ]
 NOT_SQUARE = [np.eye(2, 3), np.eye(3, 2), np.ones((1, 2)), np.ones((2, 1))]
 
-few = settings(max_examples=20)
-
 
 def orthogonal(n, rng):
     return np.linalg.qr(rng.normal(size=(n, n)))[0] * rng.choice([-1, 1], n)
@@ -59,7 +57,6 @@ def dense(n, seed):
 
 class TestMatrixCombination:
     @varied
-    @few
     @given(numbers(), numbers(), matrices(dtype=float), seeds())
     @example(1.5, -0.7, PLAIN[:2], 0)
     def test_generated(self, a, b, A, seed):
@@ -82,7 +79,6 @@ class TestMatrixCombination:
 
 class TestTranspose:
     @varied
-    @few
     @given(matrices(dtype=float))
     @example(PLAIN)
     @example(PLAIN[:2])
@@ -98,7 +94,6 @@ class TestTranspose:
 
 class TestMatmul:
     @varied
-    @few
     @given(factors(float))
     @example((PLAIN, PLAIN[::-1] / 3))
     @example((PLAIN[:2], WHOLE[:3] / 7))
@@ -122,7 +117,6 @@ class TestMatmul:
 
 class TestDeterminant:
     @varied
-    @few
     @given(invertible(5, float, shuffled=False))
     @example(PLAIN)
     @example(WHOLE / 3)
@@ -155,7 +149,6 @@ class TestDeterminant:
 
 class TestSolve:
     @varied
-    @few
     @given(systems(5, float, shuffled=False))
     @example((PLAIN, VECTOR[:3]))
     def test_generated(self, system):
@@ -190,7 +183,6 @@ class TestSolve:
 
 class TestInverse:
     @varied
-    @few
     @given(invertible(4, float, shuffled=False))
     @example(PLAIN)
     def test_generated(self, A):
@@ -221,7 +213,6 @@ class TestInverse:
 
 class TestIsOrthogonal:
     @varied
-    @few
     @given(st.integers(2, 5), seeds())
     @example(3, 0)
     def test_generated(self, n, seed):
@@ -254,14 +245,12 @@ class TestIsOrthogonal:
 
 class TestGramSchmidt:
     @varied
-    @few
     @given(invertible(5, float))
     @example(PLAIN)
     def test_generated(self, A):
         """Generated square matrices"""
         agree("gram_schmidt", A)
 
-    @few
     @given(independent_columns(5, float))
     @example(WHOLE[:, :3] / 3)
     @example(-PLAIN[:, :1])
@@ -277,7 +266,6 @@ class TestGramSchmidt:
 
 class TestChangeOfBasis:
     @varied
-    @few
     @given(systems(5, float, shuffled=False))
     @example((PLAIN, VECTOR[:3]))
     def test_generated(self, system):

@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import agree, expect, raises, student, varied
@@ -11,7 +11,6 @@ Q = np.array([0.3, 0.05, 0.45, 0.2])
 WIDE = shares(np.array([[3, 1, 4, 2], [1, 5, 9, 6]]))
 SQUARE = shares(np.array([[2, 7, 1], [8, 2, 8], [4, 5, 9]]))
 CERTAIN = np.array([[0, 0, 0], [0, 0, 1]])
-few = settings(max_examples=20)
 
 
 def agree_on_integers_and_lists(name):
@@ -28,7 +27,6 @@ def agree_on_integers_and_lists(name):
 
 class TestIsPmf:
     @varied
-    @few
     @given(pmfs(zeros=False))
     @example(P)
     def test_totals(self, p):
@@ -133,7 +131,6 @@ class TestConditional:
 
 class TestAreIndependent:
     @varied
-    @few
     @given(joints(min_side=2), pmfs(), pmfs())
     @example(WIDE, P, Q)
     @example(SQUARE, P, np.array([0.3, 0.7]))
@@ -212,7 +209,6 @@ class TestKlDivergence:
             expect(student.kl_divergence(np.array(p), np.array(q)), np.inf)
 
     @varied
-    @few
     @given(pmf_pairs())
     @example((Q, P))
     @example((np.array([0.0, 0.25, 0.75]), np.array([0.0, 0.6, 0.4])))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import (
@@ -21,12 +21,9 @@ Y = np.array([1.3, 4.8, -3.5, 0.6, 2.4, -1.9])
 WHOLE_X = np.array([2, -3, 0, 3, -1, 1, 2])
 WHOLE_Y = np.array([5, -2, 1, 4, 3, -1, 7])
 
-few = settings(max_examples=20)
-
 
 class TestPredictLine:
     @varied
-    @few
     @given(vectors(dtype=float), numbers(), numbers())
     @example(X, -1.5, 0.7)
     def test_generated(self, x, w, b):
@@ -42,7 +39,6 @@ class TestPredictLine:
 
 class TestMse:
     @varied
-    @few
     @given(samples(float))
     @example((X, Y))
     def test_generated(self, sample):
@@ -66,7 +62,6 @@ class TestMse:
 
 class TestMseGradient:
     @varied
-    @few
     @given(samples(float), numbers(), numbers())
     @example((X, Y), 1.5, -0.7)
     def test_generated(self, sample, w, b):
@@ -82,7 +77,6 @@ class TestMseGradient:
 
 class TestFitLine:
     @varied
-    @few
     @given(spread_samples(float))
     @example((X, Y))
     def test_generated(self, sample):
@@ -106,7 +100,6 @@ class TestGradientDescent:
     SLOPE = formula("np.sin(x) + np.sum(x) / 4 - 1")
 
     @varied
-    @few
     @given(vectors(max_size=4, dtype=float), numbers(0.05, 0.4), st.integers(1, 8))
     @example(X[:3], 0.3, 4)
     def test_generated(self, start, rate, steps):
@@ -130,7 +123,6 @@ class TestGradientDescent:
 
 class TestFitLineDescent:
     @varied
-    @few
     @given(samples(float), numbers(0.01, 0.05), st.integers(1, 20))
     @example((X, Y), 0.04, 5)
     def test_generated(self, sample, rate, steps):
@@ -155,7 +147,6 @@ def tables(draw):
 
 class TestLeastSquares:
     @varied
-    @few
     @given(tables())
     @example((np.column_stack([X, np.abs(X)]), Y))
     def test_generated(self, table):
@@ -187,7 +178,6 @@ def curves(draw):
 
 class TestFitPolynomial:
     @varied
-    @few
     @given(curves())
     @example((X, Y, 2))
     @example((X, Y, 4))

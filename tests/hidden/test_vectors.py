@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 
 from autograder.testing import agree, arrays, expect, numbers, raises, student, varied, vectors
 from tests.support.vectors import directions, normals, pairs
@@ -10,12 +10,9 @@ V = np.array([-0.4, 1.8, 2.6, -1.3])
 POINT = np.array([1.7, -2.4])
 UNEQUAL = [(2, 3), (3, 2), (1, 3), (3, 1)]
 
-few = settings(max_examples=20)
-
 
 class TestLinearCombination:
     @varied
-    @few
     @given(numbers(), numbers(), pairs(dtype=float))
     @example(1.5, -0.7, (U, V))
     def test_generated(self, a, b, pair):
@@ -39,7 +36,6 @@ class TestLinearCombination:
 
 class TestDot:
     @varied
-    @few
     @given(pairs(dtype=float))
     @example((U, V))
     def test_generated(self, pair):
@@ -63,7 +59,6 @@ class TestDot:
 
 class TestNorm:
     @varied
-    @few
     @given(vectors(dtype=float))
     @example(U)
     def test_generated(self, v):
@@ -78,7 +73,6 @@ class TestNorm:
 
 class TestAngle:
     @varied
-    @few
     @given(directions(3, float), numbers(0.1, 3), numbers(0.5, 2))
     @example(U[:3], 2.4, 1.7)
     @example(V[:3], 0.6, 0.5)
@@ -113,7 +107,6 @@ class TestAngle:
 
 class TestProject:
     @varied
-    @few
     @given(pairs(directions, float))
     @example((U, V))
     def test_generated(self, pair):
@@ -137,7 +130,6 @@ class TestProject:
 
 class TestDistanceToLine:
     @varied
-    @few
     @given(normals(float), numbers(), arrays(2, dtype=float))
     @example((1.5, 2.5), 0.8, POINT)
     @example((-1.5, -0.5), 6.3, POINT)
@@ -161,7 +153,6 @@ class TestDistanceToLine:
 
 class TestClosestPointOnLine:
     @varied
-    @few
     @given(numbers(0.5, 9), numbers(-9, -0.5), numbers(), arrays(2, dtype=float))
     @example(1.5, -2.5, 0.8, POINT)
     @example(1.5, -0.5, -6.3, POINT)
@@ -182,7 +173,6 @@ class TestClosestPointOnLine:
 
 class TestParallelLineDistance:
     @varied
-    @few
     @given(normals(float), numbers(), numbers())
     @example((1.5, -2.5), -0.8, 3.1)
     @example((-0.5, 1.2), 4.4, 1.3)

@@ -1,12 +1,10 @@
 import math
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from autograder.testing import numbers
 from tests.support.autodiff import check_data, check_grads
-
-few = settings(max_examples=15)
 
 
 class TestValueArithmetic:
@@ -27,7 +25,6 @@ class TestValueArithmetic:
         """A plain number on either side"""
         check_data(f"x = Value(8); z = {operation}", z=wanted)
 
-    @few
     @given(numbers(), numbers())
     def test_undo(self, a, b):
         """Subtracting undoes adding"""
@@ -44,7 +41,6 @@ class TestValueFunctions:
         """Worked values of each function"""
         check_data(f"x = Value({x}); z = x.{name}()", z=wanted)
 
-    @few
     @given(numbers())
     def test_undo(self, a):
         """log undoes exp"""
@@ -66,7 +62,6 @@ class TestValueBackward:
         """Each operation's slope is multiplied by the slope of what follows"""
         check_grads(f"x = Value(2); u = {operation}; z = u * 10", u=10, x=10 * slope)
 
-    @few
     @given(numbers(), numbers())
     def test_used_twice(self, a, b):
         """A Value that is used twice gets the sum of both slopes"""

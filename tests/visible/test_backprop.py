@@ -1,11 +1,9 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.testing import as_array, as_parts, expect, formula, numbers, student, vectors
 from tests.support.backprop import cases, layer, logits, network
-
-few = settings(max_examples=10)
 
 # One hidden unit is on for each row, at 1 and then at 2, and both rows get equal logits.
 X = np.array([[1.0], [-2.0]])
@@ -28,7 +26,6 @@ class TestSigmoid:
         """Far out on both sides"""
         expect(student.sigmoid(np.array([-1000.0, 1000.0])), [0, 1])
 
-    @few
     @given(vectors(dtype=float))
     def test_tanh(self, z):
         """It is tanh, shifted and scaled"""
@@ -41,7 +38,6 @@ class TestReluBackward:
         z, upstream = np.array([-2.0, 0.0, 3.0, 0.5]), np.array([5.0, 6.0, 7.0, -8.0])
         expect(student.relu_backward(z, upstream), [0, 0, 7, -8])
 
-    @few
     @given(vectors(dtype=float))
     def test_relu(self, z):
         """With z itself as the upstream gradient, the result is ReLU of z"""
@@ -54,7 +50,6 @@ class TestNeuron:
         x, w = np.array([1.0, 2.0]), np.array([3.0, -4.0])
         expect(student.neuron(x, w, 1.0, formula("x**2")), 16)
 
-    @few
     @given(vectors(dtype=float), numbers())
     def test_first_input(self, x, b):
         """Weights of 1, 0, 0, ... pick out the first input"""
@@ -72,7 +67,6 @@ class TestSoftmax:
         """Large logits do not overflow"""
         expect(student.softmax(np.array([[1000.0, 1000.0, 0.0]])), [[0.5, 0.5, 0]])
 
-    @few
     @given(cases(logits, (1, 3), (2, 4)))
     def test_odds(self, case):
         """Rows add up to 1, and a logit that is 1 higher is e times as likely"""
@@ -97,7 +91,6 @@ class TestCrossEntropy:
         expect(loss, 1000, what="the loss")
         expect(dZ, [[1, -1]], what="dZ")
 
-    @few
     @given(cases(logits, (1, 3), (2, 4)))
     def test_no_opinion(self, case):
         """Equal logits cost log K, and each row of dZ adds up to 0"""
@@ -114,7 +107,6 @@ class TestDenseForward:
         W, b = np.array([[1.0, 0.0, 2.0], [0.0, 1.0, 3.0]]), np.array([10.0, -20.0, 30.0])
         expect(student.dense_forward(np.array([[1.0, 2.0]]), W, b), [[11, -18, 38]])
 
-    @few
     @given(cases(layer, (1, 1), (1, 3), (1, 3)))
     def test_unit_inputs(self, case):
         """A single input of 1 gives that input's row of W, plus b"""
@@ -134,7 +126,6 @@ class TestDenseBackward:
         got = student.dense_backward(X, W, np.array([[1.0], [10.0], [100.0]]))
         expect_dense_gradients(got, [[2, -1], [20, -10], [200, -100]], [[531], [642]], [111])
 
-    @few
     @given(cases(layer, (3, 3), (1, 4), (3, 3)))
     def test_identity(self, case):
         """With the identity as upstream, dX and dW are the transposes of W and X"""
@@ -147,7 +138,6 @@ class TestTwoLayerForward:
         """Two examples through two hidden units"""
         expect(student.two_layer_forward(X, PARAMS), [[1, 1], [-4, -4]])
 
-    @few
     @given(vectors(dtype=float), numbers())
     def test_absolute_value(self, x, b):
         """Two opposite hidden units make the absolute value"""
@@ -173,7 +163,6 @@ class TestTwoLayerGradients:
         }
         expect(gradients, want, what="the gradients")
 
-    @few
     @given(cases(network, (1, 3), (1, 3), (1, 3), (2, 3)))
     def test_units_off(self, case):
         """When every hidden unit is off, only b2 has a gradient"""
@@ -205,7 +194,6 @@ class TestTrainTwoLayer:
         _, losses = as_parts(student.train_two_layer(X, Y, PARAMS, 0.1, 2), 2)
         expect(losses, [np.log(2), 0.56140412], what="the losses")
 
-    @few
     @given(cases(network, (1, 3), (1, 3), (1, 3), (2, 3)), st.integers(1, 3))
     def test_standing_still(self, case, steps):
         """At a rate of 0 nothing moves, and every loss is the same"""
@@ -221,7 +209,6 @@ class TestMlpForward:
         layers = [(PARAMS["W1"], PARAMS["b1"]), (PARAMS["W2"], PARAMS["b2"])]
         expect(student.mlp_forward(X, layers), [[1, 1], [-4, -4]])
 
-    @few
     @given(vectors(dtype=float), st.integers(1, 4))
     def test_doubling(self, x, depth):
         """Layers that double their input keep negative numbers only if there is no ReLU"""

@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.testing import expect, formula, numbers, raises, student, vectors
@@ -170,7 +170,6 @@ class TestIntervalProbability:
         with raises(ValueError):
             student.interval_probability(formula("np.clip(x / 8, 0, 1)"), 3, 1)
 
-    @settings(max_examples=20)
     @given(intervals())
     def test_uniform(self, interval):
         """Under a uniform distribution, probability is in proportion to length"""

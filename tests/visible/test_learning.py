@@ -17,8 +17,6 @@ from tests.support.learning import (
     scattered,
 )
 
-few = settings(max_examples=10)
-
 
 class TestTrainTestSplit:
     def test_worked(self):
@@ -33,7 +31,6 @@ class TestTrainTestSplit:
         require(held_out(40, 20, seed=1) == first, "the same test rows from the same seed")
         require(held_out(40, 20, seed=2) != first, "other test rows from another seed")
 
-    @few
     @given(st.integers(1, 5), st.integers(1, 5), seeds())
     def test_partition(self, n_train, n_test, rng_seed):
         """Every row goes to one part, with its label"""
@@ -50,7 +47,6 @@ class TestAccuracy:
         with raises(ValueError):
             student.accuracy(np.array([0, 1, 1]), np.array([0, 1]))
 
-    @few
     @given(st.integers(1, 5), st.integers(0, 5))
     def test_share(self, right, wrong):
         """The answer is the share of right predictions"""
@@ -65,7 +61,6 @@ class TestConfusionMatrix:
         truth, predicted = np.array([0, 0, 0, 1, 2]), np.array([0, 1, 1, 1, 2])
         expect(student.confusion_matrix(truth, predicted, 3), [[1, 2, 0], [0, 1, 0], [0, 0, 1]])
 
-    @few
     @given(cases(label_pairs, (1, 8), (2, 4)))
     def test_totals(self, case):
         """Rows add up to the true counts, and columns to the predicted counts"""
@@ -89,7 +84,6 @@ class TestKnnPredict:
         X, Q = np.array([[0.0], [10.0]]), np.array([[1.0], [9.0]])
         expect(student.knn_predict(X, np.array([1, 0]), Q, 2), [0, 0])
 
-    @few
     @given(cases(scattered, (1, 5), (1, 3), (5, 5)))
     def test_own_label(self, case):
         """With k = 1, each known row gets its own label"""
@@ -107,7 +101,6 @@ class TestLinearClassify:
         """A score of exactly 0 gives +1"""
         expect(student.linear_classify(np.array([[1.0, 2.0]]), np.array([2.0, 1.0]), -4.0), [1])
 
-    @few
     @given(cases(linear_model, (1, 5), (1, 3)))
     def test_flip(self, case):
         """Off the boundary, negating w and b flips every label"""
@@ -134,7 +127,6 @@ class TestSvmLoss:
         """The same example with lam = 2"""
         expect_svm(student.svm_loss(self.X, self.y, self.w, 0.25, 2.0), 1.25, [2, -1.5], 0)
 
-    @few
     @given(cases(linear_model, (1, 5), (1, 3)))
     def test_untrained(self, case):
         """At w = 0 and b = 0, every row has a hinge term of 1"""
@@ -167,7 +159,6 @@ class TestKmeans:
         got = student.kmeans(self.X, np.array([[99.0], [4.0]]), 1)
         expect_clusters(got, [[99], [13 / 3]], [1, 1, 1])
 
-    @few
     @given(cases(labelled, (1, 4), (1, 3)), st.integers(1, 3))
     def test_two_groups(self, case, steps):
         """Two groups that lie far apart get their own means"""
@@ -184,7 +175,6 @@ class TestNoveltyScores:
         Q = np.array([[0.0, 0.0], [3.0, 14.0]])
         expect(student.novelty_scores(X, Q, 2), [3, 7.5])
 
-    @few
     @given(cases(neighbours, (1, 1), (1, 3), (1, 4), (1, 1)))
     def test_one_row(self, case):
         """With one known row, the score is the distance to it"""
@@ -198,7 +188,6 @@ class TestSelfTrain:
         X = np.array([[0.0], [5.0], [2.0], [9.0], [10.0]])
         expect(student.self_train(X, np.array([0, -1, -1, 1, -1])), [0, 0, 0, 1, 1])
 
-    @few
     @given(cases(scattered, (2, 5), (1, 3), (1, 3)))
     def test_labels(self, case):
         """Known labels stay, and every other row gets one of them"""

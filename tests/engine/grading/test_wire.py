@@ -6,13 +6,22 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 from autograder.intake.blocks import split
-from autograder.worker.wire import TAG, Codec, Unsendable
+from autograder.worker.wire import ARRAY, TAG, Codec, Unsendable
 
 plain = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**200), 2**200) | st.floats() | st.text(),
     lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(st.integers(), inner),
     max_leaves=10,
 )
+
+
+def forged_array(layout, data):
+    layout = msgpack.packb(layout)
+    return msgpack.packb(msgpack.ExtType(ARRAY, bytes([len(layout)]) + layout + data))
+
+
+def test_the_forgeries_below_are_well_formed():
+    assert Codec().decode(forged_array(["<f8", 1], bytes(8))).tolist() == [0]
 
 
 @given(plain)
@@ -30,9 +39,9 @@ def test_arrays_arrive_unchanged_and_writable(array):
 @pytest.mark.parametrize(
     "data",
     [
-        msgpack.packb({TAG: ["array", "|O", [1], bytes(8)]}),
-        msgpack.packb({TAG: ["array", "<f8", [10**9, 0], b""]}),
-        msgpack.packb({TAG: ["array", "<f8", [3], bytes(8)]}),
+        forged_array(["|O", 1], bytes(8)),
+        forged_array(["<f8", 10**9, 0], b""),
+        forged_array(["<f8", 3], bytes(8)),
         msgpack.packb({TAG: ["pickle", b"."]}),
         msgpack.packb({TAG: []}),
         msgpack.packb([[[]] * 100] * 100),
