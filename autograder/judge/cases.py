@@ -53,6 +53,11 @@ def _survives(value: object) -> bool:
     return value is None or isinstance(value, int | float | str | bytes | np.number | formula)
 
 
+def without_arguments() -> Case:
+    """The one case of a test that is not a property."""
+    return Case(_CODEC.encode({}))
+
+
 def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list[Case]:
     """A property's distinct cases, smallest first, without running its body."""
     encoded: dict[bytes, None] = {}

@@ -39,7 +39,7 @@ def seed_for(suite_seed: str, test: str) -> int:
 
 
 def is_property(function: Callable[..., object]) -> bool:
-    return hypothesis.is_hypothesis_test(function)
+    return hasattr(function, "hypothesis")
 
 
 def fix_seed(test: Any, seed: int) -> None:

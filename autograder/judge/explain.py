@@ -40,7 +40,11 @@ def explain(error: BaseException, subject: Subject) -> Failure:
     place = None
     if isinstance(error, Lost):
         status = "timeout" if error.timeout else "error"
-        hint = " Look for a loop that never ends." if "CPU" in str(error) else ""
+        hint = (
+            " Look for a loop that never ends, or a method that is far too slow."
+            if "CPU" in str(error)
+            else ""
+        )
         rows.append(("Stopped", f"Your code {error}.{hint}"))
     elif isinstance(error, Raised):
         status = "error"

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-import msgpack
 import numpy as np
+from msgspec import msgpack
 
 from autograder.errors import GraderFault
 from autograder.judge.handle import Handle
@@ -103,16 +103,17 @@ class Remote(Subject):
             worker.graphics = True
             worker.stop()
         worker.ensure_loaded()
-        worker.send(msgpack.packb([self._new_test, self._new_case, asked]))
+        worker.send(msgpack.encode([self._new_test, self._new_case, asked]))
         self._new_test = self._new_case = False
-        while True:
-            match reply := worker.receive(self._codec):
-                case ["callback", int(number), list(args), dict(kwargs)]:
-                    worker.send(self._call_back(number, args, kwargs))
-                case ["block", _, _]:
-                    pass  # a module imported inside a function
-                case _:
-                    return reply
+        with np.errstate(all="ignore"):
+            while True:
+                match reply := worker.receive(self._codec):
+                    case ["callback", number, args, kwargs]:
+                        worker.send(self._call_back(number, args, kwargs))
+                    case ["block", _, _]:
+                        pass  # a module imported inside a function
+                    case _:
+                        return reply
 
     def _finish(self, call: Call, reply: Any) -> Any:
         # A test may keep the results of many calls.
@@ -160,10 +161,8 @@ class Remote(Subject):
 
     def _call_back(self, number: int, args: list[Any], kwargs: dict[Any, Any]) -> bytes:
         try:
-            with np.errstate(all="ignore"):
-                value = self._callbacks[number](
-                    *map(_tame, args), **{name: _tame(value) for name, value in kwargs.items()}
-                )
+            keywords = {name: _tame(value) for name, value in kwargs.items()}
+            value = self._callbacks[number](*map(_tame, args), **keywords)
             return self._codec.encode([None, value])
         except Exception as error:
             kind = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
@@ -194,6 +193,8 @@ class Remote(Subject):
 
 def _tame(argument: object) -> object:
     """A callback runs here, so it gets nothing on which plain arithmetic could explode."""
+    if type(argument) is float:
+        return argument
     if isinstance(argument, list | tuple | dict | set):
         if block_shape(argument) is None:
             raise TypeError("this function takes numbers or arrays")

@@ -108,6 +108,10 @@ class Suites:
         if drawn is None:
             for test in tests:
                 self._draw_and_prove(test)
+            if not hidden:
+                # An endless loop in a batch is waited for twice, so the first calls go alone.
+                for case in tests[0].drawn[tests[0].items[0][0].name][:1]:
+                    case.requests = case.replies = []
             cases.save(path, key, {name: c for test in tests for name, c in test.drawn.items()})
         return tests
 
@@ -121,6 +125,8 @@ class Suites:
                     if drawing.is_property(item.obj):
                         with self._session.fixtures(item) as fixtures:
                             test.drawn[item.name] = cases.draw(item.obj, fixtures, seed)
+                    else:
+                        test.drawn[item.name] = [cases.without_arguments()]
                     if subject:
                         self._replay(item, test, subject)
             except (*_TEST_ENDINGS, SystemExit, _Enough) as error:
@@ -133,11 +139,10 @@ class Suites:
     def _replay(self, item: pytest.Function, test: Test, subject: Subject) -> None:
         subject.begin_test()
         with self._session.fixtures(item) as fixtures:
-            if item.name not in test.drawn:
-                item.obj(**fixtures)
-                return
-            body = partial(item.obj.hypothesis.inner_test, item.instance, **fixtures)
-            _replay_cases(body, test.drawn[item.name], subject)
+            body = item.obj
+            if drawing.is_property(body):
+                body = partial(body.hypothesis.inner_test, item.instance)
+            _replay_cases(partial(body, **fixtures), test.drawn[item.name], subject)
 
     def run(self, test: Test, subject: Subject, shrink: bool = False) -> Failure | None:
         self._bind(test, subject)
@@ -152,7 +157,7 @@ class Suites:
                 if isinstance(error, NameError | ImportError) and not isinstance(error, Raised):
                     raise _fault(item, error, None) from None
                 failure = explain(error, subject)
-                if shrink and item.name in test.drawn and not subject.lost:
+                if shrink and drawing.is_property(item.obj) and not subject.lost:
                     return self._shrink(item, seed, subject) or failure
                 return failure
         return None

@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Collection, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -83,12 +84,12 @@ def _python(entry: str) -> list[str]:
     return [python, "-S", "-P", "-X", "utf8", "-c", code, *libraries, str(_ENGINE)]
 
 
-class Forker:
-    def __init__(self, limits: Limits, guards: Collection[str], private: Iterable[Path]) -> None:
+class _Zygote:
+    def __init__(self, setup: list[object]) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         passed_on = {k: os.environ[k] for k in ("LD_LIBRARY_PATH", "TMPDIR") if k in os.environ}
         with theirs:
-            self._zygote = subprocess.Popen(
+            self._process = subprocess.Popen(
                 _python("autograder.worker.zygote:main"),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
@@ -97,12 +98,13 @@ class Forker:
                 cwd="/",
                 start_new_session=True,
             )
-        sizes = {"memory_mb": limits.memory_mb, "file_mb": limits.scratch_mb}
-        self._setup: list[Any] | None = ["start", list(guards), list(map(str, private)), sizes]
-        self._has_graphics = False
-        self._channel: Channel | None = None
+        # Sent with the first fork, so that the judge need not wait for NumPy to load.
+        self._setup: list[object] | None = setup
 
-    def _ask(self, *message: object, descriptors: Iterable[int] = ()) -> Any:
+    def ask(self, *message: object, descriptors: Iterable[int] = ()) -> Any:
+        if message[0] == "fork" and self._setup:
+            self.ask("start", *self._setup)
+            self._setup = None
         try:
             socket.send_fds(self._control, [json.dumps(message).encode()], list(descriptors))
             reply = json.loads(self._control.recv(65536))
@@ -114,41 +116,54 @@ class Forker:
             raise GraderFault(f"Cannot start a worker: {reply['error']}")
         return reply["answer"]
 
+    def close(self) -> None:
+        self._control.close()  # at which it ends its worker, and then itself
+        self._process.wait()
+
+
+class Forker:
+    """Matplotlib makes a fork twice as slow, so workers that draw have a zygote of their own."""
+
+    def __init__(self, limits: Limits, guards: Collection[str], private: Iterable[Path]) -> None:
+        sizes = {"memory_mb": limits.memory_mb, "file_mb": limits.scratch_mb}
+        self._setup = [list(guards), list(map(str, private)), sizes]
+        self._zygotes = {False: _Zygote([*self._setup, False])}
+        self._current: tuple[_Zygote, Channel] | None = None
+
     def start(self, graphics: bool) -> Process:
         self.stop()
-        if self._setup:
-            self._ask(*self._setup)
-            self._setup = None
-        if graphics and not self._has_graphics:
-            self._ask("graphics")
-            self._has_graphics = True
+        if graphics not in self._zygotes:
+            self._zygotes[graphics] = _Zygote([*self._setup, graphics])
+        zygote = self._zygotes[graphics]
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
-        self._channel = Channel(our_in, our_out)
+        channel = Channel(our_in, our_out)
         try:
-            pid, scratch = self._ask("fork", descriptors=(their_in, their_out))
+            pid, scratch = zygote.ask("fork", descriptors=(their_in, their_out))
+        except GraderFault:
+            channel.close()
+            raise
         finally:
             os.close(their_in)
             os.close(their_out)
-        if refusal := _greeting(self._channel):
+        self._current = zygote, channel
+        if refusal := _greeting(channel):
             raise NoSandbox(refusal)
-        return Process(pid, scratch, self._channel)
+        return Process(pid, scratch, channel)
 
     def stop(self) -> int | None:
-        if self._channel is None:
+        if self._current is None:
             return None
-        channel, self._channel = self._channel, None
-        try:
-            status: int | None = self._ask("reap")
-        finally:
-            channel.close()
+        (zygote, channel), self._current = self._current, None
+        with closing(channel):
+            status: int | None = zygote.ask("reap")
         return status
 
     def close(self) -> None:
-        self._control.close()  # at which the zygote ends its worker, and then itself
-        self._zygote.wait()
-        if self._channel:
-            self._channel.close()
-            self._channel = None
+        for zygote in self._zygotes.values():
+            zygote.close()
+        if self._current:
+            self._current[1].close()
+            self._current = None
 
 
 class Spawner:

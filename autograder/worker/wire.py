@@ -11,7 +11,8 @@ import msgpack
 import numpy as np
 
 TAG = "\0"
-ARRAY = 1  # an extension type: a byte for the length of the layout, the layout, then the data
+# Extension types: a byte for the length of the layout, the layout, and then the data.
+ARRAY, SCALAR = 1, 2
 # What one decoded message may occupy, by the estimate in `Codec.weight`.
 WEIGHT_PER_MESSAGE_BYTE = 10
 _MAX_INTEGER_BYTES = 512
@@ -93,7 +94,7 @@ class Codec:
         if isinstance(value, tuple):
             return {TAG: ["tuple", *value]}
         if isinstance(value, np.generic) and value.dtype in _DTYPE_NAMES:
-            return {TAG: ["scalar", _DTYPE_NAMES[value.dtype], value.item()]}
+            return msgpack.ExtType(SCALAR, _pack_layout(value.dtype, ()) + value.tobytes())
         if isinstance(value, int):
             size = value.bit_length() // 8 + 1
             if size > _MAX_INTEGER_BYTES:
@@ -125,9 +126,11 @@ class Codec:
         return msgpack.ExtType(ARRAY, _pack_layout(array.dtype, array.shape) + array.tobytes())
 
     def _array(self, code: int, data: bytes) -> object:
-        self._weigh(range(4))
         start = data[0] + 1
-        dtype, shape = _unpack_layout(code, data[1:start])
+        dtype, shape = _unpack_layout(data[1:start])
+        if code == SCALAR:
+            return np.frombuffer(data, dtype, offset=start)[0]
+        self._weigh(shape)
         return np.frombuffer(data, dtype, offset=start).reshape(shape).copy()
 
     def _untag(self, table: dict[Any, Any]) -> object:
@@ -138,8 +141,6 @@ class Codec:
         match fields:
             case ["tuple", *items]:
                 return tuple(items)
-            case ["scalar", str(dtype), int() | float() | complex() as number]:
-                return _DTYPES[dtype].type(number)
             case ["int", bytes(data)] if len(data) <= _MAX_INTEGER_BYTES:
                 return int.from_bytes(data, signed=True)
             case ["complex", float(real), float(imaginary)]:
@@ -156,11 +157,11 @@ def _pack_layout(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
 
 
 @lru_cache(1024)
-def _unpack_layout(code: int, layout: bytes) -> tuple[np.dtype[Any], tuple[int, ...]]:
+def _unpack_layout(layout: bytes) -> tuple[np.dtype[Any], tuple[int, ...]]:
     name, *sides = msgpack.unpackb(layout)
     shape = tuple(map(int, sides))
     smallest = min(shape, default=1)
-    if code != ARRAY or smallest < 0 or (smallest == 0 and math.prod(filter(None, shape)) > 10_000):
+    if smallest < 0 or (smallest == 0 and math.prod(filter(None, shape)) > 10_000):
         raise ValueError("not an array of a sensible shape")
     return _DTYPES[name], shape
 

@@ -26,7 +26,11 @@ _COMMON_IMPORTS = ("numpy.random", "numpy.typing", "numpy.ma", "encodings.ascii"
 
 
 class _Zygote:
-    def __init__(self, guards: list[str], private: list[str], limits: dict[str, float]) -> None:
+    def __init__(
+        self, guards: list[str], private: list[str], limits: dict[str, float], graphics: bool
+    ) -> None:
+        if graphics:
+            _load_matplotlib()
         self.limits = limits if "limits" in guards else None
         self.files = confine.FileRules(private) if "files" in guards else None
         self.system_calls = confine.system_call_filter() if "system calls" in guards else None
@@ -78,11 +82,16 @@ class _Zygote:
         shutil.rmtree(scratch, ignore_errors=True)
         return status
 
-    def graphics(self) -> None:
-        """Matplotlib reads and writes caches as it starts, which a worker may not."""
-        importlib.import_module("matplotlib.pyplot").switch_backend("agg")
-        axes = importlib.import_module("autograder.worker.axes")
-        axes.contents(axes.new_axes())
+
+def _load_matplotlib() -> None:
+    """It reads and writes caches as it starts, which a worker may not."""
+    importlib.import_module("matplotlib.pyplot").switch_backend("agg")
+    axes = importlib.import_module("autograder.worker.axes")
+    # What a first drawing sets up is then set up for every worker.
+    ax = axes.new_axes()
+    for draw in (ax.plot, ax.scatter, ax.bar):
+        draw([0, 1], [1, 2])
+    axes.contents(ax)
 
 
 def main() -> None:
