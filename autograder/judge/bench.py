@@ -15,7 +15,9 @@ from autograder.worker.launch import Launcher, open_launcher
 
 
 def launcher_for(course: Course, guards: Collection[str]) -> Launcher:
-    return open_launcher(course.settings.limits, guards, private=[course.root, Path.home()])
+    # `pip install --target` puts the wheel's copy of the course among the libraries.
+    installed = Path(__file__).resolve().parents[2].glob("share/ml-groundwork")
+    return open_launcher(course.settings.limits, guards, [course.root, Path.home(), *installed])
 
 
 class Bench:
