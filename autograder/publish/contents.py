@@ -42,7 +42,7 @@ def student_files(course: Course, modules: Sequence[str]) -> Files:
     for name, template in _FROM_TEMPLATES.items():
         files[name] = (TEMPLATES / template).read_bytes()
     files["pyproject.toml"] = student_project(course)
-    files["README.md"] = _readme(course, modules)
+    files["README.md"] = _readme(course, modules, has_guide="docs/students.md" in files)
 
     wanted = ["tests/visible/conftest.py"]
     for module in modules:
@@ -116,8 +116,9 @@ def _require_imported_modules(
                 raise InputError(f"{module} imports {other}, so add --only {other}.")
 
 
-def _readme(course: Course, modules: Sequence[str]) -> bytes:
+def _readme(course: Course, modules: Sequence[str], has_guide: bool) -> bytes:
     source = (TEMPLATES / "README.md.j2").read_text(encoding="utf-8")
     template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True)
-    text: str = template.render(course=course, modules=[course.modules[m] for m in modules])
+    chosen = [course.modules[name] for name in modules]
+    text: str = template.render(course=course, modules=chosen, has_guide=has_guide)
     return text.encode()

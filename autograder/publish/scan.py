@@ -43,8 +43,8 @@ class _Secret:
     origin: str
     grams: list[Gram]
     run: int
-    # Inputs, which an author may use in a public test as well.
-    is_data: bool = False
+    # Inputs and small checks, which an author may use in a public test as well.
+    shareable: bool = False
 
     def is_in(self, grams: set[Gram]) -> bool:
         needed = min(len(self.grams), self.run - GRAM + 1)
@@ -64,7 +64,7 @@ def find_traces(course: Course, files: Files) -> list[str]:
         # Once without comments, and once with them, for code that is commented out or quoted.
         grams = {*_grams(text), *_grams(_LINE_PREFIX.sub("", text))} & index.keys()
         suspects = {secret for gram in grams for secret in index[gram]}
-        suspects -= {s for s in suspects if s.is_data and name.startswith("tests/")}
+        suspects -= {s for s in suspects if s.shareable and name.startswith("tests/")}
         traces |= {f"{name} holds {s.origin}." for s in suspects if s.is_in(grams)}
         if _PRIVATE_PATH.match(name):
             traces.add(f"{name} is in a private folder.")
@@ -121,7 +121,11 @@ def _secrets(course: Course) -> Iterator[_Secret]:
         given.update(_grams(make_stub(text, name)))
         yield from _solutions(name, text)
     for name, content in _other_private_files(course):
-        for secret in _definitions(name, _text(name, content)):
+        text = _text(name, content)
+        if name.startswith("tests/hidden/"):
+            yield from _hidden_tests(name, text)
+            continue
+        for secret in _answers(name, text):
             # Every answer, right or wrong, repeats what its stub gave.
             if sum(gram not in given for gram in secret.grams) > SHORTEST_OTHER - GRAM:
                 yield secret
@@ -149,24 +153,36 @@ def _other_private_files(course: Course) -> Iterator[tuple[str, bytes]]:
                 yield f"examples/{file.path}", file.read()
 
 
-def _definitions(name: str, text: str) -> Iterator[_Secret]:
+def _hidden_tests(name: str, text: str) -> Iterator[_Secret]:
     lines = text.split("\n")
+    for _, node in _members(text):
+        code = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        origin, grams = f"the code at line {node.lineno} of {name}", _grams(code)
+        is_short = len(grams) <= SHORTEST_OTHER - GRAM
+        if isinstance(node, ast.Assign) and not is_short:
+            yield _Secret(origin, grams, OTHER_RUN, shareable=True)
+        elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+            shareable = is_short and not re.search(r"agree|reference", code)
+            yield _Secret(origin, grams, OTHER_RUN, shareable)
 
-    def secret(first: ast.stmt, last: ast.stmt, run: int, data: bool = False) -> _Secret:
-        code = "\n".join(lines[first.lineno - 1 : last.end_lineno])
-        return _Secret(f"the code at line {first.lineno} of {name}", _grams(code), run, data)
 
+def _answers(name: str, text: str) -> Iterator[_Secret]:
+    if name.endswith(".py"):
+        yield _Secret(f"all of {name}", _grams(text), WHOLE)
+    lines = text.split("\n")
+    for outer, node in _members(text):
+        is_helper = name.startswith("tests/mistakes/") and not getattr(outer, "decorator_list", [])
+        if isinstance(node, ast.FunctionDef) and not is_helper:
+            origin = f"the code at line {node.lineno} of {name}"
+            # A docstring is public, as a contract or as advice, so a run within it shows nothing.
+            body = node.body[bool(ast.get_docstring(node)) :]
+            for first, run in zip([node, *body[:1]], [WHOLE, OTHER_RUN]):
+                code = "\n".join(lines[first.lineno - 1 : node.end_lineno])
+                yield _Secret(origin, _grams(code), run)
+
+
+def _members(text: str) -> Iterator[tuple[ast.stmt, ast.stmt]]:
+    """Each top-level statement with itself or, for a class, with each statement in it."""
     for outer in split(text).statements:
         for node in outer.body if isinstance(outer, ast.ClassDef) else [outer]:
-            is_mistake = bool(getattr(outer, "decorator_list", None))
-            if name.startswith("tests/hidden/"):
-                if isinstance(node, ast.Assign):
-                    yield secret(node, node, OTHER_RUN, data=True)
-                elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
-                    yield secret(node, node, OTHER_RUN)
-            elif isinstance(node, ast.FunctionDef):
-                # A mistake's docstring is its advice, which is public.
-                body = node.body[bool(ast.get_docstring(node)) :]
-                if body and (is_mistake or not name.startswith("tests/mistakes/")):
-                    yield secret(body[0], node, OTHER_RUN)
-                    yield secret(node, node, WHOLE)
+            yield outer, node
