@@ -10,8 +10,11 @@ _WORKFLOW_COMMAND = re.compile(r"(?<=:)(?=:[\w-]+(?: [^\n]{0,500})?::)|(?<=##)(?
 
 def decode(data: bytes, *declared: str) -> str:
     """Decode a file as editors and spreadsheets save it; a byte-order mark wins."""
+    import logging
+
     from bs4 import UnicodeDammit  # slow to import, and workers never need it
 
+    logging.getLogger("bs4.dammit").disabled = True  # it calls an empty file undecodable
     encodings = [*declared, "utf-8", "windows-1252", "latin-1"]
     return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
