@@ -3,7 +3,9 @@
 import ast
 import re
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 # Finding many errors means parsing many times; this bounds the characters parsed for one file.
 PARSE_BUDGET = 4_000_000
@@ -27,11 +29,18 @@ class Blocks:
     problems: list[Problem]
 
 
-def split(text: str) -> Blocks:
-    splitter = _Splitter(text.split("\n"))
-    with warnings.catch_warnings(action="ignore"):
-        statements = splitter.split(0, len(splitter.lines), indent="")
-    return Blocks(statements, splitter.problems)
+def split(text: str, cells: Sequence[int] = ()) -> Blocks:
+    """Each of a notebook's cells is parsed alone, so that no open string runs into the next."""
+    lines = text.split("\n")
+    blocks = Blocks([], [])
+    for start, stop in pairwise(sorted({0, *(line - 1 for line in cells), len(lines)})):
+        part = lines[start:stop]
+        splitter = _Splitter(part, PARSE_BUDGET * len("\n".join(part)) // max(1, len(text)))
+        with warnings.catch_warnings(action="ignore"):
+            found = splitter.split(0, len(part), indent="")
+        blocks.statements.extend(ast.increment_lineno(s, start) if start else s for s in found)
+        blocks.problems.extend(Problem(p.line + start, p.message) for p in splitter.problems)
+    return blocks
 
 
 def stand_in(name: str, error: SyntaxError) -> ast.stmt:
@@ -41,10 +50,10 @@ def stand_in(name: str, error: SyntaxError) -> ast.stmt:
 
 
 class _Splitter:
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], budget: int) -> None:
         self.lines = lines
         self.problems: list[Problem] = []
-        self.budget = PARSE_BUDGET
+        self.budget = budget
 
     def split(self, start: int, stop: int, indent: str) -> list[ast.stmt]:
         statements: list[ast.stmt] = []

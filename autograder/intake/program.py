@@ -40,7 +40,7 @@ class Program:
         if module not in self._names:
             self._names[module] = names = Names()
             if module in self.sources:
-                blocks = split(self.sources[module].text)
+                blocks = split(self.sources[module].text, self.sources[module].cells)
                 names.problems = blocks.problems
                 for statement in blocks.statements:
                     self._bind(module, statement, names, certain=True)
@@ -118,7 +118,7 @@ class Program:
         bindings = self.names(exercise.module).bound.get(exercise.definition)
         if not bindings:
             return self.defines(exercise)
-        return not all(_is_stub(binding, exercise.members) for binding in bindings)
+        return not all(is_stub(binding, exercise.members) for binding in bindings)
 
 
 def _is_trial(statement: ast.stmt, target: ast.Name, names: Names) -> bool:
@@ -128,20 +128,20 @@ def _is_trial(statement: ast.stmt, target: ast.Name, names: Names) -> bool:
         isinstance(target.ctx, ast.Store)
         and not isinstance(value, ast.Name | ast.Attribute | ast.Lambda)
         and any(
-            isinstance(earlier, Definition) and not _is_stub(earlier)
+            isinstance(earlier, Definition) and not is_stub(earlier)
             for earlier in names.bound.get(target.id, [])
         )
     )
 
 
-def _is_stub(node: ast.stmt | Imported, members: tuple[str, ...] = ()) -> bool:
+def is_stub(node: ast.stmt | Imported, members: tuple[str, ...] = ()) -> bool:
     if isinstance(node, ast.ClassDef):
         methods = {n.name: n for n in node.body if isinstance(n, ast.FunctionDef)}
         if not members:
             return bool(methods) and all(
-                _is_stub(method) for name, method in methods.items() if name != "__init__"
+                is_stub(method) for name, method in methods.items() if name != "__init__"
             )
-        return all(name in methods and _is_stub(methods[name]) for name in members)
+        return all(name in methods and is_stub(methods[name]) for name in members)
     return isinstance(node, ast.FunctionDef) and all(map(_is_filler, node.body))
 
 

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from autograder.course import Course, Module
 from autograder.errors import Missing, Unreadable
 from autograder.intake.files import File, list_files
+from autograder.intake.notebook import is_notebook, modules_in, read_notebook, without_spare_stubs
 from autograder.intake.program import Program
 from autograder.intake.submission import Source, Submission
 from autograder.text import decode, printable
@@ -26,28 +28,33 @@ def read_submission(path: Path, course: Course) -> Submission:
     return assemble(list_files(path), course)
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    path: PurePosixPath
+    source: Source
+
+
 def assemble(files: list[File], course: Course) -> Submission:
     files = _without_course_files(files)
-    code = [file for file in files if file.path.suffix.lower() == ".py"]
-    candidates: dict[str, list[File]] = defaultdict(list)
-    for file in code:
-        if name := module_name(file.path, course.modules):
-            candidates[name].append(file)
+    candidates, damaged = _find_candidates(files, course)
+    warnings = [_leave_out(path, error, candidates, course) for path, error in damaged]
     if not candidates:
         raise _nothing_to_grade(files, course)
 
     sources: dict[str, Source] = {}
-    warnings: list[str] = []
     folders: dict[PurePosixPath, None] = {}
     for name, found in candidates.items():
-        chosen, sources[name], rivals = _choose(found, course.modules[name])
+        chosen, rivals = _choose(found, course.modules[name])
+        sources[name] = chosen.source
         folders[chosen.path.parent] = None
         if rivals:
             warnings.append(
                 f"Several files differ for {name}: graded {sources[name].file}, "
                 f"not {', '.join(rivals)}."
             )
-    _add_helpers(sources, code, folders)
+    if any(source.cells for source in sources.values()):  # a notebook may import from exercises/
+        folders |= {other.path.parent: None for found in candidates.values() for other in found}
+    add_helpers(sources, [file for file in files if file.path.suffix.lower() == ".py"], folders)
     if sum(len(source.text) for source in sources.values()) > MAX_SUBMISSION_KB * 1024:
         raise Unreadable(f"Its code is over the limit of {MAX_SUBMISSION_KB} KB.")
     warnings += [
@@ -60,7 +67,7 @@ def assemble(files: list[File], course: Course) -> Submission:
 
 def module_name(path: PurePosixPath, modules: Iterable[str]) -> str | None:
     """The module that a file is for, despite capitals, a copy's number or an LMS's prefix."""
-    stem = path.stem.lower().removesuffix(".py")
+    stem = path.stem.lower().removesuffix(".py").removesuffix(".ipynb")
     if stem.startswith("test_"):
         return None
     for name in sorted(modules, key=len, reverse=True):
@@ -109,17 +116,55 @@ def _nothing_to_grade(files: list[File], course: Course) -> Exception:
     return Unreadable(f"It holds no exercise file such as {example}.py, only: {names}.")
 
 
-def _choose(files: list[File], module: Module) -> tuple[File, Source, list[str]]:
-    """The candidate to grade, and the names of others that hold different work."""
-    if len(files) == 1:
-        return files[0], read_source(files[0]), []
-    if len(files) > MAX_CANDIDATES:
-        raise Unreadable(f"It holds {len(files)} files for {module.name}. Is it a whole class?")
-    options = []
+def _find_candidates(
+    files: list[File], course: Course
+) -> tuple[dict[str, list[_Candidate]], list[tuple[PurePosixPath, str]]]:
+    """The files for each module, and the notebooks that cannot be read, with the reason."""
+    candidates: dict[str, list[_Candidate]] = defaultdict(list)
+    damaged = []
     for file in files:
-        source = read_source(file)
-        program = Program({module.name: source})
-        options.append((sum(map(program.started, module.exercises)), file, source))
+        if is_notebook(file.path):
+            try:
+                source = read_notebook(file, MAX_SOURCE_KB)
+            except Unreadable as error:
+                damaged.append((file.path, str(error)))
+                continue
+            names = modules_in(source, course, module_name(file.path, course.modules))
+            if names:
+                source = without_spare_stubs(source)
+        elif file.path.suffix.lower() == ".py" and (name := module_name(file.path, course.modules)):
+            names, source = [name], read_source(file)
+        else:
+            continue
+        for name in names:
+            candidates[name].append(_Candidate(file.path, source))
+            if len(candidates[name]) > MAX_CANDIDATES:
+                raise Unreadable(
+                    f"It holds over {MAX_CANDIDATES} files for {name}. Is it a whole class?"
+                )
+    return candidates, damaged
+
+
+def _leave_out(
+    path: PurePosixPath, reason: str, candidates: dict[str, list[_Candidate]], course: Course
+) -> str:
+    """A notebook that cannot be read may be the work, unless that is found in another file."""
+    named = module_name(path, course.modules)
+    for name in [named] if named else candidates:
+        if any(_work(other, course.modules[name]) for other in candidates.get(name, [])):
+            return f"{reason} It was left out."
+    raise Unreadable(reason)
+
+
+def _work(candidate: _Candidate, module: Module) -> int:
+    return sum(map(Program({module.name: candidate.source}).started, module.exercises))
+
+
+def _choose(found: list[_Candidate], module: Module) -> tuple[_Candidate, list[str]]:
+    """The candidate to grade, and the names of others that hold different work."""
+    if len(found) == 1:
+        return found[0], []
+    options = [(_work(candidate, module), candidate) for candidate in found]
     # Most work first; then the proper name in the proper place.
     options.sort(
         key=lambda option: (
@@ -129,12 +174,12 @@ def _choose(files: list[File], module: Module) -> tuple[File, Source, list[str]]
             len(option[1].path.parts),
         )
     )
-    _, chosen, best = options[0]
-    rivals = [s.file for work, _, s in options if work and s.text.strip() != best.text.strip()]
-    return chosen, best, rivals
+    chosen = options[0][1]
+    best = chosen.source.text.strip()
+    return chosen, [c.source.file for work, c in options if work and c.source.text.strip() != best]
 
 
-def _add_helpers(
+def add_helpers(
     sources: dict[str, Source], files: list[File], folders: Iterable[PurePosixPath]
 ) -> None:
     """Add the files beside the modules whose names the code mentions, and so on from those."""
@@ -144,9 +189,9 @@ def _add_helpers(
             if file.path.is_relative_to(folder):
                 parts = file.path.relative_to(folder).with_suffix("").parts
                 helpers.setdefault(".".join(parts).removesuffix(".__init__"), file)
-    unread = list(sources.values())
+    unread = list(sources.values()) if helpers else []
     while unread:
-        words = set(re.findall(r"\w+", unread.pop().text)) - {"__init__"} if helpers else set()
+        words = set(re.findall(r"\w+", unread.pop().text)) - {"__init__"}
         for name, file in helpers.items():
             if name not in sources and name.partition(".")[0] in words:
                 sources[name] = read_source(file)

@@ -1,21 +1,30 @@
-"""`check`: the visible suites on a student's own exercises/, rerunning only what has changed."""
+"""`check`: the visible suites on a student's own work, rerunning only what has changed."""
 
 from collections.abc import Iterator, Sequence
-
-from msgspec.structs import replace
+from pathlib import Path
 
 from autograder.course import Course, Exercise
-from autograder.intake.reader import read_submission
-from autograder.intake.submission import Submission
+from autograder.intake.files import File, list_files
+from autograder.intake.layout import WORK_FOLDERS
+from autograder.intake.reader import assemble
+from autograder.intake.submission import Source, Submission
 from autograder.judge.grader import Judge
 from autograder.result import Result
 
 
 def own_work(course: Course) -> Submission:
-    """The student's exercises/, with its files named as seen from the course's folder."""
-    found = read_submission(course.root / "exercises", course)
-    sources = {name: replace(s, file=f"exercises/{s.file}") for name, s in found.sources.items()}
-    return replace(found, sources=sources)
+    """The student's exercises/ and notebooks/, with files named as from the course's folder."""
+    files = [
+        File(folder.name / file.path, file.read)
+        for folder in _work_folders(course)
+        for file in list_files(folder)
+    ]
+    return assemble(files, course)
+
+
+def _work_folders(course: Course) -> list[Path]:
+    folders = [course.root / name for name in WORK_FOLDERS]
+    return [folder for folder in folders if folder.is_dir()] or folders[:1]
 
 
 class Checker:
@@ -40,18 +49,18 @@ class Checker:
         """A result now, and another after each save."""
         import watchfiles
 
-        folder = self._judge.course.root / "exercises"
+        folders = _work_folders(self._judge.course)
         yield self.check()
-        for _ in watchfiles.watch(folder, step=15, raise_interrupt=False):
+        for _ in watchfiles.watch(*folders, step=15, raise_interrupt=False):
             yield self.check()
 
 
 def _state(work: Submission, module: str) -> object:
     """The text of a module and of every file that it may import, however indirectly."""
-    texts: dict[str, str] = {}
+    found: dict[str, Source] = {}
     pending = [module]
     while pending:
-        if (name := pending.pop()) in work.sources and name not in texts:
-            texts[name] = work.sources[name].text
-            pending += [other for other in work.sources if other.partition(".")[0] in texts[name]]
-    return texts
+        if (name := pending.pop()) in work.sources and name not in found:
+            found[name] = source = work.sources[name]
+            pending += [other for other in work.sources if other.partition(".")[0] in source.text]
+    return found

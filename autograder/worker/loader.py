@@ -65,8 +65,10 @@ class Loader:
         is_package = any(other.startswith(name + ".") for other in self.sources)
         importer = self._importer(name + ".__init__" if is_package else name)
         namespace["__builtins__"] = {**vars(builtins), "__import__": importer}
+        if source.cells:
+            namespace["__builtins__"]["display"] = print  # which Jupyter provides
         namespace["__file__"] = source.file
-        blocks = split(source.text)
+        blocks = split(source.text, source.cells)
         self.skipped += [(name, problem.line, problem.message) for problem in blocks.problems]
         for statement in blocks.statements:
             if _shows_a_window(statement):
