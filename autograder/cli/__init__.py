@@ -7,7 +7,7 @@ import traceback
 
 import click
 
-from autograder.cli import classroom, github, instructor, plot, publish, student
+from autograder.cli import authoring, classroom, github, instructor, plot, publish, student
 from autograder.cli.options import course_option
 from autograder.errors import AutograderError
 from autograder.text import printable
@@ -32,6 +32,8 @@ for command in (
     instructor.verify,
     publish.init,
     publish.release,
+    authoring.new,
+    authoring.notebooks,
     github.github,
 ):
     autograder.add_command(command)

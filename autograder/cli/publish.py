@@ -28,9 +28,15 @@ def init(folder: Path) -> None:
 @click.option(
     "--update-stubs", is_flag=True, help="Also replace released stubs; students may get conflicts."
 )
+@click.option("--notebooks", is_flag=True, help="Add a notebook for each module, from now on.")
 @course_option
 def release(
-    folder: Path, more: tuple[str, ...], only: tuple[str, ...], everything: bool, update_stubs: bool
+    folder: Path,
+    more: tuple[str, ...],
+    only: tuple[str, ...],
+    everything: bool,
+    update_stubs: bool,
+    notebooks: bool,
 ) -> None:
     """Make the students' repository in DIR, or add a commit to it.
 
@@ -45,7 +51,7 @@ def release(
         raise click.UsageError("Give --only or --all, not both.")
     course = find_course()
     modules = list(course.modules) if everything else [*only, *more]
-    done = release(course, folder, modules, update_stubs=update_stubs)
+    done = release(course, folder, modules, update_stubs=update_stubs, notebooks=notebooks)
 
     state = "has a new commit to push" if done.committed else "is up to date"
     click.echo(f"{folder} {state}. Modules: {', '.join(done.modules)}.")

@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 from autograder.intake.files import CODE_SUFFIXES, is_junk
 
 WORK_FOLDERS = ("exercises", "notebooks")
+# The public part of the course, in an nbgrader assignment. Hidden, so it is never taken for work.
+CARRIED_COURSE = ".course"
 # Git allows names that some system cannot store, or reads as a way out of the folder.
 _UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]')
 _LONGEST_PATH = 200

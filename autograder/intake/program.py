@@ -67,6 +67,18 @@ class Program:
                 top = alias.name.partition(".")[0]
                 yield top, locate(top)
 
+    def own_imports(self, module: str) -> set[str]:
+        """The submission's other files that a module imports, anywhere in it."""
+        source = self.sources[module]
+        return {
+            target.path[0]
+            for statement in split(source.text, source.cells).statements
+            for node in ast.walk(statement)
+            if isinstance(node, ast.Import | ast.ImportFrom)
+            for _, target in self.imported(module, node)
+            if target.own and target.path
+        }
+
     def _bind(self, module: str, statement: ast.stmt, names: Names, certain: bool) -> None:
         def bind(name: str, target: ast.stmt | Imported, replaces: bool = certain) -> None:
             if replaces:

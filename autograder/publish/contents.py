@@ -84,7 +84,7 @@ def _used_by(name: str, content: bytes) -> Iterator[str]:
                 yield from (f"tests/support/{support}.py", "tests/support/__init__.py")
 
 
-def _solution_text(course: Course, module: str) -> str:
+def solution_text(course: Course, module: str) -> str:
     if not course.solution(module).is_file():
         raise InputError(f"{module} has no solution: add solutions/{module}.py.")
     return re.sub(r"\r\n?", "\n", decode(course.solution(module).read_bytes()))
@@ -93,7 +93,7 @@ def _solution_text(course: Course, module: str) -> str:
 def blank_stub(course: Course, module: str) -> str:
     """Made from the solution, since somebody may have filled in the one in exercises/."""
     origin = f"solutions/{module}.py"
-    stub = make_stub(_solution_text(course, module), origin)
+    stub = make_stub(solution_text(course, module), origin)
     program = Program({module: Source(origin, stub)})
     for exercise in course.modules[module].exercises:
         if program.started(exercise) or not program.defines(exercise):

@@ -13,6 +13,7 @@ from autograder.errors import InputError
 from autograder.intake.layout import WORK_FOLDERS
 from autograder.publish import git
 from autograder.publish.contents import student_files
+from autograder.publish.notebooks import blank_notebooks
 from autograder.publish.project import record_release
 from autograder.publish.scan import find_traces
 from autograder.publish.stock import Files
@@ -43,7 +44,11 @@ class Released:
 
 
 def release(
-    course: Course, folder: Path, only: Sequence[str] = (), update_stubs: bool = False
+    course: Course,
+    folder: Path,
+    only: Sequence[str] = (),
+    update_stubs: bool = False,
+    notebooks: bool = False,
 ) -> Released:
     """Release `only` besides the modules that students have; with neither, the whole course."""
     if not course.has_solutions:
@@ -51,6 +56,8 @@ def release(
     current, last = _last_release(course, folder)
     modules = _modules(course, [*course.settings.released, *last.modules], only)
     files = student_files(course, modules)
+    if notebooks or any(name.startswith("notebooks/") for name in last.digests):
+        files |= blank_notebooks(course, modules)
 
     # Students edit these, so any change to them could conflict with their work.
     work = {name for name in current if name.partition("/")[0] in WORK_FOLDERS}

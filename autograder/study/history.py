@@ -1,0 +1,47 @@
+"""A module made of the cells that a kernel has run, in the order in which it ran them."""
+
+import ast
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from autograder.course import Course, Module
+from autograder.intake.blocks import split
+from autograder.intake.cells import join_cells
+from autograder.intake.program import Definition, Imported, Program
+from autograder.intake.reach import reach
+from autograder.intake.submission import Source
+
+_DECLARATION = Definition | ast.Import | ast.ImportFrom
+
+
+def source_so_far(cells: Sequence[str], module: Module, course: Course) -> Source:
+    """Without the student's experiments, or every check would repeat each one ever run."""
+    source = join_cells("this notebook", cells)
+    program = Program({module.name: source}, course.modules)
+    variables = {
+        name
+        for name, bindings in program.names(module.name).bound.items()
+        if not all(isinstance(binding, Definition | Imported) for binding in bindings)
+    }
+    reached = {name for e in module.exercises for _, name in reach(program, e).definitions}
+    needed = (reached & variables) | {"sys"}  # for setrecursionlimit
+
+    statements = split(source.text, source.cells).statements
+    experiments = {
+        statement: {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        for statement in statements
+        if not any(isinstance(node, _DECLARATION) for node in ast.walk(statement))
+    }
+    while useful := [statement for statement, names in experiments.items() if names & needed]:
+        for statement in useful:
+            needed |= experiments.pop(statement) & variables
+
+    dropped = {line for statement in experiments for line in _lines(statement)}
+    dropped -= {line for kept in statements if kept not in experiments for line in _lines(kept)}
+    lines = enumerate(source.text.split("\n"), 1)
+    return replace(source, text="\n".join("" if n in dropped else line for n, line in lines))
+
+
+def _lines(statement: ast.stmt) -> range:
+    return range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)

@@ -1,0 +1,145 @@
+"""What a notebook's cells call: `check`, `hint` and `plot`, as the commands of those names."""
+
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import redirect_stderr
+from functools import wraps
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from rich.console import Console
+
+from autograder.course import Course, Exercise
+from autograder.course.settings import read_settings
+from autograder.errors import AutograderError, InputError
+from autograder.intake.files import File, list_files
+from autograder.intake.layout import CARRIED_COURSE
+from autograder.intake.program import Program
+from autograder.intake.reader import add_helpers, assemble
+from autograder.intake.submission import Source, Submission
+from autograder.judge.grader import Judge
+from autograder.outlets.terminal import print_exercise
+from autograder.study.checker import own_work
+from autograder.study.hints import reveal_next
+from autograder.study.history import source_so_far
+from autograder.worker.launch import NO_SANDBOX
+from autograder.worker.loader import Loader
+
+
+def _without_traceback(command: Callable[[str], None]) -> Callable[[str], None]:
+    @wraps(command)
+    def run(target: str) -> None:
+        try:
+            command(target)
+        except AutograderError as error:
+            print(error, file=sys.stderr)
+
+    return run
+
+
+@_without_traceback
+def check(target: str) -> None:
+    """Run the visible tests of an exercise, or of a module, on the cells that have been run.
+
+    nbgrader takes a cell's points for anything on stderr, so a failure goes there, and nothing
+    else does. An exception would also stop Run All.
+    """
+    course, exercises = _find(target)
+    with redirect_stderr(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        work = _work(course, exercises[0].module)
+        with Judge(course, NO_SANDBOX, hidden=False) as judge:
+            result = judge.grade(work, exercises)
+    for exercise in result.exercises:
+        if exercise.status == "passed":
+            print(f"{exercise.id} passes the visible tests. Hidden tests remain.")
+            continue
+        text = io.StringIO()
+        print_exercise(Console(file=text, width=88, force_jupyter=False, no_color=True), exercise)
+        stuck = f'Stuck? Run notebook.hint("{exercise.id}") in a new cell.'
+        print(text.getvalue() + stuck, file=sys.stderr)
+
+
+@_without_traceback
+def hint(target: str) -> None:
+    """Show an exercise's hints, one more each time."""
+    course, exercises = _find(target)
+    if len(exercises) > 1:
+        raise InputError(f"Name one exercise, such as {exercises[0].id}.")
+    total = len(exercises[0].hints)
+    hints = reveal_next(course, exercises[0])
+    for number, text in enumerate(hints, 1):
+        print(f"Hint {number} of {total}: {text}")
+    print("Run this again for the next hint." if len(hints) < total else "There are no more hints.")
+
+
+@_without_traceback
+def plot(target: str) -> None:
+    """Draw a module's picture with the notebook's functions."""
+    from IPython.display import display
+
+    from autograder.study.pictures import draw
+
+    course, exercises = _find(target)
+    script = course.picture(exercises[0].module)
+    if not script.is_file():
+        raise InputError(f"The module {exercises[0].module} has no picture.")
+    picture = draw(script, _shell().user_ns, 2 * course.settings.limits.cpu_seconds)
+    display({"image/png": picture._repr_png_()}, raw=True)  # type: ignore[no-untyped-call]
+
+
+@_without_traceback
+def load(module: str) -> None:
+    """Let `exercises.MODULE` mean the student's work on that module, even in another notebook."""
+    course, _ = _find(module)
+    Loader(_saved_work(course, [module])).load(module)
+
+
+def _shell() -> Any:
+    ipython = sys.modules.get("IPython")
+    if shell := ipython and ipython.get_ipython():
+        return shell
+    raise InputError("This works only in a notebook. Elsewhere, run `autograder check`.")
+
+
+def _folder() -> Path:
+    """Where the kernel started: the notebook's folder, whatever `%cd` has done since."""
+    return Path(_shell().starting_dir)
+
+
+def _find(target: str) -> tuple[Course, list[Exercise]]:
+    for start in (_folder(), Path.cwd()):
+        for folder in (start, *start.parents):
+            for root in (folder / CARRIED_COURSE, folder):
+                if (settings := read_settings(root)) is not None:
+                    course = Course(root, settings)
+                    return course, course.select([target])
+    raise InputError(
+        "The course's tests were not found. Keep this notebook inside the course's repository, "
+        f"or in the folder that it came in, beside the hidden folder {CARRIED_COURSE}."
+    )
+
+
+def _work(course: Course, module: str) -> Submission:
+    cells = _shell().history_manager.input_hist_raw[1:]
+    sources = {module: source_so_far(cells, course.modules[module], course)}
+    if others := Program(sources, course.modules).own_imports(module) - {module}:
+        sources = _saved_work(course, others) | sources
+    beside = [File(PurePosixPath(path.name), path.read_bytes) for path in _folder().glob("*.py")]
+    add_helpers(sources, beside, [PurePosixPath()])
+    return Submission(sources)
+
+
+def _saved_work(course: Course, wanted: Iterable[str]) -> dict[str, Source]:
+    if course.root.name != CARRIED_COURSE:
+        sources = own_work(course).sources
+    else:
+        # Wherever nbgrader puts an assignment's folder, the other assignments lie beside it.
+        folders = [course.root.parents[1] / name for name in course.modules]
+        files = [file for folder in folders if folder.is_dir() for file in list_files(folder)]
+        sources = assemble(files, course).sources
+    for name in wanted:
+        if name in course.modules and name not in sources:
+            raise InputError(f"This notebook needs your work on {name}, which was not found.")
+    return sources
