@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +12,7 @@ import distributed
 
 from autograder.classroom import jobs
 from autograder.classroom.fingerprint import course_files, digest, tools
-from autograder.classroom.graders import Graders
+from autograder.classroom.graders import Graders, Outcomes, Work
 from autograder.course import Course, Exercise, Settings
 from autograder.errors import GraderFault, InputError
 from autograder.worker.launch import NO_SANDBOX
@@ -69,6 +69,12 @@ class Cluster(Graders):
     def submit(self, job: Callable[..., Any], *arguments: object) -> Future[Any]:
         future: Future[Any] = self._executor.submit(_run, self._parcel, job, *arguments)
         return future
+
+    def grade(self, work: Work) -> Outcomes:
+        try:
+            yield from super().grade(work)
+        except (CancelledError, distributed.client.ClosedClientError):
+            raise GraderFault("The Dask scheduler was lost. Run this again to resume.") from None
 
     def close(self) -> None:
         with suppress(OSError, RuntimeError, ImportError):

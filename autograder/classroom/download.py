@@ -109,22 +109,24 @@ class Download:
                 self._entries[name].append(entry)
         return names
 
-    def _recognise(self, name: str, is_folder: bool) -> HandIn:
+    def _recognise(self, part: str, is_folder: bool) -> HandIn:
+        # So that an accent in a folder's name does not depend on this machine's locale.
+        name = decode(part.encode(errors="surrogateescape"))
         stem, suffix = (name, "") if is_folder else (Path(name).stem, Path(name).suffix.lower())
         if found := _MOODLE.fullmatch(name):
-            label, parts = f"{found['name']}_{found['id']}", {name: found["file"]}
+            label, parts = f"{found['name']}_{found['id']}", {part: found["file"]}
             return HandIn(label, found["id"], "moodle", found["name"], parts=parts)
         if not is_folder and (found := _CANVAS.fullmatch(name)):
-            label, parts = f"{found['name']}_{found['id']}", {name: found["file"] or name}
+            label, parts = f"{found['name']}_{found['id']}", {part: found["file"] or name}
             late = bool(found["late"])
             return HandIn(label, found["id"], "canvas", found["name"], late, parts=parts)
         if not is_folder and (found := _ANONYMOUS.fullmatch(name)):
-            late, parts = bool(found["late"]), {name: found["file"]}
+            late, parts = bool(found["late"]), {part: found["file"]}
             return HandIn(found["id"], found["id"], marked_late=late, parts=parts)
         modules = "|".join(map(re.escape, self._modules))
         if suffix in (".py", ".ipynb") and (found := re.match(rf"(?i)(.+)[-_ ]({modules})$", stem)):
-            return HandIn(found[1], found[1], parts={name: found[2] + suffix})
-        parts = {name: "" if is_folder or suffix == ".zip" else name}
+            return HandIn(found[1], found[1], parts={part: found[2] + suffix})
+        parts = {part: "" if is_folder or suffix == ".zip" else name}
         hand_in = HandIn(name, stem, paperwork=suffix in _PAPERWORK, parts=parts)
         with suppress(ValueError, AttributeError, RecursionError):
             record = json.loads(self._record(hand_in, "submission.json") or "{}")

@@ -1,6 +1,7 @@
 """Everything but the submission that a result depends on."""
 
 import hashlib
+import os
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
@@ -51,9 +52,13 @@ def tools() -> dict[str, str]:
 
 
 def _library_versions() -> dict[str, str]:
-    from importlib.metadata import version
-
-    return {name: version(name) for name in _LIBRARIES}
+    """From the names of their metadata folders, as importlib.metadata is slow to import."""
+    names = [name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder)]
+    records = [name.lower() for name in names if name.endswith((".dist-info", ".egg-info"))]
+    return {
+        library: next((name for name in records if name.startswith(f"{library}-")), "unknown")
+        for library in _LIBRARIES
+    }
 
 
 def fingerprint(course: Course, exercises: Sequence[Exercise], guards: Collection[str]) -> str:

@@ -47,7 +47,8 @@ class Grading:
     # Called as each student is dealt with.
     advance: Callable[[], None] = lambda: None
     graded: int = 0
-    faults: int = 0
+    # Why the grader failed, by the key that the result would have had.
+    faults: dict[str, str] = field(default_factory=dict)
     _graders: "Graders | None" = None
     _stack: ExitStack = field(default_factory=ExitStack)
 
@@ -94,21 +95,21 @@ class Grading:
                 else:
                     self.advance()
 
-        faults: dict[str | None, str] = {}
         work = changed()
         if first := next(work, None):
             for key, submission, outcome in self.start(len(matches)).grade(chain([first], work)):
                 if isinstance(outcome, Held) and outcome.state == "fault":
-                    faults[key] = printable(outcome.reason)
+                    self.faults[key] = printable(outcome.reason)
                 else:
                     files = {source.file: source.text for source in submission.sources.values()}
                     book.add_result(key, outcome, work_of[key], files)
                     self.graded += 1
                 self.advance()
         self.close()
-        self.faults = len(faults)
         run = Run(self.assignment, {e.id: e.points for e in self.exercises}, entries)
-        return _with_faults(run, faults, book.latest(Run, self.assignment)) if faults else run
+        if self.faults:
+            return _with_faults(run, self.faults, book.latest(Run, self.assignment))
+        return run
 
     def _read(
         self, download: Download, match: Match, context: str
@@ -127,9 +128,13 @@ class Grading:
             return entry, None
         try:
             submission = assemble(download.files(hand_in), self.course)
+            work = digest([submission])
         except NoMark as held:
             notes = (*entry.notes, printable(str(held)))
             return replace(entry, status=match.problem or held.state, notes=notes), None
+        except Exception as error:  # one submission must not stop the class
+            self.faults[entry.id] = printable(repr(error), 300)
+            return replace(entry, result=entry.id), None
         modules = {exercise.module for exercise in self.exercises} & submission.sources.keys()
         if not modules:
             files = ", ".join(source.file for source in submission.sources.values())
@@ -139,17 +144,16 @@ class Grading:
         if not student.submitted:
             files_of = {module: submission.sources[module].file for module in sorted(modules)}
             times = download.timestamps(hand_in, files_of)
-        work = digest([submission])
         entry = replace(entry, times=times, marked_late=hand_in.marked_late)
         return replace(entry, work=work, result=digest([context, work])), submission
 
 
-def _with_faults(run: Run, faults: dict[str | None, str], earlier: Run | None) -> Run:
+def _with_faults(run: Run, faults: dict[str, str], earlier: Run | None) -> Run:
     """Where the grader failed, an earlier mark stands; otherwise there is none."""
     before = {e.id: e for e in earlier.entries} if earlier and earlier.points == run.points else {}
     entries = []
     for entry in run.entries:
-        if entry.result in faults:
+        if entry.result and entry.result in faults:
             old = before.get(entry.id, Entry(entry.id))
             stands = " The earlier mark stands." if old.result else ""
             notes = (*entry.notes, f"The grader failed on it.{stands} {faults[entry.result]}")

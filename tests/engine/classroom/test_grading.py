@@ -2,6 +2,7 @@ import sqlite3
 import subprocess
 from pathlib import Path
 
+import numpy
 import pytest
 from msgspec.structs import replace
 
@@ -104,6 +105,7 @@ def test_the_key_covers_all_that_can_change_a_mark(course, monkeypatch):
         changed = Course(course.root, replace(course.settings, **settings))
         return fingerprint(changed, course.select(exercises), guards)
 
+    assert numpy.__version__ in fingerprints.tools()["numpy"]
     keys = [key(), key(["tools"]), key(guards=()), key(seed=1), key(limits=Limits())]
     folders = "tests/visible tests/hidden tests/support tests/probes solutions course/recordings"
     for name in [f"{folder}/added.txt" for folder in folders.split()] + ["course/added.toml"]:

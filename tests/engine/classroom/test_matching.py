@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from autograder.classroom.download import Download
@@ -79,6 +81,11 @@ def test_a_student_s_own_timestamp_is_not_believed(download, tmp_path_factory):
 def test_a_folder_that_holds_only_the_download_is_opened(tmp_path):
     zipped(tmp_path / "submissions.zip", {"one_1_5_stats.py": "", "two_2_6_stats.py": ""})
     assert [h.id for h in Download(tmp_path, ["stats"]).hand_ins] == ["1", "2"]
+
+
+def test_a_folder_s_name_need_not_be_in_the_locale_s_encoding(tmp_path):
+    os.mkdir(bytes(tmp_path) + "/Muñoz".encode("cp1252"))
+    assert [h.id for h in Download(tmp_path, ["stats"]).hand_ins] == ["Muñoz"]
 
 
 def test_a_link_is_not_followed(tmp_path):

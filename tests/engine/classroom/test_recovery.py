@@ -9,7 +9,11 @@ from contextlib import suppress
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
+from autograder.classroom import grading
+from autograder.cli.classroom import classroom
+from autograder.errors import GraderFault
 from tests.engine.classroom.classes import (
     RIGHT,
     WRONG,
@@ -102,6 +106,17 @@ def test_a_grader_s_fault_is_nobody_s_zero(run, course, out, tmp_path, fault):
     write(folder, {"a/stats.py": trips, "b/stats.py": trips, "c/stats.py": WRONG + "#"})
     assert "The earlier mark stands" in run("grade", folder, "--jobs=2", status=3)
     assert marks(out) == {"a": ("fault", "1"), "b": ("fault", ""), "c": ("graded", "1")}
+
+
+def test_a_fault_in_reading_one_submission_spares_the_others(course, out, tmp_path, monkeypatch):
+    def assemble(files, course, real=grading.assemble):
+        return real(files, course) if len(files) == 1 else 1 / 0
+
+    monkeypatch.setattr(grading, "assemble", assemble)
+    write(tmp_path / "class", {"a/stats.py": RIGHT, "a/more.py": "", "b/stats.py": RIGHT})
+    arguments = ["grade", tmp_path / "class", "--only=stats", "--out", out, "--course", course.root]
+    assert isinstance(CliRunner().invoke(classroom, map(str, arguments)).exception, GraderFault)
+    assert marks(out) == {"a": ("fault", ""), "b": ("graded", "3")}
 
 
 @pytest.mark.slow
