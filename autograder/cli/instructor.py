@@ -15,6 +15,11 @@ from autograder.cli.options import (
 )
 
 
+def _on_a_terminal(message: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(message, err=True)
+
+
 @click.command()
 @click.argument("path", type=click.Path(path_type=Path))
 @only_option
@@ -28,8 +33,10 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
     PATH is a folder, a zip, a .py file or a notebook.
     """
     from autograder.errors import NoMark
+    from autograder.intake.program import Program
     from autograder.intake.reader import read_submission
-    from autograder.judge.grader import Judge
+    from autograder.judge.grader import Judge, in_begun_modules
+    from autograder.judge.warmup import draw_missing
     from autograder.outlets.terminal import open_console, print_grade
 
     course = find_course()
@@ -37,6 +44,9 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
     try:
         submission = read_submission(path, course)
         with Judge(course, guards(no_sandbox)) as judge:
+            judge.prepare([])  # refuses at once if there is no sandbox
+            begun = in_begun_modules(Program(submission.sources), exercises)
+            draw_missing(course, begun, announce=_on_a_terminal)
             result = judge.grade(submission, exercises)
     except NoMark as held:
         raise NoMark(f"No mark: the submission is {held.state}. {held}") from None

@@ -15,6 +15,7 @@ import hypothesis
 import numpy as np
 from msgspec import MsgspecError, Struct, msgpack
 
+from autograder.course import Course, Exercise
 from autograder.judge import drawing
 from autograder.testing.inputs import formula
 from autograder.worker.wire import Codec, Unsendable
@@ -91,6 +92,11 @@ def _tools() -> bytes:
 def fingerprint(*parts: bytes) -> str:
     """Changes with the given parts, and with whatever else can change a case or its check."""
     return hashlib.sha256(msgpack.encode([_tools(), *parts])).hexdigest()
+
+
+def location(course: Course, exercise: Exercise, hidden: bool) -> Path:
+    seed = drawing.seed_for(course.seed(hidden), "") % 2**32
+    return course.state / "cases" / f"{exercise.id}.{seed:08x}.cases"
 
 
 def load(path: Path, key: str) -> dict[str, list[Case]] | None:

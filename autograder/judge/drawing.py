@@ -13,6 +13,8 @@ from hypothesis.internal.conjecture import providers
 
 from autograder.course import Course
 
+PHASES = (Phase.explicit, Phase.generate, Phase.shrink)
+
 
 def configure(course: Course) -> None:
     """Must run before a suite is imported, since `@given` reads its settings then."""
@@ -22,7 +24,7 @@ def configure(course: Course) -> None:
         max_examples=course.settings.examples,
         database=None,
         deadline=None,
-        phases=(Phase.explicit, Phase.generate, Phase.shrink),
+        phases=PHASES,
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )

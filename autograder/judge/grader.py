@@ -7,6 +7,7 @@ from typing import Self
 
 from autograder.course import Course, Exercise
 from autograder.errors import Incomplete, InputError
+from autograder.intake.program import Program
 from autograder.intake.submission import Submission
 from autograder.judge.bench import Bench, launcher_for
 from autograder.judge.diagnosis import diagnose
@@ -70,8 +71,8 @@ class Judge:
         """
         bench = Bench(self.course, submission)
         if self._hidden:
-            self.prepare(exercises)
             _require_complete(bench, exercises)
+            self.prepare(in_begun_modules(bench.program, exercises))
         notes = dict.fromkeys(submission.notes)
         attempts = self._attempt(bench, exercises, notes, quick)
         failing = [a for a in attempts.values() if not a.passed and not a.obstacle and not quick]
@@ -134,6 +135,12 @@ class Judge:
                         seen = self.probes.observe(attempt.exercise, subject)
                         general = bool(attempt.failures(hidden=False))
                         attempt.advice = diagnose(seen, recording, general)
+
+
+def in_begun_modules(program: Program, exercises: Sequence[Exercise]) -> list[Exercise]:
+    """The exercises worth drawing cases for: an untouched module earns 0 whatever they are."""
+    begun = {exercise.module for exercise in exercises if program.started(exercise)}
+    return [exercise for exercise in exercises if exercise.module in begun]
 
 
 def _by_module(attempts: Iterable[Attempt]) -> Iterator[list[Attempt]]:

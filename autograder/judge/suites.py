@@ -100,8 +100,7 @@ class Suites:
         if hidden and not any(test.identity.varied for test in tests):
             raise GraderFault(f"{exercise.id} can earn nothing: mark a test in {suite} @varied.")
         key = self._collected[exercise.module, hidden][1]
-        seed = drawing.seed_for(self.course.seed(hidden), "") % 2**32
-        path = self.course.state / "cases" / f"{exercise.id}.{seed:08x}.cases"
+        path = cases.location(self.course, exercise, hidden)
         drawn = cases.load(path, key)
         for test in tests:
             test.drawn = drawn or {}

@@ -1,0 +1,52 @@
+"""From a save to its verdict in `check --watch`, against a fresh pytest run of the module."""
+
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.verify import variants
+from benchmarks.measure import AUTOGRADER, ROOT, measure, report
+
+
+def run(scratch: Path, rounds: int) -> None:
+    for part in ("course", "exercises", "tests/visible", "tests/support", "tests/probes"):
+        shutil.copytree(ROOT / part, scratch / part)
+    shutil.copy(ROOT / "pyproject.toml", scratch)
+    course = Course.find(ROOT)
+    command = [*AUTOGRADER, "check", "--watch", "--json"]
+    ratios: dict[str, dict[str, float]] = {"right": {}, "one slip": {}}
+    with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE) as watcher:
+        assert watcher.stdout
+        replies = watcher.stdout
+        replies.readline()
+
+        def save(module: str, text: str) -> float:
+            time.sleep(0.2)
+            start = time.perf_counter()
+            (scratch / f"exercises/{module}.py").write_text(f"{text}\n# {start}", encoding="utf-8")
+            json.loads(replies.readline())
+            return time.perf_counter() - start
+
+        try:
+            for module in course.modules:
+                right = course.solution(module).read_text(encoding="utf-8")
+                save(module, right)  # the first save draws the module's cases
+                slip = f"{right}\n{variants.mistakes(course, module)[0].code}"
+                for kind, text in (("one slip", slip), ("right", right)):
+                    ours = statistics.median(save(module, text) for _ in range(rounds))
+                    pytest = [sys.executable, "-m", "pytest", f"tests/visible/test_{module}.py"]
+                    fresh = [measure(pytest, scratch, 2, (0, 1)).seconds for _ in range(rounds)]
+                    ratios[kind][module] = statistics.median(fresh) / ours
+        finally:
+            watcher.kill()
+    for kind, found in ratios.items():
+        worst = min(found, key=found.__getitem__)
+        median = statistics.median(found.values())
+        report(
+            f"{kind}: pytest / watch", f"median {median:.1f}, least {found[worst]:.1f} ({worst})"
+        )

@@ -1,0 +1,37 @@
+"""Reads {name: pytest arguments}, and prints each run's verdicts. Each run gets a fork."""
+
+import json
+import multiprocessing
+import os
+import sys
+
+import pytest
+from hypothesis import Phase
+
+from autograder.judge import drawing
+from autograder.judge.items import COURSE, identify
+
+
+class Verdicts:
+    def __init__(self):
+        self.passed = {}
+
+    def pytest_runtest_makereport(self, item, call):
+        test = identify(item, item.config.stash[COURSE])
+        key = (test.exercise.id, test.hidden, test.title, item.originalname)
+        self.passed[key] = self.passed.get(key, True) and call.excinfo is None
+
+
+def run(arguments):
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    verdicts = Verdicts()
+    options = ["--in-process", "--tb=no", "--disable-plugin-autoload", "-p", "no:cacheprovider"]
+    pytest.main([*options, *arguments], [verdicts])
+    return sorted([*key[:3], passed] for key, passed in verdicts.passed.items())
+
+
+if __name__ == "__main__":
+    drawing.PHASES = (Phase.explicit, Phase.generate)  # shrinking changes no verdict
+    runs = json.load(sys.stdin)
+    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        print(json.dumps(dict(zip(runs, pool.map(run, runs.values(), chunksize=1)))))

@@ -1,0 +1,68 @@
+"""Standards that the stock course keeps, beyond what `autograder verify` asks of any course."""
+
+import doctest
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from autograder.course import Course
+from autograder.course.stubs import make_stub
+from autograder.intake.program import Program
+from autograder.judge.drawing import is_property
+from autograder.judge.grader import Judge
+from autograder.verify import variants
+
+COURSE = Course.find(Path(__file__).parents[2])
+each_module = pytest.mark.parametrize("module", COURSE.modules)
+
+
+@pytest.fixture(scope="module")
+def judge():
+    with Judge(COURSE) as judge:
+        yield judge
+
+
+def test_size():
+    assert (len(COURSE.modules), len(COURSE.exercises)) == (14, 113)
+
+
+@each_module
+def test_docstring_examples_are_right(module):
+    outcome = doctest.testmod(importlib.import_module(f"solutions.{module}"))
+    assert outcome.failed == 0
+    assert outcome.attempted >= len(COURSE.modules[module].exercises)
+
+
+def test_stubs_are_clean_code(tmp_path):
+    for module in COURSE.modules:
+        (tmp_path / f"{module}.py").write_text(make_stub(COURSE.solution(module).read_text()))
+    for command in (["check", "--ignore", "F401"], ["format", "--check"]):
+        ruff = [sys.executable, "-m", "ruff", *command, "--config", "pyproject.toml", tmp_path]
+        subprocess.run(ruff, cwd=COURSE.root, check=True)
+
+
+def test_each_exercise_has_mistakes_alternatives_hints_and_a_visible_property(judge):
+    styles = [Program(work.sources) for _, work in variants.alternatives(COURSE)]
+    for module in COURSE.modules.values():
+        mistakes = [mistake.exercise for mistake in variants.mistakes(COURSE, module.name)]
+        for exercise in module.exercises:
+            visible = judge.suites.listed(exercise, hidden=False)
+            assert mistakes.count(exercise) >= 3, exercise.id
+            assert sum(style.started(exercise) for style in styles) >= 2, exercise.id
+            assert len(exercise.hints) in (2, 3), exercise.id
+            assert any(is_property(test.items[0][0].obj) for test in visible), exercise.id
+
+
+@each_module
+def test_the_hidden_suite_catches_what_the_visible_one_misses(judge, module):
+    right = variants.solutions(COURSE)
+
+    def only_hidden_tests_fail(mistake):
+        work = variants.with_added(right, module, mistake.code)
+        tests = judge.grade(work, [mistake.exercise], quick=True).exercises[0].tests
+        return {test.hidden for test in tests if not test.passed} == {True}
+
+    assert any(map(only_hidden_tests_fail, variants.mistakes(COURSE, module)))

@@ -1,0 +1,52 @@
+"""Replaying stored cases through a worker gives the verdicts of live pytest on imported code."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from autograder.course import Course
+from autograder.intake.program import Program
+from autograder.judge.grader import Judge
+from autograder.judge.items import class_name
+from autograder.verify import variants
+
+COURSE = Course.find(Path(__file__).parents[2])
+
+
+def answers(module):
+    right = variants.solutions(COURSE)
+    exercises = COURSE.modules[module].exercises
+    yield "solutions", right, exercises
+    for style, work in variants.alternatives(COURSE):
+        if module in work.sources:
+            program = Program(work.sources)
+            yield style, work, [exercise for exercise in exercises if program.started(exercise)]
+    for mistake in variants.mistakes(COURSE, module):
+        yield mistake.name, variants.with_added(right, module, mistake.code), [mistake.exercise]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("module", COURSE.modules)
+def test_replay_agrees_with_live_pytest(module, tmp_path):
+    replayed, runs = {}, {}
+    with Judge(COURSE) as judge:
+        for name, work, exercises in answers(module):
+            (tmp_path / name).mkdir()
+            for file, source in work.sources.items():
+                (tmp_path / name / f"{file}.py").write_text(source.text)
+            replayed[name] = sorted(
+                [result.id, test.hidden, test.title, test.passed]
+                for result in judge.grade(work, exercises).exercises
+                for test in result.tests
+            )
+            runs[name] = [f"--submission={tmp_path / name}"] + [
+                f"{COURSE.suite(module, hidden)}::{class_name(exercise)}"
+                for hidden in (False, True)
+                for exercise in exercises
+            ]
+    command = [sys.executable, "-m", "tests.course.live"]
+    live = subprocess.check_output(command, input=json.dumps(runs), cwd=COURSE.root, text=True)
+    assert json.loads(live) == replayed
