@@ -29,6 +29,8 @@ _FROM_TEMPLATES = {
     ".gitignore": "gitignore",
     "exercises/__init__.py": "exercises.txt",
 }
+# What `new` copies, so the solution and hidden tests of a module that began that way.
+_SCAFFOLD = "autograder/publish/templates/module/"
 _PICTURE = re.compile(
     r"""(?:\]\(\s*<?|src=["']|\]:\s*<?)([^\n()<>"':]+\.(?:png|svg|jpe?g|gif|webp))""", re.IGNORECASE
 )
@@ -36,7 +38,8 @@ _SUPPORT_IMPORT = re.compile(r"tests\.support(?:\.(\w+)|\s+import\s+(\([^)]*\)|.
 
 
 def student_files(course: Course, modules: Sequence[str]) -> Files:
-    files = read_files(course.root, "autograder") or read_files(ENGINE.parent, "autograder")
+    engine = read_files(course.root, "autograder") or read_files(ENGINE.parent, "autograder")
+    files = {name: content for name, content in engine.items() if not name.startswith(_SCAFFOLD)}
     for name in _COMMON:
         files |= read_files(course.root, name) or read_files(stock_folder(), name)
     for name, template in _FROM_TEMPLATES.items():

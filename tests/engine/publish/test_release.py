@@ -180,6 +180,12 @@ def test_a_release_that_could_not_work_is_refused(course, publish, out, old, new
     assert not out.exists()
 
 
+def test_a_module_made_by_new_is_released_without_its_template(cli, publish, out):
+    assert cli("new", "strings").returncode == 0
+    assert publish("strings").modules == ["strings"]
+    assert not [name for name in tracked(out) if "templates/module" in name]
+
+
 def test_a_leak_stops_the_release_before_anything_is_written(course, cli, out):
     os.remove(course.lesson("stats"))
     course.lesson("stats").symlink_to(course.solution("tools"))
