@@ -97,8 +97,10 @@ class _Proof:
                 )
 
     def lazy_answers(self) -> Iterator[str]:
+        program = Program(self.solutions.sources)
         for exercise in self.exercises:
-            for description, code in variants.constants(exercise):
+            is_class = isinstance(program.definition(exercise), ast.ClassDef)
+            for description, code in variants.constants(exercise, is_class):
                 self.findings.counts["constant answers"] += 1
                 if self._grade(code, exercise).score > 0:
                     yield (
