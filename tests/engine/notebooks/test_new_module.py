@@ -1,0 +1,55 @@
+"""`autograder new`, and a module of an instructor's own."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from autograder.errors import InputError
+from autograder.publish.scaffold import scaffold
+from autograder.publish.stock import read_files
+
+PAGE = Path(__file__).parents[3] / "docs" / "authoring.md"
+
+
+def test_a_new_module_is_sound_at_once(cli):
+    made = cli("new", "linked_lists")
+    assert made.returncode == 0 and "solutions/linked_lists.py" in made.stdout
+    assert "The course is sound." in cli("verify", "linked_lists").stdout
+
+
+@pytest.mark.parametrize("name", ["stats", "My Module", "../up", "class", "string", "test_a", ""])
+def test_a_bad_name_writes_nothing(course, name):
+    before = read_files(course.root, ".")
+    with pytest.raises(InputError):
+        scaffold(course, name)
+    assert read_files(course.root, ".") == before
+
+
+def test_the_worked_example_of_the_authoring_page(course, cli, tmp_path):
+    """Its files are taken from the page itself: a function and a class, with no NumPy."""
+    assert cli("new", "brackets").returncode == 0
+    files = re.findall(
+        r"^`(\S+brackets\.\w+)`:\n\n```\w+\n(.*?)^```", PAGE.read_text(), re.M | re.S
+    )
+    assert len(files) == 6
+    for name, text in files:
+        (course.root / name).write_text(text)
+    verified = cli("verify", "brackets", "--fix")
+    assert "The course is sound." in verified.stdout, verified.stdout
+    students = tmp_path / "students"
+    released = cli("release", students, "--only", "brackets", "--notebooks")
+    assert released.returncode == 0, released.stderr
+
+    def marks():
+        result = json.loads(cli("grade", students, "--json").stdout)
+        return [(e["id"], e["status"], e["mistake"]) for e in result["exercises"]]
+
+    assert {status for _, status, _ in marks()} == {"not_started"}
+    answer = course.solution("brackets").read_text().replace(".pop()", ".pop(0)")
+    (students / "exercises" / "brackets.py").write_text(answer)
+    assert marks() == [
+        ("brackets.depth", "passed", None),
+        ("brackets.Stack", "failed", "This pops the oldest item; a stack gives back the newest."),
+    ]
