@@ -28,7 +28,8 @@ _OURS = re.compile(
     re.MULTILINE,
 )
 _FIRST_CODE = re.compile(r"^([ \t]*)[^\s#].*", re.MULTILINE)
-_RETURN = re.compile(r"^[ \t]*return\b", re.MULTILINE)
+_HEADER = re.compile(r"def (\w+)\(([^()]*)")
+_FINISHED = re.compile(r" {,4}(return|raise)\b")
 _METHOD = re.compile(r"^def \w+\(\s*self\b", re.MULTILINE)
 
 
@@ -70,10 +71,14 @@ def _is_second_half(before: str, alone: str) -> bool:
     """Whether an indented cell is the rest of a function or class that was split in two."""
     if _METHOD.search(alone) or before.endswith(":\n"):
         return True
-    if not _RETURN.search(alone):
+    if not _compiles(alone):  # as when it has a `return` outside any function of its own
+        return _compiles("def f():\n" + textwrap.indent(alone, " "))
+    # With no `return` to go by: it uses the arguments of an unfinished function, and no call of it.
+    header = _HEADER.match(before, max(0, before.rfind("def ")))
+    if not header or _HEADER.search(alone) or _FINISHED.match(before[:-1].rpartition("\n")[2]):
         return False
-    # A `return` is outside any function of the cell's own.
-    return _compiles("def f():\n" + textwrap.indent(alone, " ")) and not _compiles(alone)
+    words = set(re.findall(r"\w+", alone))
+    return header[1] not in words and not words.isdisjoint(re.findall(r"\w+", header[2]))
 
 
 def _compiles(code: str) -> bool:

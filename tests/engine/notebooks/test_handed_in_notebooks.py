@@ -6,6 +6,7 @@ import tracemalloc
 import pytest
 
 from autograder.errors import Unreadable
+from autograder.intake.cells import join_cells
 from autograder.intake.reader import read_submission
 
 MEAN = '''def mean(x):
@@ -111,6 +112,12 @@ def test_broken_and_deleted_cells(grade):
 
 def test_a_class_split_between_cells(grade):
     assert grade({"x.ipynb": notebook(TALLY, CHECK, ADD)}, only="Tally.add").score == 1
+
+
+def test_a_function_without_a_return_split_between_cells():
+    halves = ["def draw(ax, x):\n    ax.plot(x)", "    ax.set_xlabel('x')"]
+    source = join_cells("a", [*halves, "    draw(ax, [1])"])
+    assert source.text.splitlines()[-2:] == [halves[1], "draw(ax, [1])"]
 
 
 def test_two_modules_in_one_notebook(shared_course, hand_in):
