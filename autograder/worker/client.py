@@ -59,7 +59,7 @@ class Worker:
         codec = Codec(max_bytes=self.max_bytes)
         request = {
             "modules": self._modules,
-            "sources": {name: [source.file, source.text] for name, source in self.sources.items()},
+            "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
             "skip": [[module, line] for module, line, _ in self._fatal_blocks],
             "essentials_only": len(self._fatal_blocks) >= _PATIENCE,
             "output_limit": int(self._limits.output_kb * 1024),
@@ -121,6 +121,9 @@ class Worker:
         except Garbled:
             raise self.garbled() from None
         watchdog.awaited = None
+        return self.decode(codec, data)
+
+    def decode(self, codec: Codec, data: bytes) -> Any:
         try:
             return codec.decode(data)
         except Unsendable as error:

@@ -15,13 +15,14 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
+import msgpack
 import numpy as np
 
 from autograder.intake.submission import Source
 from autograder.worker import calls
 from autograder.worker.channel import Channel
 from autograder.worker.loader import Loader, describe_error
-from autograder.worker.wire import Codec, Unsendable, generator_from
+from autograder.worker.wire import Codec, Unsendable, generator_from, plain_result
 
 _MAX_FRAMES = 6
 _ESSENTIAL = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
@@ -67,13 +68,31 @@ class _Server:
     def run(self) -> None:
         self._load(**self.codec.decode(self.channel.receive()))
         while True:
-            self.generators, self.axes = [], []
-            self._answer(*self.codec.decode(self.channel.receive()))
+            new_test, new_case, asked = msgpack.unpackb(self.channel.receive())
+            if new_test:
+                calls.reseed()
+            if new_case:
+                self.objects.clear()
+            self.channel.send(
+                self._answer_all(asked) if type(asked) is list else self._answer(asked)
+            )
+
+    def _answer_all(self, requests: list[bytes]) -> bytes:
+        """Reply to as many as fit in one message; the judge asks for the rest one by one."""
+        replies: list[bytes] = []
+        room = self.message_limit // 2
+        for request in requests:
+            reply = self._answer(request)
+            room -= len(reply) + 100
+            if room < 0:
+                break
+            replies.append(reply)
+        return self.codec.encode(["replies", replies])
 
     def _load(
         self,
         modules: list[str],
-        sources: dict[str, list[str]],
+        sources: dict[str, list[Any]],
         skip: list[list[Any]],
         essentials_only: bool,
         output_limit: int,
@@ -90,9 +109,9 @@ class _Server:
         self.message_limit = message_limit
         sys.stdout = sys.stderr = self.output = _Output(output_limit)
         calls.reseed()
-        self.files = {file: name for name, (file, _) in sources.items()}
+        self.files = {file: name for name, (file, *_) in sources.items()}
         loader = Loader(
-            {name: Source(file, text) for name, (file, text) in sources.items()},
+            {name: Source(*fields) for name, fields in sources.items()},
             may_run=may_run,
             survives=BaseException,
         )
@@ -100,13 +119,9 @@ class _Server:
         skipped = [[module, line, self._steady(why)] for module, line, why in loader.skipped[:50]]
         self.channel.send(self.codec.encode(["loaded", skipped]))
 
-    def _answer(
-        self, new_test: bool, new_case: bool, target: str, args: list[Any], kwargs: dict[str, Any]
-    ) -> None:
-        if new_test:
-            calls.reseed()
-        if new_case:
-            self.objects.clear()
+    def _answer(self, request: bytes) -> bytes:
+        self.generators, self.axes = [], []
+        target, args, kwargs = self.codec.decode(request)
         sys.stdout = sys.stderr = self.output
         self.output.text = ""
         arguments = [*args, *kwargs.values()]
@@ -126,14 +141,14 @@ class _Server:
 
                 effects["axes"] = [contents(ax) for ax in axes]
                 value = None  # whatever Matplotlib object it may be
-            reply = self._encode(["done", self._printed(), value, effects])
+            reply = self._encode(["done", self._printed(), plain_result(value), effects])
         except Unsendable as error:
             reply = self.codec.encode(["unsendable", self._printed(), str(error)])
         except BaseException as error:
             reply = self.codec.encode(["raised", self._printed(), *self._report(error)])
         if axes and "matplotlib.pyplot" in sys.modules:
             sys.modules["matplotlib.pyplot"].close("all")
-        self.channel.send(reply)
+        return reply
 
     def _encode(self, message: list[Any]) -> bytes:
         data = self.codec.encode(message)
