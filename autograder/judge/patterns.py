@@ -40,7 +40,9 @@ def general_advice(seen: list[Observation], right: list[Observation]) -> str | N
 
 
 def _whole(pairs: list[Pair], subject: str = "The result") -> str | None:
-    if all(got is None for got, _ in pairs):
+    # A probe's own verdict, true, false or a word, hides what the answer was.
+    results = [got for got, want in pairs if want is not None and not isinstance(got, bool | str)]
+    if results and all(got is None for got in results):
         return f"{subject} is None: return the answer, rather than printing or only computing it."
     if _swapped(pairs):
         return "The right values come back in the wrong order; check the order in the docstring."
