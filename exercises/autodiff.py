@@ -9,10 +9,14 @@ The three exercises build one class. Do them in this order:
 The first two are judged on `data` alone, and neither needs the other. For the third, go back
 and make every operation record its inputs, as the constructor describes.
 
-The tests use only Value(number), `data`, `grad`, the operators and the methods below, so you may
-change the constructor and add anything that you like. A plain number is a Python int or float.
-No operation changes the `data` of its operands. An answer passes within
-1e-6 * max(1, |expected|). Do not use statistics, SciPy or scikit-learn.
+Rules for every exercise here:
+
+- The tests use only Value(number), `data`, `grad`, the operators and the methods below, so you may
+  change the constructor and add anything that you like.
+- A plain number is a Python int or float. `data` and `grad` may also be NumPy scalars.
+- No operation changes the `data` of its operands.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 import math

@@ -2,12 +2,14 @@
 
 Rules for every exercise here:
 
-- Arrays are NumPy arrays of float64 or int64, and are never empty. Labels are int64; labels that
-  you return may also be whole floats. A single number may be an int or a float.
+- Arrays are NumPy arrays of float64 or int64, and are never empty. A number may be an int or a
+  float. Labels are int64; those that you return may be whole floats.
 - A capital letter names a two-dimensional array. X holds one example a row.
 - Logarithms are natural.
 - Leave the arguments unchanged.
-- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing, but NaN is never right.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- Degenerate input (constant, singular, tied) comes only as small whole numbers.
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
@@ -27,7 +29,7 @@ def posterior(prior: Array, likelihood: Array) -> Array:
 
     Raise ValueError if the evidence has probability 0 overall.
 
-    >>> posterior(np.array([0.25, 0.75]), np.array([0.9, 0.1])).round(4).tolist()
+    >>> np.round(posterior(np.array([0.25, 0.75]), np.array([0.9, 0.1])), 4).tolist()
     [0.75, 0.25]
     """
     # TODO
@@ -73,7 +75,7 @@ def sequential_posterior(prior: Array, L: Array) -> Array:
     Be right for T up to 2,000, where a plain product of the likelihoods underflows to 0.
 
     >>> L = np.array([[1, 0.02], [1, 0.02]])
-    >>> sequential_posterior(np.array([0.0005, 0.9995]), L).round(4).tolist()
+    >>> np.round(sequential_posterior(np.array([0.0005, 0.9995]), L), 4).tolist()
     [0.5557, 0.4443]
     """
     # TODO
@@ -138,7 +140,7 @@ def predict_naive_bayes(X: Array, priors: Array, means: Array, variances: Array)
 
     >>> means, variances = np.array([[0, 0], [4, 4]]), np.ones((2, 2))
     >>> X = np.array([[3, 5], [1, 0], [4, 1]])
-    >>> predict_naive_bayes(X, np.array([0.5, 0.5]), means, variances).tolist()
+    >>> np.array(predict_naive_bayes(X, np.array([0.5, 0.5]), means, variances)).tolist()
     [1, 0, 1]
     """
     # TODO

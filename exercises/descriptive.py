@@ -2,12 +2,14 @@
 
 Rules for every exercise here:
 
-- x and y are one-dimensional: a list of numbers, or a NumPy array of float64 or int64.
-  n is the number of values. X is a two-dimensional array of either type.
+- x and y are one-dimensional: a list of numbers, or a NumPy array of float64 or int64. n is the
+  number of values. X is a two-dimensional array of either type.
 - Leave the arguments unchanged.
-- An answer passes within 1e-6 * max(1, |expected|).
-- "Without" lists library shortcuts that the exercise and its helpers may not use, whether as
-  np.mean(x) or as x.mean(). Calling your own functions is always fine.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- Degenerate input (constant, singular, tied) comes only as small whole numbers.
+- "Without" bans library shortcuts, as functions or as methods, from the exercise and the helpers
+  that it calls. Calling your own function of a banned name is fine.
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
@@ -149,7 +151,7 @@ def standardize(X: Array) -> Array:
     X has shape (N, D), one example a row, with N and D at least 1; the answer has the same shape.
     The standard deviation divides by N. A constant column (all values equal) becomes zeros.
 
-    >>> standardize(np.array([[1, 7, 30], [5, 7, 10]])).tolist()
+    >>> np.array(standardize(np.array([[1, 7, 30], [5, 7, 10]]))).tolist()
     [[-1.0, 0.0, 1.0], [1.0, 0.0, -1.0]]
     """
     # TODO

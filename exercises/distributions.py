@@ -5,13 +5,14 @@ distribution function (cdf) gives P(X <= x).
 
 Rules for every exercise here:
 
-- x is one number or a one-dimensional NumPy array of float64 or int64, and the answer has the
-  shape of x: a number for a number, an array for an array.
-- k and n are single integers. Every other parameter is a single int or float, unless its
-  exercise says otherwise.
+- x is one number or a one-dimensional NumPy array of float64 or int64, and the answer has the shape
+  of x: a number for a number, an array for an array.
+- k and n are single integers. Every other parameter is a single int or float, unless its exercise
+  says otherwise.
 - Leave the arguments unchanged.
-- Unless an exercise says otherwise, an answer passes within 1e-6 * max(1, |expected|).
-  Warnings cost nothing, but NaN is never right.
+- Unless an exercise says otherwise, an answer passes within 1e-6 * max(1, |expected|). Warnings
+  cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
@@ -56,7 +57,7 @@ def uniform_pdf(x: Points, a: float, b: float) -> Points:
 
     Raise ValueError if a >= b.
 
-    >>> uniform_pdf(np.array([0, 1, 3, 5, 6]), 1, 5).tolist()
+    >>> np.array(uniform_pdf(np.array([0, 1, 3, 5, 6]), 1, 5)).tolist()
     [0.0, 0.25, 0.25, 0.25, 0.0]
     """
     # TODO
@@ -82,7 +83,7 @@ def normal_cdf(x: Points, mu: float, sigma: float) -> Points:
     sigma > 0. The absolute error must be below 1e-9. You may use math.erf: erf(t) is
     2 / sqrt(pi) times the integral of exp(-u**2) from 0 to t.
 
-    >>> normal_cdf(np.array([1, 3]), 1, 2).round(4).tolist()
+    >>> np.round(normal_cdf(np.array([1, 3]), 1, 2), 4).tolist()
     [0.5, 0.8413]
     """
     # TODO
@@ -94,7 +95,7 @@ def logistic_pdf(x: Points, mu: float, s: float) -> Points:
 
     Here z = (x - mu) / s and s > 0. Be right for every z from -1000 to 1000.
 
-    >>> logistic_pdf(np.array([-1999, 1, 2001]), 1, 2).tolist()
+    >>> np.array(logistic_pdf(np.array([-1999, 1, 2001]), 1, 2)).tolist()
     [0.0, 0.125, 0.0]
     """
     # TODO
@@ -106,7 +107,7 @@ def logistic_cdf(x: Points, mu: float, s: float) -> Points:
 
     Here z = (x - mu) / s and s > 0. Be right for every z from -1000 to 1000.
 
-    >>> logistic_cdf(np.array([-1999, 1, 2001]), 1, 2).tolist()
+    >>> np.array(logistic_cdf(np.array([-1999, 1, 2001]), 1, 2)).tolist()
     [0.0, 0.5, 1.0]
     """
     # TODO
@@ -119,7 +120,7 @@ def empirical_cdf(samples: Array, x: Points) -> Points:
     samples is a one-dimensional array of float64 or int64. It is not empty, and its values come
     in any order and may repeat. If x is an array, give one share for each of its entries.
 
-    >>> empirical_cdf(np.array([3, 1, 3, 8]), np.array([0, 3, 9])).tolist()
+    >>> np.array(empirical_cdf(np.array([3, 1, 3, 8]), np.array([0, 3, 9]))).tolist()
     [0.0, 0.75, 1.0]
     """
     # TODO

@@ -1,11 +1,15 @@
 """Kinds of learning: supervised, unsupervised, semi-supervised and by reinforcement.
 
-A data matrix has one example a row. Arrays are NumPy arrays of float64 or int64, and a number
-may be an int or a float. Labels arrive as int64; those that you return may be whole floats. Leave
-your arguments unchanged, except for `rng`. An answer needs the stated shape, and each number must
-be within 1e-6 * max(1, |expected|). Do not use statistics, SciPy or scikit-learn.
+Rules for every exercise here:
 
-Distances are Euclidean. No test depends on a choice between equal distances.
+- Arrays are NumPy arrays of float64 or int64. A number may be an int or a float. A data matrix has
+  one example a row. Labels are int64; those that you return may be whole floats.
+- Distances are Euclidean. No test depends on a choice between equal distances.
+- Leave the arguments unchanged, except `rng`.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- Degenerate input (constant, singular, tied) comes only as small whole numbers.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from typing import Any
@@ -23,7 +27,7 @@ def train_test_split(
 
     X has shape (N, D), y has shape (N,), and 0 <= n_test <= N. Every row goes to exactly one
     part, with its label, and every set of n_test rows is equally likely to be held out. The order
-    within a part is up to you. An empty part has the shapes (0, D) and (0,).
+    within a part is up to you. An empty part may be any empty list or array.
 
     Use any method of `rng`, and no other source of randomness: the same seed must give the same
     split.

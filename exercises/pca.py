@@ -1,12 +1,20 @@
 """Eigenvectors and principal component analysis.
 
-Arguments with capital names are 2-D NumPy arrays, and a data matrix has one example a row.
-Any array may be float64 or int64. Leave your arguments unchanged. An answer needs the stated
-shape, and each number must be within 1e-6 * max(1, |expected|). Do not use statistics, SciPy or
-scikit-learn.
+Rules for every exercise here:
 
-Eigenvectors and components have length 1, and either sign passes. Each eigenvalue that you are
-asked for is not zero, and is at least 20 % larger in size than the next.
+- Arrays are NumPy arrays of float64 or int64. A capital letter is 2-D, and a data matrix has one
+  example a row.
+- Eigenvectors and components have length 1, and either sign passes. Each eigenvalue that you are
+  asked for is not zero, and is at least 20 % larger in size than the next.
+- max_variance_direction, fit_pca and low_rank may use np.linalg, or your own power_iteration and
+  top_eigenpairs: the starts that power_iteration names will do there too.
+- Leave the arguments unchanged.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- Degenerate input (constant, singular, tied) comes only as small whole numbers.
+- "Without" bans library shortcuts, as functions or as methods, from the exercise and the helpers
+  that it calls. Calling your own function of a banned name is fine.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from typing import Any
@@ -24,7 +32,7 @@ def covariance_matrix(X: Array) -> Array:
 
     Without: cov.
 
-    >>> covariance_matrix(np.array([[1, 2], [3, 2], [5, 8]])).tolist()
+    >>> np.array(covariance_matrix(np.array([[1, 2], [3, 2], [5, 8]]))).tolist()
     [[4.0, 6.0], [6.0, 12.0]]
     """
     # TODO
@@ -44,7 +52,7 @@ def power_iteration(A: Array, steps: int = 500) -> tuple[float, Array]:
     Without: eig, eigh, eigvals, eigvalsh, svd.
 
     >>> value, vector = power_iteration(np.array([[34, 12], [12, 41]]))
-    >>> round(float(value), 4), np.abs(vector).round(4).tolist()
+    >>> np.round(round(float(value), 4), np.abs(vector), 4).tolist()
     (50.0, [0.6, 0.8])
     """
     # TODO
@@ -106,9 +114,9 @@ def pca_transform(X: Array, mean: Array, components: Array) -> Array:
     X has shape (N, D), and need not be the data that was fitted. `mean` has shape (D,).
     `components` has shape (k, D), with orthonormal rows.
 
-    >>> X, mean = np.array([[6, 9], [3, 5]]), np.array([3, 5])
+    >>> X, mean = np.array([[6, 9], [3, 0]]), np.array([3, 5])
     >>> np.round(pca_transform(X, mean, np.array([[0.6, 0.8]])), 4).tolist()
-    [[5.0], [0.0]]
+    [[5.0], [-4.0]]
     """
     # TODO
     raise NotImplementedError

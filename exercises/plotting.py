@@ -14,11 +14,15 @@ The tests read what the axes then hold, in the units of the data. They ignore co
 the order of drawing, titles, legends and limits. Any ordinary call passes: `plot`, `axhline` or
 `hlines` for a level; `scatter`, or `plot` with markers only, for points; `hist`, `bar` or
 `stairs` for bars; `plot` or `axline` for a line. A line or curve covers at least the range of
-the data, and may go further.
+the data, and may go further. Points and bars may be drawn all at once or one call each, except
+in plot_boundary, where one call makes one class.
 
-Numbers may be ints or floats, and arrays are float64 or int64. No function changes its
-arguments, except `ax`. A coordinate passes within 1e-6 * max(1, |expected|).
-Do not use statistics, SciPy or scikit-learn.
+Rules for every exercise here:
+
+- Arrays are NumPy arrays of float64 or int64. A number may be an int or a float.
+- Leave the arguments unchanged, except `ax`.
+- A coordinate passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from collections.abc import Callable

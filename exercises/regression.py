@@ -2,11 +2,15 @@
 
 Rules for every exercise here:
 
-- x and y are 1-D NumPy arrays with one entry for each example, and X is a 2-D one with one row
-  for each example. Arrays are float64 or int64, and never empty. A number may be an int or a float.
-- Leave your arguments unchanged.
-- An answer passes within 1e-6 * max(1, |expected|).
-- Do not use statistics, SciPy or scikit-learn.
+- x and y are 1-D NumPy arrays with one entry for each example, and X is a 2-D one with one row for
+  each example. Arrays are float64 or int64, and never empty. A number may be an int or a float.
+- Leave the arguments unchanged.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- Degenerate input (constant, singular, tied) comes only as small whole numbers.
+- "Without" bans library shortcuts, as functions or as methods, from the exercise and the helpers
+  that it calls. Calling your own function of a banned name is fine.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from collections.abc import Callable
@@ -21,7 +25,7 @@ Array = NDArray[Any]
 def predict_line(x: Array, w: float, b: float) -> Array:
     """Return the height of the line with slope w and intercept b at each entry of x.
 
-    >>> predict_line(np.array([0, 1, 2]), 2.5, 1).tolist()
+    >>> np.array(predict_line(np.array([0, 1, 2]), 2.5, 1)).tolist()
     [1.0, 3.5, 6.0]
     """
     # TODO
@@ -74,7 +78,7 @@ def gradient_descent(
     shape. Each step moves against the gradient at the current point, by `rate` times that
     gradient. rate > 0 and steps >= 0. Never stop early.
 
-    >>> gradient_descent(lambda x: 2 * x, np.array([8, -4]), 0.25, 2).tolist()
+    >>> np.array(gradient_descent(lambda x: 2 * x, np.array([8, -4]), 0.25, 2)).tolist()
     [2.0, -1.0]
     """
     # TODO
@@ -120,7 +124,7 @@ def fit_polynomial(x: Array, y: Array, degree: int) -> Array:
 
     Without: polyfit, polynomial.
 
-    >>> fit_polynomial(np.array([-1, 0, 1, 2]), np.array([2, 1, 6, 17]), 2).round(6).tolist()
+    >>> np.round(fit_polynomial(np.array([-1, 0, 1, 2]), np.array([2, 1, 6, 17]), 2), 6).tolist()
     [1.0, 2.0, 3.0]
     """
     # TODO

@@ -1,13 +1,16 @@
 """Neural networks, forwards and backwards.
 
-Rows are examples. Arrays are NumPy arrays of float64 or int64, and a number may be an int or a
-float. Leave your arguments unchanged, including the arrays inside them. An answer needs the stated
-shape, and each number must be within 1e-6 * max(1, |expected|). Do not use statistics, SciPy or
-scikit-learn.
-
 `params` is a dict of four arrays: "W1" of shape (D, H), "b1" (H,), "W2" (H, K) and "b2" (K,).
 `y` is an int64 array of shape (N,) that holds class indices from 0 to K - 1; a class may be absent.
 ReLU is max(z, 0). `upstream` is the gradient of a loss with respect to a layer's output.
+
+Rules for every exercise here:
+
+- Arrays are NumPy arrays of float64 or int64. A number may be an int or a float. Rows are examples.
+- Leave the arguments unchanged, including the arrays inside them.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from collections.abc import Callable
@@ -146,7 +149,8 @@ def two_layer_gradients(X: Array, y: Array, params: Params) -> tuple[float, Para
     """Return (loss, gradients): the cross_entropy of two_layer_forward's logits, and its gradient.
 
     X has shape (N, D). `gradients` is a dict with exactly the keys of `params`, and each of its
-    arrays has the shape of that parameter. ReLU's slope at exactly 0 is not tested.
+    arrays has the shape of that parameter. ReLU's slope at exactly 0 is not tested. As in
+    cross_entropy, the logits may lie anywhere from -1000 to 1000.
 
     >>> params = {"W1": np.array([[1]]), "b1": np.array([0]),
     ...           "W2": np.array([[1, 0]]), "b2": np.array([0, 2])}

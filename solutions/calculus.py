@@ -2,14 +2,17 @@
 
 Rules for every exercise here:
 
-- A number may be an int or a float. An array is a NumPy array of float64 or int64.
+- Arrays are NumPy arrays of float64 or int64. A number may be an int or a float.
 - A function that you are given returns a number, unless the exercise says otherwise.
-- Leave your arguments unchanged.
-- An answer passes within 1e-6 * max(1, |expected|).
-- Each difference is exactly its formula, for any step 0 < h <= 1: with a large h, the right
-  answer is not the true derivative. For a k-th derivative the tolerance also allows for
-  rounding, 16 * eps * max|f| / h**k, where eps is 2.2e-16.
-- Do not use statistics, SciPy or scikit-learn.
+- Each difference is exactly its formula, for any step 0 < h <= 1: with a large h, the right answer
+  is not the true derivative. For a k-th derivative the tolerance below also allows for rounding, 16
+  * eps * max|f| / h**k, where eps is 2.2e-16.
+- Leave the arguments unchanged.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- "Without" bans library shortcuts, as functions or as methods, from the exercise and the helpers
+  that it calls. Calling your own function of a banned name is fine.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from collections.abc import Callable
@@ -88,8 +91,8 @@ def chain_rule(df: Function, g: Function, dg: Function, x: float) -> float:
 def trapezoid(f: Function, a: float, b: float, n: int) -> float:
     """Estimate the integral of f from a to b by the trapezoid rule with n equal intervals.
 
-    a < b and n >= 1. Area below the axis counts as negative. You may call f with a number, or
-    with an array to get its value at each entry.
+    n >= 1. Area below the axis counts as negative, and if b < a the whole integral changes sign.
+    You may call f with a number, or with an array to get its value at each entry.
 
     Without: trapezoid, trapz.
 
@@ -143,7 +146,7 @@ def gradient(f: Function, x: Array, h: float = 1e-5) -> Array:
 
     Without: gradient (NumPy's).
 
-    >>> gradient(lambda x: 2 * x[0] ** 3 * x[1], np.array([1, 2])).round(4).tolist()
+    >>> np.round(gradient(lambda x: 2 * x[0] ** 3 * x[1], np.array([1, 2])), 4).tolist()
     [12.0, 2.0]
     """
     ### BEGIN SOLUTION
@@ -161,7 +164,7 @@ def jacobian(f: Function, x: Array, h: float = 1e-5) -> Array:
     Without: gradient (NumPy's; your own gradient is welcome).
 
     >>> f = lambda x: np.array([x[0] * x[1], x[0] + x[1], x[1] ** 2])
-    >>> jacobian(f, np.array([2, 3])).round(4).tolist()
+    >>> np.round(jacobian(f, np.array([2, 3])), 4).tolist()
     [[3.0, 2.0], [1.0, 1.0], [0.0, 6.0]]
     """
     ### BEGIN SOLUTION

@@ -2,16 +2,20 @@
 
 Rules for every exercise here:
 
-- A capital letter is a 2-D NumPy array, and a vector is a 1-D one, of float64 or int64. No
-  array is empty. A number may be an int or a float.
-- Leave your arguments unchanged.
-- An answer passes within 1e-6 * max(1, |expected|).
-- A matrix counts as singular if it is all zeros, or if at some step of elimination the best
-  pivot is smaller in size than 1e-10 times the matrix's largest entry in size. So multiplying
-  a matrix by a tiny number does not make it singular. The singular matrices that you are given
-  hold small whole numbers; the others are far from singular.
+- A capital letter is a 2-D NumPy array, and a vector is a 1-D one, of float64 or int64. No array is
+  empty. A number may be an int or a float.
+- A matrix counts as singular if it is all zeros, or if at some step of elimination the best pivot
+  is smaller in size than 1e-10 times the matrix's largest entry in size. So multiplying a matrix by
+  a tiny number does not make it singular. A matrix that you are given is either exactly singular or
+  far from it.
+- Leave the arguments unchanged.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- Degenerate input (constant, singular, tied) comes only as small whole numbers.
+- "Without" bans library shortcuts, as functions or as methods, from the exercise and the helpers
+  that it calls. Calling your own function of a banned name is fine.
 - Of np.linalg, use only linalg.norm and linalg.LinAlgError (which is a kind of ValueError).
-- Do not use statistics, SciPy or scikit-learn.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from typing import Any
@@ -44,7 +48,7 @@ def transpose(A: Array) -> Array:
 
     Without: linalg, transpose, swapaxes, moveaxis, einsum, .T, .mT.
 
-    >>> transpose(np.array([[1, 2, 3], [4, 5, 6]])).tolist()
+    >>> np.array(transpose(np.array([[1, 2, 3], [4, 5, 6]]))).tolist()
     [[1, 4], [2, 5], [3, 6]]
     """
     ### BEGIN SOLUTION
@@ -59,7 +63,7 @@ def matmul(A: Array, B: Array) -> Array:
 
     Without: linalg, matmul, dot, inner, einsum, tensordot, @.
 
-    >>> matmul(np.array([[1, 2], [3, 4]]), np.array([[5], [6]])).tolist()
+    >>> np.array(matmul(np.array([[1, 2], [3, 4]]), np.array([[5], [6]]))).tolist()
     [[17], [39]]
     """
     ### BEGIN SOLUTION
@@ -108,7 +112,7 @@ def solve(A: Array, b: Array) -> Array:
 
     Without: linalg.
 
-    >>> solve(np.array([[0, 2], [1, 1]]), np.array([4, 3])).round(6).tolist()
+    >>> np.round(solve(np.array([[0, 2], [1, 1]]), np.array([4, 3])), 6).tolist()
     [1.0, 2.0]
     """
     ### BEGIN SOLUTION
@@ -135,7 +139,7 @@ def inverse(A: Array) -> Array:
 
     Without: linalg.
 
-    >>> inverse(np.array([[1, 2], [3, 4]])).round(6).tolist()
+    >>> np.round(inverse(np.array([[1, 2], [3, 4]])), 6).tolist()
     [[-2.0, 1.0], [1.5, -0.5]]
     """
     ### BEGIN SOLUTION
@@ -173,7 +177,7 @@ def gram_schmidt(A: Array) -> Array:
 
     Without: linalg (but linalg.norm is allowed).
 
-    >>> gram_schmidt(np.array([[3, 1], [4, 0]])).round(6).tolist()
+    >>> np.round(gram_schmidt(np.array([[3, 1], [4, 0]])), 6).tolist()
     [[0.6, 0.8], [0.8, -0.6]]
     """
     ### BEGIN SOLUTION
@@ -194,7 +198,7 @@ def change_of_basis(v: Array, B: Array) -> Array:
 
     Without: linalg.
 
-    >>> change_of_basis(np.array([5, 2]), np.array([[1, 1], [0, 1]])).round(6).tolist()
+    >>> np.round(change_of_basis(np.array([5, 2]), np.array([[1, 1], [0, 1]])), 6).tolist()
     [3.0, 2.0]
     """
     ### BEGIN SOLUTION

@@ -5,14 +5,15 @@ them for two variables: J[i, j] is P(X = i, Y = j), and all its entries together
 
 Rules for every exercise here:
 
-- p, q and values are one-dimensional and not empty: a list of numbers, or a NumPy array of
-  float64 or int64. J is a two-dimensional array of either type, and need not be square.
+- p, q and values are one-dimensional and not empty: a list of numbers, or a NumPy array of float64
+  or int64. J is a two-dimensional array of either type, and need not be square.
 - Except in is_pmf, you may trust that p, q and J are valid. They may hold zeros.
 - Logarithms are natural.
 - Leave the arguments unchanged.
-- An answer passes within 1e-6 * max(1, |expected|).
-- "Without" lists library shortcuts that the exercise and its helpers may not use. Calling your
-  own functions is always fine.
+- An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- "Without" bans library shortcuts, as functions or as methods, from the exercise and the helpers
+  that it calls. Calling your own function of a banned name is fine.
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
@@ -90,7 +91,7 @@ def conditional(J: Array, j: int) -> Array:
     If J has shape (R, C), then 0 <= j < C and the answer has shape (R,).
     Raise ValueError if P(Y = j) is 0.
 
-    >>> conditional(np.array([[0.125, 0.25], [0.375, 0.25]]), 0).tolist()
+    >>> np.array(conditional(np.array([[0.125, 0.25], [0.375, 0.25]]), 0)).tolist()
     [0.25, 0.75]
     """
     ### BEGIN SOLUTION

@@ -5,13 +5,20 @@ of randomness: the same seed gives the same draws, another seed gives others, an
 with the same generator goes on to fresh ones. Of its methods you may use only `random`:
 rng.random() is one uniform number in [0, 1), and rng.random(shape) is an array of them.
 
-Each sampler returns n independent draws, as an array (or list) of shape (n,); n may be 0.
+Each sampler returns n independent draws, in an array of shape (n,); n may be 0.
 Any valid method passes, because the tests judge the distribution of the draws and their
 independence, never the exact numbers. They ask for up to 40,000 draws at a time.
 
-Numbers may be ints or floats, and arrays are float64 or int64. No function changes its
-arguments, except `rng`. An answer that is not random passes within 1e-6 * max(1, |expected|).
-Do not use statistics, SciPy or scikit-learn.
+Rules for every exercise here:
+
+- Arrays are NumPy arrays of float64 or int64. A number may be an int or a float.
+- Leave the arguments unchanged, except `rng`.
+- An answer that is not random passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- "Without" bans library shortcuts, as functions or as methods, from the exercise and the helpers
+  that it calls. Calling your own function of a banned name is fine.
+- Counts and indices may be whole floats.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from collections.abc import Callable
@@ -31,7 +38,8 @@ def sample_bernoulli(p: float, n: int, rng: Generator) -> Array:
 
     Without: any method of rng but rng.random.
 
-    >>> sample_bernoulli(1, 3, np.random.default_rng(0)).tolist()
+    >>> draws = sample_bernoulli(1, 3, np.random.default_rng(0))
+    >>> [int(draw) for draw in draws]
     [1, 1, 1]
     """
     ### BEGIN SOLUTION
@@ -48,7 +56,8 @@ def sample_binomial(trials: int, p: float, n: int, rng: Generator) -> Array:
 
     Without: any method of rng but rng.random.
 
-    >>> sample_binomial(5, 1, 3, np.random.default_rng(0)).tolist()
+    >>> draws = sample_binomial(5, 1, 3, np.random.default_rng(0))
+    >>> [int(draw) for draw in draws]
     [5, 5, 5]
     """
     ### BEGIN SOLUTION
@@ -66,7 +75,8 @@ def sample_categorical(p: Array, n: int, rng: Generator) -> Array:
 
     Without: any method of rng but rng.random.
 
-    >>> sample_categorical(np.array([0.0, 0.0, 1.0]), 3, np.random.default_rng(0)).tolist()
+    >>> draws = sample_categorical(np.array([0.0, 0.0, 1.0]), 3, np.random.default_rng(0))
+    >>> [int(draw) for draw in draws]
     [2, 2, 2]
     """
     ### BEGIN SOLUTION

@@ -2,11 +2,15 @@
 
 Rules for every exercise here:
 
-- A vector or point is a 1-D NumPy array of float64 or int64, with at least one entry.
-  A number may be an int or a float.
-- Leave your arguments unchanged.
-- An answer passes within 1e-6 * max(1, |expected|), unless the exercise says otherwise.
-- Do not use statistics, SciPy or scikit-learn.
+- A vector or point is a 1-D NumPy array of float64 or int64, with at least one entry. A number may
+  be an int or a float.
+- Leave the arguments unchanged.
+- Unless an exercise says otherwise, an answer passes within 1e-6 * max(1, |expected|). Warnings
+  cost nothing.
+- A list passes for an array of the same shape, and a NumPy scalar for a number.
+- "Without" bans library shortcuts, as functions or as methods, from the exercise and the helpers
+  that it calls. Calling your own function of a banned name is fine.
+- Do not use the statistics module, SciPy or scikit-learn.
 """
 
 from typing import Any
@@ -23,7 +27,7 @@ def linear_combination(a: float, u: Array, b: float, v: Array) -> Array:
     Sums, differences and scaling are all special cases. Raise ValueError if the lengths of u
     and v differ, even if one of them is 1.
 
-    >>> linear_combination(2, np.array([1, 2]), -1, np.array([3, 1])).tolist()
+    >>> np.array(linear_combination(2, np.array([1, 2]), -1, np.array([3, 1]))).tolist()
     [-1, 3]
     """
     ### BEGIN SOLUTION
@@ -86,7 +90,7 @@ def project(v: Array, onto: Array) -> Array:
 
     The two have the same length, and v may be zero. Raise ValueError if `onto` is the zero vector.
 
-    >>> project(np.array([3, 1]), np.array([2, 2])).round(6).tolist()
+    >>> np.round(project(np.array([3, 1]), np.array([2, 2])), 6).tolist()
     [2.0, 2.0]
     """
     ### BEGIN SOLUTION
@@ -117,7 +121,7 @@ def closest_point_on_line(a: float, b: float, c: float, point: Array) -> Array:
 
     The result has shape (2,). One of a and b may be 0, but never both.
 
-    >>> closest_point_on_line(3, 4, -5, np.array([3, 4])).round(6).tolist()
+    >>> np.round(closest_point_on_line(3, 4, -5, np.array([3, 4])), 6).tolist()
     [0.6, 0.8]
     """
     ### BEGIN SOLUTION

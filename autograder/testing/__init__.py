@@ -9,8 +9,8 @@ from autograder.testing.chance import (
     expect_independent_pairs,
 )
 from autograder.testing.checks import agree, as_array, as_parts, close, expect, raises, require
-from autograder.testing.inputs import arrays, formula, matrices, numbers, seeds, vectors
-from autograder.testing.markers import mistake, roughly, varied
+from autograder.testing.inputs import arrays, cases, formula, matrices, numbers, seeds, vectors
+from autograder.testing.markers import gives, mistake, roughly, varied
 
 __all__ = [
     "Canvas",
@@ -18,6 +18,7 @@ __all__ = [
     "arrays",
     "as_array",
     "as_parts",
+    "cases",
     "close",
     "expect",
     "expect_distribution",
@@ -25,6 +26,7 @@ __all__ = [
     "expect_independent",
     "expect_independent_pairs",
     "formula",
+    "gives",
     "matrices",
     "mistake",
     "numbers",

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from functools import cache
 from types import CodeType
 from typing import Any
@@ -95,3 +96,11 @@ class formula:
             return f"({text})" if text.startswith(("-", "lambda")) else text
 
         return "lambda x: " + re.sub(r"(?<![\w.])[A-Za-z_]\w*", value, self.expression)
+
+
+def cases(
+    maker: Callable[..., Any], *sizes: tuple[int, int], **options: object
+) -> "st.SearchStrategy[Any]":
+    """maker(seed, size, ..., **options), with each size drawn from its (lowest, highest) pair."""
+    drawn = [st.integers(low, high) for low, high in sizes]
+    return st.builds(maker, seeds(), *drawn, **{k: st.just(v) for k, v in options.items()})

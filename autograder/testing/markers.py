@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import pytest
 
+from autograder.testing.checks import close
+
 T = TypeVar("T")
 
 varied = pytest.mark.varied
@@ -22,3 +24,13 @@ class roughly:
 
     value: Any
     margin: Any
+
+
+def gives(
+    want: object, function: Callable[..., object], /, *args: object, **kwargs: object
+) -> bool:
+    """Whether the call gives `want`: at an edge, one slip may crash or give a wrong value."""
+    try:
+        return close(function(*args, **kwargs), want)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        return False

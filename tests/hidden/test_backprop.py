@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from autograder.testing import agree, expect, formula, student, varied
-from tests.support.backprop import cases, layer, logits, network, stack
+from autograder.testing import agree, cases, expect, formula, student, varied
+from tests.support.backprop import any_network, layer, logits, stack
 
 # Rows far apart, rows that are wholly far out, and a row that spans the whole range.
 EXTREME = np.array(
@@ -52,7 +52,7 @@ class TestReluBackward:
         agree("relu_backward", *case)
 
     def test_zero(self):
-        """At 0, and close to it"""
+        """At the kink, and close to it"""
         got = student.relu_backward(np.array([[0.0, 1e-3, -1e-3]]), np.array([[2.0, 3.0, 4.0]]))
         expect(got, [[0, 3, 0]])
 
@@ -187,6 +187,16 @@ class TestDenseBackward:
             agree("dense_backward", X, W, upstream)
 
 
+def network(seed, *sizes):
+    """(X, y, params), with every input to ReLU clear of 0, and at least one above it."""
+    rng = np.random.default_rng(seed)
+    while True:
+        X, y, params = any_network(rng, *sizes)
+        z = X @ params["W1"] + params["b1"]
+        if np.abs(z).min() > 0.01 and z.max() > 0:
+            return X, y, params
+
+
 NETWORKS = cases(network, (2, 5), (2, 3), (2, 4), (2, 3))
 THIN_NETWORKS = [network(4, 1, 2, 3, 2), network(5, 3, 1, 2, 4), network(6, 3, 2, 1, 2)]
 
@@ -231,6 +241,11 @@ class TestTwoLayerGradients:
         """One example, input or hidden unit, and the keys in another order"""
         for X, y, params in THIN_NETWORKS:
             agree("two_layer_gradients", X, y, dict(reversed(params.items())))
+
+    def test_large_logits(self):
+        """Large logits"""
+        X, y, params = network(1, 5, 2, 4, 3)
+        agree("two_layer_gradients", X, y, params | {"b2": params["b2"] + 900})
 
 
 # These rates are far from round, so that no step lands an input to ReLU exactly on 0.

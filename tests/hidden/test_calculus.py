@@ -138,7 +138,8 @@ class TestTrapezoid:
         agree("trapezoid", wave(c), *grid)
 
     def test_integers(self):
-        """Whole numbers as ends, a single interval, and area below the axis"""
+        """Whole numbers as ends, in either order, a single interval, and area below the axis"""
+        expect(student.trapezoid(CUBIC, 2, 0, 4), 3.75)
         expect(student.trapezoid(f=CUBIC, a=-1, b=2, n=1), 4.5)
         expect(student.trapezoid(CUBIC, 0, 2, 4), -3.75)
 

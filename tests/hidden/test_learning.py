@@ -8,6 +8,7 @@ from autograder.testing import (
     agree,
     as_array,
     as_parts,
+    cases,
     expect,
     raises,
     reference,
@@ -19,7 +20,6 @@ from autograder.testing import (
 from autograder.testing.chance import expect_frequencies
 from tests.support.learning import (
     all_different,
-    cases,
     checked_split,
     decisions,
     distances,

@@ -143,7 +143,7 @@ class TestDeterminant:
                 student.determinant(A)
 
     def test_large(self, seed):
-        """A 12 x 12 matrix, which is too large for cofactor expansion"""
+        """A matrix that is too large for cofactor expansion"""
         agree("determinant", dense(12, seed))
 
 

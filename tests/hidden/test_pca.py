@@ -1,9 +1,8 @@
 import numpy as np
 from hypothesis import example, given, settings
 
-from autograder.testing import agree, as_parts, expect, reference, student, varied
+from autograder.testing import agree, as_parts, cases, expect, reference, student, varied
 from tests.support.pca import (
-    cases,
     data_and_k,
     expect_directions,
     filled,
@@ -74,7 +73,7 @@ class TestPowerIteration:
         check_power_iteration(A)
 
     def test_integers(self):
-        """Integer matrices, down to 1 by 1"""
+        """Integer matrices, large and small"""
         check_power_iteration(symmetric(3, 4, int))
         check_power_iteration(np.array([[7]]))
 
@@ -137,7 +136,7 @@ class TestMaxVarianceDirection:
         check_max_variance_direction(C)
 
     def test_integers(self):
-        """Integer matrices, down to 1 by 1"""
+        """Integer matrices, large and small"""
         check_max_variance_direction(symmetric(2, 3, int))
         check_max_variance_direction(np.array([[4]]))
 
@@ -174,6 +173,11 @@ class TestFitPca:
         check_fit_pca(*data_and_k(4, 4, 2, 4))
         check_fit_pca(*data_and_k(5, 1, 3, 1))
         check_fit_pca(np.array([[1.0, -2.0], [4.0, 5.0]]), 1)
+
+    def test_wide(self):
+        """More features than examples"""
+        X = np.array([[1.5, -2.0, 4.0, 0.5], [7.0, 3.5, -1.0, 2.25], [3.0, 0.25, 6.5, 5.0]])
+        check_fit_pca(X, 2)
 
 
 SWAP = np.array([[0, 0, -1], [1, 0, 0]])

@@ -191,6 +191,6 @@ class TestFitPolynomial:
         agree("fit_polynomial", x=WHOLE_X, y=WHOLE_Y, degree=degree)
 
     def test_flat(self):
-        """Degree 0, and a degree higher than the data needs"""
+        """Degrees lower and higher than the data needs"""
         expect(student.fit_polynomial(X, Y, 0), [Y.mean()])
         expect(student.fit_polynomial(X, 2 * X, 3), [0, 2, 0, 0])

@@ -146,7 +146,7 @@ class TestDistanceToLine:
 
     @pytest.mark.parametrize(("zero", "c"), [(0, 2), (0.0, -1.0), (0, 0)])
     def test_no_line(self, zero, c):
-        """a = b = 0 raises ValueError"""
+        """Coefficients that make no line raise ValueError"""
         with raises(ValueError):
             student.distance_to_line(zero, zero, c, POINT)
 

@@ -317,6 +317,14 @@ def with_relu(X, W, b):
     return np.maximum(X @ W + b, 0)
 
 
+@mistake("dense_forward")
+def adds_bias_in_place(X, W, b):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    output = X @ W
+    output += b
+    return output
+
+
 @mistake("dense_backward")
 def averages_both(X, W, upstream):
     """This divides dW and db by N; upstream already holds any such factor."""
@@ -363,6 +371,14 @@ def weight_gradient_transposed(X, W, upstream):
 def back_without_transpose(X, W, upstream):
     """dX uses W as it stands; going from outputs back to inputs needs its transpose."""
     return upstream @ W, X.T @ upstream, upstream.sum(axis=0)
+
+
+@mistake("dense_backward")
+def accumulates_in_integers(X, W, upstream):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    dW = np.zeros_like(W)
+    dW += X.T @ upstream
+    return upstream @ W.T, dW, upstream.sum(axis=0)
 
 
 def relu(z):
@@ -417,6 +433,14 @@ def no_second_bias(X, params):
 def sigmoid_between(X, params):
     """This puts a sigmoid between the layers; the network uses ReLU."""
     return second(1 / (1 + np.exp(-first(X, params))), params)
+
+
+@mistake("two_layer_forward")
+def first_bias_in_place(X, params):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    z = X @ params["W1"]
+    z += params["b1"]
+    return second(relu(z), params)
 
 
 def backward(X, y, params, gate=relu_backward, seen=relu, output=lambda logits: logits):
@@ -484,6 +508,13 @@ def never_divides_by_n(X, y, params):
 def averages_bias_gradients(X, y, params):
     """The biases' gradients are N times too small; add up their rows, and do not average."""
     return rescaled(backward(X, y, params), 1 / len(X), ["b1", "b2"])
+
+
+@mistake("two_layer_gradients")
+def logits_not_shifted(X, y, params):
+    """This is right for small logits but not for large ones; shift each row by its maximum."""
+    loss = -np.log(true_class(by_row(np.exp(two_layer_forward(X, params))), y)).mean()
+    return loss, backward(X, y, params)[1]
 
 
 def descend(X, y, params, rate, steps, names=("W1", "b1", "W2", "b2")):
@@ -577,6 +608,21 @@ def writes_into_params(X, y, params, rate, steps):
     return params, losses
 
 
+@mistake("train_two_layer")
+def second_layer_moves_first(X, y, params, rate, steps):
+    """The first layer's gradient uses the new W2; find all four gradients before any update."""
+    losses = []
+    for _ in range(steps):
+        z = first(X, params)
+        dlogits = cross_entropy(second(relu(z), params), y)[1]
+        params, [loss] = descend(X, y, params, rate, 1, ["W2", "b2"])
+        dz = relu_backward(z, dlogits @ params["W2"].T)
+        params["W1"] = params["W1"] - rate * X.T @ dz
+        params["b1"] = params["b1"] - rate * dz.sum(axis=0)
+        losses.append(loss)
+    return params, np.array(losses)
+
+
 def through(X, layers, active):
     for index, (W, b) in enumerate(layers):
         X = relu(X @ W + b) if active(index) else X @ W + b
@@ -630,3 +676,12 @@ def exactly_two_layers(X, layers):
     """This handles exactly two layers; the list may have any length from one up."""
     (W1, b1), (W2, b2) = layers
     return two_layer_forward(X, {"W1": W1, "b1": b1, "W2": W2, "b2": b2})
+
+
+@mistake("mlp_forward")
+def biases_in_place(X, layers):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    for index, (W, b) in enumerate(layers):
+        X = (relu(X) if index else X) @ W
+        X += b
+    return X

@@ -96,6 +96,15 @@ def posterior_in_place(prior, likelihood):
     return normalised(belief)
 
 
+@mistake("posterior")
+def posterior_divides_in_place(prior, likelihood):
+    """This fails for integer arrays, as dividing in place does; divide into a new array."""
+    joint = prior * likelihood
+    refuse(joint.sum() == 0)
+    joint /= joint.sum()
+    return joint
+
+
 @mistake("sensitivity_specificity")
 def rates_swapped(truth, result):
     """The two are swapped: sensitivity comes first, and is about the ill."""
@@ -134,6 +143,12 @@ def rates_of_everyone(truth, result):
     """This divides by the number of all people; divide by the number of the ill, and of the
     healthy."""
     return np.mean((truth == 1) & (result == 1)), np.mean((truth == 0) & (result == 0))
+
+
+@mistake("sensitivity_specificity")
+def rates_by_position(truth, result):
+    """This uses the zeros and ones as positions; to pick out people, compare them with 1 or 0."""
+    return np.mean(result[truth]), 1 - np.mean(result[1 - truth])
 
 
 @mistake("positive_predictive_value")
@@ -281,6 +296,12 @@ def mle_uncentred(x):
 def mle_swapped(x):
     """The two are swapped: mu comes first."""
     return np.std(x), np.mean(x)
+
+
+@mistake("gaussian_mle")
+def mle_sample_variance(x):
+    """The second number is the variance over n - 1; divide by n, and take the square root."""
+    return np.mean(x), np.var(x, ddof=1)
 
 
 @mistake("bernoulli_map")

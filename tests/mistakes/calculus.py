@@ -74,6 +74,13 @@ def refuses_reversed_ends(f, a, b):
     return (f(b) - f(a)) / (b - a)
 
 
+@mistake("rate_of_change")
+def run_without_brackets(f, a, b):
+    """This divides by b and then subtracts a; the whole run needs brackets."""
+    run(a, b)
+    return np.divide(f(b) - f(a), b) - a
+
+
 # forward_difference
 
 
@@ -272,6 +279,12 @@ def times_inner_value(df, g, dg, x):
     return df(g(x)) * g(x)
 
 
+@mistake("chain_rule")
+def multiplies_all_three(df, g, dg, x):
+    """This multiplies the outer slope by g(x); it should be taken at g(x) instead."""
+    return df(x) * g(x) * dg(x)
+
+
 # trapezoid
 
 
@@ -356,6 +369,22 @@ def steps_until_b(f, a, b, n):
     return area(f(np.arange(a, b + width, width)), width)
 
 
+@mistake("trapezoid")
+def unsigned_width(f, a, b, n):
+    """This fails when b is less than a; the width is then negative, and so changes the sign."""
+    return area(f(np.linspace(a, b, n + 1)), abs(b - a) / n)
+
+
+@mistake("trapezoid")
+def walks_up_to_b(f, a, b, n):
+    """For some widths rounding adds or loses a point; count the points, rather than step to b."""
+    width, total = (b - a) / n, 0.0
+    while a < b:
+        total += width * (f(a) + f(a + width)) / 2
+        a += width
+    return total
+
+
 # continuous_expectation
 
 
@@ -408,6 +437,13 @@ def expectation_whole_ends(pdf, a, b, n):
 def expectation_n_points(pdf, a, b, n):
     """This uses n points, and so n - 1 intervals; n intervals need n + 1 points."""
     return trapezoid(lambda x: x * pdf(x), a, b, max(n - 1, 1))
+
+
+@mistake("continuous_expectation")
+def weights_by_midpoints(pdf, a, b, n):
+    """This weights each interval by its midpoint; weight the height at each edge by its own x."""
+    x = np.linspace(a, b, n + 1)
+    return np.sum((pdf(x[:-1]) + pdf(x[1:])) * (x[:-1] + x[1:])) * (b - a) / n / 4
 
 
 # partial_derivative

@@ -247,6 +247,13 @@ def variance_arrays_only(x, ddof=0):
     return np.sum((x - mean(x)) ** 2) / (len(x) - ddof)
 
 
+@mistake("variance")
+def variance_ddof_in_the_mean(x, ddof=0):
+    """The mean here divides by n - ddof too; a mean always divides by n."""
+    refuse(len(x) <= ddof)
+    return np.sum((np.asarray(x) - np.sum(x) / (len(x) - ddof)) ** 2) / (len(x) - ddof)
+
+
 @mistake("std")
 def std_without_root(x, ddof=0):
     """This is the variance; the standard deviation is its square root."""
@@ -374,6 +381,12 @@ def skewness_unsigned(x):
 def skewness_accepts_constant(x):
     """Constant data has no spread to divide by, so raise ValueError."""
     return moment(x, 3) / moment(x, 2) ** 1.5 if min(x) < max(x) else 0.0
+
+
+@mistake("skewness")
+def skewness_power_without_brackets(x):
+    """This cubes the variance and then halves it; a power of three halves needs brackets."""
+    return moment(x, 3) / (moment(x, 2) ** 3 / 2)
 
 
 @mistake("kurtosis")

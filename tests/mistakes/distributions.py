@@ -124,7 +124,7 @@ def binomial_excludes_n(k, n, p):
 
 @mistake("binomial_pmf")
 def binomial_log_of_zero(k, n, p):
-    """This fails when p is 0 or 1, where one count is certain and logarithms break down."""
+    """This fails when p is 0 or 1; both are allowed, and then one count is certain."""
     if not 0 <= k <= n:
         return 0.0
     return math.comb(n, k) * np.exp(k * np.log(p) + (n - k) * np.log(1 - p))
@@ -132,7 +132,7 @@ def binomial_log_of_zero(k, n, p):
 
 @mistake("binomial_pmf")
 def binomial_overflows(k, n, p):
-    """This fails for a large n, whose factorial overflows a float or an int64; Python's own
+    """This fails for a large n, as when a factorial overflows a float or an int64; Python's own
     integers have no limit."""
     if not 0 <= k <= n:
         return 0.0
@@ -411,6 +411,12 @@ def logistic_pdf_numbers_only(x, mu, s):
     return slope(float(x - mu) / s) / s
 
 
+@mistake("logistic_pdf")
+def logistic_pdf_clipped(x, mu, s):
+    """This does not reach 0 far out on either side, as when z is clipped too tightly."""
+    return slope(np.clip((x - mu) / s, -10, 10)) / s
+
+
 @mistake("logistic_cdf")
 def logistic_cdf_falls(x, mu, s):
     """This falls from 1 to 0, so the exponent has the wrong sign; a cdf rises."""
@@ -467,6 +473,12 @@ def logistic_cdf_math_exp(x, mu, s):
     """This fails both on arrays and far to the left, as math.exp does: it takes one number, and
     raises on overflow."""
     return 1 / (1 + math.exp(-(x - mu) / s))
+
+
+@mistake("logistic_cdf")
+def logistic_cdf_clipped(x, mu, s):
+    """This does not reach 0 and 1 far out, as when z is clipped too tightly."""
+    return sigmoid(np.clip((x - mu) / s, -10, 10))
 
 
 @mistake("empirical_cdf")

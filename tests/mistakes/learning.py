@@ -232,6 +232,24 @@ def manhattan_vote(X, y, Q, k):
     return vote(y, manhattan(Q, X), slice(k))
 
 
+@mistake("knn_predict")
+def averages_labels_rounding_up(X, y, Q, k):
+    """This averages the labels; they are names, so take the commonest."""
+    return vote(y, euclidean(Q, X), slice(k), lambda labels: int(labels.mean() + 0.5))
+
+
+@mistake("knn_predict")
+def averages_labels_rounding_down(X, y, Q, k):
+    """This averages the labels; they are names, so take the commonest."""
+    return vote(y, euclidean(Q, X), slice(k), lambda labels: int(labels.mean()))
+
+
+@mistake("knn_predict")
+def averages_labels_unrounded(X, y, Q, k):
+    """This averages the labels; they are names, so take the commonest."""
+    return vote(y, euclidean(Q, X), slice(k), lambda labels: labels.mean())
+
+
 @mistake("linear_classify")
 def sign_of_zero(X, w, b):
     """A score of exactly 0 gives 0, which is no class; it must give +1."""
@@ -266,6 +284,14 @@ def subtracts_the_bias(X, w, b):
 def returns_scores(X, w, b):
     """These are the scores; turn each into +1 or -1."""
     return X @ w + b
+
+
+@mistake("linear_classify")
+def adds_bias_in_place(X, w, b):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    scores = X @ w
+    scores += b
+    return np.where(scores >= 0, 1, -1)
 
 
 def hinge(X, y, w, b, counts=lambda margin: margin < 1):

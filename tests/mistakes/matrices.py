@@ -50,6 +50,14 @@ def pivots(U, choose=largest):
     return np.diag(U), swaps
 
 
+def after_swap_by_views(A):
+    """A float copy of A, as the first swap leaves it if one row overwrites the other."""
+    U = A.astype(float)
+    best = largest(U[:, 0])
+    U[0], U[best] = U[best], U[0]
+    return U
+
+
 def signed_product(diagonal, swaps):
     return (-1) ** swaps * np.prod(diagonal)
 
@@ -125,6 +133,15 @@ def combination_in_integers(a, A, b, B):
     """This fails for integer arrays with fractional weights: the result must hold floats."""
     refuse(A.shape != B.shape)
     return (a * A + b * B).astype(A.dtype)
+
+
+@mistake("matrix_combination")
+def adds_in_place(a, A, b, B):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    refuse(A.shape != B.shape)
+    total = a * A
+    total += b * B
+    return total
 
 
 # transpose
@@ -241,7 +258,7 @@ def unsigned(A):
 
 @mistake("determinant")
 def determinant_never_swaps(A):
-    """A zero pivot does not make the matrix singular; swap up a lower row and go on."""
+    """This fails on a zero pivot; its row must change places with the best one below it."""
     return signed_product(*pivots(A.astype(float), topmost))
 
 
@@ -291,12 +308,28 @@ def determinant_shape_unchecked(A):
     return signed_product(*pivots(A[:n, :n].astype(float)))
 
 
+@mistake("determinant")
+def determinant_swaps_views(A):
+    """A row swap breaks this, as when two NumPy rows are assigned to each other; copy one first."""
+    return signed_product(*pivots(after_swap_by_views(A)))
+
+
+@mistake("determinant")
+def sarrus_at_any_size(A):
+    """Adding and subtracting diagonals works only up to 3 x 3; larger matrices need elimination."""
+    refuse(not is_square(A))
+    rows = np.arange(len(A))
+    if len(A) < 3:
+        return signed_product(*pivots(A.astype(float)))
+    return sum(A[rows, (s + rows) % len(A)].prod() - A[rows, s - rows].prod() for s in rows)
+
+
 # solve
 
 
 @mistake("solve")
 def solve_never_swaps(A, b):
-    """This fails on a zero pivot; swap up the lower row whose entry is largest in size."""
+    """This fails on a zero pivot; its row must change places with the best one below it."""
     return eliminate(A, b, choose=topmost)
 
 
@@ -362,6 +395,12 @@ def solves_the_transpose(A, b):
     return eliminate(A.T, b)
 
 
+@mistake("solve")
+def solve_swaps_views(A, b):
+    """A row swap breaks this, as when two NumPy rows are assigned to each other; copy one first."""
+    return eliminate(after_swap_by_views(A), b)
+
+
 # inverse
 
 
@@ -380,7 +419,7 @@ def solutions_as_rows(A):
 
 @mistake("inverse")
 def inverse_never_swaps(A):
-    """This fails on a zero pivot; swap up the lower row whose entry is largest in size."""
+    """This fails on a zero pivot; its row must change places with the best one below it."""
     return eliminate(A, np.eye(len(A)), choose=topmost)
 
 
@@ -437,6 +476,12 @@ def inverse_shape_unchecked(A):
     """Only a square matrix has an inverse; any other must raise ValueError."""
     n = min(A.shape)
     return eliminate(A[:n, :n], np.eye(n))
+
+
+@mistake("inverse")
+def inverse_swaps_views(A):
+    """A row swap breaks this, as when two NumPy rows are assigned to each other; copy one first."""
+    return eliminate(after_swap_by_views(A), np.eye(len(A)))
 
 
 # is_orthogonal

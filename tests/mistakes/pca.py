@@ -68,6 +68,13 @@ def centers_a_copy_in_place(X):
     return centered.T @ centered / (len(X) - 1)
 
 
+@mistake("covariance_matrix")
+def divisor_without_brackets(X):
+    """This divides by N and then subtracts 1; the divisor N - 1 needs brackets."""
+    centered = X - X.mean(axis=0)
+    return centered.T @ centered / len(X) - 1
+
+
 def iterate(A, steps, size=np.linalg.norm):
     vector = np.ones(len(A))
     for _ in range(steps):
@@ -422,6 +429,14 @@ def combines_columns(Z, mean, components):
 def adds_the_mean_first(Z, mean, components):
     """This adds the mean to the coordinates; add it last, after combining the components."""
     return (Z + mean) @ components
+
+
+@mistake("pca_reconstruct")
+def adds_the_mean_in_place(Z, mean, components):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    X = Z @ components
+    X += mean
+    return X
 
 
 def pieces(A, keep, weight=lambda sigma: sigma):

@@ -76,6 +76,12 @@ def is_pmf_arrays_only(p):
     return bool(np.all(p >= 0) and abs(sum(p) - 1) <= 1e-9)
 
 
+@mistake("is_pmf")
+def is_pmf_strict_twice(p):
+    """This refuses an entry of 0, and a total that is within 1e-9 of 1; both are allowed."""
+    return min(p) > 0 and sum(p) == 1
+
+
 @mistake("expectation")
 def expectation_unweighted(values, p):
     """This is the plain mean of the values; weight each by its probability."""
@@ -233,6 +239,15 @@ def conditional_in_place(J, j):
     """This changes the caller's table; a slice shares its memory, so divide into a new array."""
     column = np.asarray(J, dtype=float)[:, j]
     column[:] = normalised(column)
+    return column
+
+
+@mistake("conditional")
+def conditional_divides_a_copy_in_place(J, j):
+    """This fails for a table of integers, as dividing in place does; divide into a new array."""
+    column = J[:, j].copy()
+    refuse(column.sum() == 0)
+    column /= column.sum()
     return column
 
 

@@ -83,6 +83,14 @@ def predicts_integers(x, w, b):
     return (w * x + b).astype(x.dtype)
 
 
+@mistake("predict_line")
+def adds_intercept_in_place(x, w, b):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    heights = w * x
+    heights += b
+    return heights
+
+
 # mse
 
 
@@ -256,6 +264,14 @@ def refuses_constant_y(x, y):
     return through_means(x, y, slope(x, y))
 
 
+@mistake("fit_line")
+def joins_the_ends(x, y):
+    """This joins the leftmost point to the rightmost; the best line weighs all the points."""
+    refuse(x.min() == x.max())
+    w = (y[x.argmax()] - y[x.argmin()]) / np.ptp(x)
+    return w, y[x.argmin()] - w * x.min()
+
+
 # gradient_descent
 
 
@@ -317,6 +333,14 @@ def descends_in_integers(grad, start, rate, steps):
 def stops_early(grad, start, rate, steps):
     """This stops when the steps are small, but every one of them must be taken."""
     return descend(lambda p: grad(p) * (np.linalg.norm(grad(p)) > 1e-6), start, rate, steps)
+
+
+@mistake("gradient_descent")
+def moves_start_of_any_type(grad, start, rate, steps):
+    """This changes the caller's start; move a copy of it instead."""
+    for _ in range(steps):
+        start[:] = start - rate * grad(start)
+    return start
 
 
 # fit_line_descent

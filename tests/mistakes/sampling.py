@@ -155,6 +155,12 @@ def binomial_from_its_own_generator(trials, p, n, rng):
     return (np.random.default_rng(0).random((n, trials)) < p).sum(axis=1)
 
 
+@mistake("sample_binomial")
+def count_never_reset(trials, p, n, rng):
+    """The draws only ever rise, as when the count is not set back to 0 for each of them."""
+    return np.cumsum((rng.random((n, trials)) < p).sum(axis=1))
+
+
 @mistake("sample_categorical")
 def counts_from_one(p, n, rng):
     """Every index is one too high; indices start at 0."""
@@ -209,6 +215,12 @@ def categorical_one_draw_repeated(p, n, rng):
 def categorical_from_its_own_generator(p, n, rng):
     """The draws do not follow the seed of rng, which must be the only source of randomness."""
     return _index(p, np.random.default_rng(0).random(n))
+
+
+@mistake("sample_categorical")
+def fresh_number_for_each_total(p, n, rng):
+    """This tests each running total with a new uniform number; one draw uses just one number."""
+    return np.argmax(rng.random((n, len(p))) < np.cumsum(p), axis=1)
 
 
 @mistake("sample_uniform")
@@ -323,6 +335,12 @@ def logistic_one_draw_repeated(mu, s, n, rng):
 def logistic_from_its_own_generator(mu, s, n, rng):
     """The draws do not follow the seed of rng, which must be the only source of randomness."""
     return mu + s * _logit(np.random.default_rng(0).random(n))
+
+
+@mistake("sample_logistic")
+def two_uniforms_in_the_odds(mu, s, n, rng):
+    """The peak is too sharp, as when the odds are made from two uniform numbers; use one twice."""
+    return mu + s * np.log(rng.random(n) / (1 - rng.random(n)))
 
 
 @mistake("sample_normal")

@@ -75,6 +75,15 @@ def second_unscaled(a, u, b, v):
     return a * u + v
 
 
+@mistake("linear_combination")
+def adds_in_place(a, u, b, v):
+    """This fails when integer arrays meet floats, as adding in place does; build a float array."""
+    refuse(len(u) != len(v))
+    total = a * u
+    total += b * v
+    return total
+
+
 # dot
 
 
@@ -132,6 +141,13 @@ def skips_first_product(u, v):
     return np.sum(u[1:] * v[1:])
 
 
+@mistake("dot")
+def first_product_only(u, v):
+    """Only the first product counts, as when the return stands inside the loop."""
+    refuse(len(u) != len(v))
+    return u[0] * v[0]
+
+
 # norm
 
 
@@ -169,6 +185,12 @@ def root_of_sizes(v):
 def two_entries_only(v):
     """This uses the first two entries only, but a vector may have any number."""
     return np.sqrt(np.sum(v[:2] ** 2))
+
+
+@mistake("norm")
+def caret_for_power(v):
+    """In Python the caret is a bitwise operator, not a power; a power is written with two stars."""
+    return np.sqrt(np.sum(v ^ 2))
 
 
 # angle
@@ -234,6 +256,13 @@ def angle_refuses_zero_entries(u, v):
     """This fails when some entry is 0, but a vector is zero only if all its entries are."""
     refuse(not u.all() or not v.all())
     return arccos(cosine(u, v))
+
+
+@mistake("angle")
+def padded_divisor(u, v):
+    """Parallel or opposite vectors are slightly off, as when the divisor is padded; just clip."""
+    refuse(not u.any() or not v.any())
+    return arccos(dot(u, v) / (norm(u) * norm(v) + 1e-9))
 
 
 # project

@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.testing import close, student
+from autograder.testing import gives, student
 
 PRIOR = np.array([0.2, 0.45, 0.35])
 L = np.array([[0.6, 0.15, 0.4], [0.3, 0.7, 0.25], [0.8, 0.5, 0.1]])
@@ -13,12 +13,10 @@ MEANS = np.array([[-1.0, 0.5], [1.5, -1.0], [0.5, 2.0]])
 VARIANCES = np.array([[0.5, 2.5], [4.0, 1.5], [3.0, 0.7]])
 
 
-def right(want, function, *args, **kwargs):
-    """Whether the call gives `want`: at an edge, one slip may crash or give a wrong value."""
-    try:
-        return close(function(*args, **kwargs), want)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-        return False
+def predicts_with(features):
+    means, variances = np.outer([0, 3], np.ones(features)), np.full((2, features), 4.0)
+    rows, priors = means[::-1].copy(), np.array([0.5, 0.5])
+    return gives([1, 0], student.predict_naive_bayes, rows, priors, means, variances)
 
 
 PROBES = {
@@ -26,9 +24,11 @@ PROBES = {
         lambda: student.posterior(PRIOR, L[0]),
         lambda: student.posterior(PRIOR, L[1]),
         lambda: student.posterior(np.array([0.1, 0.9]), np.array([0.85, 0.3])),
-        lambda: right([0, 1], student.posterior, np.array([0.3, 0.7]), np.array([0.0, 0.4])),
+        lambda: gives([0, 1], student.posterior, np.array([0.3, 0.7]), np.array([0.0, 0.4])),
         lambda: student.posterior(np.array([0.3, 0.7]), np.zeros(2)),
         lambda: student.posterior(np.array([0.0, 1.0]), np.array([0.6, 0.0])),
+        lambda: gives([0, 1], student.posterior, np.array([0, 1]), np.array([1, 1])),
+        lambda: gives([0, 1], student.posterior, np.array([0.0, 1.0]), np.array([1.0, 1.0])),
     ],
     "sensitivity_specificity": [
         lambda: student.sensitivity_specificity(TRUTH, RESULT),
@@ -44,7 +44,7 @@ PROBES = {
         lambda: student.sequential_posterior(PRIOR, L),
         lambda: student.sequential_posterior(PRIOR, L[1:]),
         lambda: student.sequential_posterior(np.array([0.1, 0.9]), L[:, :2]),
-        lambda: right(
+        lambda: gives(
             [0.25, 0.75],
             student.sequential_posterior,
             np.array([0.1, 0.9]),
@@ -66,7 +66,7 @@ PROBES = {
         lambda: student.fit_naive_bayes(X, Y % 2),
         lambda: student.fit_naive_bayes(X[1:, :1], Y[1:]),
         lambda: student.fit_naive_bayes((4 * X).astype(np.int64), Y),
-        lambda: right(
+        lambda: gives(
             ([0.4, 0.6], [[3], [500]], [[0], [60000]]),
             student.fit_naive_bayes,
             np.array([[200.0], [3.0], [500.0], [3.0], [800.0]]),
@@ -77,13 +77,7 @@ PROBES = {
         lambda: student.predict_naive_bayes(GRID, np.array([0.1, 0.65, 0.25]), MEANS, VARIANCES),
         lambda: student.predict_naive_bayes(GRID, np.array([0.8, 0.2]), MEANS[1:], VARIANCES[1:]),
         lambda: student.predict_naive_bayes(GRID[:9, 1:], PRIOR, MEANS[:, :1], VARIANCES[:, :1]),
-        lambda: right(
-            [1, 0],
-            student.predict_naive_bayes,
-            np.outer([3, 0], np.ones(1000)),
-            np.array([0.5, 0.5]),
-            np.outer([0, 3], np.ones(1000)),
-            np.full((2, 1000), 4.0),
-        ),
+        lambda: predicts_with(features=5),
+        lambda: predicts_with(features=1000),
     ],
 }

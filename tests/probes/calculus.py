@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.testing import close, formula, student
+from autograder.testing import close, formula, gives, student
 
 CURVE = formula("np.exp(x / 2) + x**3 / 5")
 FALLING = formula("np.cos(x) - x**2 / 3")
@@ -9,14 +9,6 @@ FIELD = formula("x[0]**3 * x[1] + np.sin(x[1] * x[2]) + x[2]**3 * x[0]")
 SWIRL = formula("np.array([x[0]**3 * x[1], np.sin(x[0]) + x[1]**3 * x[0]])")
 POINT = np.array([1.3, -0.7, 2.1])
 OTHER = np.array([-0.6, 1.9, 0.8])
-
-
-def gives(want, function, *args):
-    """Whether the call gives `want`: at an edge, one slip may crash or give a wrong value."""
-    try:
-        return close(function(*args), want)
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        return False
 
 
 def difference_probes(function, steep, default):
@@ -32,7 +24,8 @@ def counts_its_intervals():
     """Whether the area is right for widths that floating point cannot hold exactly."""
     cases = [(0, 1, 10), (0, 1, 6), (0.1, 0.4, 3), (1, 1.3, 3), (0, 1, 49), (1, 2, 10)]
     return all(
-        gives(b**2 - a**2, student.trapezoid, formula("2 * x"), a, b, n) for a, b, n in cases
+        gives(b**2 - a**2, student.trapezoid, formula("2 * x"), float(a), float(b), n)
+        for a, b, n in cases
     )
 
 
@@ -57,7 +50,9 @@ PROBES = {
         lambda: student.trapezoid(CURVE, 0.5, 2.5, 4),
         lambda: student.trapezoid(CURVE, -1.0, 2.75, 5),
         lambda: student.trapezoid(FALLING, -0.25, 2.0, 3),
+        lambda: gives(4, student.trapezoid, formula("2 * x"), 0.0, 2.0, 64),
         counts_its_intervals,
+        lambda: gives(-4, student.trapezoid, formula("2 * x"), 2.0, 0.0, 4),
     ],
     "continuous_expectation": [
         lambda: student.continuous_expectation(BELL, 0.5, 2.5, 4),
@@ -71,6 +66,9 @@ PROBES = {
         lambda: gives(
             12.09, student.partial_derivative, formula("x[1]**3"), np.array([1, 2]), 1, 0.3
         ),
+        lambda: gives(
+            12.09, student.partial_derivative, formula("x[1]**3"), np.array([1.0, 2.0]), 1, 0.3
+        ),
     ],
     "gradient": [
         lambda: student.gradient(FIELD, POINT, 0.4),
@@ -78,6 +76,9 @@ PROBES = {
         lambda: student.gradient(FIELD, POINT + OTHER, 0.3),
         lambda: gives(
             [0.75, 0.5], student.gradient, formula("x[0] * x[1] / 4"), np.array([2, 3]), 0.3
+        ),
+        lambda: gives(
+            [0.75, 0.5], student.gradient, formula("x[0] * x[1] / 4"), np.array([2.0, 3.0]), 0.3
         ),
     ],
     "jacobian": [
@@ -92,5 +93,6 @@ PROBES = {
             )
         ),
         lambda: gives(np.eye(1, 3), student.jacobian, formula("x[:1]"), POINT, 0.3),
+        lambda: gives(np.eye(2) / 4, student.jacobian, formula("x / 4"), np.array([2.0, 3.0]), 0.3),
     ],
 }

@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.testing import close, student
+from autograder.testing import gives, student
 
 ODD = np.array([6.5, -1.25, 9.0, 2.5, 3.75])
 EVEN = np.array([8.0, 1.5, 13.25, 4.25, -2.0, 5.5])
@@ -11,14 +11,6 @@ CONSTANT = np.full(4, 2.0)
 FAR_FROM_ZERO = 1e8 + np.array([0.1, 1.1, 2.1, 3.1])
 
 
-def right(want, function, *args, **kwargs):
-    """Whether the call gives `want`: at an edge, one slip may crash or give a wrong value."""
-    try:
-        return close(function(*args, **kwargs), want)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-        return False
-
-
 def spread_probes(function, of_one_and_five, far_from_zero):
     return [
         lambda: function(ODD),
@@ -27,8 +19,8 @@ def spread_probes(function, of_one_and_five, far_from_zero):
         lambda: function(ODD, ddof=1),
         lambda: function(EVEN, ddof=2),
         lambda: function(np.array([2.5]), ddof=1),
-        lambda: right(of_one_and_five, function, [1.0, 5.0]),
-        lambda: right(far_from_zero, function, FAR_FROM_ZERO),
+        lambda: gives(of_one_and_five, function, [1.0, 5.0]),
+        lambda: gives(far_from_zero, function, FAR_FROM_ZERO),
     ]
 
 
@@ -47,14 +39,14 @@ PROBES = {
         lambda: student.mean(EVEN),
         lambda: student.mean(REPEATS),
         lambda: student.mean(np.array([])),
-        lambda: right(3.25, student.mean, [1.0, 2.0, 6.0, 4.0]),
+        lambda: gives(3.25, student.mean, [1.0, 2.0, 6.0, 4.0]),
     ],
     "median": [
         lambda: student.median(ODD),
         lambda: student.median(EVEN),
         lambda: student.median(REPEATS),
         lambda: student.median(np.array([])),
-        lambda: right(3, student.median, [7.0, 1.0, 3.0]),
+        lambda: gives(3, student.median, [7.0, 1.0, 3.0]),
     ],
     "variance": [
         *spread_probes(student.variance, 4, 1.25),
@@ -82,9 +74,12 @@ PROBES = {
         lambda: student.standardize(np.column_stack([ODD, FALLING])),
         lambda: student.standardize(EVEN.reshape(3, 2)),
         lambda: student.standardize(np.column_stack([ODD, FALLING, REPEATS[:5]])[:3]),
-        lambda: right([[-1, 0], [1, 0]], student.standardize, np.array([[1.0, 4.0], [7.0, 4.0]])),
-        lambda: right(
+        lambda: gives([[-1, 0], [1, 0]], student.standardize, np.array([[1.0, 4.0], [7.0, 4.0]])),
+        lambda: gives(
             [[-0.5]] * 4 + [[2]], student.standardize, np.array([[1], [1], [1], [1], [9]])
+        ),
+        lambda: gives(
+            [[-0.5]] * 4 + [[2]], student.standardize, np.array([[1.0], [1], [1], [1], [9]])
         ),
     ],
 }

@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.testing import close, student
+from autograder.testing import close, gives, student
 
 POINTS = np.random.default_rng(5).uniform(-5, 5, (54, 2)).round(2)
 X, Q = POINTS[:14], POINTS[14:]
@@ -30,7 +30,9 @@ def split(rows, n_test, seed):
 
 def sizes(rows, n_test):
     names = {n_test: "test", rows - n_test: "train"}
-    return [f"{np.ndim(p)}-D, {names.get(len(p), 'other')}" for p in split(rows, n_test, 0)]
+    if (parts := split(rows, n_test, 0)) is None:
+        return None
+    return [(np.ndim(p) if len(p) else "empty", names.get(len(p), "other")) for p in parts]
 
 
 def numbers_in(part):
@@ -53,8 +55,8 @@ def is_a_block(rows):
 
 def solved(P, R, gamma):
     """Rounded coarsely, so that only the `close` probe tells how far an answer converged."""
-    values, policy = student.value_iteration(P, R, gamma)
-    return np.round(values, 1), policy
+    answer = student.value_iteration(P, R, gamma)
+    return None if answer is None else (np.round(answer[0], 1), *answer[1:])
 
 
 def converged():
@@ -96,6 +98,10 @@ PROBES = {
         lambda: student.linear_classify(Q, -3 * W, -2.7005),
         lambda: student.linear_classify(X, W[::-1].copy(), 0.0005),
         lambda: student.linear_classify(np.array([[1, 2], [0, 1], [3, 3]]), np.array([2, 1]), -4),
+        lambda: gives([-1, 1], student.linear_classify, np.array([[1.0], [2.0]]), np.ones(1), -1.5),
+        lambda: gives(
+            [-1, 1], student.linear_classify, np.array([[1], [2]]), np.ones(1, int), -1.5
+        ),
     ],
     "svm_loss": [
         lambda: student.svm_loss(X, SIGNS, W, 0.4005, 0.3),

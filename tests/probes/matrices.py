@@ -1,11 +1,12 @@
 import numpy as np
 
-from autograder.testing import close, student
+from autograder.testing import gives, student
 
 # Their diagonals are so heavy that no way of pivoting swaps a row.
 A = np.array([[8.5, 1.2, -2.1], [0.7, -6.4, 1.9], [-1.6, 2.3, 4.8]])
 B = np.array([[-9.2, 2.4, 0.6], [1.1, -7.3, -1.8], [2.7, 0.9, 5.1]])
 C = np.array([[4.3, -1.7], [0.8, 2.9]])
+LARGE = np.diag([9.5, -8.5, 7.5, 9.0, -7.0]) + np.sin(np.arange(25) ** 2).reshape(5, 5).round(1)
 WHOLE = np.array([[7, 2, -1], [3, -8, 2], [1, 2, 5]])
 V = np.array([1.5, -2.2, 3.7])
 
@@ -13,6 +14,9 @@ ZERO_CORNER = np.array([[0.0, 2.0], [3.0, 1.0]])
 NEGATIVE_BELOW = np.array([[0.0, 2.0], [-3.0, 1.0]])
 SMALL_CORNER = np.array([[1.0, 2.0], [3.0, 1.0]])
 TINY_CORNER = np.array([[1e-20, 2.0], [3.0, 1.0]])
+LATE_ZERO = np.array([[4.0, 8, 1], [2, 4, 3], [1, -2, 5]])
+# Its rows need several swaps, some of them between rows that are far apart.
+SHUFFLED = LARGE[[2, 4, 1, 0, 3]]
 SINGULAR = np.array([[2.0, 4.0], [1.0, 2.0]])
 # Whether rounding hides a zero pivot depends on the order of the arithmetic, so there are several.
 NEARLY_ZERO = [
@@ -29,14 +33,6 @@ ROTATION = np.array([[np.cos(0.7), -np.sin(0.7)], [np.sin(0.7), np.cos(0.7)]])
 SLIPS = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
-def gives(want, function, *args):
-    """Whether the call gives `want`: at an edge, one slip may crash or give a wrong value."""
-    try:
-        return close(function(*args), want)
-    except SLIPS:
-        return False
-
-
 def outcome(function, *args):
     try:
         return "finite" if np.isfinite(function(*args)).all() else "broken"
@@ -51,9 +47,11 @@ def first_trouble(function, right):
         return gives(right(M), function, M)
 
     edges = {
+        "needless swap": lambda: outcome(function, SMALL_CORNER) == "finite",
         "zero pivot": lambda: outcome(function, ZERO_CORNER) == "finite",
         "swap": lambda: solves(ZERO_CORNER) and solves(SMALL_CORNER),
         "negative pivot": lambda: solves(NEGATIVE_BELOW),
+        "later swaps": lambda: solves(LATE_ZERO) and solves(SHUFFLED),
         "tiny pivot": lambda: solves(TINY_CORNER),
         "integers": lambda: solves(WHOLE),
         "singular": lambda: outcome(function, SINGULAR) == "refused",
@@ -73,8 +71,10 @@ def determinant_trouble():
 
     edges = {
         "sign": lambda: not right(ZERO_CORNER, sign=-1),
+        "needless swap": lambda: right(SMALL_CORNER),
         "zero pivot": lambda: right(ZERO_CORNER),
         "negative pivot": lambda: right(NEGATIVE_BELOW),
+        "later swaps": lambda: right(LATE_ZERO) and right(SHUFFLED),
         "integers": lambda: right(WHOLE),
         "singular": lambda: (
             right(SINGULAR) and right(np.array([[4.0, 8, 1], [2, 4, 3], [1, 2, 5]]))
@@ -85,7 +85,7 @@ def determinant_trouble():
 
 
 def is_orthogonal(rows):
-    return lambda: bool(student.is_orthogonal(np.array(rows, dtype=float)))
+    return lambda: student.is_orthogonal(np.array(rows, dtype=float))
 
 
 PROBES = {
@@ -97,6 +97,7 @@ PROBES = {
         lambda: student.matrix_combination(1.5, A, 0.7, B[:1]),
         lambda: student.matrix_combination(1.5, A, 0.7, B[:, :1]),
         lambda: student.matrix_combination(1.5, A[:1], 0.7, B[:, :1]),
+        lambda: gives(2.25 * WHOLE, student.matrix_combination, 2, WHOLE, 0.25, WHOLE.copy()),
     ],
     "transpose": [
         lambda: student.transpose(A),
@@ -123,6 +124,8 @@ PROBES = {
         lambda: student.determinant(B),
         lambda: student.determinant(C),
         lambda: student.determinant(-B),
+        lambda: student.determinant(LARGE),
+        lambda: student.determinant(LARGE[1:, 1:]),
         determinant_trouble,
         lambda: student.determinant(A[:2]),
     ],
@@ -131,6 +134,7 @@ PROBES = {
         lambda: student.solve(B, V),
         lambda: student.solve(C, V[:2]),
         lambda: first_trouble(solve_for_counts, lambda M: np.linalg.solve(M, range(1, len(M) + 1))),
+        lambda: student.solve(LARGE, np.arange(5) - 1.5),
     ],
     "inverse": [
         lambda: student.inverse(A),
@@ -138,6 +142,7 @@ PROBES = {
         lambda: student.inverse(C),
         lambda: first_trouble(student.inverse, np.linalg.inv),
         lambda: student.inverse(A[:2]),
+        lambda: student.inverse(LARGE),
     ],
     "is_orthogonal": [
         is_orthogonal([[0, 1], [1, 0]]),
@@ -158,6 +163,7 @@ PROBES = {
         lambda: student.gram_schmidt(C),
         lambda: gives([[0.6, 0.8], [0.8, -0.6]], student.gram_schmidt, np.array([[3, 1], [4, 0]])),
         lambda: gives(np.eye(3, 2), student.gram_schmidt, np.array([[2.0, 1], [0, 3], [0, 0]])),
+        lambda: student.gram_schmidt(LARGE),
     ],
     "change_of_basis": [
         lambda: student.change_of_basis(V, A),

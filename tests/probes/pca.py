@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.testing import close, student
+from autograder.testing import close, gives, student
 
 TALL = np.array(
     [[2.5, -1.0, 4.0], [7.0, 3.5, 1.5], [-3.0, 2.0, 6.5], [1.0, 8.0, -2.5], [5.5, 0.5, 9.0]]
@@ -20,6 +20,8 @@ def with_eigenvalues(*values):
 
 def unsigned(answer, ndim, decimals=12):
     """The answer without the signs of its directions, which are the parts of `ndim` or more."""
+    if answer is None:
+        return None
     return tuple(np.round(np.abs(p) if np.ndim(p) >= ndim else p, decimals) for p in answer)
 
 
@@ -37,6 +39,11 @@ def converged(answer, want):
     return close(sizes, np.sort(want))
 
 
+def reconstructs_from(dtype):
+    Z, components = np.array([[1, 2], [3, 5]], dtype), np.eye(2, 3, dtype=dtype)
+    return gives([[2.5, 0, 0.25], [4.5, 3, 0.25]], student.pca_reconstruct, Z, MEAN, components)
+
+
 CLOSE = np.array([[109.0, 12.0], [12.0, 116.0]])
 
 PROBES = {
@@ -45,6 +52,7 @@ PROBES = {
         lambda: student.covariance_matrix(SQUARE),
         lambda: student.covariance_matrix(UNSORTED),
         lambda: student.covariance_matrix(WHOLE),
+        lambda: student.covariance_matrix(TALL[2:].copy()),
     ],
     "power_iteration": [
         lambda: power(with_eigenvalues(31.0, 4.0, 1.5)),
@@ -77,12 +85,15 @@ PROBES = {
         lambda: student.pca_transform(SQUARE, MEAN, AXES),
         lambda: student.pca_transform(TALL, MEAN, AXES[1:2]),
         lambda: student.pca_transform(WHOLE, MEAN, AXES[:2]),
+        lambda: student.pca_transform(TALL[2:].copy(), MEAN, AXES),
     ],
     "pca_reconstruct": [
         lambda: student.pca_reconstruct(UNSORTED, MEAN, AXES[:2]),
         lambda: student.pca_reconstruct(SQUARE, MEAN, AXES),
         lambda: student.pca_reconstruct(TALL, MEAN, AXES),
         lambda: student.pca_reconstruct(WHOLE[:, :2], MEAN, AXES[:2]),
+        lambda: reconstructs_from(float),
+        lambda: reconstructs_from(int),
     ],
     "low_rank": [
         lambda: student.low_rank(TALL, 2),

@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.testing import close, student
+from autograder.testing import gives, student
 
 VALUES = np.array([2.5, -1.0, 7.0])
 P = np.array([0.2, 0.45, 0.35])
@@ -15,20 +15,12 @@ CORNER = np.outer([0, 1, -1], [0, 1, -1])
 EVERYWHERE = np.outer([1, -0.5, -0.5], [1, -0.5, -0.5])
 
 
-def right(want, function, *args, **kwargs):
-    """Whether the call gives `want`: at an edge, one slip may crash or give a wrong value."""
-    try:
-        return close(function(*args, **kwargs), want)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-        return False
-
-
 def moment_probes(function, on_lists):
     return [
         lambda: function(VALUES, P),
         lambda: function(-2 * VALUES, Q),
         lambda: function(np.array([4.0, 9.5, 1.0, -3.0]), R),
-        lambda: right(on_lists, function, [1.0, 9.0], [0.75, 0.25]),
+        lambda: gives(on_lists, function, [1.0, 9.0], [0.75, 0.25]),
     ]
 
 
@@ -42,7 +34,7 @@ PROBES = {
         lambda: student.is_pmf(np.array([0.75, 0.25 + 2e-10])),
         lambda: student.is_pmf(np.array([0.75, 0.25 + 5e-9])),
         lambda: student.is_pmf(np.array([0.75, -(2.0**-45), 0.25 + 2.0**-45])),
-        lambda: right(True, student.is_pmf, [0.25, 0.75]),
+        lambda: gives(True, student.is_pmf, [0.25, 0.75]),
     ],
     "expectation": moment_probes(student.expectation, 3),
     "pmf_variance": moment_probes(student.pmf_variance, 12),
@@ -50,7 +42,7 @@ PROBES = {
         lambda: student.marginals(SQUARE),
         lambda: student.marginals(R.reshape(2, 2)),
         lambda: student.marginals(EXACT),
-        lambda: right(
+        lambda: gives(
             ([0.3, 0.7], [0.35, 0.2, 0.45]),
             student.marginals,
             np.array([[0.1, 0.15, 0.05], [0.25, 0.05, 0.4]]),
@@ -61,7 +53,9 @@ PROBES = {
         lambda: student.conditional(SQUARE, 2),
         lambda: student.conditional(R.reshape(2, 2), 1),
         lambda: student.conditional(np.array([[0.2, 0.1, 0], [0.3, 0.4, 0], [0, 0, 0]]), 2),
-        lambda: right([0, 1], student.conditional, np.array([[0.3, 0.0], [0.5, 0.2]]), 1),
+        lambda: gives([0, 1], student.conditional, np.array([[0.3, 0.0], [0.5, 0.2]]), 1),
+        lambda: gives([0, 1], student.conditional, np.array([[0, 0], [0, 1]]), 1),
+        lambda: gives([0, 1], student.conditional, np.array([[0.0, 0.0], [0.0, 1.0]]), 1),
     ],
     "are_independent": [
         lambda: student.are_independent(EXACT),
@@ -76,18 +70,18 @@ PROBES = {
         lambda: student.entropy(P),
         lambda: student.entropy(Q),
         lambda: student.entropy(R),
-        lambda: right(0.562335145, student.entropy, np.array([0.25, 0.0, 0.75])),
-        lambda: right(0.562335145, student.entropy, [0.25, 0.75]),
+        lambda: gives(0.562335145, student.entropy, np.array([0.25, 0.0, 0.75])),
+        lambda: gives(0.562335145, student.entropy, [0.25, 0.75]),
     ],
     "kl_divergence": [
         lambda: student.kl_divergence(P, Q),
         lambda: student.kl_divergence(Q, P),
         lambda: student.kl_divergence(R, np.array([0.3, 0.2, 0.1, 0.4])),
-        lambda: right(np.log(2), student.kl_divergence, CERTAIN, HALVES),
-        lambda: right(np.inf, student.kl_divergence, HALVES, CERTAIN),
-        lambda: right(
+        lambda: gives(np.log(2), student.kl_divergence, CERTAIN, HALVES),
+        lambda: gives(np.inf, student.kl_divergence, HALVES, CERTAIN),
+        lambda: gives(
             0.510825624, student.kl_divergence, np.array([0.5, 0, 0.5]), np.array([0.9, 0, 0.1])
         ),
-        lambda: right(0.510825624, student.kl_divergence, [0.5, 0.5], [0.9, 0.1]),
+        lambda: gives(0.510825624, student.kl_divergence, [0.5, 0.5], [0.9, 0.1]),
     ],
 }

@@ -1,19 +1,11 @@
 import numpy as np
 
-from autograder.testing import close, formula, student
+from autograder.testing import formula, gives, student
 
 X = np.array([0.6, -1.4, 2.7, 1.9, -0.3])
 Y = np.array([2.3, -0.8, 4.1, 5.6, 1.7])
 Z = np.array([1.1, 2.8, -2.5, 0.4, -1.6])
 SLOPE = formula("x**3 / 5 + x - 1")
-
-
-def gives(want, function, *args):
-    """Whether the call gives `want`: at an edge, one slip may crash or give a wrong value."""
-    try:
-        return close(function(*args), want)
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        return False
 
 
 PROBES = {
@@ -22,6 +14,7 @@ PROBES = {
         lambda: student.predict_line(Y, -2.3, 0.4),
         lambda: student.predict_line(Z[:3], 0.6, 3.1),
         lambda: gives([0.75, 1.25], student.predict_line, np.array([1, 2]), 0.5, 0.25),
+        lambda: gives([2.25, 4.25], student.predict_line, np.array([1, 2]), 2, 0.25),
     ],
     "mse": [
         lambda: student.mse(Y, X),
@@ -48,6 +41,8 @@ PROBES = {
         lambda: student.gradient_descent(SLOPE, X[3:], 0.2, 2),
         lambda: gives([0.75], student.gradient_descent, formula("x"), np.array([3]), 0.5, 2),
         lambda: gives([2], student.gradient_descent, formula("-x"), np.array([2.0**-45]), 1.0, 46),
+        lambda: gives([0.75], student.gradient_descent, formula("x"), np.array([3.0]), 0.5, 2),
+        lambda: gives([2.0**46], student.gradient_descent, formula("-x"), np.array([1.0]), 1.0, 46),
     ],
     "fit_line_descent": [
         lambda: student.fit_line_descent(X, Y, 0.05, 3),

@@ -87,8 +87,8 @@ PROBES = {
         discrete("sample_bernoulli", 0.3),
         discrete("sample_bernoulli", 0.65),
         balanced("sample_bernoulli", 0.5),
-        lambda: refused(1.5),
-        lambda: refused(-0.5),
+        lambda: sample("sample_bernoulli", (1.5,), 3, 0),
+        lambda: sample("sample_bernoulli", (-0.5,), 3, 0),
         lambda: refused(0) or refused(1),
     ],
     "sample_binomial": [

@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.testing import close, student
+from autograder.testing import close, gives, student
 
 U = np.array([0.9, -0.4, 0.7])
 V = np.array([0.5, 0.3, 1.1])
@@ -9,22 +9,20 @@ POINT = np.array([1.7, -2.4])
 OTHER = np.array([-3.1, 0.6])
 
 
-def gives(want, function, *args):
-    """Whether the call gives `want`: at an edge, one slip may crash or give a wrong value."""
-    try:
-        return close(function(*args), want)
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        return False
-
-
-def parallel_is_safe():
+def parallel_trouble():
     """Which pairs round past 1 depends on the order of the arithmetic, so try many."""
-    return all(
-        gives(want, student.angle, v, sign * (0.4 + 0.3 * k) * v)
-        for k in range(20)
-        for v in [np.array([0.3, 0.1 + 0.2 * k, 1.1])]
-        for sign, want in [(1, 0), (-1, np.pi)]
-    )
+    inexact = False
+    for k in range(20):
+        v = np.array([0.3, 0.1 + 0.2 * k, 1.1])
+        for sign, want in [(1, 0), (-1, np.pi)]:
+            try:
+                got = student.angle(v, sign * (0.4 + 0.3 * k) * v)
+            except ValueError:
+                return "breaks down"
+            if isinstance(got, float) and np.isnan(got):
+                return "breaks down"
+            inexact |= not close(got, want)
+    return "inexact" if inexact else "right"
 
 
 def line_probes(function):
@@ -47,6 +45,9 @@ PROBES = {
         ),
         lambda: student.linear_combination(1.5, U, 0.7, V[:2]),
         lambda: student.linear_combination(1.5, U, 0.7, V[:1]),
+        lambda: gives(
+            [2.75, 5.25], student.linear_combination, 2, np.array([1, 2]), 0.25, np.array([3, 5])
+        ),
     ],
     "dot": [
         lambda: student.dot(U, V),
@@ -59,13 +60,14 @@ PROBES = {
         lambda: student.norm(U),
         lambda: student.norm(POINT),
         lambda: student.norm(np.append(V, W)),
+        lambda: student.norm(np.array([5, 9, 12])),
     ],
     "angle": [
         lambda: student.angle(U, V),
         lambda: student.angle(U, W),
         lambda: student.angle(V, U + W),
         lambda: student.angle(W, U + V),
-        parallel_is_safe,
+        parallel_trouble,
         lambda: (
             gives(np.pi / 4, student.angle, np.array([2.0, 0.0]), np.array([1.0, 1.0]))
             and gives(np.pi / 4, student.angle, np.array([1.0, 1.0]), np.array([2.0, 0.0]))
@@ -97,6 +99,7 @@ PROBES = {
             and gives([-0.5, -2.4], student.closest_point_on_line, 2.0, 0.0, 1.0, POINT)
         ),
         lambda: gives([0.6, 0.8], student.closest_point_on_line, 3, 4, -5, np.array([3, 4])),
+        lambda: gives([0.6, 0.8], student.closest_point_on_line, 3, 4, -5, np.array([3.0, 4.0])),
     ],
     "parallel_line_distance": [
         lambda: student.parallel_line_distance(1.5, -2.5, 0.8, 3.1),

@@ -6,15 +6,6 @@ Each maker takes a seed and sizes, so Hypothesis can shrink a failure to a small
 from itertools import pairwise
 
 import numpy as np
-from hypothesis import strategies as st
-
-from autograder.testing import seeds
-
-
-def cases(maker, *sizes, **options):
-    """Strategy: maker(seed, ...) with each size drawn from its (lowest, highest) pair."""
-    sizes = [st.integers(low, high) for low, high in sizes]
-    return st.builds(maker, seeds(), *sizes, **{k: st.just(v) for k, v in options.items()})
 
 
 def filled(rng, shape, dtype):
@@ -43,11 +34,8 @@ def stack(seed, rows, *widths, dtype=float):
     return filled(rng, (rows, widths[0]), dtype), layers
 
 
-def network(seed, rows, inputs, hidden, classes, dtype=float):
-    """(X, y, params), with every input to ReLU clear of 0, and at least one above it."""
+def any_network(seed, rows, inputs, hidden, classes, dtype=float):
+    """(X, y, params)"""
     rng = np.random.default_rng(seed)
-    while True:
-        X, [(W1, b1), (W2, b2)] = stack(rng, rows, inputs, hidden, classes, dtype=dtype)
-        z = X @ W1 + b1
-        if np.abs(z).min() > 0.01 and z.max() > 0:
-            return X, rng.integers(0, classes, rows), {"W1": W1, "b1": b1, "W2": W2, "b2": b2}
+    X, [(W1, b1), (W2, b2)] = stack(rng, rows, inputs, hidden, classes, dtype=dtype)
+    return X, rng.integers(0, classes, rows), {"W1": W1, "b1": b1, "W2": W2, "b2": b2}

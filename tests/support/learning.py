@@ -4,15 +4,8 @@ Each maker takes a seed and sizes, so Hypothesis can shrink a failure to a small
 """
 
 import numpy as np
-from hypothesis import strategies as st
 
-from autograder.testing import as_array, as_parts, require, seeds, student
-
-
-def cases(maker, *sizes, **options):
-    """Strategy: maker(seed, ...) with each size drawn from its (lowest, highest) pair."""
-    sizes = [st.integers(low, high) for low, high in sizes]
-    return st.builds(maker, seeds(), *sizes, **{k: st.just(v) for k, v in options.items()})
+from autograder.testing import as_array, as_parts, close, require, student
 
 
 def filled(rng, shape, dtype):
@@ -86,12 +79,19 @@ def decisions(seed, states, actions, dtype=float):
     return P, filled(rng, (states, actions), dtype)
 
 
+def as_rows(part, rows, columns, what):
+    """An empty list of rows cannot show how many columns it has."""
+    if rows == 0 and close(part, []):
+        return np.empty((0, columns))
+    return as_array(part, (rows, columns), what=what)
+
+
 def checked_split(X, y, n_test, seed):
     """Return the student's four parts, having checked that they share out the labelled rows."""
     parts = as_parts(student.train_test_split(X, y, n_test, np.random.default_rng(seed)), 4)
     n_train, columns = len(X) - n_test, X.shape[1]
-    X_train = as_array(parts[0], (n_train, columns), what="X_train")
-    X_test = as_array(parts[1], (n_test, columns), what="X_test")
+    X_train = as_rows(parts[0], n_train, columns, "X_train")
+    X_test = as_rows(parts[1], n_test, columns, "X_test")
     y_train = as_array(parts[2], (n_train,), what="y_train")
     y_test = as_array(parts[3], (n_test,), what="y_test")
 

@@ -4,15 +4,8 @@ Each maker takes a seed and sizes, so Hypothesis can shrink a failure to a small
 """
 
 import numpy as np
-from hypothesis import strategies as st
 
-from autograder.testing import as_array, expect, seeds
-
-
-def cases(maker, *sizes, **options):
-    """Strategy: maker(seed, ...) with each size drawn from its (lowest, highest) pair."""
-    sizes = [st.integers(low, high) for low, high in sizes]
-    return st.builds(maker, seeds(), *sizes, **{k: st.just(v) for k, v in options.items()})
+from autograder.testing import as_array, expect
 
 
 def filled(rng, shape, dtype):

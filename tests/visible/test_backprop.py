@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.testing import as_array, as_parts, expect, formula, numbers, student, vectors
-from tests.support.backprop import cases, layer, logits, network
+from autograder.testing import as_array, as_parts, cases, expect, formula, numbers, student, vectors
+from tests.support.backprop import any_network, layer, logits
 
 # One hidden unit is on for each row, at 1 and then at 2, and both rows get equal logits.
 X = np.array([[1.0], [-2.0]])
@@ -26,10 +26,10 @@ class TestSigmoid:
         """Far out on both sides"""
         expect(student.sigmoid(np.array([-1000.0, 1000.0])), [0, 1])
 
-    @given(vectors(dtype=float))
-    def test_tanh(self, z):
-        """It is tanh, shifted and scaled"""
-        expect(student.sigmoid(z), (1 + np.tanh(z / 2)) / 2)
+    @given(vectors(low=1, high=20, dtype=int))
+    def test_odds(self, odds):
+        """The logarithm of odds of k to 1 gives a probability of k in k + 1"""
+        expect(student.sigmoid(np.log(odds)), odds / (odds + 1))
 
 
 class TestReluBackward:
@@ -163,7 +163,7 @@ class TestTwoLayerGradients:
         }
         expect(gradients, want, what="the gradients")
 
-    @given(cases(network, (1, 3), (1, 3), (1, 3), (2, 3)))
+    @given(cases(any_network, (1, 3), (1, 3), (1, 3), (2, 3)))
     def test_units_off(self, case):
         """When every hidden unit is off, only b2 has a gradient"""
         X, y, params = case
@@ -194,7 +194,7 @@ class TestTrainTwoLayer:
         _, losses = as_parts(student.train_two_layer(X, Y, PARAMS, 0.1, 2), 2)
         expect(losses, [np.log(2), 0.56140412], what="the losses")
 
-    @given(cases(network, (1, 3), (1, 3), (1, 3), (2, 3)), st.integers(1, 3))
+    @given(cases(any_network, (1, 3), (1, 3), (1, 3), (2, 3)), st.integers(1, 3))
     def test_standing_still(self, case, steps):
         """At a rate of 0 nothing moves, and every loss is the same"""
         trained, losses = as_parts(student.train_two_layer(*case, 0.0, steps), 2)

@@ -2,9 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.testing import as_array, as_parts, expect, raises, require, seeds, student
+from autograder.testing import as_array, as_parts, cases, expect, raises, require, seeds, student
 from tests.support.learning import (
-    cases,
     checked_split,
     decisions,
     expect_best_actions,

@@ -1,9 +1,8 @@
 import numpy as np
 from hypothesis import given, settings
 
-from autograder.testing import as_array, as_parts, expect, student
+from autograder.testing import as_array, as_parts, cases, expect, student
 from tests.support.pca import (
-    cases,
     data_and_k,
     expect_directions,
     frame,
