@@ -27,7 +27,9 @@ GRAM = 10
 SOLUTION_RUN, OTHER_RUN, WHOLE = 30, 80, sys.maxsize
 # Less than this of a mistake or a sample could be anybody's code.
 SHORTEST_OTHER = 25
-_PRIVATE_PATH = re.compile(r"(solutions|examples|share|tests/(hidden|mistakes|alternatives))/")
+_PRIVATE_PATH = re.compile(
+    r"(solutions|examples|share|tests/(hidden|mistakes|alternatives|mutants))/"
+)
 _PRIVATE_IMPORT = re.compile(
     r"^\s*(?:from|import)\s+(solutions|tests\.(?:hidden|mistakes|alternatives))\b", re.MULTILINE
 )

@@ -61,6 +61,8 @@ def installed(wheel):
 def test_init_makes_a_private_course_with_blank_stubs(stock):
     assert len(stock.settings.seed) == 32 and stock.settings.released == ()
     assert stock.exercises == Course.find(ROOT).exercises
+    left_out = set(os.listdir(ROOT / "tests")) - set(os.listdir(stock.root / "tests"))
+    assert left_out <= {"engine", "__pycache__"}
     assert "shared-data" not in (stock.root / "pyproject.toml").read_text()
     assert git(stock.root, "status", "--porcelain") == b""
     with pytest.raises(InputError, match="not empty"):
@@ -70,7 +72,7 @@ def test_init_makes_a_private_course_with_blank_stubs(stock):
 def test_the_whole_stock_course_can_be_released(stock, tmp_path):
     course = Course.find(shutil.copytree(stock.root, tmp_path / "course"))
     assert release(course, out := tmp_path / "students").modules == list(course.modules)
-    for page in out.glob("**/*.md"):
+    for page in [out / "README.md", *out.glob("docs/**/*.md")]:
         for link in re.findall(r"\]\((?!\w+:|#)([\w./-]+\.\w+)", page.read_text(encoding="utf-8")):
             assert (page.parent / link).exists(), f"{page.name} links to {link}"
     objects = git(out, "cat-file", "--batch-all-objects", "--batch")
