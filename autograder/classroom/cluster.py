@@ -15,6 +15,7 @@ from autograder.classroom.fingerprint import course_files, digest, tools
 from autograder.classroom.graders import Graders, Outcomes, Work
 from autograder.course import Course, Exercise, Settings
 from autograder.errors import GraderFault, InputError
+from autograder.intake.submission import Submission
 from autograder.worker.launch import NO_SANDBOX
 
 WAIT_SECONDS = 20
@@ -44,7 +45,7 @@ class Cluster(Graders):
         self._executor = self._client.get_executor(pure=False)
         self._parcel: Any = None
 
-    def prepare(self) -> None:
+    def start(self) -> None:
         """Cases are drawn here, where no student code runs, and sent with the course."""
         course = Course(self.setup.root, self.setup.settings)
         jobs.prepare(
@@ -65,6 +66,9 @@ class Cluster(Graders):
         except ImportError as error:
             raise GraderFault(f"Install the autograder on each Dask worker: {error}") from None
         self.submit(jobs.prepare, []).result()
+
+    def draw_for(self, submission: Submission) -> None:
+        """All the cases went with the course."""
 
     def submit(self, job: Callable[..., Any], *arguments: object) -> Future[Any]:
         future: Future[Any] = self._executor.submit(_run, self._parcel, job, *arguments)

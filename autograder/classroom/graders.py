@@ -6,15 +6,16 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from itertools import groupby, islice
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from autograder.classroom import jobs
-from autograder.course import Exercise
-from autograder.errors import GraderFault
+from autograder.course import Course, Exercise
 from autograder.intake.submission import Submission
 from autograder.outlets.gradebook import Held
 from autograder.result import Result
+from autograder.text import decode
 
 Work = Iterable[tuple[str, Submission]]
 Outcomes = Iterator[tuple[str, Submission, Result | Held]]
@@ -30,6 +31,9 @@ class Graders:
     def __init__(self, setup: jobs.Setup, exercises: Sequence[Exercise]) -> None:
         self.setup = setup
         self.exercises = exercises
+        course = Course(setup.root, setup.settings)
+        stubs = {exercise.module: course.stub(exercise.module) for exercise in exercises}
+        self._undrawn = {m: decode(p.read_bytes()) if p.exists() else "" for m, p in stubs.items()}
 
     def submit(self, job: Callable[..., Any], *arguments: object) -> Future[Any]:
         future: Future[Any] = Future()
@@ -39,17 +43,23 @@ class Graders:
     def close(self) -> None:
         jobs.close()
 
-    def prepare(self) -> None:
-        """Each module's cases are drawn by one process, and read from disk by the others."""
-        modules = [
-            [e.id for e in group] for _, group in groupby(self.exercises, lambda e: e.module)
-        ]
-        modules += [[]] * (self.size - len(modules))  # so that every process starts now
-        try:
-            for future in [self.submit(jobs.prepare, ids) for ids in modules]:
+    def start(self) -> None:
+        """Start every process, and prove its sandbox."""
+        self._prepare([[]] * self.size)
+
+    def draw_for(self, submission: Submission) -> None:
+        """A module's cases are drawn by one process, once somebody has worked on it."""
+        texts = {name: source.text for name, source in submission.sources.items()}
+        begun = [name for name, stub in self._undrawn.items() if texts.get(name, stub) != stub]
+        self._prepare([[e.id for e in self.exercises if e.module == name] for name in begun])
+        for name in begun:
+            del self._undrawn[name]
+
+    def _prepare(self, groups: list[list[str]]) -> None:
+        # A lost process costs nothing here: a judge prepares whatever it finds that it needs.
+        for future in [self.submit(jobs.prepare, ids) for ids in groups]:
+            with suppress(*self.lost):
                 future.result()
-        except self.lost:
-            raise GraderFault("A grading process ended while it loaded the tests.") from None
 
     def grade(self, work: Work) -> Outcomes:
         """Only a few submissions are read ahead, so that memory does not grow with the class."""
@@ -59,6 +69,7 @@ class Graders:
         suspects: list[tuple[str, Submission]] = []
         while True:
             for key, submission in islice(work, 3 * self.size - 2 - len(running)):
+                self.draw_for(submission)
                 running[self.submit(jobs.grade, ids, submission)] = key, submission
             if not running:
                 break

@@ -56,10 +56,10 @@ class Grading:
         self._stack.close()
 
     def start(self, class_size: int) -> "Graders":
-        """Raises unless the sandbox, the tests and the reference are sound."""
+        """Raises unless the sandbox is sound."""
         if self._graders is None:
             self._graders = self._stack.enter_context(closing(self._choose(class_size)))
-            self._graders.prepare()
+            self._graders.start()
         return self._graders
 
     def _choose(self, class_size: int) -> "Graders":

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 from pathlib import Path
@@ -152,6 +153,23 @@ def test_without_a_sandbox_nothing_is_written(run, tmp_path, jobs):
     assert not (tmp_path / "new").exists()
 
 
+def test_cases_are_drawn_only_for_modules_that_somebody_began(cli, course, tmp_path):
+    shutil.rmtree(course.state)
+    write(tmp_path / "class", {"a/stats.py": RIGHT, "a/tools.py": course.stub("tools").read_text()})
+    assert cli("class", "grade", tmp_path / "class", "--jobs=2").returncode == 0
+    assert marks(course.root / "results") == {"a": ("graded", "3")}
+    assert {path.name.partition(".")[0] for path in course.state.glob("cases/*")} == {"stats"}
+
+
+def test_a_broken_reference_stops_the_run_and_earlier_marks_stand(run, course, out, tmp_path):
+    folder = write(tmp_path / "class", {"a/stats.py": RIGHT})
+    run("grade", folder)
+    course.solution("stats").write_text(WRONG)
+    assert "the reference solution has a bug" in run("grade", folder, status=3)
+    assert marks(out) == {"a": ("graded", "3")}
+
+
+@pytest.mark.slow
 def test_the_sample_class(cli, tmp_path):
     command = "class grade examples/class --roster examples/roster.csv --out"
     done = cli(*command.split(), tmp_path / "sample", cwd=Path(__file__).parents[3])
