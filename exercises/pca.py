@@ -52,7 +52,7 @@ def power_iteration(A: Array, steps: int = 500) -> tuple[float, Array]:
     Without: eig, eigh, eigvals, eigvalsh, svd.
 
     >>> value, vector = power_iteration(np.array([[34, 12], [12, 41]]))
-    >>> np.round(round(float(value), 4), np.abs(vector), 4).tolist()
+    >>> round(float(value), 4), np.abs(vector).round(4).tolist()
     (50.0, [0.6, 0.8])
     """
     # TODO
