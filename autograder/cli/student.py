@@ -13,7 +13,7 @@ from autograder.cli.options import course_option, find_course, guards, json_opti
 @json_option
 @course_option
 def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
-    """Run the visible tests on your work in exercises/.
+    """Run the visible tests on your work in exercises/ or notebooks/.
 
     TARGET is a module or an exercise id. Without one, this shows your progress
     and what to do next.
@@ -28,6 +28,9 @@ def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
     with Judge(course, guards(no_sandbox=True), hidden=False) as judge:
         checker = Checker(judge, course.select(targets))
         for result in checker.watch() if watch else [checker.check()]:
+            if isinstance(result, Exception):
+                click.echo(result, err=True)
+                continue
             passed = all(exercise.status == "passed" for exercise in result.exercises)
             if as_json:
                 click.echo(result.to_json())
@@ -36,7 +39,7 @@ def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
                 console.clear()
             print_check(console, result, every_failure=bool(targets))
             if watch:
-                console.print("\nWatching exercises/ for changes. Press Ctrl-C to stop.")
+                console.print("\nWatching for changes. Press Ctrl-C to stop.")
     sys.exit(0 if passed else 1)
 
 

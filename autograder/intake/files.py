@@ -138,7 +138,7 @@ class _Lister:
             raise Unreadable(f"{label} unpacks past the limit of {MAX_UNPACKED_MB} MB.")
         for entry in sorted(entries, key=lambda entry: entry.filename):
             inner = PurePosixPath(entry.filename.replace("\\", "/"))
-            if inner.is_absolute() or ".." in inner.parts:
+            if ".." in inner.parts or (inner.is_absolute() and not entry.is_dir()):
                 raise Unreadable(f"{label} has a path that leads outside it: {entry.filename!r}.")
             is_link = stat.S_ISLNK(entry.external_attr >> 16)
             if entry.is_dir() or is_link or any(map(is_junk, inner.parts)):

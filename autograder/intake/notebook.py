@@ -13,14 +13,15 @@ from autograder.errors import Unreadable
 from autograder.intake.blocks import split
 from autograder.intake.cells import join_cells
 from autograder.intake.files import File
-from autograder.intake.program import Definition, is_stub
+from autograder.intake.program import Definition
 from autograder.intake.submission import Source
+from autograder.intake.written import is_stub
 from autograder.text import printable
 
 MAX_CELLS = 5_000
 # JSON's quotes, escapes and indentation can make code this many times longer.
 _JSON_GROWTH = 8
-_DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
 
 # Only the fields named here are built, and a source only once its size is known.
@@ -60,7 +61,7 @@ def read_notebook(file: File, limit_kb: int) -> Source:
 
 def modules_in(source: Source, course: Course, named: str | None) -> list[str]:
     """The modules that a notebook is for, by what it defines; its name settles what is left."""
-    defined = set(_DEFINED.findall(source.text))
+    defined = set(DEFINED.findall(source.text))
     asked = {m.name: {e.definition for e in m.exercises} for m in course.modules.values()}
     main = max(asked, key=lambda name: (len(asked[name] & defined), name == named), default=None)
     if main is None or not asked[main] & defined:
@@ -76,7 +77,7 @@ def modules_in(source: Source, course: Course, named: str | None) -> list[str]:
 
 def without_spare_stubs(source: Source) -> Source:
     """The last definition wins, except a stub left below the copy that was filled in."""
-    names = _DEFINED.findall(source.text)
+    names = DEFINED.findall(source.text)
     if len(names) == len(set(names)):
         return source
     lines = source.text.split("\n")

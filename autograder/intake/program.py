@@ -1,13 +1,14 @@
 """What each top-level name of a submission is bound to, read from its source."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 
 from autograder.course import Exercise
 from autograder.intake.blocks import Problem, split
 from autograder.intake.imports import own_name
 from autograder.intake.submission import Source
+from autograder.intake.written import is_stub, with_protected
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -18,9 +19,10 @@ class Imported:
 
     path: tuple[str, ...]
     own: bool
+    line: int
 
     def then(self, *names: str) -> "Imported":
-        return Imported(self.path + names, self.own)
+        return Imported(self.path + names, self.own, self.line)
 
 
 @dataclass
@@ -42,8 +44,8 @@ class Program:
             if module in self.sources:
                 blocks = split(self.sources[module].text, self.sources[module].cells)
                 names.problems = blocks.problems
-                for statement in blocks.statements:
-                    self._bind(module, statement, names, certain=True)
+                for statement, protected in with_protected(blocks.statements):
+                    self._bind(module, statement, names, protected)
         return self._names[module]
 
     def imported(
@@ -54,7 +56,9 @@ class Program:
         def locate(name: str, level: int = 0) -> Imported:
             own = own_name(name, level, module, self.known)
             path = name if own is None else own
-            return Imported(tuple(path.split(".")) if path else (), own is not None)
+            return Imported(
+                tuple(path.split(".")) if path else (), own is not None, statement.lineno
+            )
 
         for alias in statement.names:
             if isinstance(statement, ast.ImportFrom):
@@ -79,35 +83,39 @@ class Program:
             if target.own and target.path
         }
 
-    def _bind(self, module: str, statement: ast.stmt, names: Names, certain: bool) -> None:
-        def bind(name: str, target: ast.stmt | Imported, replaces: bool = certain) -> None:
-            if replaces:
-                names.bound[name] = []
-            names.bound.setdefault(name, []).append(target)
+    def _bind(self, module: str, block: ast.stmt, names: Names, protected: Set[str]) -> None:
+        def bind(name: str, target: ast.stmt | Imported, replaces: bool) -> None:
+            if name not in protected:
+                earlier = [] if replaces else names.bound.get(name, [])
+                earlier.append(target)
+                names.bound[name] = earlier
 
-        match statement:
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                bind(statement.name, statement)
-            case ast.Import() | ast.ImportFrom():
-                for name, target in self.imported(module, statement):
-                    if name == "*":
-                        names.starred.append(target)
-                    else:
-                        bind(name, target)
-            case ast.Assign() | ast.AnnAssign() | ast.AugAssign():
-                targets = statement.targets if isinstance(statement, ast.Assign) else None
-                for place in targets or [statement.target]:  # type: ignore[union-attr]
-                    for node in ast.walk(place):
-                        if isinstance(node, ast.Name) and not _is_trial(statement, node, names):
-                            bind(node.id, statement, certain and node is place and bool(targets))
-            case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
-                pass
-            case ast.If() | ast.Try() | ast.With() | ast.For():
-                handlers = getattr(statement, "handlers", [])
-                for part in [statement, *handlers]:
-                    for inner in ast.iter_child_nodes(part):
-                        if isinstance(inner, ast.stmt):
-                            self._bind(module, inner, names, certain=False)
+        pending: list[ast.AST] = [block]
+        while pending:
+            # What is inside an `if` or a `try` may or may not have run.
+            certain = (statement := pending.pop()) is block
+            match statement:
+                case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                    bind(statement.name, statement, certain)
+                case ast.Import() | ast.ImportFrom():
+                    for name, target in self.imported(module, statement):
+                        if name == "*":
+                            names.starred.append(target)
+                        else:
+                            bind(name, target, certain)
+                case ast.Assign() | ast.AnnAssign():
+                    for place in _places(statement):
+                        if isinstance(place, ast.Name):
+                            bind(place.id, statement, certain)
+                        # `Value.exp = helper` adds to Value, but `np.pi = 3` adds nothing to np.
+                        elif (bound := names.bound.get(_root(place))) and not isinstance(
+                            bound[-1], Imported
+                        ):
+                            bound.append(statement)
+                case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
+                    pass
+                case ast.If() | ast.Try() | ast.ExceptHandler() | ast.With() | ast.For():
+                    pending += reversed(list(ast.iter_child_nodes(statement)))
 
     def definition(self, exercise: Exercise) -> Definition | None:
         bindings = self.names(exercise.module).bound.get(exercise.definition, [])
@@ -133,34 +141,12 @@ class Program:
         return not all(is_stub(binding, exercise.members) for binding in bindings)
 
 
-def _is_trial(statement: ast.stmt, target: ast.Name, names: Names) -> bool:
-    """`mean = mean(data)` tries a function out, and the loader keeps the function."""
-    value = getattr(statement, "value", None)
-    return (
-        isinstance(target.ctx, ast.Store)
-        and not isinstance(value, ast.Name | ast.Attribute | ast.Lambda)
-        and any(
-            isinstance(earlier, Definition) and not is_stub(earlier)
-            for earlier in names.bound.get(target.id, [])
-        )
-    )
+def _places(assignment: ast.Assign | ast.AnnAssign) -> list[ast.expr]:
+    targets = assignment.targets if isinstance(assignment, ast.Assign) else [assignment.target]
+    return [place for target in targets for place in getattr(target, "elts", [target])]
 
 
-def is_stub(node: ast.stmt | Imported, members: tuple[str, ...] = ()) -> bool:
-    if isinstance(node, ast.ClassDef):
-        methods = {n.name: n for n in node.body if isinstance(n, ast.FunctionDef)}
-        if not members:
-            return bool(methods) and all(
-                is_stub(method) for name, method in methods.items() if name != "__init__"
-            )
-        return all(name in methods and is_stub(methods[name]) for name in members)
-    return isinstance(node, ast.FunctionDef) and all(map(_is_filler, node.body))
-
-
-def _is_filler(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Pass() | ast.Expr(value=ast.Constant()):
-            return True
-        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
-            return name == "NotImplementedError"
-    return False
+def _root(place: ast.expr) -> str:
+    while isinstance(place, ast.Attribute | ast.Subscript):
+        place = place.value
+    return place.id if isinstance(place, ast.Name) else ""

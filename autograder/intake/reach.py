@@ -2,12 +2,16 @@
 
 import ast
 import builtins
+import importlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from autograder.course import Exercise
 from autograder.intake.program import Definition, Imported, Program
+
+# Safe to import here, to see what `from ... import *` takes from them.
+_KNOWN_LIBRARIES = ("math", "random", "statistics", "numpy", "numpy.linalg", "numpy.random")
 
 
 class Use(NamedTuple):
@@ -35,6 +39,11 @@ def reach(program: Program, exercise: Exercise, other_members: Collection[str] =
     while walker.pending:
         walker.scan(*walker.pending.pop())
     return walker.found
+
+
+def _exports(library: str) -> Collection[str]:
+    module = importlib.import_module(library)
+    return getattr(module, "__all__", None) or dir(module)
 
 
 def _chain(node: ast.AST) -> tuple[ast.AST, tuple[str, ...]]:
@@ -67,14 +76,14 @@ class _Walker:
         self._followed.add((module, name, rest))
         names = self.program.names(module)
         if name not in names.bound:
-            if not hasattr(builtins, name):
-                for star in names.starred:
-                    self._enter(module, star.then(name, *rest), line)
+            for star in self._providers(names.starred, name):
+                self._enter(module, star.then(name, *rest), line)
             return
         self.found.definitions.add((module, name))
         for binding in names.bound[name]:
             if isinstance(binding, Imported):
-                self._enter(module, binding.then(*rest), line)
+                # A missing file is not needed where there is something to fall back on.
+                self._enter(module, binding.then(*rest), line, len(names.bound[name]) == 1)
                 continue
             root, path = _chain(binding.value) if isinstance(binding, ast.Assign) else (None, ())
             if isinstance(root, ast.Name):
@@ -85,17 +94,31 @@ class _Walker:
                 self._scanned.add(id(binding))
                 self.pending.append((module, binding))
 
-    def _enter(self, module: str, target: Imported, line: int) -> None:
+    def _providers(self, starred: list[Imported], name: str) -> list[Imported]:
+        """The last star import known to provide the name, or else those that might."""
+        unknown = []
+        for star in reversed(starred):
+            origin = ".".join(star.path)
+            if star.own and name in self.program.names(origin).bound:
+                return [star]
+            if star.own or origin not in _KNOWN_LIBRARIES:
+                unknown.append(star)
+            elif name in _exports(origin):
+                return [star]
+        return [] if hasattr(builtins, name) else unknown
+
+    def _enter(self, module: str, target: Imported, line: int, needed: bool = True) -> None:
         path = target.path
         if not target.own:
-            self.found.uses.append(Use("library", path, module, line))
+            self.found.uses.append(Use("library", path, module, line or target.line))
             return
         for length in range(len(path), 0, -1):
             if (own := ".".join(path[:length])) in self.program.sources:
                 if length < len(path):
                     self.follow(own, path[length], path[length + 1 :], line=0)
                 return
-        self.found.missing.update(path[:1])
+        if needed:
+            self.found.missing.update(path[:1])
 
     def _attributes(self, module: str, names: tuple[str, ...], line: int) -> None:
         self.found.uses += [Use("attribute", (name,), module, line) for name in names]

@@ -2,24 +2,34 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from autograder.course import Course, Module
 from autograder.errors import Missing, Unreadable
 from autograder.intake.files import File, list_files
-from autograder.intake.notebook import is_notebook, modules_in, read_notebook, without_spare_stubs
+from autograder.intake.imports import PACKAGES
+from autograder.intake.layout import WORK_FOLDERS
+from autograder.intake.notebook import (
+    DEFINED,
+    is_notebook,
+    modules_in,
+    read_notebook,
+    without_spare_stubs,
+)
 from autograder.intake.program import Program
 from autograder.intake.submission import Source, Submission
 from autograder.text import decode, printable
 
 MAX_SOURCE_KB = 256
-MAX_SUBMISSION_KB = 1024
+MAX_SUBMISSION_KB = 512
 MAX_CANDIDATES = 20
 # Beside exercises/, these belong to the course and are not the student's work.
 _COURSE_FOLDERS = {"solutions", "tests", "examples", "autograder", "course", "docs", "benchmarks"}
 _CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+_IMPORT = re.compile(r"\bfrom +[\w.]+(?= +import)|\bimport[ \t]*(?:\([^()]*\)|[^\n]*)")
+_MAX_OTHER_FILES = 100
 _COPY_SUFFIX = re.compile(r"(\s*\(\d+\)|[-_ ]+(copy|final|v?\d+))+$")
 
 
@@ -142,7 +152,31 @@ def _find_candidates(
                 raise Unreadable(
                     f"It holds over {MAX_CANDIDATES} files for {name}. Is it a whole class?"
                 )
+    _add_misnamed(candidates, files, course)
     return candidates, damaged
+
+
+def _add_misnamed(
+    candidates: dict[str, list[_Candidate]], files: list[File], course: Course
+) -> None:
+    """For a module with no work, take a file of another name that plainly holds it."""
+    taken = {candidate.path for found in candidates.values() for candidate in found}
+    others = [
+        f for f in files if f.path not in taken and f.path.name.lower().endswith((".py", ".py.txt"))
+    ]
+    for file in others[:_MAX_OTHER_FILES]:
+        try:
+            candidate = _Candidate(file.path, read_source(file))
+        except Unreadable:
+            continue
+        defined = set(DEFINED.findall(candidate.source.text))
+        for name, module in course.modules.items():
+            asked = {exercise.definition for exercise in module.exercises}
+            enough = 0 if name.lower() in file.path.name.lower() else len(asked) / 2
+            if len(asked & defined) > enough and not any(
+                _work(other, module) for other in candidates.get(name, [])
+            ):
+                candidates[name].append(candidate)
 
 
 def _leave_out(
@@ -165,9 +199,11 @@ def _choose(found: list[_Candidate], module: Module) -> tuple[_Candidate, list[s
     if len(found) == 1:
         return found[0], []
     options = [(_work(candidate, module), candidate) for candidate in found]
-    # Most work first; then the proper name in the proper place.
+    # Work in the proper place first; then the most work; then the proper name.
     options.sort(
         key=lambda option: (
+            option[0] == 0,
+            option[1].path.parent.name not in WORK_FOLDERS,
             -option[0],
             option[1].path.stem != module.name,
             option[1].path.parent.name != "exercises",
@@ -180,18 +216,19 @@ def _choose(found: list[_Candidate], module: Module) -> tuple[_Candidate, list[s
 
 
 def add_helpers(
-    sources: dict[str, Source], files: list[File], folders: Iterable[PurePosixPath]
+    sources: dict[str, Source], files: list[File], folders: Collection[PurePosixPath]
 ) -> None:
-    """Add the files beside the modules whose names the code mentions, and so on from those."""
+    """Add the files beside the modules that the code imports, and so on from those."""
     helpers: dict[str, File] = {}
-    for folder in folders:
+    for folder in [*folders, *(f.parent for f in folders if f.name in WORK_FOLDERS)]:
         for file in files:
             if file.path.is_relative_to(folder):
                 parts = file.path.relative_to(folder).with_suffix("").parts
                 helpers.setdefault(".".join(parts).removesuffix(".__init__"), file)
     unread = list(sources.values()) if helpers else []
     while unread:
-        words = set(re.findall(r"\w+", unread.pop().text)) - {"__init__"}
+        imports = " ".join(_IMPORT.findall(unread.pop().text))
+        words = set(re.findall(r"\w+", imports)) - {"__init__", *PACKAGES}
         for name, file in helpers.items():
             if name not in sources and name.partition(".")[0] in words:
                 sources[name] = read_source(file)

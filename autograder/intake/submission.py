@@ -27,5 +27,4 @@ class Source(Struct, frozen=True):
 class Submission(Struct, frozen=True):
     # By module name: the course's modules, and the student's helpers.
     sources: dict[str, Source]
-    notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -70,10 +70,11 @@ class Judge:
         `quick` ends each exercise at its first failure, and gives no advice.
         """
         bench = Bench(self.course, submission)
+        warnings = submission.warnings
         if self._hidden:
-            _require_complete(bench, exercises)
+            warnings += _absent_files(bench, exercises)
             self.prepare(in_begun_modules(bench.program, exercises))
-        notes = dict.fromkeys(submission.notes)
+        notes: dict[str, None] = {}
         attempts = self._attempt(bench, exercises, notes, quick)
         failing = [a for a in attempts.values() if not a.passed and not a.obstacle and not quick]
         needed = {other for a in failing for other in bench.review(a.exercise).needs}
@@ -81,13 +82,15 @@ class Judge:
         known = attempts | self._attempt(bench, extra, {}, quick=True)
         for attempt in failing:
             needs = bench.review(attempt.exercise).needs
-            attempt.fix_first = [other for other in needs if not known[other.id].passed]
+            broken = [other for other in needs if not known[other.id].passed]
+            roots = [o for o in broken if not set(bench.review(o).needs) & set(broken)]
+            attempt.fix_first = roots or broken
         # What a broken helper causes is no mistake of the exercise that calls it.
         self._advise(bench, [a for a in failing if not a.fix_first])
         results = [
             mark(a, bench.sources, bench.program.line(a.exercise)) for a in attempts.values()
         ]
-        return Result.of(results, tuple(notes), submission.warnings)
+        return Result.of(results, tuple(notes), warnings)
 
     def observe(self, submission: Submission, exercise: Exercise) -> list[Observation]:
         """What a submission does on an exercise's probes."""
@@ -111,16 +114,15 @@ class Judge:
                 # A worker sees no visible test after a hidden one, so nothing can leak that way.
                 for attempt in group:
                     self._run_suite(attempt, subject, hidden=False, quick=quick)
-                for module, line, why in sorted(subject.worker.skipped or []):
-                    where = bench.sources[module].where(line)
-                    notes[printable(f"{where} was skipped, at no cost: {why}")] = None
+                notes.update(dict.fromkeys(subject.notes()))
                 for attempt in group if self._hidden else []:
                     self._run_suite(attempt, subject, hidden=True, quick=quick)
         return attempts
 
     def _run_suite(self, attempt: Attempt, subject: Remote, hidden: bool, quick: bool) -> None:
         for test in self.suites.ready(attempt.exercise, hidden):
-            if attempt.out_of_time or (quick and not attempt.passed):
+            subject.hurried = attempt.timed_out
+            if quick and not attempt.passed:
                 attempt.outcomes.append((test.identity, NOT_RUN))
             else:
                 shrink = not self._hidden and not quick and attempt.passed
@@ -128,10 +130,11 @@ class Judge:
 
     def _advise(self, bench: Bench, attempts: list[Attempt]) -> None:
         """Probes run in a fresh worker, which has seen no hidden case."""
-        for group in _by_module(a for a in attempts if not a.out_of_time):
+        for group in _by_module(attempts):
             with self._remote(bench, [attempt.exercise for attempt in group]) as subject:
                 for attempt in group:
                     if recording := self.probes.recording(attempt.exercise):
+                        subject.hurried = attempt.timed_out
                         seen = self.probes.observe(attempt.exercise, subject)
                         general = bool(attempt.failures(hidden=False))
                         attempt.advice = diagnose(seen, recording, general)
@@ -148,12 +151,14 @@ def _by_module(attempts: Iterable[Attempt]) -> Iterator[list[Attempt]]:
         yield list(group)
 
 
-def _require_complete(bench: Bench, exercises: Iterable[Exercise]) -> None:
+def _absent_files(bench: Bench, exercises: Iterable[Exercise]) -> tuple[str, ...]:
+    """An absent module holds the submission. Any other name may be a typo, so it only warns."""
+    found = {}
     for exercise in exercises:
         for name in bench.review(exercise).missing:
-            raise Incomplete(
-                printable(
-                    f"{bench.sources[exercise.module].file} needs {name}.py for {exercise.name}, "
-                    "and that file was not handed in."
-                )
-            )
+            file = bench.sources[exercise.module].file
+            text = f"{file} needs {name}.py for {exercise.name}, and that file was not handed in."
+            if name in bench.course.modules:
+                raise Incomplete(text)
+            found[name] = printable(text)
+    return tuple(found.values())

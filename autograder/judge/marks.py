@@ -29,11 +29,8 @@ class Attempt:
         return self.obstacle is None and all(failure is None for _, failure in self.outcomes)
 
     @property
-    def out_of_time(self) -> bool:
-        """Whether running more tests would most likely just wait out the limit again."""
-        timeouts = sum(f is not None and f.status == "timeout" for _, f in self.outcomes)
-        any_passed = any(failure is None for _, failure in self.outcomes)
-        return timeouts >= (2 if any_passed else 1)
+    def timed_out(self) -> bool:
+        return any(failure and failure.status == "timeout" for _, failure in self.outcomes)
 
 
 def mark(attempt: Attempt, sources: dict[str, Source], line: int | None) -> ExerciseResult:
@@ -58,7 +55,7 @@ def mark(attempt: Attempt, sources: dict[str, Source], line: int | None) -> Exer
         tests=tuple(Verdict(test.title, test.hidden, f is None) for test, f in outcomes),
         file=source.file if source else None,
         line=line if source and not source.cells else None,
-        detail="\n".join(_in_full(*pair) for pair in hidden if pair[1] is not NOT_RUN) or None,
+        detail="\n".join(_in_full(*pair) for pair in hidden) or None,
     )
 
 
@@ -73,14 +70,11 @@ def _feedback(attempt: Attempt, unearned: bool) -> str:
     lines = []
     if attempt.fix_first:
         names = " and ".join(other.id for other in attempt.fix_first)
-        lines.append(f"Fix {names} first: this exercise relies on it, and it does not pass yet.")
+        lines.append(f"Fix {names} first, since this exercise relies on that.")
     if visible:
         lines.append(_in_full(*visible[0]))
-    if visible and visible[-1][1] is NOT_RUN:
-        lines.append("The remaining tests were not run.")
-    else:
-        lines += [f"Also failed: {test.title}" for test, _ in visible[1:]]
-        lines += [f"Failed a hidden test: {test.title}" for test, _ in hidden]
+    lines += [f"Also failed: {test.title}" for test, _ in visible[1:]]
+    lines += [f"Failed a hidden test: {test.title}" for test, _ in hidden]
     if unearned:
         lines.append("Points start once a hidden test on varied input passes.")
     return "\n".join(lines)

@@ -86,7 +86,8 @@ class LiveRun:
             except Exception as error:
                 if self.in_process or isinstance(error, AutograderError):
                     raise
-                text = explain(error, subject).text
+                notes = subject.notes() if isinstance(subject, Remote) else []
+                text = "\nNote: ".join([explain(error, subject).text, *notes])
         pytest.fail(f"{identity.title}\n{text}", pytrace=False)
 
     def _begin(self, identity: Identity) -> Subject:
@@ -101,6 +102,7 @@ class LiveRun:
             self._subject = self._load(self._bench, module)
             self._reference = Reference(self.course, module) if identity.hidden else None
         bind(self._subject, self._reference)
+        self._subject.hurried = False
         self._subject.begin_test()
         return self._subject
 

@@ -2,7 +2,6 @@
 
 import builtins
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -13,6 +12,7 @@ from autograder.errors import GraderFault
 from autograder.judge.handle import Handle
 from autograder.judge.subject import Call, Subject
 from autograder.testing.checks import Mismatch, block_shape
+from autograder.text import printable
 from autograder.worker.client import Lost, Worker
 from autograder.worker.wire import (
     WEIGHT_PER_MESSAGE_BYTE,
@@ -22,6 +22,7 @@ from autograder.worker.wire import (
     generator_state,
 )
 
+HURRIED_SHARE = 0.2
 _MAX_CALLBACK_ELEMENTS = 500_000
 _MAX_CALLBACK_INTEGER = 10**6
 
@@ -71,6 +72,13 @@ class Remote(Subject):
         self._weight = 0
         self._callbacks.clear()
 
+    def notes(self) -> list[str]:
+        """The top-level lines that did not run."""
+        return [
+            printable(f"{self.worker.sources[module].where(line)} was skipped: {why}")
+            for module, line, why in sorted(self.worker.skipped or [])
+        ]
+
     def call(self, target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if self.lost:
             raise self.lost[0]
@@ -89,12 +97,16 @@ class Remote(Subject):
             raise
 
     def run_ahead(self, requests: list[bytes]) -> list[bytes]:
+        if self.hurried:
+            return []
         self._surfaces = []
-        with suppress(Lost):
+        try:
             match self._exchange(requests):
                 case ["replies", list(replies)] if all(type(reply) is bytes for reply in replies):
                     return replies
             self.worker.stop()
+        except Lost as lost:
+            self.hurried |= lost.timeout
         return []  # asking one by one will show which call is at fault
 
     def _exchange(self, asked: bytes | list[bytes]) -> Any:
@@ -103,13 +115,14 @@ class Remote(Subject):
             worker.graphics = True
             worker.stop()
         worker.ensure_loaded()
-        worker.send(msgpack.encode([self._new_test, self._new_case, asked]))
+        share = HURRIED_SHARE if self.hurried else 1
+        worker.send(msgpack.encode([self._new_test, self._new_case, asked]), share)
         self._new_test = self._new_case = False
         with np.errstate(all="ignore"):
             while True:
                 match reply := worker.receive(self._codec):
                     case ["callback", number, args, kwargs]:
-                        worker.send(self._call_back(number, args, kwargs))
+                        worker.send(self._call_back(number, args, kwargs), share)
                     case ["block", _, _]:
                         pass  # a module imported inside a function
                     case _:

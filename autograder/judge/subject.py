@@ -34,6 +34,8 @@ class Subject:
         self.calls: deque[Call] = deque(maxlen=MAX_CALLS_SHOWN)
         # A probe notes side effects in `effects`, where a test would fail on them.
         self.probing = False
+        # Once an exercise has run out of time, its other tests get less of it.
+        self.hurried = False
         self.effects: set[str] = set()
         # Once a worker is lost, the rest of the test is too; this is how, and in which calls.
         self.lost: tuple[Lost, list[Call]] | None = None

@@ -107,10 +107,6 @@ class Suites:
         if drawn is None:
             for test in tests:
                 self._draw_and_prove(test)
-            if not hidden:
-                # An endless loop in a batch is waited for twice, so the first calls go alone.
-                for case in tests[0].drawn[tests[0].items[0][0].name][:1]:
-                    case.requests = case.replies = []
             cases.save(path, key, {name: c for test in tests for name, c in test.drawn.items()})
         return tests
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.course import Course, Exercise
+from autograder.errors import NoMark
 from autograder.intake.files import File, list_files
 from autograder.intake.layout import WORK_FOLDERS
 from autograder.intake.reader import assemble
@@ -45,14 +46,21 @@ class Checker:
         notes = tuple(dict.fromkeys(note for result in results for note in result.notes))
         return Result.of([e for result in results for e in result.exercises], notes, work.warnings)
 
-    def watch(self) -> Iterator[Result]:
-        """A result now, and another after each save."""
+    def watch(self) -> Iterator[Result | NoMark]:
+        """A result now, and another after each save; or why the files cannot be read just then."""
         import watchfiles
 
         folders = _work_folders(self._judge.course)
-        yield self.check()
-        for _ in watchfiles.watch(*folders, step=15, raise_interrupt=False):
-            yield self.check()
+        # The first tick comes once watching has begun, so that no save is missed.
+        ticks = watchfiles.watch(
+            *folders, step=10, rust_timeout=50, yield_on_timeout=True, raise_interrupt=False
+        )
+        for number, changes in enumerate(ticks):
+            if changes or number == 0:
+                try:
+                    yield self.check()
+                except NoMark as problem:
+                    yield problem
 
 
 def _state(work: Submission, module: str) -> object:

@@ -29,7 +29,8 @@ class _Writer:
             pairs = self._each(value.items(), depth, self._pair)
             return f"{{{pairs}}}"
         if isinstance(value, list | tuple | set):
-            items = self._each(value, depth, self.write)
+            ordered = sorted(value, key=repr) if isinstance(value, set) else value
+            items = self._each(ordered, depth, self.write)
             if isinstance(value, tuple):
                 return f"({items},)" if len(value) == 1 else f"({items})"
             return f"[{items}]" if isinstance(value, list) else f"{{{items}}}"

@@ -14,6 +14,9 @@ BINARY |= {"mod": "%", "matmul": "@", "and_": "&", "or_": "|", "xor": "^"}
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _BUILTINS: dict[str, Callable[..., Any]] = {"getattr": getattr, "setattr": setattr}
 _BUILTINS |= {"len": len, "bool": bool, "list": list, "str": str}
+# Held from the start, since `np.random.seed = 42` is a common slip.
+_seed, _state, _random_bits = random.seed, random.getstate, random.getrandbits
+_numpy_seed, _numpy_state = np.random.seed, np.random.get_state
 
 
 def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
@@ -44,11 +47,11 @@ def first_changed(before: list[object], arguments: list[object]) -> int | None:
 
 def reseed() -> None:
     """Make stray uses of global or unseeded generators repeat, so that feedback does too."""
-    random.seed(0)
-    np.random.seed(0)
-    vars(np.random.bit_generator)["randbits"] = random.getrandbits
+    _seed(0)
+    _numpy_seed(0)
+    vars(np.random.bit_generator)["randbits"] = _random_bits
 
 
 def global_random_state() -> object:
-    state: Any = np.random.get_state()
-    return state[1].tobytes(), state[2], random.getstate()
+    state: Any = _numpy_state()
+    return state[1].tobytes(), state[2], _state()

@@ -11,10 +11,10 @@ from autograder.worker.launch import Launcher, Process
 from autograder.worker.watchdog import Watchdog
 from autograder.worker.wire import Codec, Unsendable
 
-# After this many top-level statements have ended a worker, only definitions and assignments run.
+# After this many top-level statements have ended a worker, all that look like trials are skipped.
 _PATIENCE = 2
 _MAX_LOADS = 10
-_MAX_BLOCKS = 5000
+_MAX_BLOCKS = 300_000
 _MAX_SLOW_BLOCKS = 5
 
 
@@ -61,7 +61,7 @@ class Worker:
             "modules": self._modules,
             "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
             "skip": [[module, line] for module, line, _ in self._fatal_blocks],
-            "essentials_only": len(self._fatal_blocks) >= _PATIENCE,
+            "skip_trials": len(self._fatal_blocks) >= _PATIENCE,
             "output_limit": int(self._limits.output_kb * 1024),
             "message_limit": self.max_bytes,
         }
@@ -101,9 +101,11 @@ class Worker:
         if self._running:
             self._running[1].allowance += 1
 
-    def send(self, message: bytes) -> None:
+    def send(self, message: bytes, share: float = 1) -> None:
+        """`share` is the part of the usual time that the answer may take."""
         assert self._running
         process, watchdog = self._running
+        watchdog.share = share
         watchdog.awaited = self._messages = self._messages + 1
         try:
             process.channel.send(message)

@@ -4,16 +4,20 @@ import __future__
 
 import ast
 import builtins
+import copy
 import sys
 from collections.abc import Callable, Iterable
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.intake.blocks import split, stand_in
 from autograder.intake.imports import own_name
 from autograder.intake.submission import Source
+from autograder.intake.written import with_protected
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+# Workers start without the `site` module, which would add these.
+_PROMPT_NAMES = {"exit": sys.exit, "quit": sys.exit, "help": print}
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
@@ -64,25 +68,31 @@ class Loader:
         source = self.sources[name]
         is_package = any(other.startswith(name + ".") for other in self.sources)
         importer = self._importer(name + ".__init__" if is_package else name)
-        namespace["__builtins__"] = {**vars(builtins), "__import__": importer}
+        namespace["__builtins__"] = {**vars(builtins), **_PROMPT_NAMES, "__import__": importer}
         if source.cells:
             namespace["__builtins__"]["display"] = print  # which Jupyter provides
         namespace["__file__"] = source.file
         blocks = split(source.text, source.cells)
         self.skipped += [(name, problem.line, problem.message) for problem in blocks.problems]
-        for statement in blocks.statements:
-            if _shows_a_window(statement):
-                self.skipped.append((name, statement.lineno, "there is no screen to show it on"))
-            elif self._may_run(name, statement):
-                before = {} if isinstance(statement, _DEFINITIONS) else dict(namespace)
-                try:
-                    exec(_compile(statement, source.file), namespace)
-                except self._survives as error:
-                    self.skipped.append((name, statement.lineno, describe_error(error)))
-                for key, old in before.items():
-                    if isinstance(old, FunctionType) and not callable(namespace.get(key)):
-                        namespace[key] = old
-                        self.skipped.append((name, statement.lineno, f"it would replace {key}()"))
+        for block, protected in with_protected(blocks.statements):
+            if _shows_a_window(block):
+                self.skipped.append((name, block.lineno, "there is no screen to show it on"))
+            elif self._may_run(name, block):
+                kept = {key: namespace[key] for key in protected if key in namespace}
+                for statement in _separately(block):
+                    self._execute(name, statement, namespace)
+                if lost := sorted(key for key in kept if namespace.get(key) is not kept[key]):
+                    namespace.update(kept)
+                    self.skipped.append((name, block.lineno, f"it would replace your {lost[0]}"))
+
+    def _execute(self, name: str, statement: ast.stmt, namespace: dict[str, Any]) -> None:
+        file = self.sources[name].file
+        try:
+            exec(_compile(statement, file), namespace)
+        except self._survives as error:
+            self.skipped.append((name, statement.lineno, describe_error(error)))
+            if isinstance(statement, _DEFINITIONS):  # a bad default value or decorator, say
+                exec(_compile(stand_in(statement.name, error, statement.lineno), file), namespace)
 
     def _importer(self, importer: str) -> Callable[..., ModuleType]:
         def import_own_first(
@@ -110,8 +120,29 @@ def _compile(statement: ast.stmt, file: str) -> CodeType:
     except SyntaxError as error:  # such as `break` outside a loop, which parses
         if not isinstance(statement, _DEFINITIONS):
             raise
+        for index, member in enumerate(statement.body):
+            holds_it = member.lineno <= (error.lineno or 0) <= (member.end_lineno or 0)
+            if holds_it and isinstance(statement, ast.ClassDef):
+                statement.body[index] = stand_in(getattr(member, "name", "_"), error)
+                return _compile(statement, file)
         return _compile(stand_in(statement.name, error), file)
     return code
+
+
+def _separately(block: ast.stmt) -> list[ast.stmt]:
+    """Take a block apart where one part's failure should not cost the others."""
+    if isinstance(block, ast.Import | ast.ImportFrom):
+        parts = [copy.copy(block) for _ in block.names]
+        for part, name in zip(parts, block.names):
+            part.names = [name]
+        return list(parts)
+    if isinstance(block, ast.ClassDef):  # a trial call that was left inside the class
+        block.body = [m for m in block.body if not _is_call(m)] or block.body
+    return [block]
+
+
+def _is_call(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
 
 
 def _shows_a_window(statement: ast.stmt) -> bool:

@@ -25,7 +25,6 @@ from autograder.worker.loader import Loader, describe_error
 from autograder.worker.wire import Codec, Unsendable, generator_from, plain_result
 
 _MAX_FRAMES = 6
-_ESSENTIAL = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
 
 
 class _Output(io.TextIOBase):
@@ -94,14 +93,17 @@ class _Server:
         modules: list[str],
         sources: dict[str, list[Any]],
         skip: list[list[Any]],
-        essentials_only: bool,
+        skip_trials: bool,
         output_limit: int,
         message_limit: int,
     ) -> None:
+        texts = "\n".join(text for _, text, *_ in sources.values()) if skip_trials else ""
+        defined = set(re.findall(r"^(?:def|class) +(\w+)", texts, re.MULTILINE))
+
         def may_run(module: str, statement: ast.stmt) -> bool:
             if [module, statement.lineno] in skip:
                 return False
-            if essentials_only and not isinstance(statement, _ESSENTIAL):
+            if skip_trials and _is_trial(statement, defined):
                 return False
             self.channel.send(self.codec.encode(["block", module, statement.lineno]))
             return True
@@ -199,6 +201,17 @@ class _Server:
         return callback
 
 
+def _is_trial(statement: ast.stmt, defined: set[str]) -> bool:
+    """Whether a top-level statement runs the student's own code, or is there just to act."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return False
+    return isinstance(statement, ast.Expr) or any(
+        isinstance(node, ast.While)
+        or (isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in defined)
+        for node in ast.walk(statement)
+    )
+
+
 def serve(channel: Channel) -> None:
     tempfile.tempdir = os.getcwd()
     warnings.simplefilter("ignore")
@@ -209,6 +222,7 @@ def serve(channel: Channel) -> None:
 
 def serve_standard_streams() -> None:
     """Serve as a process of its own, where there is no fork."""
+    del sys.path[-1]  # the folder that the engine came from, which may be the course
     channel = Channel(os.dup(0), os.dup(1))
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):

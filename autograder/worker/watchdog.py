@@ -21,6 +21,7 @@ class Watchdog:
     def __init__(self, process: Process, limits: Limits) -> None:
         # Set by the judge: which time allowance applies, and which message it is waiting for.
         self.allowance = 0
+        self.share = 1.0
         self.awaited: int | None = None
         # Why the worker was ended, and whether that was a matter of time.
         self.cause: tuple[str, bool] | None = None
@@ -39,21 +40,27 @@ class Watchdog:
         limits = self._limits
         allowance = awaited = worker = None
         cpu_at_start = waited = idle = 0.0
-        with suppress(psutil.NoSuchProcess):
+        with suppress(psutil.Error):
             while not self._done.wait(TICK_SECONDS):
                 worker = worker or psutil.Process(self._process.pid)
+                before = self.cpu_used
                 cpu = self.cpu_used = sum(worker.cpu_times()[:2])
                 if allowance != self.allowance:
                     allowance, cpu_at_start, waited = self.allowance, cpu, 0.0
                 still_waiting = self.awaited is not None and self.awaited == awaited
                 awaited = self.awaited
                 waited += TICK_SECONDS if awaited is not None else 0
-                # A worker that only waits for a turn on a busy machine is not asleep.
-                asleep = still_waiting and worker.status() == psutil.STATUS_SLEEPING
-                idle = idle + TICK_SECONDS if asleep else 0
-                if cpu - cpu_at_start > limits.cpu_seconds:
-                    self.cause = f"ran past the limit of {limits.cpu_seconds:g} CPU seconds", True
-                elif idle > limits.cpu_seconds or waited > limits.wall_seconds:
+                # Only Linux tells sleep from waiting for a turn on a busy machine.
+                asleep = (
+                    worker.status() == psutil.STATUS_SLEEPING if psutil.LINUX else cpu == before
+                )
+                idle = idle + TICK_SECONDS if asleep and still_waiting else 0
+                if cpu - cpu_at_start > limits.cpu_seconds * self.share:
+                    self.cause = (
+                        f"ran out of time (a test has {limits.cpu_seconds:g} CPU seconds)",
+                        True,
+                    )
+                elif idle > limits.cpu_seconds * self.share or waited > limits.wall_seconds:
                     self.cause = "kept waiting, and never finished", True
                 elif excess := self._excess(worker):
                     self.cause = excess, False

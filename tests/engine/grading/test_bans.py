@@ -70,6 +70,9 @@ def test_a_shortcut_is_found(code):
         "from collections import namedtuple\nS = namedtuple('S', 'mean n')\n"
         "def f(x): return S(1, 2).mean",
         "def f(x): return np.linalg.norm(x)",
+        "a = np.eye(2); a[np.diag_indices(2)] = 0\ndef f(x): return np.linalg.norm(x)",
+        "from statistics import *\nfrom math import *\ndef f(x): return sqrt(x)",
+        "from numpy import *\nfrom other import *\ndef f(x): return mean(x)",
         "la = np.linalg\ndef f(x): return la.norm(x)",
         "def f(x):\n la = np.linalg\n return la.norm(x)",
         "def f(rng: np.random.Generator): return np.power(rng.random(), 2)",

@@ -66,7 +66,7 @@ REPOSITORY = {"exercises/stats.py": RIGHT, "tests/probes/stats.py": "PROBES = {}
     [
         REPOSITORY,
         {f"course-main/{name}": content for name, content in REPOSITORY.items()},
-        {"stats.py": RIGHT, "notes.pdf": "%PDF"},
+        {"/": "", "stats.py": RIGHT, "notes.pdf": "%PDF"},
         {"exercises\\stats.py": RIGHT},
         {"student-01/work.zip": zipped(REPOSITORY)},
     ],
@@ -141,3 +141,23 @@ def test_the_command_says_why_and_exits_2(cli, hand_in):
     done = cli("grade", hand_in({"essay.pdf": "%PDF"}), "--json")
     assert (done.returncode, done.stdout) == (2, "")
     assert "unreadable" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("name", ["stats_student01.py", "stats.py.txt", "homework.py"])
+def test_work_under_another_name_is_found_by_what_it_defines(grade, shared_course, name):
+    stub = shared_course.stub("stats").read_text()
+    assert full_marks(grade({"exercises/stats.py": stub, f"exercises/{name}": RIGHT}))
+
+
+def test_a_backup_does_not_beat_the_proper_file(grade):
+    result = grade({"exercises/stats.py": RIGHT.split("def dev")[0], "backup/stats.py": WRONG})
+    assert statuses(result) == ["passed", "not_started"] and result.warnings
+
+
+def test_a_large_file_that_is_never_imported_does_no_harm(grade):
+    assert full_marks(grade({"stats.py": RIGHT + "# data", "data.py": "#" * 2**19}))
+
+
+def test_a_mistyped_import_is_the_students_error(grade):
+    result = grade("from .helprs import f\n" + with_mean("return f(x)"))
+    assert statuses(result) == ["error", "passed"] and "helprs.py" in result.warnings[0]

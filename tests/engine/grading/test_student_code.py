@@ -250,3 +250,87 @@ def test_control_text_stays_text(cli, hand_in):
         output = cli("grade", folder, *flags).stdout
         assert "[bold]<b>@all</b>" in output
         assert not any(bad in output for bad in ("\x1b", "\\u001b", "\r", "::error::", "##["))
+
+
+@pytest.mark.parametrize(
+    "scratch",
+    [
+        " print(mean([1, 2]))",
+        "\xa0",
+        ")",
+        "return 1",
+        "from numpy import *",
+        "from statistics import mean",
+        "m = np.mean([1, 2]); mean = m",
+        "mean = np.vectorize(mean, signature='(n)->()', otypes=[float])",
+        "data = np.ones(3); data[np.isnan(data)] = np.nanmean(data)",
+        "import random; random.seed = np.random.seed = 42",
+        "if 0: pass\n" + "elif 0: pass\n" * 1100,
+    ],
+    ids=lambda scratch: scratch[:30],
+)
+def test_scratch_code_after_a_function_leaves_it_alone(grade, scratch):
+    mean = MEAN.replace("sum(x)", "np.sum(x)")
+    assert full_marks(grade(f"import numpy as np\n{mean}{scratch}\n{DEVIATIONS}"))
+
+
+@pytest.mark.parametrize(
+    "imports",
+    [
+        "import numpy as np\n import math",
+        "import math\n import numpy as np",
+        "import absent, numpy as np",
+    ],
+)
+def test_one_bad_import_spares_the_others(grade, imports):
+    assert full_marks(grade(RIGHT.replace("import numpy as np", imports)))
+
+
+def test_a_library_cannot_stand_in_for_a_wrong_answer(grade):
+    assert grade(with_mean("return 42") + "from numpy import *").exercises[0].score == 0
+
+
+def test_trying_out_a_fatal_function_many_times_costs_only_that_function(grade):
+    code = "try:\n  import numpy as np\nexcept ImportError:\n  pass\n"
+    code += "def mean(x):\n  import os; os._exit(1)\n" + "m = mean([1])\n" * 12 + DEVIATIONS
+    assert statuses(grade(code)) == ["error", "passed"]
+
+
+@pytest.mark.parametrize(
+    ("mean", "line"),
+    [
+        ("def mean(x):\n    '''Doc.'''\nreturn sum(x) / len(x)", 4),
+        ("def mean(x):\n    total = sum(x)\n   return total / len(x)", 4),
+        ("def mean(x):\n    total = sum(x)\nprint(total)\n    return total / len(x)", 5),
+        ("def mean(x):\n    n = 1\n<<<<<<< HEAD\n    return 1\n=======\n    return 2", 4),
+        ("def mean(x=undefined):\n    return 1", 2),
+    ],
+)
+def test_a_function_that_falls_apart_is_an_error_at_its_line(grade, mean, line):
+    result = grade(f"import numpy as np\n{mean}\n{DEVIATIONS}")
+    assert statuses(result) == ["error", "passed"]
+    assert result.exercises[0].line == line
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "    def other(self):\n        pass\n    return 1",
+        "    def other(self):\n        break",
+        "   def other(self):\n        return 1",
+        "    print(Tally(2))",
+    ],
+)
+def test_a_slip_in_a_class_spares_its_other_methods(grade, member):
+    code = f"class Tally:\n    def __init__(self, total):\n        self.total = total\n{member}\n"
+    code += "    def __add__(self, o):\n        return Tally(self.total + getattr(o, 'total', o))\n"
+    assert full_marks(grade({"tools.py": code}, "tools.Tally.add"))
+
+
+def test_a_hang_on_some_input_costs_what_a_wrong_answer_there_does(grade):
+    hangs, wrong = (
+        grade(mean_after(f"if list(x) == [1, 2, 6]:\n  {slip}")).exercises[0]
+        for slip in ("while True: pass", "return 0")
+    )
+    assert (hangs.status, hangs.score) == ("timeout", wrong.score)
+    assert wrong.score > 0
