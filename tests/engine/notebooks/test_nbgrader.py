@@ -100,7 +100,7 @@ def teach(course, tmp_path):
     public = {}
     for module in course.modules:
         public |= read_files(folder, f"release/{module}")
-        public |= read_files(folder / "release" / module, ".course")
+        public |= read_files(folder / "release" / module / ".course", ".")
         page = (folder / "feedback" / IDLER / module / f"{module}.html").read_text()
         assert "Not started yet." in page
         public[f"{module}.txt"] = html.unescape(re.sub("<[^<>]*>", "", page)).encode()
