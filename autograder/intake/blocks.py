@@ -10,7 +10,7 @@ from itertools import pairwise
 # Finding many errors means parsing many times; this bounds the characters parsed for one file.
 PARSE_BUDGET = 4_000_000
 
-_CONTINUES = re.compile(r"[#)\]}]|(else|elif|except|finally)\b")
+_CONTINUES = re.compile(r"[#)\]}]|(else|elif|except|finally)\b.*[:(\\]")
 _OUT_OF_LINE = ("unexpected indent", "unindent", "unmatched")
 _ANYTHING = "_arguments_of_a_stand_in"
 _RETURN = re.compile(r"\s*return\b")

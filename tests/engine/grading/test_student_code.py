@@ -259,6 +259,7 @@ def test_control_text_stays_text(cli, hand_in):
         "\xa0",
         ")",
         "return 1",
+        "finally this works",
         "from numpy import *",
         "from statistics import mean",
         "m = np.mean([1, 2]); mean = m",
