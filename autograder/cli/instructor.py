@@ -42,7 +42,7 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
     course = find_course()
     exercises = course.select(only)
     try:
-        submission = read_submission(path, course)
+        submission = read_submission(path, course, {e.module for e in exercises})
         with Judge(course, guards(no_sandbox)) as judge:
             judge.prepare([])  # refuses at once if there is no sandbox
             begun = in_begun_modules(Program(submission.sources), exercises)

@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import accumulate
 
 from autograder.intake.submission import Source
@@ -12,6 +12,7 @@ from autograder.intake.submission import Source
 # Under any other cell magic the body is not Python, or what it defines is thrown away.
 _RUN_THEIR_BODY = ("time", "capture", "prun", "debug")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+_WRITES_FILE = re.compile(r"\s*%%(?:write)?file +(?:-a +)?(?:\S*/)?(\w+)\.py *\n")
 _TIMED = re.compile(r"^( *(?:\w[\w, ]*= *)?)%time +(?=\S)", re.MULTILINE)
 _MAGIC = re.compile(
     r"""^([ \t]*)(?:
@@ -33,12 +34,12 @@ _FINISHED = re.compile(r" {,4}(return|raise)\b")
 _METHOD = re.compile(r"^def \w+\(\s*self\b", re.MULTILINE)
 
 
-def join_cells(file: str, cells: Iterable[str]) -> Source:
+def join_cells(file: str, cells: Iterable[str], modules: Collection[str] = ()) -> Source:
     """Give "" for a cell that is not code, so that cells keep the numbers that Jupyter shows."""
     texts: list[str] = []
     previous = None
     for cell in cells:
-        code = _plain_python(cell)
+        code = _plain_python(cell, modules)
         first = _FIRST_CODE.search(code)
         if first and first[1]:
             alone = re.sub(rf"(?m)^{first[1]}", "", code)
@@ -53,8 +54,10 @@ def join_cells(file: str, cells: Iterable[str]) -> Source:
     return Source(file, "".join(texts), tuple(starts))
 
 
-def _plain_python(cell: str) -> str:
+def _plain_python(cell: str, modules: Collection[str]) -> str:
     cell = re.sub(r"\r\n?", "\n", cell).rstrip()
+    if (written := _WRITES_FILE.match(cell)) and written[1] in modules:
+        cell = "\n" * written[0].count("\n") + cell[written.end() :]
     if (magic := _CELL_MAGIC.match(cell)) and magic[1] not in _RUN_THEIR_BODY:
         return ""
     # In a cell that is Python already, such a line is part of a string or of a longer line.

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 import msgspec
@@ -39,7 +40,7 @@ def is_notebook(path: PurePosixPath) -> bool:
     return path.name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
 
 
-def read_notebook(file: File, limit_kb: int) -> Source:
+def read_notebook(file: File, limit_kb: int, modules: Collection[str]) -> Source:
     name = printable(str(file.path), 200).replace("\n", " ")
     data = file.read().removeprefix(codecs.BOM_UTF8)
     too_long = Unreadable(f"{name} is over the limit of {limit_kb} KB of code in a file.")
@@ -56,7 +57,7 @@ def read_notebook(file: File, limit_kb: int) -> Source:
         raise Unreadable(f"{name} cannot be read as a notebook ({reason}).") from None
     if sum(map(len, texts)) > limit_kb * 1024:
         raise too_long
-    return join_cells(name, texts)
+    return join_cells(name, texts, modules)
 
 
 def modules_in(source: Source, course: Course, named: str | None) -> list[str]:

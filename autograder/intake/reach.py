@@ -3,11 +3,15 @@
 import ast
 import builtins
 import importlib
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from autograder.course import Exercise
+from autograder.intake.imports import LIBRARIES
 from autograder.intake.program import Definition, Imported, Program
 
 # Safe to import here, to see what `from ... import *` takes from them.
@@ -44,6 +48,11 @@ def reach(program: Program, exercise: Exercise, other_members: Collection[str] =
 def _exports(library: str) -> Collection[str]:
     module = importlib.import_module(library)
     return getattr(module, "__all__", None) or dir(module)
+
+
+@cache
+def _is_installed(name: str) -> bool:
+    return name in LIBRARIES or name in sys.modules or find_spec(name) is not None
 
 
 def _chain(node: ast.AST) -> tuple[ast.AST, tuple[str, ...]]:
@@ -111,6 +120,8 @@ class _Walker:
         path = target.path
         if not target.own:
             self.found.uses.append(Use("library", path, module, line or target.line))
+            if needed and not _is_installed(path[0]):
+                self.found.missing.add(path[0])
             return
         for length in range(len(path), 0, -1):
             if (own := ".".join(path[:length])) in self.program.sources:

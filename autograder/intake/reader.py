@@ -30,12 +30,13 @@ _COURSE_FOLDERS = {"solutions", "tests", "examples", "autograder", "course", "do
 _CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 _IMPORT = re.compile(r"\bfrom +[\w.]+(?= +import)|\bimport[ \t]*(?:\([^()]*\)|[^\n]*)")
 _MAX_OTHER_FILES = 100
+_NUMBERED = re.compile(r"(-\d+| ?\(\d+\))$")
 _COPY_SUFFIX = re.compile(r"(\s*\(\d+\)|[-_ ]+(copy|final|v?\d+))+$")
 
 
-def read_submission(path: Path, course: Course) -> Submission:
+def read_submission(path: Path, course: Course, graded: Collection[str] = ()) -> Submission:
     """Read a folder, a zip or a single file. Raises a `NoMark` if there is nothing to grade."""
-    return assemble(list_files(path), course)
+    return assemble(list_files(path), course, graded)
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,13 @@ class _Candidate:
     source: Source
 
 
-def assemble(files: list[File], course: Course) -> Submission:
+def assemble(files: list[File], course: Course, graded: Collection[str] = ()) -> Submission:
+    """Where only some modules are `graded`, a damaged file for another one does no harm."""
     files = _without_course_files(files)
     candidates, damaged = _find_candidates(files, course)
-    warnings = [_leave_out(path, error, candidates, course) for path, error in damaged]
+    warnings = [_leave_out(path, error, candidates, course, graded) for path, error in damaged]
+    left_out = {path for path, _ in damaged}
+    files = [file for file in files if file.path not in left_out]
     if not candidates:
         raise _nothing_to_grade(files, course)
 
@@ -129,22 +133,25 @@ def _nothing_to_grade(files: list[File], course: Course) -> Exception:
 def _find_candidates(
     files: list[File], course: Course
 ) -> tuple[dict[str, list[_Candidate]], list[tuple[PurePosixPath, str]]]:
-    """The files for each module, and the notebooks that cannot be read, with the reason."""
+    """The files for each module, and those that cannot be read, with the reason."""
     candidates: dict[str, list[_Candidate]] = defaultdict(list)
     damaged = []
     for file in files:
-        if is_notebook(file.path):
-            try:
-                source = read_notebook(file, MAX_SOURCE_KB)
-            except Unreadable as error:
-                damaged.append((file.path, str(error)))
+        try:
+            if is_notebook(file.path):
+                source = read_notebook(file, MAX_SOURCE_KB, course.modules)
+                if names := modules_in(source, course, module_name(file.path, course.modules)):
+                    source = without_spare_stubs(source)
+            elif file.path.suffix.lower() == ".py" and (
+                name := module_name(file.path, course.modules)
+            ):
+                names, source = [name], read_source(file)
+            else:
                 continue
-            names = modules_in(source, course, module_name(file.path, course.modules))
-            if names:
-                source = without_spare_stubs(source)
-        elif file.path.suffix.lower() == ".py" and (name := module_name(file.path, course.modules)):
-            names, source = [name], read_source(file)
-        else:
+        except Unreadable as error:
+            damaged.append((file.path, str(error)))
+            if len(damaged) > MAX_CANDIDATES:
+                raise
             continue
         for name in names:
             candidates[name].append(_Candidate(file.path, source))
@@ -180,10 +187,16 @@ def _add_misnamed(
 
 
 def _leave_out(
-    path: PurePosixPath, reason: str, candidates: dict[str, list[_Candidate]], course: Course
+    path: PurePosixPath,
+    reason: str,
+    candidates: dict[str, list[_Candidate]],
+    course: Course,
+    graded: Collection[str],
 ) -> str:
-    """A notebook that cannot be read may be the work, unless that is found in another file."""
+    """A file that cannot be read may be the work, unless that is found in another file."""
     named = module_name(path, course.modules)
+    if named and graded and named not in graded and candidates:
+        return f"{reason} It was left out."
     for name in [named] if named else candidates:
         if any(_work(other, course.modules[name]) for other in candidates.get(name, [])):
             return f"{reason} It was left out."
@@ -225,6 +238,9 @@ def add_helpers(
             if file.path.is_relative_to(folder):
                 parts = file.path.relative_to(folder).with_suffix("").parts
                 helpers.setdefault(".".join(parts).removesuffix(".__init__"), file)
+    # An LMS or a browser numbers a file that it has seen before. The highest is the latest.
+    for name in sorted(helpers, key=lambda name: (len(name), name), reverse=True):
+        helpers.setdefault(_NUMBERED.sub("", name), helpers[name])
     unread = list(sources.values()) if helpers else []
     while unread:
         imports = " ".join(_IMPORT.findall(unread.pop().text))

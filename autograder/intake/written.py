@@ -1,7 +1,8 @@
 """Telling written definitions from stubs, and keeping scratch code from replacing them."""
 
 import ast
-from collections.abc import Iterable, Iterator, Set
+import builtins
+from collections.abc import Iterator, Sequence, Set
 
 
 def is_stub(node: object, members: tuple[str, ...] = ()) -> bool:
@@ -24,19 +25,44 @@ def _is_filler(statement: ast.stmt) -> bool:
     return False
 
 
-def with_protected(statements: Iterable[ast.stmt]) -> Iterator[tuple[ast.stmt, Set[str]]]:
+def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, Set[str]]]:
     """Each statement, with the written functions and classes that it may not rebind.
 
-    `mean = mean(data)` and `from numpy import *` are trials, and leave `mean` as it was. The
-    loader and the bans both go by this, so the code that is read is the code that runs.
+    `mean = mean(data)` and `from numpy import *` are trials, and leave `mean` as it was; `sum = 0`
+    leaves `sum`, if a definition calls it. The loader and the bans both go by this, so the code
+    that is read is the code that runs.
     """
     written: set[str] = set()
+    called: set[str] | None = None
     for statement in statements:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             yield statement, frozenset()
             (written.discard if is_stub(statement) else written.add)(statement.name)
+        elif _assigns_own_code(statement, written):
+            yield statement, frozenset()
+        elif shadowed := _builtins_used_as_variables(statement):
+            called = _called_in_definitions(statements) if called is None else called
+            yield statement, written | (shadowed & called)
         else:
-            yield statement, frozenset() if _assigns_own_code(statement, written) else written
+            yield statement, written
+
+
+def _builtins_used_as_variables(statement: ast.stmt) -> set[str]:
+    match statement:
+        case ast.Assign(value=ast.Name() | ast.Attribute()):
+            return set()  # such as `sum = np.sum`, which is meant
+    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    return {n.id for n in names if isinstance(n.ctx, ast.Store) and hasattr(builtins, n.id)}
+
+
+def _called_in_definitions(statements: Sequence[ast.stmt]) -> set[str]:
+    return {
+        node.func.id
+        for statement in statements
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef)
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+    }
 
 
 def _assigns_own_code(statement: ast.stmt, written: Set[str]) -> bool:

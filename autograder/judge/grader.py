@@ -157,8 +157,12 @@ def _absent_files(bench: Bench, exercises: Iterable[Exercise]) -> tuple[str, ...
     for exercise in exercises:
         for name in bench.review(exercise).missing:
             file = bench.sources[exercise.module].file
-            text = f"{file} needs {name}.py for {exercise.name}, and that file was not handed in."
             if name in bench.course.modules:
-                raise Incomplete(text)
-            found[name] = printable(text)
+                raise Incomplete(
+                    f"{file} needs {name}.py for {exercise.name}, and that file was not handed in."
+                )
+            found[name] = printable(
+                f"{file} imports {name} for {exercise.name}, but {name}.py was not handed in, "
+                "and no such library is installed."
+            )
     return tuple(found.values())

@@ -6,6 +6,7 @@ import ast
 import builtins
 import copy
 import sys
+from collections import ChainMap
 from collections.abc import Callable, Iterable
 from types import CodeType, ModuleType
 from typing import Any
@@ -78,12 +79,13 @@ class Loader:
             if _shows_a_window(block):
                 self.skipped.append((name, block.lineno, "there is no screen to show it on"))
             elif self._may_run(name, block):
-                kept = {key: namespace[key] for key in protected if key in namespace}
+                visible = ChainMap(namespace, namespace["__builtins__"])
+                kept = {key: visible[key] for key in protected if key in visible}
                 for statement in _separately(block):
                     self._execute(name, statement, namespace)
-                if lost := sorted(key for key in kept if namespace.get(key) is not kept[key]):
+                if lost := sorted(key for key in kept if visible.get(key) is not kept[key]):
                     namespace.update(kept)
-                    self.skipped.append((name, block.lineno, f"it would replace your {lost[0]}"))
+                    self.skipped.append((name, block.lineno, f"it would replace {lost[0]}()"))
 
     def _execute(self, name: str, statement: ast.stmt, namespace: dict[str, Any]) -> None:
         file = self.sources[name].file

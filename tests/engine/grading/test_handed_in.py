@@ -161,3 +161,23 @@ def test_a_large_file_that_is_never_imported_does_no_harm(grade):
 def test_a_mistyped_import_is_the_students_error(grade):
     result = grade("from .helprs import f\n" + with_mean("return f(x)"))
     assert statuses(result) == ["error", "passed"] and "helprs.py" in result.warnings[0]
+
+
+USES_HELPER = "from helpers import total\n" + RIGHT.replace("sum(x) /", "total(x) /")
+
+
+@pytest.mark.parametrize("name", ["helpers-1.py", "helpers (2).py"])
+def test_a_helper_that_was_numbered_on_its_way_is_found(grade, name):
+    assert full_marks(grade({"stats.py": USES_HELPER, name: "total = sum"}))
+
+
+def test_an_absent_helper_is_named_for_the_instructor(grade):
+    assert "helpers.py was not handed in" in grade(USES_HELPER).warnings[0]
+    assert not grade("import absent\n" + RIGHT).warnings
+
+
+@pytest.mark.parametrize("damaged", [{"tools.ipynb": "{"}, {"tools.py": "%PDF"}])
+def test_a_damaged_file_for_another_assignment_costs_nothing(cli, hand_in, damaged):
+    folder = hand_in({"stats.py": RIGHT} | damaged)
+    assert json.loads(cli("grade", folder, "--only=stats", "--json").stdout)["score"] == 3
+    assert cli("grade", folder).returncode == 2

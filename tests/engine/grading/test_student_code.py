@@ -276,6 +276,14 @@ def test_scratch_code_after_a_function_leaves_it_alone(grade, scratch):
 
 
 @pytest.mark.parametrize(
+    "scratch", ["sum = 0", "len = len([1])", "sum = np.mean([1])", "for sum in (1, 2): pass"]
+)
+def test_a_scratch_variable_does_not_hide_a_built_in_function(grade, scratch):
+    assert full_marks(grade(f"{RIGHT}\n{scratch}"))
+    assert full_marks(grade(f"import numpy as np\n{scratch}\n{RIGHT}"))
+
+
+@pytest.mark.parametrize(
     "imports",
     [
         "import numpy as np\n import math",

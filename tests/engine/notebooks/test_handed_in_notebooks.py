@@ -56,6 +56,7 @@ COSTS_NOTHING = {
     "timed value": [NUMPY, "%time w = abs(-1)", "v = %time w", MEAN + " * v", DEVIATIONS],
     "timed cell": [NUMPY, f"\n%%time\n{MEAN}", f"%%capture out\n{DEVIATIONS}"],
     "other languages": [NUMPY, MEAN, DEVIATIONS, "%%bash\necho it's", f"%%writefile a\n{WRONG}"],
+    "written to its file": [f"%%writefile stats.py\n{NUMPY}\n{MEAN}\n{DEVIATIONS}"],
     "help": [NUMPY, MEAN, DEVIATIONS, "mean?", "??np.sum", "files = !ls"],
     "magic in a block": [NUMPY, MEAN, DEVIATIONS, "for n in (1, 2):\n    %timeit mean([n])"],
     "not magics": [NUMPY, f"n = 4\none = (5\n%n)\nassert (1\n!= 2)\n{MEAN} * one", DEVIATIONS],
