@@ -1,6 +1,6 @@
 """An instructor's own decisions: overrides and extensions."""
 
-from autograder.classroom.marks import find_assignment, modules_of
+from autograder.classroom.marks import find_assignment
 from autograder.classroom.roster import fold
 from autograder.classroom.times import read_time
 from autograder.course import Course
@@ -28,7 +28,7 @@ def override(
     graded = entry.result and isinstance(book.result(entry.result), Result)
     if exercise and value is not None and not graded:
         raise InputError(f"{entry.id} has no graded work. Leave out --exercise to set the mark.")
-    record = Override(entry.id, exercise, value, _reason(reason), modules_of(run), entry.work)
+    record = Override(entry.id, exercise, value, _reason(reason), run.targets, entry.work)
     book.add(run.assignment, record)
 
 
@@ -45,7 +45,8 @@ def extend(course: Course, book: Gradebook, run: Run, student: str, until: str, 
             raise InputError(f"{error}.") from None
         if time.timestamp() <= due.timestamp():
             raise InputError(f"{until} is not after the deadline, {due:%Y-%m-%d %H:%M %Z}.")
-    book.add(run.assignment, Extension(entry.id, time.isoformat() if time else None, _reason(why)))
+    record = Extension(entry.id, time.isoformat() if time else None, _reason(why), run.targets)
+    book.add(run.assignment, record)
 
 
 def _find(run: Run, student: str) -> Entry:

@@ -1,6 +1,5 @@
 """Splitting a folder or an LMS's bulk download into one hand-in for each student."""
 
-import json
 import re
 import zipfile
 from collections import defaultdict
@@ -9,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Literal
+
+import msgspec
 
 from autograder.errors import InputError, Unreadable
 from autograder.intake.files import File, is_junk, list_files, list_members
@@ -34,9 +35,16 @@ class HandIn:
     name: str = ""
     marked_late: bool = False
     paperwork: bool = False
+    # From `github collect`.
     github: str = ""
+    module_times: dict[str, str] = field(default_factory=dict)
     # Its top-level files and folders, each with the name that the student gave it, if any.
     parts: dict[str, str] = field(default_factory=dict)
+
+
+class _Collected(msgspec.Struct):
+    github: str | None = None
+    times: dict[str, str] = {}
 
 
 class Download:
@@ -48,16 +56,19 @@ class Download:
         self._depth = 1
         names = self._list_folder({p.resolve() for p in ignore}) if path.is_dir() else None
         names = self._list_zip() if names is None else names
+        if "nbgrader_config.py" in names and "source" in names:
+            raise InputError(f"{path} is an nbgrader course: give its submitted/ folder.")
         if _is_one_submission(names, modules):
             raise InputError(
                 f"{path} looks like one submission: use `autograder grade`. A class has a folder "
                 "or a zip for each student."
             )
-        found: dict[tuple[str, bool], HandIn] = {}
+        found: dict[tuple[str, str], HandIn] = {}
         for name, is_folder in sorted(names.items()):
             new = self._recognise(name, is_folder)
-            hand_in = found.setdefault((new.label, is_folder and new.kind == "plain"), new)
+            hand_in = found.setdefault(_group(new, name, is_folder), new)
             hand_in.parts |= new.parts
+            hand_in.paperwork &= new.paperwork
             hand_in.marked_late |= new.marked_late
         self.hand_ins = list(found.values())
         if all(hand_in.paperwork for hand_in in self.hand_ins):
@@ -123,15 +134,22 @@ class Download:
         if not is_folder and (found := _ANONYMOUS.fullmatch(name)):
             late, parts = bool(found["late"]), {part: found["file"]}
             return HandIn(found["id"], found["id"], marked_late=late, parts=parts)
-        modules = "|".join(map(re.escape, self._modules))
-        if suffix in (".py", ".ipynb") and (found := re.match(rf"(?i)(.+)[-_ ]({modules})$", stem)):
-            return HandIn(found[1], found[1], parts={part: found[2] + suffix})
+        if suffix in (".py", ".ipynb") and (found := self._loose(stem)):
+            own_name = found["module"] + (found["copy"] or "") + suffix
+            return HandIn(found["id"], found["id"], parts={part: own_name})
         parts = {part: "" if is_folder or suffix == ".zip" else name}
         hand_in = HandIn(name, stem, paperwork=suffix in _PAPERWORK, parts=parts)
-        with suppress(ValueError, AttributeError, RecursionError):
-            record = json.loads(self._record(hand_in, "submission.json") or "{}")
-            hand_in.github = str(record.get("github") or "")
+        with suppress(msgspec.DecodeError, RecursionError):
+            record = msgspec.json.decode(self._record(hand_in, "submission.json"), type=_Collected)
+            hand_in.github, hand_in.module_times = record.github or "", record.times
         return hand_in
+
+    def _loose(self, stem: str) -> re.Match[str] | None:
+        """A file named ID_MODULE or MODULE_ID, to which a browser may have added " (1)"."""
+        module = rf"(?P<module>{'|'.join(map(re.escape, self._modules))})"
+        forms = (rf"(?P<id>.+)[-_ ]{module}", rf"{module}[-_ ](?P<id>(?!\().+?)")
+        found = (re.fullmatch(rf"(?i){form}(?P<copy> ?\(\d+\))?", stem) for form in forms)
+        return next(filter(None, found), None)
 
     def files(self, hand_in: HandIn) -> list[File]:
         """Its files, under the names that the student gave them. Raises a `NoMark`."""
@@ -151,7 +169,9 @@ class Download:
         return files
 
     def timestamps(self, hand_in: HandIn, files: dict[str, str]) -> dict[str, str]:
-        """What timestamp.txt says: under "" for all the work, or, as in nbgrader, by module."""
+        """When the work was handed in: under "" for all of it, or else by module."""
+        if known := {m: printable(t, 80) for m, t in hand_in.module_times.items() if m in files}:
+            return known
         times = {"": self._record(hand_in, "timestamp.txt")}
         for module, file in {} if times[""] else files.items():
             folder = file.partition("/")[0]
@@ -175,6 +195,13 @@ class Download:
                 with file.open("rb") as stream:
                     return decode(stream.read(10_000))
         return ""
+
+
+def _group(hand_in: HandIn, name: str, is_folder: bool) -> tuple[str, str]:
+    """One person's loose files go together. Each folder or zip is a hand-in of its own."""
+    if hand_in.kind != "plain":
+        return hand_in.kind, hand_in.label
+    return ("whole", name) if is_folder or not hand_in.parts[name] else ("loose", hand_in.id)
 
 
 def _from_lms(name: str) -> bool:

@@ -41,6 +41,7 @@ class Grading:
     course: Course
     assignment: str
     exercises: Sequence[Exercise]
+    narrowed: bool
     guards: tuple[str, ...]
     jobs: int | None = None
     scheduler: str | None = None
@@ -106,10 +107,16 @@ class Grading:
                     self.graded += 1
                 self.advance()
         self.close()
-        run = Run(self.assignment, {e.id: e.points for e in self.exercises}, entries)
+        points = {e.id: e.points for e in self.exercises}
+        run = Run(self.assignment, points, entries, self._targets(), self.narrowed)
         if self.faults:
-            return _with_faults(run, self.faults, book.latest(Run, self.assignment))
+            return _with_faults(run, self.faults, book.latest(Run, run.key))
         return run
+
+    def _targets(self) -> tuple[str, ...]:
+        chosen = {exercise.id for exercise in self.exercises}
+        cut = {e.module for e in self.course.exercises.values() if e.id not in chosen}
+        return tuple(dict.fromkeys(e.id if e.module in cut else e.module for e in self.exercises))
 
     def _read(
         self, download: Download, match: Match, context: str
@@ -121,13 +128,15 @@ class Grading:
             name=printable(student.name),
             status=match.problem or "graded",
             notes=(printable(match.note),) if match.note else (),
+            aliases=() if match.problem == "unmatched" else _aliases(match),
             canvas_id=student.canvas_id or ("" if match.problem else from_canvas),
             cells=student.cells,
         )
         if hand_in is None:
             return entry, None
+        graded = {exercise.module for exercise in self.exercises}
         try:
-            submission = assemble(download.files(hand_in), self.course)
+            submission = assemble(download.files(hand_in), self.course, graded)
             work = digest([submission])
         except NoMark as held:
             notes = (*entry.notes, printable(str(held)))
@@ -135,7 +144,7 @@ class Grading:
         except Exception as error:  # one submission must not stop the class
             self.faults[entry.id] = printable(repr(error), 300)
             return replace(entry, result=entry.id), None
-        modules = {exercise.module for exercise in self.exercises} & submission.sources.keys()
+        modules = graded & submission.sources.keys()
         if not modules:
             files = ", ".join(source.file for source in submission.sources.values())
             notes = (*entry.notes, f"It holds nothing for this assignment, only {files}.")
@@ -146,6 +155,13 @@ class Grading:
             times = download.timestamps(hand_in, files_of)
         entry = replace(entry, times=times, marked_late=hand_in.marked_late)
         return replace(entry, work=work, result=digest([context, work])), submission
+
+
+def _aliases(match: Match) -> tuple[str, ...]:
+    student, hand_in = match.student, match.hand_in
+    names = {*student.aliases, student.participant, student.github}
+    names |= {hand_in.id, hand_in.label} if hand_in else set()
+    return tuple(sorted(map(printable, names - {"", student.id})))
 
 
 def _with_faults(run: Run, faults: dict[str, str], earlier: Run | None) -> Run:

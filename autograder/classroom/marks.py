@@ -1,8 +1,8 @@
 """Deriving marks from stored results, overrides, extensions and today's settings."""
 
-from collections import defaultdict
 from datetime import UTC, datetime
 
+from autograder.classroom.in_force import in_force
 from autograder.classroom.times import read_time
 from autograder.course import Course
 from autograder.course.assignments import Assignment
@@ -22,34 +22,28 @@ def find_assignment(course: Course, name: str) -> Assignment:
     return known[name] if name else Assignment()
 
 
-def modules_of(run: Run) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(id.partition(".")[0] for id in run.points))
-
-
 def derive(course: Course, book: Gradebook, run: Run) -> Sheet:
     assignment = find_assignment(course, run.assignment)
     due = assignment.due
-    overrides: dict[str, dict[str, Override]] = defaultdict(dict)
-    for override in book.history(Override, run.assignment):
-        overrides[override.student].setdefault(override.exercise or "", override)
-    extensions: dict[str, Extension] = {}
-    for extension in book.history(Extension, run.assignment):
-        extensions.setdefault(extension.student, extension)
-
+    decisions, unused = in_force(book, run, course.settings.assignments)
     marks = []
     for entry in run.entries:
         mark = _raw_mark(entry, book)
-        _apply_overrides(mark, run, overrides.get(entry.id, {}))
-        _apply_deadline(mark, assignment, due, extensions.get(entry.id))
+        _apply_overrides(mark, run, [d for d in decisions[entry.id] if isinstance(d, Override)])
+        extension = next((d for d in decisions[entry.id] if isinstance(d, Extension)), None)
+        _apply_deadline(mark, assignment, due, extension)
         if "" in mark.overrides:
             mark.score, mark.penalty = mark.overrides[""].score, 0.0
         elif mark.raw is not None:
             mark.penalty = round(mark.raw * assignment.late.share_lost(mark.days_late), 4)
             mark.score = round(mark.raw - mark.penalty, 4)
         marks.append(mark)
+    title = assignment.title or run.assignment or course.settings.title
     return Sheet(
         course=course.settings.title,
-        title=assignment.title or run.assignment or course.settings.title,
+        title=f"{title}: {', '.join(run.targets)}" if run.narrowed else title,
+        partial=run.narrowed and bool(run.assignment),
+        notes=unused,
         points=run.points,
         due=due,
         marks=marks,
@@ -71,16 +65,16 @@ def _raw_mark(entry: Entry, book: Gradebook) -> Mark:
     return mark
 
 
-def _apply_overrides(mark: Mark, run: Run, overrides: dict[str, Override]) -> None:
-    for target, override in overrides.items():
+def _apply_overrides(mark: Mark, run: Run, overrides: list[Override]) -> None:
+    for override in overrides:
+        target = override.exercise or ""
         if override.score is None or (target and target not in run.points):
             continue
         what = f"The override of {target or 'the whole mark'} to {number(override.score)}"
         if target:
             fits = bool(mark.scores) and override.score <= run.points[target]
         else:
-            maximum = round(sum(run.points.values()), 4)
-            fits = override.modules == modules_of(run) and override.score <= maximum
+            fits = override.score <= round(sum(run.points.values()), 4)
         if not fits:
             mark.notes.append(f"{what} does not fit what was graded, and is not applied.")
             continue

@@ -102,8 +102,7 @@ class _Index:
                 f"{hand_in.label} came from the GitHub account {hand_in.github}, "
                 f"but the roster has {owner.github} for {_describe(owner)}."
             )
-        given, words = "".join(_words(hand_in.name)), _words(owner.name)
-        if given and words and not owner.canvas_id and not any(w in given for w in words):
+        if not owner.canvas_id and not _may_be(hand_in, owner.name):
             return f"{hand_in.label} has the number of {_describe(owner)}, but another name."
         return None
 
@@ -113,6 +112,9 @@ class _Index:
             return f"{note} {_describe(near[0])} has that name, but another number."
         if near := self._find("unpadded", hand_in.id.lstrip("0")):
             return f"{note} Is it {_describe(near[0])}? Spreadsheets drop leading zeros."
+        for piece in re.split(r"[_ ]+", fold(hand_in.id)):
+            if near := self._find("id", piece):
+                return f"{note} If it belongs to {_describe(near[0])}, put it in their folder."
         return note
 
 
@@ -123,6 +125,17 @@ def _describe(student: Student) -> str:
 def _words(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name).casefold()
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def _may_be(hand_in: HandIn, name: str) -> bool:
+    """Whether the name on a hand-in has anything in common with a name on the roster."""
+    given, known = _words(hand_in.name), _words(name)
+    joined = "".join(given)
+    if not given or not known or joined in _spellings(name):
+        return True
+    if hand_in.kind == "canvas":  # it runs the words together, and short ones turn up by chance
+        return any(len(w) > 2 and (joined.startswith(w) or joined.endswith(w)) for w in known)
+    return any(len(word) > 1 and word in known for word in given)
 
 
 def _spellings(name: str) -> set[str]:

@@ -16,9 +16,13 @@ def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path 
     sheet = derive(course, book, run)
     written = write_tables(sheet, out) + write_pages(sheet, book, out)
     if nbgrader:
-        write_nbgrader(sheet, course, nbgrader)
+        reports = (reported.scores for _, reported in book.log(Reported, run.key))
+        once_marked = {
+            id for scores in reports for id, score in scores.items() if score is not None
+        }
+        write_nbgrader(sheet, course, nbgrader, once_marked)
         written.append(nbgrader)
-    before = book.latest(Reported, run.assignment)
+    before = book.latest(Reported, run.key)
     # Last, so that a run that is cut short leaves its changes for the next one to list.
-    book.add(run.assignment, Reported({mark.entry.id: mark.score for mark in sheet.marks}))
+    book.add(run.key, Reported({mark.entry.id: mark.score for mark in sheet.marks}))
     return summarise(sheet, before.scores if before else None, written)

@@ -21,7 +21,8 @@ _NAMES = "name fullname studentname student"
 _GIVEN, _FAMILY = "firstname givenname forename", "lastname surname familyname"
 _GITHUB = "github githubusername githublogin githubuser githubhandle githubaccount githubid"
 _REPOSITORY = "repository repo repositoryurl repourl githubrepository githubrepo fork"
-_SUBMITTED = "submitted submittedat submittedon submissiontime timestamp lastmodifiedsubmission"
+# Not "timestamp": on a roster made from a sign-up form, that is when the form was filled in.
+_SUBMITTED = "submitted submittedat submittedon submissiontime lastmodifiedsubmission"
 _KNOWN = set(f"{_IDS} {_NAMES} {_GIVEN} {_FAMILY} {_GITHUB} {_REPOSITORY} {_SUBMITTED}".split())
 # An upload must spell these as the LMS does.
 _SPELLINGS = {

@@ -90,13 +90,14 @@ def grade(
     name = assignment or assignment_for(course, submissions)
     modules = find_assignment(course, name).modules
     exercises = course.select(only or modules)
+    narrowed = bool(only) and (not name or exercises != course.select(modules))
     listed = load_roster(roster) if roster else None
     check_folder(out)
     if nbgrader:
         check_nbgrader(nbgrader)
     download = Download(submissions, course.modules, ignore=[out, roster or out])
     matches = match(download.hand_ins, listed.students if listed else None)
-    grading = Grading(course, name, exercises, guards(no_sandbox), jobs, scheduler)
+    grading = Grading(course, name, exercises, narrowed, guards(no_sandbox), jobs, scheduler)
     with closing(download), closing(grading), _progress(len(matches)) as grading.advance:
         if not (out / FILE).exists():
             grading.start(len(matches))  # with no sandbox, nothing is written
@@ -104,7 +105,7 @@ def grade(
         with open_gradebook(out, _say_waiting) as book:
             run = grading.run(download, matches, book)
             run = replace(run, canvas_points=listed.points if listed else {})
-            book.add(name, run)
+            book.add(run.key, run)
             summary = report(course, book, run, out, nbgrader)
     click.echo(f"{summary}\n\nSubmissions tested in this run: {grading.graded}.")
     if grading.faults:

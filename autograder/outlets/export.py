@@ -28,8 +28,10 @@ _COMMENT = "Autograder: "
 
 def write_tables(sheet: Sheet, folder: Path) -> list[Path]:
     """Write grades.csv, and the upload for whichever LMS the class came from."""
-    canvas = [mark for mark in sheet.marks if mark.entry.canvas_id]
-    moodle = [m for m in sheet.marks if {"Grade", "Maximum grade"} <= m.entry.cells.keys()]
+    # An upload would scale part of an assignment up to the whole.
+    uploaded = [] if sheet.partial else sheet.marks
+    canvas = [mark for mark in uploaded if mark.entry.canvas_id]
+    moodle = [m for m in uploaded if {"Grade", "Maximum grade"} <= m.entry.cells.keys()]
     tables = {
         "grades.csv": _grades(sheet),
         "canvas.csv": _canvas(sheet, canvas) if canvas else None,

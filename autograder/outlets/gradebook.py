@@ -50,6 +50,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     times: dict[str, str] = {}
     marked_late: bool = False
     notes: tuple[str, ...] = ()
+    # Other ids that the student has had, or would have without the roster.
+    aliases: tuple[str, ...] = ()
     canvas_id: str = ""
     cells: dict[str, str] = {}
 
@@ -60,7 +62,16 @@ class Run(Struct, frozen=True):
     assignment: str
     points: dict[str, float]
     entries: list[Entry]
+    # What was graded: a module's name if all of it was, and otherwise exercise ids.
+    targets: tuple[str, ...]
+    # Whether --only chose those, so that the marks are not the assignment's own.
+    narrowed: bool = False
     canvas_points: dict[str, str] = {}
+
+    @property
+    def key(self) -> str:
+        """What it and its reports are logged under."""
+        return " ".join([self.assignment, *self.targets]) if self.narrowed else self.assignment
 
 
 class Override(Struct, frozen=True):
@@ -71,14 +82,15 @@ class Override(Struct, frozen=True):
     score: float | None
     reason: str
     # What it was made for.
-    modules: tuple[str, ...] = ()
-    work: str | None = None
+    targets: tuple[str, ...]
+    work: str | None
 
 
 class Extension(Struct, frozen=True):
     student: str
     until: str | None
     reason: str
+    targets: tuple[str, ...]
 
 
 class Reported(Struct, frozen=True):
@@ -131,14 +143,16 @@ class Gradebook:
             self._db.execute(f"INSERT INTO {table} VALUES (NULL, ?, ?, ?)", row)
         self._db.commit()
 
-    def history(self, kind: type[T], assignment: str | None) -> Iterator[T]:
-        """An assignment's records, or everyone's, newest first."""
-        query = f"SELECT data FROM {_LOGS[kind]} WHERE assignment = ifnull(?, assignment)"
-        for (data,) in self._db.execute(f"{query} ORDER BY id DESC", [assignment]):
-            yield msgspec.json.decode(data, type=kind)
+    def log(self, kind: type[T], assignment: str | None = None) -> Iterator[tuple[str, T]]:
+        """Records with their assignment, newest first."""
+        query = (
+            f"SELECT assignment, data FROM {_LOGS[kind]} WHERE assignment = ifnull(?, assignment)"
+        )
+        for name, data in self._db.execute(f"{query} ORDER BY id DESC", [assignment]):
+            yield name, msgspec.json.decode(data, type=kind)
 
     def latest(self, kind: type[T], assignment: str | None) -> T | None:
-        return next(self.history(kind, assignment), None)
+        return next((record for _, record in self.log(kind, assignment)), None)
 
 
 def _json(record: object) -> str:

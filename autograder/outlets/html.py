@@ -121,7 +121,7 @@ def _index(sheet: Sheet) -> str:
         bins[min(_BINS - 1, int(round(_BINS * score / sheet.max_score, 6)))] += 1
     graded = [mark.scores for mark in sheet.marks if mark.scores]
     averages = [sum(column) / len(graded) / most for column, most in zip(zip(*graded), points)]
-    attention: dict[tuple[str, str], list[Mark]] = {}
+    attention: dict[tuple[str, str], list[Mark]] = {("unused", n): [] for n in sheet.notes}
     for mark in sorted(sheet.marks, key=lambda mark: mark.status == "graded"):
         for note in mark.notes:
             attention.setdefault((mark.status, note), []).append(mark)

@@ -2,7 +2,10 @@
 
 import os
 import sysconfig
+import warnings
 from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
 from datetime import UTC
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,12 +28,21 @@ def check_nbgrader(path: Path) -> None:
         raise InputError("--nbgrader needs nbgrader: install this package's `nbgrader` extra.")
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"--nbgrader names a course's gradebook.db, which {path} cannot be.")
+    if path.exists():
+        with path.open("rb") as file:
+            if file.read(15) not in (b"", b"SQLite format 3"):
+                raise InputError(f"--nbgrader names a course's gradebook.db, which {path} is not.")
 
 
-def write_nbgrader(sheet: "Sheet", course: Course, path: Path) -> None:
-    """Each module is an assignment, which holds one notebook of the same name."""
+def write_nbgrader(
+    sheet: "Sheet", course: Course, path: Path, once_marked: Collection[str]
+) -> None:
+    """Each module is an assignment, which holds one notebook of the same name.
+
+    Those who were `once_marked` by us, and have no mark now, lose it there too.
+    """
     from nbgrader.api import Gradebook, InvalidEntry
-    from sqlalchemy.exc import SQLAlchemyError
+    from sqlalchemy.exc import SAWarning, SQLAlchemyError
 
     # nbgrader runs `alembic` to make a database, and this environment need not be activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
@@ -40,17 +52,22 @@ def write_nbgrader(sheet: "Sheet", course: Course, path: Path) -> None:
     for id in sheet.points.keys() & course.exercises.keys():
         modules[course.exercises[id].module].append(course.exercises[id])
     try:
-        with Gradebook(f"sqlite:///{path.resolve()}") as book:
+        with (
+            warnings.catch_warnings(action="ignore", category=SAWarning),  # about nbgrader's tables
+            Gradebook(f"sqlite:///{path.resolve()}") as book,
+        ):
             for module, exercises in modules.items():
                 book.update_or_create_assignment(module)
                 book.update_or_create_notebook(module, module)
                 for e in exercises:
                     cell = {"max_score": sheet.points[e.id], "cell_type": "code"}
                     book.update_or_create_grade_cell(grade_id(e), module, module, **cell)
-            for mark in filter(lambda mark: mark.counts, sheet.marks):
-                book.update_or_create_student(mark.entry.id)
+            for mark in sheet.marks:
                 for exercises in modules.values():
-                    _write_module(book, sheet, mark, exercises)
+                    if mark.counts:
+                        _write_module(book, sheet, mark, exercises)
+                    elif mark.entry.id in once_marked:
+                        _clear_module(book, mark.entry.id, exercises)
     except (SQLAlchemyError, InvalidEntry) as error:
         raise GraderFault(f"Cannot write marks into {path}: {error}") from None
 
@@ -63,6 +80,7 @@ def _write_module(book: Any, sheet: "Sheet", mark: "Mark", exercises: list[Exerc
     if "" in mark.overrides:  # a whole mark has no cell of its own, so they all share it
         share = (mark.score or 0) / sheet.max_score
         scores = {id: points * share for id, points in sheet.points.items()}
+    book.update_or_create_student(mark.entry.id)
     submission = book.update_or_create_submission(module, mark.entry.id)
     if time := mark.module_times.get(module) or mark.module_times.get(""):
         submission.timestamp = time.astimezone(UTC).replace(tzinfo=None)
@@ -80,6 +98,19 @@ def _write_module(book: Any, sheet: "Sheet", mark: "Mark", exercises: list[Exerc
         grade.needs_manual_grade = False
     # With no deadline of ours, a penalty that nbgrader applied stays.
     if mark.due:
-        earned = sum(scores[exercise.id] for exercise in exercises)
+        earned = sum(grade.auto_score or 0 for grade in notebook.grades)
         notebook.late_submission_penalty = mark.penalty * earned / (mark.raw or 1)
     book.db.commit()
+
+
+def _clear_module(book: Any, student: str, exercises: list[Exercise]) -> None:
+    from nbgrader.api import MissingEntry
+
+    module, cells = exercises[0].module, set(map(grade_id, exercises))
+    with suppress(MissingEntry):
+        notebook = book.find_submission_notebook(module, module, student)
+        notebook.late_submission_penalty = None
+        for grade in notebook.grades:
+            if grade.name in cells:
+                grade.auto_score, grade.needs_manual_grade = None, True
+        book.db.commit()

@@ -49,6 +49,10 @@ class Mistake(Struct):
 class Sheet(Struct, kw_only=True):
     course: str
     title: str
+    # Whether --only took the place of a named assignment's modules.
+    partial: bool
+    # For the instructor, about the class as a whole.
+    notes: list[str]
     # By exercise id.
     points: dict[str, float]
     due: datetime | None

@@ -8,7 +8,7 @@ from autograder.classroom.times import read_time
 from autograder.course import Course
 from autograder.course.assignments import Assignment, LatePolicy
 from autograder.errors import InputError
-from tests.engine.classroom.classes import RIGHT, WRONG, contents, marks, rows, write
+from tests.engine.classroom.classes import RIGHT, WRONG, contents, marks, rows, table, write
 
 LONDON = ZoneInfo("Europe/London")
 
@@ -147,8 +147,58 @@ def test_a_whole_mark_is_not_carried_to_other_work(run, out, tmp_path):
     folder = write(tmp_path / "class", {"a/stats.py": RIGHT})
     run("grade", folder)
     run("override", "a", "2", "--reason=x")
-    assert "is not applied" in run("grade", folder, "--only=tools")
+    assert "is not applied, since it was made for stats" in run("grade", folder, "--only=mean")
+    run("grade", folder, "--only=tools")
     assert marks(out) == {"a": ("missing", "")}
     write(folder, {"a/stats.py": WRONG})
     assert "the submission has changed since" in run("grade", folder)
     assert marks(out) == {"a": ("graded", "2")}
+
+
+def test_a_sign_up_form_s_timestamp_is_not_a_submission_time(run, out, tmp_path):
+    files = {"a/stats.py": RIGHT, "a/timestamp.txt": "2026-10-24T10:00:00Z"}
+    write(tmp_path, {"r.csv": "Timestamp,id,name\n2026-09-01 10:00,a,One\n"})
+    run("grade", write(tmp_path / "class", files), "--roster", tmp_path / "r.csv")
+    assert marks(out) == {"a": ("graded", "2.7")}
+
+
+def test_decisions_follow_a_student_whose_id_changes_or_are_listed(run, out, tmp_path):
+    folder = write(tmp_path / "class", {"One_7_assignsubmission_file/stats.py": RIGHT})
+    roster = write(tmp_path, {"r.csv": "id,name\n001,One\n"}) / "r.csv"
+    run("grade", folder)
+    run("override", "7", "2", "--reason=x")
+    assert "not applied" not in run("grade", folder, "--roster", roster)
+    assert marks(out) == {"001": ("graded", "2")}
+    run("override", "001", "none", "--reason=x")
+    assert marks(out) == {"001": ("graded", "3")}
+    run("extend", "001", "2026-10-26 17:00", "--reason=x")
+    note = "001: the extension is not applied, since nobody has that id now."
+    assert note in run("grade", folder)
+    assert note in (out / "index.html").read_text()
+
+
+def test_decisions_of_a_renamed_assignment_are_listed(run, cli, course, out, tmp_path):
+    folder = write(tmp_path / "class", {"a/stats.py": RIGHT})
+    run("grade", folder)
+    run("override", "a", "2", "--reason=x")
+    settings = course.root / "pyproject.toml"
+    settings.write_text(settings.read_text().replace("assignments.week", "assignments.first"))
+    assert "made for the assignment week" in run("grade", folder, "--assignment=first")
+    assert "not applied" not in run("override", "a", "2", "--reason=x", "--assignment=first")
+
+
+def test_weeks_chosen_with_only_are_kept_apart(cli, out, tmp_path):
+    folder = write(tmp_path / "class", {"one_1_5_stats.py": RIGHT, "one_1_6_tools.py": ""})
+
+    def run(*arguments):
+        return cli("class", *arguments, "--out", out).stdout
+
+    run("grade", folder, "--only=stats", "--jobs=1")
+    run("override", "1", "2", "--reason=x")
+    column = list(table(out / "canvas.csv")[0])[-1]
+    said = run("grade", folder, "--only=tools", "--jobs=1")
+    assert "moved" not in said and "not applied" not in said
+    assert column not in table(out / "canvas.csv")[0]
+    run("override", "1", "1", "--reason=x")
+    assert "moved:\n  none" in run("grade", folder, "--only=stats", "--jobs=1")
+    assert marks(out) == {"1": ("graded", "2")}

@@ -65,6 +65,16 @@ def test_from_moodle_s_download_to_its_worksheet(run, out, tmp_path):
         assert list(after.values()) == list(before.values())
 
 
+def test_part_of_an_assignment_is_not_uploaded_as_the_whole(run, out, tmp_path):
+    folder = write(tmp_path / "class", {"one_101_5_stats.py": WRONG})
+    run("grade", folder)
+    upload = table(out / "canvas.csv")
+    assert "no upload" in run("grade", folder, "--only=deviations")
+    assert not (out / "canvas.csv").exists()
+    assert "moved:\n  none" in run("report")
+    assert table(out / "canvas.csv") == upload
+
+
 def test_an_lms_s_numbers():
     texts = ["100", "12.5", "100,00", "1,000.00", "1.000,00", "(read only)", ""]
     assert list(map(amount, texts)) == [100, 12.5, 100, 1000, 1000, None, None]
@@ -102,8 +112,9 @@ def test_from_nbgrader_s_submitted_folder_to_its_export(run, out, course, tmp_pa
     with api.Gradebook(f"sqlite:///{database}") as book:
         book.find_grade("check_mean", "stats", "stats", "b").manual_score = 0.5
         book.db.commit()
+    run("grade", submitted)
     run("override", "c", "1.5", "--reason=x")
-    run("grade", submitted, "--nbgrader", database)
+    assert "Warning" not in run("grade", submitted, "--nbgrader", database)
     assert marks(out) == {"a": ("graded", "2.7"), "b": ("graded", "1"), "c": ("graded", "1.5")}
 
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
@@ -113,3 +124,14 @@ def test_from_nbgrader_s_submitted_folder_to_its_export(run, out, course, tmp_pa
     scores = {id: float(row["score"]) for id, row in exported.items()}
     assert scores == pytest.approx({"a": 2.7, "b": 1.5, "c": 1.5})
     assert exported["a"]["timestamp"] == "2026-10-23 16:00:01"
+
+
+def test_a_withdrawn_mark_leaves_nbgrader_too(run, tmp_path):
+    api = pytest.importorskip("nbgrader.api")
+    database = tmp_path / "gradebook.db"
+    run("grade", write(tmp_path / "class", {"a/stats.py": RIGHT, "b/x.pdf": ""}))
+    for value, expected in (("3", 3), ("none", 0)):
+        run("override", "b", value, "--reason=x", "--nbgrader", database)
+        with api.Gradebook(f"sqlite:///{database}") as book:
+            assert [book.find_submission("stats", id).score for id in "ab"] == [3, expected]
+    assert "is not" in run("report", "--nbgrader", tmp_path / "class/a/stats.py", status=2)

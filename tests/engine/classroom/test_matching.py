@@ -31,6 +31,7 @@ def download(request, tmp_path):
     ("roster", "files", "expected"),
     [
         (None, ["a/stats.py", "b.zip", "c_stats.py", "README.md"], "a b c"),
+        (None, ["a_stats (1).py", "b.py", "b.pdf", "b.txt", "stats_c.ipynb"], "a b c"),
         (PLAIN, ["101/stats.py", "TWO.zip"], "101 00102"),
         (PLAIN, ["Zoe\u0308 One/stats.py", "102/stats.py"], "101 00102:missing 102:unmatched"),
         (PLAIN, ["101/stats.py", "101.zip"], "101:disputed 00102:missing"),
@@ -40,6 +41,9 @@ def download(request, tmp_path):
         (PLAIN, ["onezoe_101_5_stats.py", "twostudent_LATE_77_6_stats-1.py"], "101 00102"),
         (PLAIN, ["twostudent_101_5_stats.py"], "101:disputed 00102:disputed"),
         (PLAIN, ["other_101_5_stats.py"], "101:disputed 00102:missing"),
+        (PLAIN, ["stonewall_101_5_stats.py"], "101:disputed 00102:missing"),
+        (PLAIN, ["onezoejane_101_5_stats.py"], "101 00102:missing"),
+        (MOODLE, ["Samantha Network_8" + FOLDER], "a@b:missing c@d:disputed"),
         (PLAIN, ["onezoe_1_5_stats.py", "onezoe_2_6_stats.py"], "101:disputed 00102:missing"),
         (PLAIN, ["Student Two_101" + FOLDER], "101:missing 00102"),
         (PLAIN, ["Other_101" + FOLDER], "101:missing 00102:missing Other_101:unmatched"),
@@ -54,6 +58,11 @@ def test_no_mark_goes_to_the_wrong_person(download, roster, files, expected):
     matches = match(download(files).hand_ins, roster)
     assert " ".join(":".join(filter(None, [m.student.id, m.problem])) for m in matches) == expected
     assert all(m.note for m in matches if m.problem)
+
+
+def test_a_loose_file_s_likely_owner_is_suggested(download):
+    *_, stranger = match(download(["101_hw1.py"]).hand_ins, PLAIN)
+    assert stranger.problem == "unmatched" and "101 (Zoë One)" in stranger.note
 
 
 def test_namesakes_are_not_guessed_between(download):
@@ -100,6 +109,8 @@ def test_what_is_not_a_class_is_refused(tmp_path):
     write(tmp_path, {"cut.zip": b"PK\x03\x04", "one/exercises/stats.py": "", "none/a.md": ""})
     zipped(tmp_path / "out.zip", {"../a/stats.py": ""})
     causes = {"cut.zip": "complete zip", "one": "one submission", "none": "no submissions"}
+    write(tmp_path, {"nb/nbgrader_config.py": "", "nb/source/stats/stats.ipynb": ""})
+    causes["nb"] = "submitted/"
     for name, cause in (causes | {"out.zip": "outside", "absent": "does not exist"}).items():
         with pytest.raises(InputError, match=cause):
             Download(tmp_path / name, ["stats"])

@@ -109,8 +109,8 @@ def test_a_grader_s_fault_is_nobody_s_zero(run, course, out, tmp_path, fault):
 
 
 def test_a_fault_in_reading_one_submission_spares_the_others(course, out, tmp_path, monkeypatch):
-    def assemble(files, course, real=grading.assemble):
-        return real(files, course) if len(files) == 1 else 1 / 0
+    def assemble(files, *rest, real=grading.assemble):
+        return real(files, *rest) if len(files) == 1 else 1 / 0
 
     monkeypatch.setattr(grading, "assemble", assemble)
     write(tmp_path / "class", {"a/stats.py": RIGHT, "a/more.py": "", "b/stats.py": RIGHT})
