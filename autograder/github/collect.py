@@ -17,6 +17,7 @@ from autograder.errors import InputError, Missing, NoMark
 from autograder.github.accounts import Account, list_accounts
 from autograder.github.api import BadToken, GitHub, Pull, Repository, repository_name
 from autograder.github.history import Tip, branch_tips, pull_tips
+from autograder.github.timing import module_times
 from autograder.github.work import Downloader, Work, as_submission, is_started
 
 FORMAT = 1
@@ -126,15 +127,17 @@ class Collector:
             raise InputError("This id cannot be the name of a folder.")
         if folder.exists() and not (folder / RECORD).is_file():
             raise InputError(f"{folder} is not from `github collect`, so it was left alone.")
+        earlier = _record(folder)
+        same = earlier.get("commit") == choice.tip.commit
         record = {
             "format": FORMAT,
             "github": account.login,
             "repository": choice.repository,
             "commit": choice.tip.commit,
+            "times": (same and earlier.get("times")) or self._module_times(choice),
         }
         files = {**choice.work, RECORD: json.dumps(record, indent=2).encode() + b"\n"}
         # GitHub forgets the time when a fork is deleted, but an earlier collection may know it.
-        same = _record(folder).get("commit") == choice.tip.commit
         if time := choice.tip.time or (_time(folder) if same else None):
             files[TIMESTAMP] = f"{time.isoformat()}\n".encode()
         self._out.mkdir(parents=True, exist_ok=True)
@@ -146,6 +149,16 @@ class Collector:
             if folder.exists():
                 self._set_aside(folder)
             draft.rename(folder)
+
+    def _module_times(self, choice: _Choice) -> dict[str, str]:
+        try:
+            submission = as_submission(choice.work, self._course)
+        except NoMark:
+            return {}
+        times = module_times(
+            self._downloader, choice.repository, choice.tip, submission, self._course
+        )
+        return {module: time.isoformat() for module, time in times.items()}
 
     def _describe(self, account: Account, choice: _Choice, stranger: bool) -> str:
         time = _time(self._out / account.name)

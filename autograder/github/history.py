@@ -18,6 +18,8 @@ class Tip:
     commit: str
     # None if GitHub has no record.
     time: datetime | None
+    # The pushes that came before, on any branch, oldest first.
+    earlier: Sequence["Tip"] = ()
 
 
 class _Push(Struct, frozen=True):
@@ -66,7 +68,8 @@ def branch_tips(
         commits = {branch: now[branch] for branch in commits if branch in now}
         unrecorded = {branch: commit for branch, commit in now.items() if branch not in commits}
     ordered = [*reversed(commits.items()), *unrecorded.items()]
-    tips = [Tip(branch, commit, first_seen.get(commit)) for branch, commit in ordered]
+    made = [Tip(p.ref, p.after, first_seen[p.after]) for p in counted if p.after.strip("0")]
+    tips = [_tip(branch, commit, first_seen.get(commit), made) for branch, commit in ordered]
     return tips, len(counted) < len(pushes)
 
 
@@ -86,8 +89,13 @@ def pull_tips(
                 continue
         if in_time:
             commit = in_time[-1]
-        tips.append(Tip(pull.head.ref, commit, first_seen.get(commit)))
+        made = [Tip(pull.head.ref, run.head_sha, run.created_at) for run in runs]
+        tips.append(_tip(pull.head.ref, commit, first_seen.get(commit), made))
     return tips, later
+
+
+def _tip(branch: str, commit: str, time: datetime | None, pushes: Sequence[Tip]) -> Tip:
+    return Tip(branch, commit, time, [p for p in pushes if time and p.time and p.time < time])
 
 
 def _runs(github: GitHub, base: str, pull: Pull) -> Iterator[_Run]:

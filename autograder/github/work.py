@@ -1,7 +1,7 @@
 """Taking a commit's exercise files as data. Nothing is checked out, so nothing else can act."""
 
 import base64
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import PurePosixPath
 
 from msgspec import Struct
@@ -47,15 +47,10 @@ class Downloader:
         self._github = github
         self._max_files = len(WORK_FOLDERS) * len(course.modules) + MAX_EXTRA_FILES
         self._blobs: dict[str, bytes] = {}
+        self._tree = lru_cache(maxsize=16)(self._fetch_tree)
 
     def work(self, repository: str, commit: str) -> Work:
-        entries = {
-            f"{folder.path}/{entry.path}": entry
-            for folder in self._tree(repository, commit)
-            if folder.path in WORK_FOLDERS and folder.type == "tree"
-            for entry in self._tree(repository, folder.sha, recursive="1")
-            if entry.mode in _ORDINARY_MODES and is_work(PurePosixPath(folder.path, entry.path))
-        }
+        entries = self._entries(repository, commit)
         if len(entries) > self._max_files:
             raise Unreadable(f"It holds more than the limit of {self._max_files} code files.")
         for name, entry in entries.items():
@@ -65,7 +60,20 @@ class Downloader:
             raise Unreadable(f"Its code files are over the limit of {MAX_READ_MB} MB.")
         return {name: self._blob(repository, entry.sha) for name, entry in entries.items()}
 
-    def _tree(self, repository: str, sha: str, **query: str) -> list[_Entry]:
+    def versions(self, repository: str, commit: str) -> dict[str, str]:
+        """The hash of each file, without fetching any."""
+        return {name: entry.sha for name, entry in self._entries(repository, commit).items()}
+
+    def _entries(self, repository: str, commit: str) -> dict[str, _Entry]:
+        return {
+            f"{folder.path}/{entry.path}": entry
+            for folder in self._tree(repository, commit)
+            if folder.path in WORK_FOLDERS and folder.type == "tree"
+            for entry in self._tree(repository, folder.sha, recursive="1")
+            if entry.mode in _ORDINARY_MODES and is_work(PurePosixPath(folder.path, entry.path))
+        }
+
+    def _fetch_tree(self, repository: str, sha: str, **query: str) -> list[_Entry]:
         found = self._github.get(f"/repos/{repository}/git/trees/{sha}", _Tree, **query)
         if found.truncated:
             raise Unreadable("It holds more files than GitHub will list.")

@@ -8,6 +8,7 @@ from autograder.classroom.roster import Student
 from autograder.errors import InputError
 from autograder.github.api import GitHub
 from autograder.github.collect import Collector, read_deadline
+from tests.engine.classroom.classes import WEEK, rows
 from tests.engine.github.answers import DONE, HALF_DONE, MID_RANGE
 from tests.engine.github.hub import NOTHING
 
@@ -77,6 +78,7 @@ def test_collected_forks_are_graded_as_a_class(hub, base, push, cli, out, tmp_pa
         "github": "student-01",
         "repository": "Student-01/exercises",
         "commit": commit,
+        "times": {"stats": day(2)},
     }
     assert files == {"stats.py": DONE, "timestamp.txt": day(2) + "\n"}
 
@@ -135,6 +137,24 @@ def test_renaming_a_branch_after_the_deadline_makes_nothing_late(
     hub.move(fork, "main", NOTHING)
     collect(before)
     assert taken("student-01") == (commit, day(2))
+
+
+def test_a_later_push_makes_only_what_it_changes_late(hub, base, push, collect, cli, course, out):
+    synced, merged, helped = (hub.fork(base, f"student-0{n}") for n in (1, 2, 3))
+    for when, text in ((1, MID_RANGE), (2, HALF_DONE), (3, DONE), (4, {"README.md": "new"})):
+        push(synced, when, text)
+    push(synced, 25, {"exercises/tools.py": course.solution("tools").read_text()})
+    push(merged, 2, DONE, "week-1")
+    push(merged, 25, {STATS: DONE, "README.md": "merged"})
+    push(helped, 2, {STATS: f"import helper\n{DONE}", "exercises/helper.py": ""})
+    push(helped, 25, {"exercises/helper.py": "x = 1"})
+    collect()
+    with (course.root / "pyproject.toml").open("a") as settings:
+        settings.write(WEEK)
+    cli("class", "grade", out, "--assignment=week", "--jobs=1")
+    found = rows(course.root / "results").values()
+    times = [datetime.fromisoformat(row["submitted"]).day for row in found]
+    assert times == [3, 2, 25] and [row["score"] for row in found] == ["3", "3", "2.4"]
 
 
 def test_a_deleted_fork_is_collected_from_its_pull_request(hub, base, push, collect, taken):

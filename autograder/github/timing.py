@@ -1,0 +1,70 @@
+"""When each module reached GitHub as it now stands, so that later pushes do not make it late."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
+
+from autograder.course import Course
+from autograder.errors import NoMark
+from autograder.github.api import Refused
+from autograder.github.history import Tip
+from autograder.github.work import Downloader
+from autograder.intake.program import Program
+from autograder.intake.review import review
+from autograder.intake.submission import Submission
+
+
+def module_times(
+    downloader: Downloader, repository: str, tip: Tip, submission: Submission, course: Course
+) -> dict[str, datetime]:
+    """For each begun module: an early push with the same code in it and in all that it imports."""
+
+    @cache
+    def versions(commit: str) -> dict[str, str]:
+        try:
+            return downloader.versions(repository, commit)
+        except NoMark:
+            return {}
+        except Refused as refusal:
+            if refusal.status not in (404, 422):  # GitHub drops commits that were force-pushed away
+                raise
+            return {}
+
+    branches: dict[str, list[Tip]] = defaultdict(list)
+    for push in tip.earlier:
+        branches[push.branch].append(push)
+
+    def times(files: set[str]) -> Iterator[datetime | None]:
+        def is_same(push: Tip) -> bool:
+            return all(versions(push.commit).get(f) == versions(tip.commit).get(f) for f in files)
+
+        yield tip.time
+        # Bisecting, since each commit looked at costs requests.
+        for pushes in branches.values():
+            if is_same(pushes[-1]):
+                yield pushes[bisect_left(pushes, True, hi=len(pushes) - 1, key=is_same)].time
+
+    if not versions(tip.commit):
+        return {}
+    found = {
+        module: min(filter(None, times(files)), default=None)
+        for module, files in _files_by_module(submission, course)
+    }
+    return {module: time for module, time in found.items() if time}
+
+
+def _files_by_module(submission: Submission, course: Course) -> Iterator[tuple[str, set[str]]]:
+    sources = submission.sources
+    program = Program(sources, course.modules)
+    for name, module in course.modules.items():
+        if not any(map(program.started, module.exercises)):
+            continue
+        pending = {name, *(m for e in module.exercises for m in review(program, e, course).modules)}
+        needed: set[str] = set()
+        while pending := (pending & sources.keys()) - needed:
+            needed |= pending
+            imported = {top for other in pending for top in program.own_imports(other)}
+            pending = {other for other in sources if other.partition(".")[0] in imported}
+        yield name, {sources[other].file for other in needed}
