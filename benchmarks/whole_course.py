@@ -18,14 +18,16 @@ from autograder.worker import calls
 from autograder.worker.loader import Loader
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, median_seconds, report
 
-CLASS_SIZE = 16
+CLASS_SIZE = 18
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--in-process")
 
 
 def write_class(course: Course, folder: Path, wrong_share: float) -> None:
-    """Each module is the solution or an alternative; a share of the answers become mistakes."""
-    solutions = variants.solutions(course)
-    styles = [solutions, *(work for _, work in variants.alternatives(course))]
+    """The solutions and each whole alternative in turn, or the solutions with some mistakes."""
+    styles = [variants.solutions(course)]
+    if not wrong_share:  # mistakes are written against the solutions' helpers
+        others = variants.alternatives(course)
+        styles += [work for _, work in others if work.sources.keys() >= course.modules.keys()]
     catalogue = {module: variants.mistakes(course, module) for module in course.modules}
     for number in range(CLASS_SIZE):
         rng = random.Random(number)
@@ -37,8 +39,7 @@ def write_class(course: Course, folder: Path, wrong_share: float) -> None:
                 for id in wrong
                 if course.exercises[id].module == module
             ]
-            # Mistakes are written against the solution's helpers.
-            base = solutions if slips else rng.choice(styles)
+            base = styles[number % len(styles)]
             text = "\n".join([base.sources[module].text, *slips, f"# {student.name}\n"])
             (student / f"{module}.py").write_text(text, encoding="utf-8")
 
