@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,30 @@ from autograder.testing.inputs import formula
 from autograder.worker.wire import Codec, Unsendable
 
 
+class Script(Struct, array_like=True, dict=True):
+    """The messages of a case's rehearsal on the reference."""
+
+    requests: list[bytes]
+    replies: list[bytes]
+    encoded_functions: bytes
+    encoded_tolerances: bytes
+
+    @cached_property
+    def functions(self) -> list[Callable[..., object]]:
+        """The formulas that the requests pass, by their numbers."""
+        return list(_CODEC.decode(self.encoded_functions))
+
+    @cached_property
+    def agreements(self) -> list[tuple[Any, float, Any]]:
+        """(value, tol, atol) for each call, if the test does nothing but `agree` on them all."""
+        pairs = zip(self.replies, _CODEC.decode(self.encoded_tolerances))
+        return [(_CODEC.decode(reply)[2], tol, atol) for reply, (tol, atol) in pairs]
+
+
 class Case(Struct, array_like=True):
     # Encoded, unless they hold something other than plain data.
     arguments: Any
-    # From the case's rehearsal, if it has had one.
-    requests: list[bytes] = []
-    replies: list[bytes] = []
+    script: Script | None = None
 
     def fresh_arguments(self) -> dict[str, Any]:
         encoded = isinstance(self.arguments, bytes)
@@ -52,6 +70,15 @@ def _survives(value: object) -> bool:
     if type(value) is np.ndarray:
         return value.dtype.kind in "biufc"
     return value is None or isinstance(value, int | float | str | bytes | np.number | formula)
+
+
+def script(
+    requests: list[bytes], replies: list[bytes], functions: list[formula], tolerances: list[Any]
+) -> Script | None:
+    with suppress(Unsendable):
+        if all(_survives(function.constants) for function in functions):
+            return Script(requests, replies, _CODEC.encode(functions), _CODEC.encode(tolerances))
+    return None
 
 
 def without_arguments() -> Case:

@@ -2,16 +2,18 @@
 
 import builtins
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 import numpy as np
-from msgspec import msgpack
+from msgspec import ValidationError, convert, msgpack
 
 from autograder.errors import GraderFault
+from autograder.judge.cases import Script
 from autograder.judge.handle import Handle
 from autograder.judge.subject import Call, Subject
-from autograder.testing.checks import Mismatch, block_shape
+from autograder.testing.checks import Mismatch, block_shape, close
 from autograder.text import printable
 from autograder.worker.client import Lost, Worker
 from autograder.worker.wire import (
@@ -59,11 +61,16 @@ class Remote(Subject):
         self._callbacks: list[Callable[..., object]] = []
         self._generators: list[np.random.Generator] = []
         self._surfaces: list[Surface] = []
+        self._scripts: list[Script] = []
+        # The calls of this case that were answered ahead, and whether any made an object.
+        self._skipped: list[bytes] = []
+        self._has_objects = False
 
     def begin_test(self) -> None:
         super().begin_test()
         self.lost = None
         self._new_test = True
+        self._scripts = []
         self.worker.renew_allowance()
 
     def begin_case(self) -> None:
@@ -71,6 +78,7 @@ class Remote(Subject):
         self._new_case = True
         self._weight = 0
         self._callbacks.clear()
+        self._skipped, self._has_objects = [], False
 
     def notes(self) -> list[str]:
         """The top-level lines that did not run."""
@@ -90,26 +98,51 @@ class Remote(Subject):
             raise GraderFault(f"A test cannot pass this to {target}: {error}.") from None
         try:
             if self.answered and self.answered[0][0] == request:
-                return self._finish(call, self.worker.decode(self._codec, self.answered.pop(0)[1]))
+                self._skipped.append(request)
+                reply = self.answered.popleft()[1]
+                return self._finish(call, self.worker.decode(self._codec, reply))
+            self._catch_up()
             return self._finish(call, self._exchange(request))
         except Lost as lost:
             self.lost = lost, list(self.calls)
             raise
 
-    def run_ahead(self, requests: list[bytes]) -> list[bytes]:
+    def _catch_up(self) -> None:
+        """The case has left its script, so the worker must make its objects again."""
+        skipped, self._skipped = self._skipped, []
+        self.answered.clear()
+        for request in skipped if self._has_objects else []:
+            self._exchange(request)
+
+    def run_ahead(self, scripts: list[Script]) -> list[list[bytes]]:
         if self.hurried:
             return []
-        self._surfaces = []
+        self._surfaces, self._scripts = [], scripts
         try:
-            match self._exchange(requests):
-                case ["replies", list(replies)] if all(type(reply) is bytes for reply in replies):
-                    return replies
+            match self._exchange([script.requests for script in scripts]):
+                case ["replies", replies]:
+                    with suppress(ValidationError):
+                        return convert(replies, list[list[bytes]], builtin_types=[bytes])
             self.worker.stop()
         except Lost as lost:
             self.hurried |= lost.timeout
         return []  # asking one by one will show which call is at fault
 
-    def _exchange(self, asked: bytes | list[bytes]) -> Any:
+    def passes(self, script: Script, replies: list[bytes]) -> bool:
+        if replies == script.replies:
+            return True
+        return len(replies) == len(script.agreements) > 0 and all(
+            map(self._agrees, replies, script.agreements)
+        )
+
+    def _agrees(self, reply: bytes, agreement: tuple[Any, float, Any]) -> bool:
+        with suppress(Unsendable):
+            match self._codec.decode(reply):
+                case ["done", str(), value, dict(effects)] if not effects:
+                    return close(value, *agreement)
+        return False
+
+    def _exchange(self, asked: bytes | list[list[bytes]]) -> Any:
         worker = self.worker
         if self._surfaces and not worker.graphics:
             worker.graphics = True
@@ -121,8 +154,8 @@ class Remote(Subject):
         with np.errstate(all="ignore"):
             while True:
                 match reply := worker.receive(self._codec):
-                    case ["callback", number, args, kwargs]:
-                        worker.send(self._call_back(number, args, kwargs), share)
+                    case ["callback", script, number, args, kwargs]:
+                        worker.send(self._call_back(script, number, args, kwargs), share)
                     case ["block", _, _]:
                         pass  # a module imported inside a function
                     case _:
@@ -172,10 +205,13 @@ class Remote(Subject):
                     error.frames.append((module, line, name[:100]))
         return error
 
-    def _call_back(self, number: int, args: list[Any], kwargs: dict[Any, Any]) -> bytes:
+    def _call_back(
+        self, script: int | None, number: int, args: list[Any], kwargs: dict[Any, Any]
+    ) -> bytes:
         try:
+            functions = self._callbacks if script is None else self._scripts[script].functions
             keywords = {name: _tame(value) for name, value in kwargs.items()}
-            value = self._callbacks[number](*map(_tame, args), **keywords)
+            value = functions[number](*map(_tame, args), **keywords)
             return self._codec.encode([None, value])
         except Exception as error:
             kind = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
@@ -199,6 +235,7 @@ class Remote(Subject):
         match fields:
             case ("object", int(number), str(name), *bases):
                 self._codec.weight += 500
+                self._has_objects = True
                 asked_for = any(kind in (name, *bases) for kind in self._classes)
                 return Handle(self, number, name[:60], asked_for)
         raise ValueError("an unknown kind of value")
@@ -206,7 +243,7 @@ class Remote(Subject):
 
 def _tame(argument: object) -> object:
     """A callback runs here, so it gets nothing on which plain arithmetic could explode."""
-    if type(argument) is float:
+    if type(argument) in (float, np.float64):
         return argument
     if isinstance(argument, list | tuple | dict | set):
         if block_shape(argument) is None:

@@ -8,6 +8,7 @@ from typing import Any
 from autograder.course import Course
 from autograder.errors import GraderFault
 from autograder.intake.submission import Source
+from autograder.judge.cases import Script
 from autograder.testing.checks import Mismatch
 from autograder.testing.show import show
 from autograder.text import decode
@@ -40,7 +41,7 @@ class Subject:
         # Once a worker is lost, the rest of the test is too; this is how, and in which calls.
         self.lost: tuple[Lost, list[Call]] | None = None
         # (request, reply) for the calls of this case that `run_ahead` has made already.
-        self.answered: list[tuple[bytes, bytes]] = []
+        self.answered: deque[tuple[bytes, bytes]] = deque()
 
     def begin_test(self) -> None:
         self.begin_case()
@@ -48,14 +49,21 @@ class Subject:
     def begin_case(self) -> None:
         self.calls.clear()
         self.effects.clear()
-        self.answered = []
+        self.answered.clear()
 
-    def run_ahead(self, requests: list[bytes]) -> list[bytes]:
-        """The replies to the first of these calls, if there is a way to make many at once."""
+    def run_ahead(self, scripts: list[Script]) -> list[list[bytes]]:
+        """For the first scripts, replies to their first calls, if many can be made at once."""
         return []
+
+    def passes(self, script: Script, replies: list[bytes]) -> bool:
+        """Whether these replies show, without the test's body, that the case passes."""
+        return replies == script.replies
 
     def call(self, target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         raise NotImplementedError
+
+    def agreed(self, tol: float, atol: Any) -> None:
+        pass
 
     def _changed(self, position: int) -> None:
         self.effects.add("changed")

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import pytest
@@ -186,23 +185,23 @@ class Suites:
 
 
 def _replay_cases(body: Callable[..., None], drawn: list[cases.Case], subject: Subject) -> None:
-    requests = [request for case in drawn for request in case.requests]
-    ahead = iter(subject.run_ahead(requests) if requests else [])
+    scripts = [case.script for case in drawn if case.script]
+    ahead = iter(subject.run_ahead(scripts) if scripts else [])
     passed = False
     for case in drawn:
-        replies = list(islice(ahead, len(case.requests)))
-        if replies and replies == case.replies:
+        replies = next(ahead, []) if case.script else []
+        if case.script and subject.passes(case.script, replies):
             passed = True
             continue
         subject.begin_case()
-        subject.answered = list(zip(case.requests, replies))
+        subject.answered.extend(zip(case.script.requests if case.script else [], replies))
         try:
             body(**case.fresh_arguments())
         except UnsatisfiedAssumption:
             continue
         passed = True
         if isinstance(subject, Rehearsal):
-            case.requests, case.replies = subject.script()
+            case.script = subject.script()
     assert passed, "at least one case to be usable"
 
 

@@ -1,12 +1,17 @@
 """`student` and `reference`: the code that the running test is about."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from autograder.errors import GraderFault
 
 
 class Callee(Protocol):
     def call(self, target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any: ...
+
+
+class Tested(Callee, Protocol):
+    def agreed(self, tol: float, atol: Any) -> None:
+        """The last call's result was compared with the reference's, and used for nothing else."""
 
 
 class Code:
@@ -43,5 +48,9 @@ student = Code("`student` can be called only inside a test.")
 reference = Code("`reference` can be called only inside a hidden test.")
 
 
-def bind(to_student: Callee | None, to_reference: Callee | None = None) -> None:
+def note_agreement(tol: float, atol: Any) -> None:
+    cast(Tested, student._callee).agreed(tol, atol)
+
+
+def bind(to_student: Tested | None, to_reference: Callee | None = None) -> None:
     student._callee, reference._callee = to_student, to_reference

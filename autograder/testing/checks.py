@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.errors import GraderFault
-from autograder.testing.active import reference, student
+from autograder.testing.active import note_agreement, reference, student
 from autograder.testing.show import show
 
 TOLERANCE = 1e-6
@@ -63,6 +63,7 @@ def agree(
 ) -> None:
     want = getattr(reference, name)(*args, **kwargs)
     expect(getattr(student, name)(*args, **kwargs), want, tol, atol)
+    note_agreement(tol, atol)
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """Make Matplotlib axes for student code, and say what it drew on them as plain data."""
 
+import pickle
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import matplotlib
@@ -28,9 +30,15 @@ class _UnseenFigure(Figure):
 def new_axes() -> Axes:
     """Return empty axes. They are not pyplot's current ones, so `plt.plot` does not reach them."""
     matplotlib.use("agg")  # or plt.show() would open a window and wait
-    figure = _UnseenFigure()
-    FigureCanvasAgg(figure)
-    return figure.add_subplot()
+    ax: Axes = pickle.loads(_blank_axes())
+    FigureCanvasAgg(ax.figure.figure)
+    return ax
+
+
+@cache
+def _blank_axes() -> bytes:
+    """Copying is four times as quick as making. These bytes never leave the process."""
+    return pickle.dumps(_UnseenFigure().add_subplot())
 
 
 def contents(ax: Axes) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Calling a submission's code, and noticing what the call did besides returning."""
 
+import ctypes
 import operator
 import random
 from collections.abc import Callable
@@ -16,7 +17,8 @@ _BUILTINS: dict[str, Callable[..., Any]] = {"getattr": getattr, "setattr": setat
 _BUILTINS |= {"len": len, "bool": bool, "list": list, "str": str}
 # Held from the start, since `np.random.seed = 42` is a common slip.
 _seed, _state, _random_bits = random.seed, random.getstate, random.getrandbits
-_numpy_seed, _numpy_state = np.random.seed, np.random.get_state
+_numpy_seed, _numpy_bits = np.random.seed, np.random.mtrand.get_bit_generator()
+_MERSENNE_BYTES = 625 * 4
 
 
 def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
@@ -53,5 +55,5 @@ def reseed() -> None:
 
 
 def global_random_state() -> object:
-    state: Any = _numpy_state()
-    return state[1].tobytes(), state[2], _state()
+    # Read in place: np.random.get_state takes longer than most exercises.
+    return ctypes.string_at(_numpy_bits.ctypes.state_address, _MERSENNE_BYTES), _state()

@@ -19,9 +19,9 @@ class Channel:
         self._outgoing = outgoing
 
     def send(self, message: bytes) -> None:
-        data = memoryview(_HEADER.pack(_MARKER, len(message)) + message)
-        while data:
-            data = data[os.write(self._outgoing, data) :]
+        data: bytes | memoryview = _HEADER.pack(_MARKER, len(message)) + message
+        while (sent := os.write(self._outgoing, data)) < len(data):
+            data = memoryview(data)[sent:]
 
     def receive(self, max_bytes: float = 2**32) -> bytes:
         header = self._reader.read(_HEADER.size)

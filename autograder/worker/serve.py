@@ -22,7 +22,7 @@ from autograder.intake.submission import Source
 from autograder.worker import calls
 from autograder.worker.channel import Channel
 from autograder.worker.loader import Loader, describe_error
-from autograder.worker.wire import Codec, Unsendable, generator_from, plain_result
+from autograder.worker.wire import Codec, Unsendable, generator_from, object_fields, plain_result
 
 _MAX_FRAMES = 6
 
@@ -63,6 +63,8 @@ class _Server:
         self.generators: list[np.random.Generator] = []
         self.axes: list[Any] = []
         self.scratch = os.getcwd()
+        # Which of a batch's cases is being answered.
+        self.script: int | None = None
 
     def run(self) -> None:
         self._load(**self.codec.decode(self.channel.receive()))
@@ -76,16 +78,20 @@ class _Server:
                 self._answer_all(asked) if type(asked) is list else self._answer(asked)
             )
 
-    def _answer_all(self, requests: list[bytes]) -> bytes:
+    def _answer_all(self, scripts: list[list[bytes]]) -> bytes:
         """Reply to as many as fit in one message; the judge asks for the rest one by one."""
-        replies: list[bytes] = []
+        replies: list[list[bytes]] = []
         room = self.message_limit // 2
-        for request in requests:
-            reply = self._answer(request)
-            room -= len(reply) + 100
-            if room < 0:
-                break
-            replies.append(reply)
+        for self.script, requests in enumerate(scripts):
+            self.objects.clear()
+            replies.append([])
+            with suppress(Unsendable):  # it names an object that an earlier call did not make
+                for request in requests if room > 0 else []:
+                    reply = self._answer(request)
+                    if (room := room - len(reply) - 100) < 0:
+                        break
+                    replies[-1].append(reply)
+        self.script = None
         return self.codec.encode(["replies", replies])
 
     def _load(
@@ -177,7 +183,7 @@ class _Server:
 
     def _export(self, value: object) -> list[Any]:
         self.objects.append(value)
-        return ["object", len(self.objects) - 1, *(kind.__name__ for kind in type(value).__mro__)]
+        return object_fields(len(self.objects) - 1, value)
 
     def _restore(self, kind: str, detail: Any = None) -> object:
         if kind == "object":
@@ -192,7 +198,7 @@ class _Server:
             return self.axes[-1]
 
         def callback(*args: object, **kwargs: object) -> object:
-            self.channel.send(self._encode(["callback", detail, list(args), kwargs]))
+            self.channel.send(self._encode(["callback", self.script, detail, list(args), kwargs]))
             kind, value = self.codec.decode(self.channel.receive())
             if kind is not None:
                 raise getattr(builtins, kind)(value)

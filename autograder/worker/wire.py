@@ -4,7 +4,7 @@ import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import msgpack
@@ -16,11 +16,15 @@ ARRAY, SCALAR = 1, 2
 # What one decoded message may occupy, by the estimate in `Codec.weight`.
 WEIGHT_PER_MESSAGE_BYTE = 10
 _MAX_INTEGER_BYTES = 512
+# Up to this many bytes, the lists in a message are not worth weighing.
+_SMALL_MESSAGE = 500
 _DTYPES = {
     np.dtype(name).str: np.dtype(name)
     for name in ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16")
 }
 _DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
+# msgpack.ExtType, without the checks that would take a third of an array's time.
+_extension = partial(tuple.__new__, msgpack.ExtType)
 
 
 class Surface:
@@ -72,7 +76,7 @@ class Codec:
             return msgpack.unpackb(
                 data,
                 object_hook=self._untag,
-                list_hook=self._weigh,
+                list_hook=self._weigh if len(data) > _SMALL_MESSAGE else None,
                 ext_hook=self._array,
                 strict_map_key=False,
                 unicode_errors="surrogatepass",
@@ -94,7 +98,7 @@ class Codec:
         if isinstance(value, tuple):
             return {TAG: ["tuple", *value]}
         if isinstance(value, np.generic) and value.dtype in _DTYPE_NAMES:
-            return msgpack.ExtType(SCALAR, _pack_layout(value.dtype, ()) + value.tobytes())
+            return _extension((SCALAR, _pack_layout(value.dtype, ()) + value.tobytes()))
         if isinstance(value, int):
             size = value.bit_length() // 8 + 1
             if size > _MAX_INTEGER_BYTES:
@@ -123,15 +127,15 @@ class Codec:
             if array.dtype.kind != "f":
                 return array.tolist()
             array = array.astype(float)
-        return msgpack.ExtType(ARRAY, _pack_layout(array.dtype, array.shape) + array.tobytes())
+        return _extension((ARRAY, _pack_layout(array.dtype, array.shape) + array.tobytes()))
 
     def _array(self, code: int, data: bytes) -> object:
         start = data[0] + 1
         dtype, shape = _unpack_layout(data[1:start])
         if code == SCALAR:
-            return np.frombuffer(data, dtype, offset=start)[0]
+            return np.frombuffer(data, dtype, -1, start)[0]
         self._weigh(shape)
-        return np.frombuffer(data, dtype, offset=start).reshape(shape).copy()
+        return np.frombuffer(data, dtype, -1, start).reshape(shape).copy()
 
     def _untag(self, table: dict[Any, Any]) -> object:
         self.weight += 100 + 60 * len(table)
@@ -169,6 +173,11 @@ def _unpack_layout(layout: bytes) -> tuple[np.dtype[Any], tuple[int, ...]]:
 def plain_result(value: object) -> object:
     """A NumPy scalar is the same answer as Python's, which is quicker to send."""
     return value.item() if isinstance(value, np.float64 | np.int64 | np.bool_) else value
+
+
+def object_fields(number: int, value: object) -> list[Any]:
+    """An object stays in the worker. The judge learns its number and the names of its classes."""
+    return ["object", number, *(kind.__name__ for kind in type(value).__mro__)]
 
 
 def generator_state(rng: np.random.Generator) -> list[Any]:

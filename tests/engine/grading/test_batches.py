@@ -1,0 +1,63 @@
+"""Cases cross to the worker together, and are judged as if they had gone one call at a time."""
+
+import pytest
+
+from autograder.judge.grader import Judge
+from autograder.worker.client import Worker
+from tests.engine.grading.answers import full_marks, mean_after, with_mean
+
+TALLY = """
+class Tally:
+    def __init__(self, total):
+        self.total = total
+
+    def __add__(self, other):
+        return Tally(self.total + getattr(other, "total", other) + {error})
+"""
+FEEDS_A_RESULT_BACK = '''
+    @given(numbers(), numbers(1, 9))
+    def test_doubled(self, a, b):
+        """A tally plus its own total"""
+        tally = student.Tally(a) + b
+        expect((tally + tally.total).total, 2 * (a + b))
+'''
+
+
+def test_objects_take_a_message_for_each_test_and_not_each_call(grade, monkeypatch):
+    sent, send = [], Worker.send
+    monkeypatch.setattr(Worker, "send", lambda *given: sent.append(send(*given)))
+    result = grade({"tools.py": TALLY.format(error=1e-12)}, "tools.Tally.add")
+    assert full_marks(result)
+    assert len(sent) == 1 + len(result.exercises[0].tests)
+
+
+def test_a_case_that_leaves_its_script_keeps_its_objects(grade, course):
+    with course.suite("tools", hidden=True).open("a") as suite:
+        suite.write(FEEDS_A_RESULT_BACK)
+    with Judge(course) as judge:
+        near, far = (
+            grade({"tools.py": TALLY.format(error=error)}, "tools.Tally.add", judge)
+            for error in (1e-12, 1e-3)
+        )
+    assert full_marks(near) and far.score == 0
+
+
+def test_an_object_that_was_never_made_is_a_plain_failure(grade):
+    code = "class Tally:\n    def __init__(self, total): pass\n    def __add__(self, b): return 1"
+    (result,) = grade({"tools.py": code}, "tools.Tally.add").exercises
+    assert result.score == 0 and "exit" not in result.feedback + result.detail
+
+
+@pytest.mark.parametrize(("error", "passes"), [(1e-9, True), (1e-4, False)])
+def test_a_near_answer_is_held_to_the_test_s_tolerance(grade, error, passes):
+    code = f"def slope(f, a, b): return (f(b) - f(a)) / (b - a) + {error}"
+    tests = grade({"tools.py": code}, "slope").exercises[0].tests
+    assert [test.passed for test in tests if test.hidden] == [passes]
+
+
+def test_a_right_answer_that_changes_its_argument_fails(grade):
+    right = with_mean("if not len(x): raise ValueError\nreturn sum(x) / len(x)")
+    spoils = right.replace("return sum(x) / len(x)", "m = sum(x) / len(x); x[0] += 1; return m")
+    tests = grade(spoils, "mean").exercises[0].tests
+    assert not next(test for test in tests if test.hidden).passed
+    assert full_marks(grade(mean_after("print(x)")))
