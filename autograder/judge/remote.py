@@ -210,7 +210,7 @@ class Remote(Subject):
     ) -> bytes:
         try:
             functions = self._callbacks if script is None else self._scripts[script].functions
-            keywords = {name: _tame(value) for name, value in kwargs.items()}
+            keywords = kwargs and {name: _tame(value) for name, value in kwargs.items()}
             value = functions[number](*map(_tame, args), **keywords)
             return self._codec.encode([None, value])
         except Exception as error:
@@ -245,7 +245,7 @@ def _tame(argument: object) -> object:
     """A callback runs here, so it gets nothing on which plain arithmetic could explode."""
     if type(argument) in (float, np.float64):
         return argument
-    if isinstance(argument, list | tuple | dict | set):
+    if isinstance(argument, (list, tuple, dict, set)):
         if block_shape(argument) is None:
             raise TypeError("this function takes numbers or arrays")
         argument = np.asarray(argument)

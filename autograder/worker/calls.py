@@ -31,20 +31,20 @@ def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
 
 def snapshot(value: object) -> object:
     """Something that compares equal to a later snapshot unless the value has been changed."""
+    if isinstance(value, (float, int, str)):
+        return value
     if isinstance(value, np.ndarray):
         return value.shape, value.tobytes()
-    if isinstance(value, list | tuple):
-        return [item if type(item) in (float, int) else snapshot(item) for item in value]
+    if isinstance(value, (list, tuple)):
+        return list(map(snapshot, value))
     if isinstance(value, dict):
         return {key: snapshot(item) for key, item in value.items()}
-    return value if isinstance(value, int | float | str) else None
+    return None
 
 
 def first_changed(before: list[object], arguments: list[object]) -> int | None:
-    for position, argument in enumerate(arguments):
-        if snapshot(argument) != before[position]:
-            return position
-    return None
+    after = list(map(snapshot, arguments))
+    return None if after == before else [[a] == [b] for a, b in zip(after, before)].index(False)
 
 
 def reseed() -> None:

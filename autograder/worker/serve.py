@@ -5,6 +5,7 @@ The judge trusts nothing sent from here, since student code can change all of it
 
 import ast
 import builtins
+import gc
 import io
 import os
 import re
@@ -25,6 +26,7 @@ from autograder.worker.loader import Loader, describe_error
 from autograder.worker.wire import Codec, Unsendable, generator_from, object_fields, plain_result
 
 _MAX_FRAMES = 6
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class _Output(io.TextIOBase):
@@ -133,7 +135,7 @@ class _Server:
         sys.stdout = sys.stderr = self.output
         self.output.text = ""
         arguments = [*args, *kwargs.values()]
-        before = [calls.snapshot(argument) for argument in arguments]
+        before = list(map(calls.snapshot, arguments))
         generators, axes = self.generators[:], self.axes[:]
         random_state = calls.global_random_state() if generators else None
         try:
@@ -221,6 +223,7 @@ def _is_trial(statement: ast.stmt, defined: set[str]) -> bool:
 def serve(channel: Channel) -> None:
     tempfile.tempdir = os.getcwd()
     warnings.simplefilter("ignore")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     np.seterr(all="ignore")
     with suppress(EOFError, BrokenPipeError):
         _Server(channel).run()

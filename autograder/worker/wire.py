@@ -104,13 +104,13 @@ class Codec:
             if size > _MAX_INTEGER_BYTES:
                 raise ValueError("an integer with over a thousand digits")
             return {TAG: ["int", value.to_bytes(size, signed=True)]}
-        if isinstance(value, numbers.Real | Decimal):
+        if isinstance(value, (numbers.Real, Decimal)):
             return float(value)
         if isinstance(value, complex):
             return {TAG: ["complex", value.real, value.imag]}
         if isinstance(value, str):
             return str.__str__(value)
-        if isinstance(value, set | frozenset):
+        if isinstance(value, (set, frozenset)):
             return {TAG: ["set", *value]}
         if isinstance(value, Mapping):
             return dict(value)
@@ -172,7 +172,7 @@ def _unpack_layout(layout: bytes) -> tuple[np.dtype[Any], tuple[int, ...]]:
 
 def plain_result(value: object) -> object:
     """A NumPy scalar is the same answer as Python's, which is quicker to send."""
-    return value.item() if isinstance(value, np.float64 | np.int64 | np.bool_) else value
+    return value.item() if isinstance(value, (np.float64, np.int64, np.bool_)) else value
 
 
 def object_fields(number: int, value: object) -> list[Any]:
