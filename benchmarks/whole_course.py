@@ -18,14 +18,16 @@ from autograder.worker import calls
 from autograder.worker.loader import Loader
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, median_seconds, report
 
-CLASS_SIZE = 18
+CLASS_SIZE = 30
+# Each class: whether it takes turns with the alternatives, and its share of wrong answers.
+CLASSES = {"correct": (True, 0.0), "like-the-solutions": (False, 0.0), "fifth-wrong": (False, 0.2)}
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--in-process")
 
 
-def write_class(course: Course, folder: Path, wrong_share: float) -> None:
-    """The solutions and each whole alternative in turn, or the solutions with some mistakes."""
+def write_class(course: Course, folder: Path, mixed: bool, wrong_share: float) -> None:
+    """Mistakes are written against the solutions' helpers, so a class with any is not mixed."""
     styles = [variants.solutions(course)]
-    if not wrong_share:  # mistakes are written against the solutions' helpers
+    if mixed:
         others = variants.alternatives(course)
         styles += [work for _, work in others if work.sources.keys() >= course.modules.keys()]
     catalogue = {module: variants.mistakes(course, module) for module in course.modules}
@@ -85,7 +87,7 @@ def class_grade(course: Course, folder: Path, jobs: int = 1, fresh: bool = True)
     run = measure(command, course.root, cores=jobs, sample_seconds=2)
     with open(out / "grades.csv", encoding="utf-8-sig") as file:
         full = [row["score"] == row["max_score"] for row in csv.DictReader(file)]
-    assert full == [folder.name == "correct"] * CLASS_SIZE
+    assert full == [not CLASSES[folder.name][1]] * CLASS_SIZE
     return run
 
 
@@ -98,8 +100,8 @@ def run(scratch: Path, rounds: int) -> None:
     for label in ("first `grade solutions`, which draws the cases", "second `grade solutions`"):
         graded = measure([*AUTOGRADER, "grade", "solutions"], root, sample_seconds=2)
         report(label, f"{graded.seconds:.1f} s")
-    for name, wrong_share in (("correct", 0.0), ("fifth-wrong", 0.2)):
-        write_class(course, folder := scratch / name, wrong_share)
+    for name, (mixed, wrong_share) in CLASSES.items():
+        write_class(course, folder := scratch / name, mixed, wrong_share)
         ours, theirs = [], []
         for student in sorted(folder.iterdir())[:rounds]:
             ours.append(class_grade(course, folder))
@@ -109,7 +111,7 @@ def run(scratch: Path, rounds: int) -> None:
         report(f"{name}: fresh pytest, a submission", f"{median_seconds(theirs):.1f} s")
         report(f"{name}: class grade, a submission", f"{each:.2f} s")
         report(f"{name}: ratio", f"{median_seconds(theirs) / each:.1f}")
-        if not wrong_share:
+        if mixed:
             _details(course, folder, median_seconds(ours), rounds)
 
 
