@@ -26,6 +26,8 @@ class Script(Struct, array_like=True, dict=True):
 
     requests: list[bytes]
     replies: list[bytes]
+    # What the formulas gave the reference. Other code mostly asks them the same.
+    answers: dict[bytes, bytes]
     encoded_functions: bytes
     encoded_tolerances: bytes
 
@@ -73,11 +75,17 @@ def _survives(value: object) -> bool:
 
 
 def script(
-    requests: list[bytes], replies: list[bytes], functions: list[formula], tolerances: list[Any]
+    requests: list[bytes],
+    replies: list[bytes],
+    answers: dict[bytes, bytes],
+    functions: list[formula],
+    tolerances: list[Any],
 ) -> Script | None:
     with suppress(Unsendable):
         if all(_survives(function.constants) for function in functions):
-            return Script(requests, replies, _CODEC.encode(functions), _CODEC.encode(tolerances))
+            return Script(
+                requests, replies, answers, _CODEC.encode(functions), _CODEC.encode(tolerances)
+            )
     return None
 
 

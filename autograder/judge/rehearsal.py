@@ -6,11 +6,14 @@ would run exactly as it did here, so it has passed. So has one whose replies are
 if all its calls come from `agree`, which shows the test no result.
 """
 
+from contextlib import suppress
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from autograder.judge.callbacks import call_back
 from autograder.judge.cases import Script, script
 from autograder.judge.handle import Handle
 from autograder.judge.subject import InProcess
@@ -18,6 +21,8 @@ from autograder.testing.inputs import formula
 from autograder.worker.wire import Codec, Unsendable, generator_state, object_fields, plain_result
 
 _MAX_BYTES = 200_000
+_MAX_ANSWERS, _MAX_QUESTION_BYTES = 200, 500
+_PLAIN = Codec()
 
 
 class Rehearsal(InProcess):
@@ -35,6 +40,7 @@ class Rehearsal(InProcess):
         self._replies: list[bytes] = []
         self._objects: list[object] = []
         self._functions: list[formula] = []
+        self._answers: dict[bytes, bytes] = {}
         self._generators: list[np.random.Generator] = []
         self._tolerances: list[tuple[float, Any]] = []
         # Axes, and functions that a test may be watching, need the test's body to be running.
@@ -45,7 +51,9 @@ class Rehearsal(InProcess):
         self._requests.append(self._encode(self._asking, [target, list(args), kwargs]))
         self._replies.append(b"")  # stands if the call raises, and equals no reply
         known, generators = len(self._objects), self._generators
-        value = super().call(target, self._unwrap(args), self._unwrap(kwargs))
+        value = super().call(
+            target, tuple(map(self._unwrap, args)), {k: self._unwrap(v) for k, v in kwargs.items()}
+        )
         states = [rng.bit_generator.state for rng in generators]
         effects = {"generators": states, "global_random": False} if states else {}
         reply = self._encode(self._replying, ["done", "", plain_result(value), effects])
@@ -62,7 +70,7 @@ class Rehearsal(InProcess):
         if self._in_turns or size > _MAX_BYTES or not self._requests:
             return None
         tolerances = self._tolerances if len(self._tolerances) == len(self._requests) else []
-        return script(self._requests, self._replies, self._functions, tolerances)
+        return script(self._requests, self._replies, self._answers, self._functions, tolerances)
 
     def _encode(self, codec: Codec, message: list[object]) -> bytes:
         try:
@@ -74,11 +82,21 @@ class Rehearsal(InProcess):
     def _unwrap(self, value: Any) -> Any:
         if isinstance(value, Handle):
             return self._objects[value._number]
+        if isinstance(value, formula) and value in self._functions:
+            last = len(self._functions) - 1 - self._functions[::-1].index(value)
+            return partial(self._call_formula, last)
         if self._objects and type(value) in (list, tuple):
             return type(value)(map(self._unwrap, value))
         if self._objects and type(value) is dict:
             return {key: self._unwrap(item) for key, item in value.items()}
         return value
+
+    def _call_formula(self, number: int, *args: object, **kwargs: object) -> object:
+        with suppress(Unsendable):
+            question = _PLAIN.encode([number, list(args), kwargs])
+            if len(question) < _MAX_QUESTION_BYTES and len(self._answers) < _MAX_ANSWERS:
+                self._answers[question] = call_back(_PLAIN, self._functions, question)
+        return self._functions[number](*args, **kwargs)
 
     def _export_argument(self, value: object) -> list[Any]:
         if isinstance(value, Handle):

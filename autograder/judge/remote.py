@@ -10,10 +10,11 @@ import numpy as np
 from msgspec import ValidationError, convert, msgpack
 
 from autograder.errors import GraderFault
+from autograder.judge.callbacks import call_back
 from autograder.judge.cases import Script
 from autograder.judge.handle import Handle
 from autograder.judge.subject import Call, Subject
-from autograder.testing.checks import Mismatch, block_shape, close
+from autograder.testing.checks import Mismatch, close
 from autograder.text import printable
 from autograder.worker.client import Lost, Worker
 from autograder.worker.wire import (
@@ -25,8 +26,6 @@ from autograder.worker.wire import (
 )
 
 HURRIED_SHARE = 0.2
-_MAX_CALLBACK_ELEMENTS = 500_000
-_MAX_CALLBACK_INTEGER = 10**6
 
 
 class Raised(Exception):
@@ -154,8 +153,8 @@ class Remote(Subject):
         with np.errstate(all="ignore"):
             while True:
                 match reply := worker.receive(self._codec):
-                    case ["callback", script, number, args, kwargs]:
-                        worker.send(self._call_back(script, number, args, kwargs), share)
+                    case ["callback", script, bytes(question)]:
+                        worker.send(self._call_back(script, question), share)
                     case ["block", _, _]:
                         pass  # a module imported inside a function
                     case _:
@@ -205,17 +204,11 @@ class Remote(Subject):
                     error.frames.append((module, line, name[:100]))
         return error
 
-    def _call_back(
-        self, script: int | None, number: int, args: list[Any], kwargs: dict[Any, Any]
-    ) -> bytes:
-        try:
-            functions = self._callbacks if script is None else self._scripts[script].functions
-            keywords = kwargs and {name: _tame(value) for name, value in kwargs.items()}
-            value = functions[number](*map(_tame, args), **keywords)
-            return self._codec.encode([None, value])
-        except Exception as error:
-            kind = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
-            return self._codec.encode([kind, str(error)[:500]])
+    def _call_back(self, index: object, question: bytes) -> bytes:
+        if type(index) is not int or not 0 <= index < len(self._scripts):
+            return call_back(self._codec, self._callbacks, question)
+        script = self._scripts[index]
+        return script.answers.get(question) or call_back(self._codec, script.functions, question)
 
     def _export(self, value: object) -> list[Any]:
         if isinstance(value, Handle):
@@ -239,19 +232,3 @@ class Remote(Subject):
                 asked_for = any(kind in (name, *bases) for kind in self._classes)
                 return Handle(self, number, name[:60], asked_for)
         raise ValueError("an unknown kind of value")
-
-
-def _tame(argument: object) -> object:
-    """A callback runs here, so it gets nothing on which plain arithmetic could explode."""
-    if type(argument) in (float, np.float64):
-        return argument
-    if isinstance(argument, (list, tuple, dict, set)):
-        if block_shape(argument) is None:
-            raise TypeError("this function takes numbers or arrays")
-        argument = np.asarray(argument)
-    if isinstance(argument, np.ndarray):
-        if argument.size > _MAX_CALLBACK_ELEMENTS or argument.dtype == object:
-            raise ValueError("this is too much to pass to the function")
-    elif type(argument) is int and abs(argument) > _MAX_CALLBACK_INTEGER:
-        return float(argument)
-    return argument

@@ -4,7 +4,7 @@ import signal
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -132,11 +132,21 @@ class Suites:
 
     def _replay(self, item: pytest.Function, test: Test, subject: Subject) -> None:
         subject.begin_test()
-        with self._session.fixtures(item) as fixtures:
-            body = item.obj
-            if drawing.is_property(body):
-                body = partial(body.hypothesis.inner_test, item.instance)
-            _replay_cases(partial(body, **fixtures), test.drawn[item.name], subject)
+        body, fixtures, usable = item.obj, None, len(test.drawn[item.name])
+        if drawing.is_property(body):
+            body = partial(body.hypothesis.inner_test, item.instance)
+        with ExitStack() as stack:
+            for case in _unsettled(test.drawn[item.name], subject):
+                if fixtures is None:
+                    fixtures = stack.enter_context(self._session.fixtures(item))
+                try:
+                    body(**fixtures, **case.fresh_arguments())
+                except UnsatisfiedAssumption:
+                    usable -= 1
+                    continue
+                if isinstance(subject, Rehearsal):
+                    case.script = subject.script()
+        assert usable, "at least one case to be usable"
 
     def run(self, test: Test, subject: Subject, shrink: bool = False) -> Failure | None:
         self._bind(test, subject)
@@ -184,25 +194,16 @@ class Suites:
         return failures[-1] if failures else None
 
 
-def _replay_cases(body: Callable[..., None], drawn: list[cases.Case], subject: Subject) -> None:
+def _unsettled(drawn: list[cases.Case], subject: Subject) -> Iterator[cases.Case]:
+    """Begin each case that needs the test's body, with the replies that it already has."""
     scripts = [case.script for case in drawn if case.script]
     ahead = iter(subject.run_ahead(scripts) if scripts else [])
-    passed = False
     for case in drawn:
         replies = next(ahead, []) if case.script else []
-        if case.script and subject.passes(case.script, replies):
-            passed = True
-            continue
-        subject.begin_case()
-        subject.answered.extend(zip(case.script.requests if case.script else [], replies))
-        try:
-            body(**case.fresh_arguments())
-        except UnsatisfiedAssumption:
-            continue
-        passed = True
-        if isinstance(subject, Rehearsal):
-            case.script = subject.script()
-    assert passed, "at least one case to be usable"
+        if not (case.script and subject.passes(case.script, replies)):
+            subject.begin_case()
+            subject.answered.extend(zip(case.script.requests if case.script else [], replies))
+            yield case
 
 
 def _fault(item: pytest.Function, error: BaseException, subject: Subject | None) -> GraderFault:

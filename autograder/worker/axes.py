@@ -20,6 +20,7 @@ from matplotlib.transforms import Transform
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+_spare: list[Axes] = []
 
 
 class _UnseenFigure(Figure):
@@ -30,9 +31,14 @@ class _UnseenFigure(Figure):
 def new_axes() -> Axes:
     """Return empty axes. They are not pyplot's current ones, so `plt.plot` does not reach them."""
     matplotlib.use("agg")  # or plt.show() would open a window and wait
-    ax: Axes = pickle.loads(_blank_axes())
+    ax: Axes = _spare.pop() if _spare else pickle.loads(_blank_axes())
     FigureCanvasAgg(ax.figure.figure)
     return ax
+
+
+def make_spares(count: int) -> None:
+    """Made before workers are forked, these serve every one of them."""
+    _spare.extend([new_axes() for _ in range(count)])
 
 
 @cache

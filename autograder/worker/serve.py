@@ -200,7 +200,8 @@ class _Server:
             return self.axes[-1]
 
         def callback(*args: object, **kwargs: object) -> object:
-            self.channel.send(self._encode(["callback", self.script, detail, list(args), kwargs]))
+            question = self.codec.encode([detail, list(args), kwargs])
+            self.channel.send(self._encode(["callback", self.script, question]))
             kind, value = self.codec.decode(self.channel.receive())
             if kind is not None:
                 raise getattr(builtins, kind)(value)

@@ -22,6 +22,7 @@ from autograder.worker.serve import serve
 
 _PR_SET_PDEATHSIG = 1
 _INCOMING, _OUTGOING = 3, 4
+_SPARE_AXES = 48
 _COMMON_IMPORTS = ("numpy.random", "numpy.typing", "numpy.ma", "encodings.ascii", "fractions")
 
 
@@ -92,6 +93,7 @@ def _load_matplotlib() -> None:
     for draw in (ax.plot, ax.scatter, ax.bar):
         draw([0, 1], [1, 2])
     axes.contents(ax)
+    axes.make_spares(_SPARE_AXES)
 
 
 def main() -> None:
