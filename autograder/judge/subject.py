@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from autograder.course import Course
 from autograder.errors import GraderFault
 from autograder.intake.submission import Source
@@ -90,8 +92,21 @@ class InProcess(Subject):
         call.value = call_directly(self._module, target, args, kwargs)
         call.returned = True
         if (position := calls.first_changed(before, arguments)) is not None:
+            _restore(arguments, before)
             self._changed(position)
         return call.value
+
+
+def _restore(value: object, snapshot: Any) -> None:
+    """A worker changes only its own copies. Here, other tests may share the same data."""
+    if isinstance(value, np.ndarray) and value.shape == snapshot[0]:
+        if value.tobytes() != snapshot[1]:
+            value[...] = np.frombuffer(snapshot[1], value.dtype).reshape(value.shape)
+    elif isinstance(value, list) and all(isinstance(item, int | float) for item in snapshot):
+        value[:] = snapshot
+    elif isinstance(value, list | tuple):
+        for pair in zip(value, snapshot):
+            _restore(*pair)
 
 
 def call_directly(

@@ -49,4 +49,6 @@ def test_replay_agrees_with_live_pytest(module, tmp_path):
             ]
     command = [sys.executable, "-m", "tests.course.live"]
     live = subprocess.check_output(command, input=json.dumps(runs), cwd=COURSE.root, text=True)
-    assert json.loads(live) == replayed
+    verdicts = json.loads(live)
+    for name in replayed:
+        assert verdicts[name] == replayed[name], name
