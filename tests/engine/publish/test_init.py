@@ -138,7 +138,7 @@ def test_a_real_install_then_init_then_the_main_command(source, wheel, tmp_path)
 def test_a_release_works_by_its_own_readme(stock, tmp_path):
     course = Course.find(shutil.copytree(stock.root, tmp_path / "course"))
     release(course, out := tmp_path / "students")
-    for answer in next(course.root.glob("tests/alternatives/*")).glob("*.py"):
+    for answer in course.root.glob("tests/alternatives/arrays/*.py"):
         shutil.copy(answer, out / "exercises")
     shutil.rmtree(course.root)
     commands = re.search(r"```sh\n(.*?)```", (out / "README.md").read_text(), re.DOTALL)[1]
