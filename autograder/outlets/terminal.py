@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -78,7 +77,8 @@ def _print_modules(console: Console, result: Result, points: bool) -> None:
             Text(f"{failing} failing" if failing else "", "red"),
             *([Text(_points(exercises), justify="right")] if points else []),
         )
-    console.print(Padding(table, (0, 0, 1, 0), expand=False))
+    console.print(table)
+    console.print()
 
 
 def print_grade(console: Console, result: Result) -> None:
@@ -101,7 +101,8 @@ def print_check(console: Console, result: Result, every_failure: bool) -> None:
         table = Table.grid(padding=(0, 2))
         for exercise in result.exercises:
             table.add_row(Text(exercise.id), _status(exercise))
-        console.print(Padding(table, (0, 0, 1, 0), expand=False))
+        console.print(table)
+        console.print()
     else:
         _print_modules(console, result, points=False)
     _print_notes(console, result)

@@ -113,6 +113,10 @@ def test_check_in_a_students_copy(cli, student_copy):
     assert cli("check", "stats.deviations").returncode == 0
 
 
+def test_a_first_check_gives_each_module_one_line(cli):
+    assert "0 of  2 passed" in cli("check", env={"COLUMNS": "80"}).stdout.splitlines()[0]
+
+
 def test_hints_come_one_at_a_time(cli):
     first, second = cli("hint").stdout, cli("hint", "stats.mean").stdout
     assert "add up to" in first and "Share that" not in first
