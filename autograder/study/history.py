@@ -17,7 +17,7 @@ _DECLARATION = Definition | ast.Import | ast.ImportFrom
 
 def source_so_far(cells: Sequence[str], module: Module, course: Course) -> Source:
     """Without the student's experiments, or every check would repeat each one ever run."""
-    source = join_cells("this notebook", cells)
+    source = join_cells("this notebook", cells, course.modules)
     program = Program({module.name: source}, course.modules)
     variables = {
         name

@@ -125,3 +125,8 @@ def test_a_check_reruns_only_what_the_answers_need(shared_course: Course):
     source = source_so_far(needed + experiments, shared_course.modules["stats"], shared_course)
     assert source.text.strip() == "\n".join(needed)
     assert source.where(7) == "this notebook, cell 5, line 2"
+
+
+def test_a_check_reads_a_cell_written_to_the_module_s_file(shared_course: Course):
+    cells = ["%%writefile stats.py\ndef mean(x):\n    return 1"]
+    assert "def mean" in source_so_far(cells, shared_course.modules["stats"], shared_course).text
