@@ -59,7 +59,7 @@ class Subject:
 
     def passes(self, script: Script, replies: list[bytes]) -> bool:
         """Whether these replies show, without the test's body, that the case passes."""
-        return replies == script.replies
+        return False  # nothing is run ahead here
 
     def call(self, target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         raise NotImplementedError

@@ -44,7 +44,10 @@ def snapshot(value: object) -> object:
 
 def first_changed(before: list[object], arguments: list[object]) -> int | None:
     after = list(map(snapshot, arguments))
-    return None if after == before else [[a] == [b] for a, b in zip(after, before)].index(False)
+    if after == before:
+        return None
+    # By identity first, as lists compare, so that an unchanged NaN counts as unchanged.
+    return [a is b or a == b for a, b in zip(after, before)].index(False)
 
 
 def reseed() -> None:

@@ -50,5 +50,6 @@ def test_replay_agrees_with_live_pytest(module, tmp_path):
     command = [sys.executable, "-m", "tests.course.live"]
     live = subprocess.check_output(command, input=json.dumps(runs), cwd=COURSE.root, text=True)
     verdicts = json.loads(live)
+    assert verdicts.keys() == replayed.keys()
     for name in replayed:
         assert verdicts[name] == replayed[name], name
