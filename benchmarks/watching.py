@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+from autograder.authoring import variants
 from autograder.course import Course
-from autograder.verify import variants
 from benchmarks.measure import AUTOGRADER, ROOT, measure, report
 
 

@@ -9,13 +9,13 @@ import time
 from pathlib import Path
 from typing import Any
 
+from autograder.authoring import variants
 from autograder.course import Course
-from autograder.intake.reader import read_submission
 from autograder.judge.subject import InProcess
 from autograder.judge.suites import Suites
-from autograder.verify import variants
-from autograder.worker import calls
-from autograder.worker.loader import Loader
+from autograder.sandbox.worker import calls
+from autograder.sandbox.worker.loader import Loader
+from autograder.submission.reader import read_submission
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, median_seconds, report
 
 CLASS_SIZE = 30

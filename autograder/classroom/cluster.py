@@ -11,12 +11,12 @@ from typing import Any
 import distributed
 
 from autograder.classroom import jobs
-from autograder.classroom.fingerprint import course_files, digest, tools
 from autograder.classroom.graders import Graders, Outcomes, Work
 from autograder.course import Course, Exercise, Settings
+from autograder.course.key import course_files, digest, tools
 from autograder.errors import GraderFault, InputError
-from autograder.intake.submission import Submission
-from autograder.worker.launch import NO_SANDBOX
+from autograder.sandbox.host.launch import NO_SANDBOX
+from autograder.submission.source import Submission
 
 WAIT_SECONDS = 20
 

@@ -1,12 +1,12 @@
 """An instructor's own decisions: overrides and extensions."""
 
+from autograder.classroom.gradebook import Entry, Extension, Gradebook, Override, Run
 from autograder.classroom.marks import find_assignment
 from autograder.classroom.roster import fold
+from autograder.classroom.sheet import number
 from autograder.classroom.times import read_time
 from autograder.course import Course
 from autograder.errors import InputError
-from autograder.outlets.gradebook import Entry, Extension, Gradebook, Override, Run
-from autograder.outlets.sheet import number
 from autograder.result import Result
 from autograder.text import printable
 

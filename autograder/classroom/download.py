@@ -12,7 +12,7 @@ from typing import Literal
 import msgspec
 
 from autograder.errors import InputError, Unreadable
-from autograder.intake.files import File, is_junk, list_files, list_members
+from autograder.submission.files import File, is_junk, list_files, list_members
 from autograder.text import decode, printable
 
 _CANVAS = re.compile(

@@ -11,10 +11,10 @@ from itertools import islice
 from typing import Any
 
 from autograder.classroom import jobs
+from autograder.classroom.gradebook import Held
 from autograder.course import Course, Exercise
-from autograder.intake.submission import Submission
-from autograder.outlets.gradebook import Held
 from autograder.result import Result
+from autograder.submission.source import Submission
 from autograder.text import decode
 
 Work = Iterable[tuple[str, Submission]]

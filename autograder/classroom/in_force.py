@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from autograder.outlets.gradebook import Extension, Gradebook, Override, Run
+from autograder.classroom.gradebook import Extension, Gradebook, Override, Run
 
 Decision = Override | Extension
 

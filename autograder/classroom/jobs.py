@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autograder.classroom.gradebook import Held
 from autograder.course import Course, Settings
 from autograder.errors import AutograderError, GraderFault, NoMark
-from autograder.intake.submission import Submission
-from autograder.outlets.gradebook import Held
 from autograder.result import Result
+from autograder.submission.source import Submission
 
 if TYPE_CHECKING:
-    from autograder.judge.grader import Judge
+    from autograder.judge.judge import Judge
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ _open: dict[str, "Judge"] = {}
 
 
 def _judge(setup: Setup) -> "Judge":
-    from autograder.judge.grader import Judge
+    from autograder.judge.judge import Judge
 
     if repr(setup) not in _open:
         close()

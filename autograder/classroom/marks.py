@@ -2,13 +2,13 @@
 
 from datetime import UTC, datetime
 
+from autograder.classroom.gradebook import Entry, Extension, Gradebook, Held, Override, Run
 from autograder.classroom.in_force import in_force
+from autograder.classroom.sheet import Mark, Sheet, number
 from autograder.classroom.times import read_time
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.errors import InputError
-from autograder.outlets.gradebook import Entry, Extension, Gradebook, Held, Override, Run
-from autograder.outlets.sheet import Mark, Sheet, number
 
 
 def find_assignment(course: Course, name: str) -> Assignment:

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from autograder.classroom.export import write_tables
+from autograder.classroom.gradebook import Gradebook, Reported, Run
 from autograder.classroom.marks import derive
+from autograder.classroom.nbgrader import write_nbgrader
+from autograder.classroom.pages import write_pages
+from autograder.classroom.summary import summarise
 from autograder.course import Course
-from autograder.outlets.export import write_tables
-from autograder.outlets.gradebook import Gradebook, Reported, Run
-from autograder.outlets.html import write_pages
-from autograder.outlets.nbgrader import write_nbgrader
-from autograder.outlets.summary import summarise
 
 
 def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path | None) -> str:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from autograder.classroom.export import CANVAS_COLUMNS, MOODLE_COLUMNS, amount
 from autograder.classroom.tables import readings
 from autograder.errors import InputError
-from autograder.outlets.export import CANVAS_COLUMNS, MOODLE_COLUMNS, amount
 
 # Headings, without case, spaces or punctuation. The first that a row fills is used.
 _IDS = (

@@ -13,8 +13,8 @@ from autograder.errors import GraderFault
 @course_option
 def new(module: str) -> None:
     """Add a small working module, to edit into your own."""
-    from autograder.publish.scaffold import scaffold
-    from autograder.verify.run import verify_course
+    from autograder.authoring.scaffold import scaffold
+    from autograder.authoring.verify import verify_course
 
     written = scaffold(find_course(), module)
     course = find_course()
@@ -34,7 +34,7 @@ def new(module: str) -> None:
 @course_option
 def notebooks(folder: Path, only: tuple[str, ...]) -> None:
     """Make or update an nbgrader course in DIR: an assignment for each module."""
-    from autograder.publish.notebooks import write_course
+    from autograder.authoring.notebooks import write_course
 
     course = find_course()
     modules = list(dict.fromkeys(e.module for e in course.select(only or course.modules)))

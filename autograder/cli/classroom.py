@@ -18,8 +18,8 @@ from autograder.cli.options import (
 from autograder.errors import GraderFault, InputError
 
 if TYPE_CHECKING:
+    from autograder.classroom.gradebook import Gradebook, Run
     from autograder.course import Course
-    from autograder.outlets.gradebook import Gradebook, Run
 
 _PATH = click.Path(path_type=Path)
 reason_option = click.option("--reason", required=True, help="Kept, and not shown to the student.")
@@ -77,14 +77,14 @@ def grade(
     from msgspec.structs import replace
 
     from autograder.classroom.download import Download
-    from autograder.classroom.grading import Grading, assignment_for
+    from autograder.classroom.folder import check_folder, make_folder
+    from autograder.classroom.gradebook import FILE, open_gradebook
     from autograder.classroom.marks import find_assignment
     from autograder.classroom.matching import match
+    from autograder.classroom.nbgrader import check_nbgrader
     from autograder.classroom.report import report
     from autograder.classroom.roster import load_roster
-    from autograder.outlets.folder import check_folder, make_folder
-    from autograder.outlets.gradebook import FILE, open_gradebook
-    from autograder.outlets.nbgrader import check_nbgrader
+    from autograder.classroom.run import Grading, assignment_for
 
     course = find_course()
     name = assignment or assignment_for(course, submissions)
@@ -158,9 +158,9 @@ def _reporting(
     out: Path, assignment: str | None, nbgrader: Path | None
 ) -> Iterator[tuple["Course", "Gradebook", "Run"]]:
     """Open the latest run, and afterwards write out its marks."""
+    from autograder.classroom.gradebook import FILE, Run, open_gradebook
+    from autograder.classroom.nbgrader import check_nbgrader
     from autograder.classroom.report import report
-    from autograder.outlets.gradebook import FILE, Run, open_gradebook
-    from autograder.outlets.nbgrader import check_nbgrader
 
     course = find_course()
     if nbgrader:

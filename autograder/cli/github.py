@@ -85,7 +85,7 @@ def find(repository: str, queue: Path, marks: bool) -> None:
 @course_option
 def grade(queue: Path, reports: Path, minutes: float, each: float) -> None:
     """Grade QUEUE in the sandbox, into REPORTS. Needs no token."""
-    from autograder.github.grade import grade_queue
+    from autograder.github.queue import grade_queue
 
     grade_queue(find_course(), queue, reports, minutes, each)
 
@@ -95,12 +95,12 @@ def grade(queue: Path, reports: Path, minutes: float, each: float) -> None:
 @click.argument("reports", type=_FOLDER)
 def comment(repository: str, reports: Path) -> None:
     """Add or update the comment for each of REPORTS."""
-    from autograder.github import comments, handover
+    from autograder.github import comments, tasks
     from autograder.github.api import GitHub, Throttled, repository_name
 
     try:
         with GitHub(_WORKFLOW_PATIENCE) as client:
-            comments.post(client, repository_name(repository), handover.load(reports))
+            comments.post(client, repository_name(repository), tasks.load(reports))
     except Throttled as limit:
         click.echo(f"{limit} The rest wait for the next run.")
 

@@ -33,11 +33,11 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
     PATH is a folder, a zip, a .py file or a notebook.
     """
     from autograder.errors import NoMark
-    from autograder.intake.program import Program
-    from autograder.intake.reader import read_submission
-    from autograder.judge.grader import Judge, in_begun_modules
+    from autograder.feedback.terminal import open_console, print_grade
+    from autograder.judge.judge import Judge, in_begun_modules
     from autograder.judge.warmup import draw_missing
-    from autograder.outlets.terminal import open_console, print_grade
+    from autograder.submission.program import Program
+    from autograder.submission.reader import read_submission
 
     course = find_course()
     exercises = course.select(only)
@@ -76,7 +76,7 @@ def verify(
     """Prove the course: right answers pass, wrong ones fail."""
     from collections import Counter
 
-    from autograder.verify.run import verify_course
+    from autograder.authoring.verify import verify_course
 
     total: Counter[str] = Counter()
     course = find_course()

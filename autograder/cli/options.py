@@ -38,6 +38,6 @@ def find_course() -> "Course":
 
 
 def guards(no_sandbox: bool) -> tuple[str, ...]:
-    from autograder.worker.launch import NO_SANDBOX, SANDBOX
+    from autograder.sandbox.host.launch import NO_SANDBOX, SANDBOX
 
     return NO_SANDBOX if no_sandbox else SANDBOX

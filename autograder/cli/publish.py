@@ -13,7 +13,7 @@ folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_t
 @folder_argument
 def init(folder: Path) -> None:
     """Make an instructor's repository, with the stock course and a private seed."""
-    from autograder.publish.init import init
+    from autograder.authoring.init import init
 
     init(folder)
     click.echo(f"Made {folder}. Keep it private: it holds the solutions and the hidden tests.")
@@ -43,7 +43,7 @@ def release(
     Without --only, a first release has every module, and a later one updates those that
     students already have.
     """
-    from autograder.publish.release import release
+    from autograder.authoring.release import release
 
     if more and not only:
         raise click.UsageError(f"Put --only before the modules: --only {' '.join(more)}")

@@ -18,8 +18,8 @@ def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
     TARGET is a module or an exercise id. Without one, this shows your progress
     and what to do next.
     """
-    from autograder.judge.grader import Judge
-    from autograder.outlets.terminal import open_console, print_check
+    from autograder.feedback.terminal import open_console, print_check
+    from autograder.judge.judge import Judge
     from autograder.study.checker import Checker
 
     course = find_course()
@@ -51,14 +51,14 @@ def hint(target: str | None) -> None:
 
     For a module, or with no TARGET, that is the exercise that `check` says is next.
     """
-    from autograder.outlets.terminal import next_exercise, open_console
+    from autograder.feedback.terminal import next_exercise, open_console
     from autograder.study.hints import reveal_next
 
     course = find_course()
     console = open_console()
     exercises = course.select([target] if target else [])
     if len(exercises) > 1:
-        from autograder.judge.grader import Judge
+        from autograder.judge.judge import Judge
         from autograder.study.checker import Checker
 
         with Judge(course, guards(no_sandbox=True), hidden=False) as judge:

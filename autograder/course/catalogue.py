@@ -33,6 +33,11 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
         """The function or class that the student writes."""
         return self.name.partition(".")[0]
 
+    @property
+    def cell(self) -> str:
+        """The name of the exercise's graded cell in a notebook."""
+        return "check_" + self.name.replace(".", "_")
+
 
 class Module(Struct, frozen=True, forbid_unknown_fields=True):
     name: str

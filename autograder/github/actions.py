@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 from autograder.errors import GraderFault, InputError
+from autograder.sandbox.host.launch import NoSandbox
 from autograder.text import printable
-from autograder.worker.launch import NoSandbox
 
 
 def _append(variable: str, text: str) -> None:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import NoMark
+from autograder.feedback import markdown, terminal
 from autograder.github import actions
 from autograder.github.work import as_submission, is_started
-from autograder.intake.files import list_files
-from autograder.intake.layout import is_work
-from autograder.judge.grader import Judge
-from autograder.outlets import markdown, terminal
+from autograder.judge.judge import Judge
+from autograder.submission.files import list_files
+from autograder.submission.layout import is_work
 
 _SUMMARY_BYTES = 1_000_000
 _MAX_ANNOTATIONS = 10

@@ -7,9 +7,9 @@ import click
 from msgspec import Struct
 
 from autograder.errors import GraderFault
+from autograder.feedback import markdown
 from autograder.github.api import GitHub, Pull, Refused, User
-from autograder.github.handover import Task
-from autograder.outlets import markdown
+from autograder.github.tasks import Task
 from autograder.text import printable
 
 MAX_BYTES = 65_536

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from autograder.classroom.fingerprint import course_files, digest, tools
 from autograder.course import Course
+from autograder.course.key import course_files, digest, tools
 from autograder.errors import GraderFault, InputError, NoMark
-from autograder.github import actions, handover
+from autograder.github import actions, tasks
 from autograder.github.api import GitHub, Refused, Throttled
 from autograder.github.comments import marker, open_pulls, our_comments
 from autograder.github.work import Downloader
@@ -50,7 +50,7 @@ def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bo
     click.echo(f"Open pull requests: {len(pulls)}. To grade: {len(waiting)}.")
     size = failures = 0
     for pull in waiting:
-        task = handover.Task(number=pull.number, commit=pull.head.sha, edition=current, marks=marks)
+        task = tasks.Task(number=pull.number, commit=pull.head.sha, edition=current, marks=marks)
         try:
             # The base repository keeps a pull request's commits, even if the fork is deleted.
             task = replace(task, work=downloader.work(repository, task.commit))
@@ -63,7 +63,7 @@ def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bo
             click.echo(printable(f"#{pull.number}: {error}"), err=True)
             failures += 1
             continue
-        handover.save(queue, task)
+        tasks.save(queue, task)
         actions.set_flag("found")
         size += sum(map(len, task.work.values()))
         if size > MAX_QUEUE_MB * 2**20:

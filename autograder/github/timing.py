@@ -11,9 +11,9 @@ from autograder.errors import NoMark
 from autograder.github.api import Refused
 from autograder.github.history import Tip
 from autograder.github.work import Downloader
-from autograder.intake.program import Program
-from autograder.intake.review import review
-from autograder.intake.submission import Submission
+from autograder.submission.program import Program
+from autograder.submission.review import review
+from autograder.submission.source import Submission
 
 
 def module_times(

@@ -9,11 +9,11 @@ from msgspec import Struct
 from autograder.course import Course
 from autograder.errors import Missing, Unreadable
 from autograder.github.api import GitHub, Sha
-from autograder.intake.files import MAX_FILE_MB, MAX_READ_MB, File
-from autograder.intake.layout import WORK_FOLDERS, is_work
-from autograder.intake.program import Program
-from autograder.intake.reader import assemble
-from autograder.intake.submission import Submission
+from autograder.submission.files import MAX_FILE_MB, MAX_READ_MB, File
+from autograder.submission.layout import WORK_FOLDERS, is_work
+from autograder.submission.program import Program
+from autograder.submission.reader import assemble
+from autograder.submission.source import Submission
 
 # Each file costs a request, out of 5,000 an hour for the whole class.
 MAX_EXTRA_FILES = 100

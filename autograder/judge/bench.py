@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from autograder.course import Course, Exercise
-from autograder.intake.program import Program
-from autograder.intake.review import Review, review
-from autograder.intake.submission import Submission
-from autograder.judge.explain import Failure
-from autograder.judge.remote import Remote
+from autograder.feedback.explain import Failure
+from autograder.sandbox.host.client import Worker
+from autograder.sandbox.host.launch import Launcher, open_launcher
+from autograder.sandbox.host.remote import Remote
+from autograder.submission.program import Program
+from autograder.submission.review import Review, review
+from autograder.submission.source import Submission
 from autograder.text import printable
-from autograder.worker.client import Worker
-from autograder.worker.launch import Launcher, open_launcher
 
 
 def launcher_for(course: Course, guards: Collection[str]) -> Launcher:

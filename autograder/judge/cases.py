@@ -17,8 +17,8 @@ from msgspec import MsgspecError, Struct, msgpack
 
 from autograder.course import Course, Exercise
 from autograder.judge import drawing
+from autograder.sandbox.worker.wire import Codec, Unsendable
 from autograder.testing.inputs import formula
-from autograder.worker.wire import Codec, Unsendable
 
 
 class Script(Struct, array_like=True, dict=True):
@@ -118,7 +118,7 @@ def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list
 def _tools() -> bytes:
     engine = Path(__file__).parents[1]
     files = sorted(
-        file for part in ("testing", "judge", "worker") for file in engine.glob(f"{part}/*.py")
+        file for part in ("testing", "judge", "sandbox") for file in engine.glob(f"{part}/*.py")
     )
     versions = f"{sys.version_info[:2]} {np.__version__} {hypothesis.__version__}"
     return hashlib.sha256(b"".join([versions.encode(), *map(Path.read_bytes, files)])).digest()

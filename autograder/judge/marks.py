@@ -4,10 +4,10 @@ import textwrap
 from dataclasses import dataclass, field
 
 from autograder.course import Exercise
-from autograder.intake.submission import Source
-from autograder.judge.explain import Failure
+from autograder.feedback.explain import Failure
 from autograder.judge.items import Identity
 from autograder.result import ExerciseResult, Status, Verdict
+from autograder.submission.source import Source
 
 NOT_RUN = Failure("failed", "Not run.")
 

@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from autograder.course import Course
 from autograder.errors import AutograderError
-from autograder.intake.reader import read_submission
+from autograder.feedback.explain import explain
 from autograder.judge import drawing
 from autograder.judge.bench import Bench, launcher_for
-from autograder.judge.explain import explain
 from autograder.judge.items import COURSE, Identity, identify
-from autograder.judge.remote import Remote
 from autograder.judge.subject import InProcess, Reference, Subject
-from autograder.testing.active import bind
-from autograder.worker.launch import NO_SANDBOX, SANDBOX, Launcher
-from autograder.worker.loader import Loader
+from autograder.sandbox.host.launch import NO_SANDBOX, SANDBOX, Launcher
+from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.worker.loader import Loader
+from autograder.submission.reader import read_submission
+from autograder.testing.code import bind
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -13,12 +13,18 @@ from typing import Any
 
 import numpy as np
 
-from autograder.judge.callbacks import call_back
 from autograder.judge.cases import Script, script
-from autograder.judge.handle import Handle
 from autograder.judge.subject import InProcess
+from autograder.sandbox.host.callbacks import call_back
+from autograder.sandbox.host.handle import Handle
+from autograder.sandbox.worker.wire import (
+    Codec,
+    Unsendable,
+    generator_state,
+    object_fields,
+    plain_result,
+)
 from autograder.testing.inputs import formula
-from autograder.worker.wire import Codec, Unsendable, generator_state, object_fields, plain_result
 
 _MAX_BYTES = 200_000
 _MAX_ANSWERS, _MAX_QUESTION_BYTES = 200, 500

@@ -9,15 +9,15 @@ import numpy as np
 
 from autograder.course import Course
 from autograder.errors import GraderFault
-from autograder.intake.submission import Source
 from autograder.judge.cases import Script
+from autograder.sandbox.host.client import Lost
+from autograder.sandbox.worker import calls
+from autograder.sandbox.worker.loader import Loader
+from autograder.sandbox.worker.wire import Surface
+from autograder.submission.source import Source
 from autograder.testing.checks import Mismatch
 from autograder.testing.show import show
 from autograder.text import decode
-from autograder.worker import calls
-from autograder.worker.client import Lost
-from autograder.worker.loader import Loader
-from autograder.worker.wire import Surface
 
 MAX_CALLS_SHOWN = 12
 
@@ -116,7 +116,7 @@ def call_directly(
     surfaces = [value for value in (*args, *kwargs.values()) if isinstance(value, Surface)]
     if not surfaces:
         return function(*args, **kwargs)
-    from autograder.worker.axes import contents, new_axes  # Matplotlib is slow to import
+    from autograder.sandbox.worker.axes import contents, new_axes  # Matplotlib is slow to import
 
     axes = {id(surface): new_axes() for surface in surfaces}
     function(

@@ -14,14 +14,14 @@ from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.course import Course, Exercise
 from autograder.errors import AutograderError, GraderFault
+from autograder.feedback.explain import Failure, explain
 from autograder.judge import cases, drawing
-from autograder.judge.explain import Failure, explain
 from autograder.judge.items import Identity, class_name, identify
 from autograder.judge.rehearsal import Rehearsal
-from autograder.judge.remote import Raised
 from autograder.judge.session import Session
 from autograder.judge.subject import Reference, Subject
-from autograder.testing.active import bind
+from autograder.sandbox.host.remote import Raised
+from autograder.testing.code import bind
 
 # How many smaller cases `check` may try, once it has a failing one.
 SHRINK_ATTEMPTS = 100

@@ -6,7 +6,7 @@ from functools import partial
 
 from autograder.course import Course, Exercise
 from autograder.judge import cases
-from autograder.judge.parallel import for_each_module
+from autograder.judge.pool import for_each_module
 from autograder.judge.suites import Suites
 
 # With fewer modules than this, starting processes costs more than it saves.

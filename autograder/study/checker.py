@@ -5,12 +5,12 @@ from pathlib import Path
 
 from autograder.course import Course, Exercise
 from autograder.errors import NoMark
-from autograder.intake.files import File, list_files
-from autograder.intake.layout import WORK_FOLDERS
-from autograder.intake.reader import assemble
-from autograder.intake.submission import Source, Submission
-from autograder.judge.grader import Judge
+from autograder.judge.judge import Judge
 from autograder.result import Result
+from autograder.submission.files import File, list_files
+from autograder.submission.layout import WORK_FOLDERS
+from autograder.submission.reader import assemble
+from autograder.submission.source import Source, Submission
 
 
 def own_work(course: Course) -> Submission:

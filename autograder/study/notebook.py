@@ -14,18 +14,18 @@ from rich.console import Console
 from autograder.course import Course, Exercise
 from autograder.course.settings import read_settings
 from autograder.errors import AutograderError, InputError
-from autograder.intake.files import File, list_files
-from autograder.intake.layout import CARRIED_COURSE
-from autograder.intake.program import Program
-from autograder.intake.reader import add_helpers, assemble
-from autograder.intake.submission import Source, Submission
-from autograder.judge.grader import Judge
-from autograder.outlets.terminal import print_exercise
+from autograder.feedback.terminal import print_exercise
+from autograder.judge.judge import Judge
+from autograder.sandbox.host.launch import NO_SANDBOX
+from autograder.sandbox.worker.loader import Loader
 from autograder.study.checker import own_work
 from autograder.study.hints import reveal_next
 from autograder.study.history import source_so_far
-from autograder.worker.launch import NO_SANDBOX
-from autograder.worker.loader import Loader
+from autograder.submission.files import File, list_files
+from autograder.submission.layout import CARRIED_COURSE
+from autograder.submission.program import Program
+from autograder.submission.reader import add_helpers, assemble
+from autograder.submission.source import Source, Submission
 
 
 def _without_traceback(command: Callable[[str], None]) -> Callable[[str], None]:

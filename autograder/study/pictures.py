@@ -19,11 +19,11 @@ from matplotlib.backends.registry import backend_registry
 from matplotlib.figure import Figure
 
 from autograder.errors import InputError
-from autograder.intake.submission import Submission
-from autograder.study.patience import Patience
-from autograder.study.student import Student, explain
+from autograder.sandbox.worker.loader import Loader, describe_error
+from autograder.study.panels import Student, explain
+from autograder.submission.source import Submission
 from autograder.text import printable
-from autograder.worker.loader import Loader, describe_error
+from autograder.timeout import Patience
 
 __all__ = ["Axes", "Picture", "Student", "draw", "load", "save", "screen", "show"]
 

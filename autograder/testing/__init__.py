@@ -1,6 +1,5 @@
 """The vocabulary that suites are written in; docs/authoring.md describes it."""
 
-from autograder.testing.active import reference, student
 from autograder.testing.canvas import Canvas
 from autograder.testing.chance import (
     expect_distribution,
@@ -9,6 +8,7 @@ from autograder.testing.chance import (
     expect_independent_pairs,
 )
 from autograder.testing.checks import agree, as_array, as_parts, close, expect, raises, require
+from autograder.testing.code import reference, student
 from autograder.testing.inputs import arrays, cases, formula, matrices, numbers, seeds, vectors
 from autograder.testing.markers import gives, mistake, roughly, varied
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from autograder.sandbox.worker.wire import Surface
 from autograder.testing.checks import require
-from autograder.worker.wire import Surface
 
 Floats = NDArray[np.float64]
 Function = Callable[[Floats], Any]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.errors import GraderFault
-from autograder.testing.active import note_agreement, reference, student
+from autograder.testing.code import note_agreement, reference, student
 from autograder.testing.show import show
 
 TOLERANCE = 1e-6

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.worker.wire import Surface
+from autograder.sandbox.worker.wire import Surface
 
 _MAX_DEPTH = 5
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from autograder.authoring import variants
 from autograder.course import Course
 from autograder.course.stubs import make_stub
-from autograder.intake.program import Program
 from autograder.judge.drawing import is_property
-from autograder.judge.grader import Judge
-from autograder.verify import variants
+from autograder.judge.judge import Judge
+from autograder.submission.program import Program
 
 COURSE = Course.find(Path(__file__).parents[2])
 each_module = pytest.mark.parametrize("module", COURSE.modules)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from autograder.authoring import variants
 from autograder.course import Course
-from autograder.intake.program import Program
-from autograder.judge.grader import Judge
 from autograder.judge.items import class_name
-from autograder.verify import variants
+from autograder.judge.judge import Judge
+from autograder.submission.program import Program
 
 COURSE = Course.find(Path(__file__).parents[2])
 

@@ -4,9 +4,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+from autograder.sandbox.worker.axes import contents, new_axes
+from autograder.sandbox.worker.wire import Codec
 from autograder.testing import Canvas
-from autograder.worker.axes import contents, new_axes
-from autograder.worker.wire import Codec
 
 X, Y = np.array([0.0, 1, 2, 3]), np.array([2.0, 5, 1, 4])
 SAMPLES = np.array([0, 0.5, 1.5, 2.5, 3, 3.5, 7, 8])

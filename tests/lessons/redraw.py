@@ -6,8 +6,8 @@ import sys
 from PIL import Image
 
 from autograder.course import Course
-from autograder.intake.reader import read_submission
 from autograder.study.pictures import draw, load
+from autograder.submission.reader import read_submission
 
 if __name__ == "__main__":
     course = Course.find()

@@ -7,8 +7,7 @@ import sysconfig
 
 import pytest
 
-from autograder.outlets.export import amount
-from autograder.outlets.nbgrader import grade_id
+from autograder.classroom.export import amount
 from tests.engine.classroom.classes import RIGHT, WRONG, marks, rows, table, write, zipped
 
 CANVAS = """Student;ID;SIS User ID;SIS Login ID;Section;Quiz (6);Week 1 (77);Current Score

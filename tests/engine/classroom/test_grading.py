@@ -7,10 +7,10 @@ import numpy
 import pytest
 from msgspec.structs import replace
 
-from autograder.classroom import fingerprint as fingerprints
-from autograder.classroom.fingerprint import fingerprint
 from autograder.course import Course, Limits
+from autograder.course import key as fingerprints
 from autograder.course.assignments import Assignment
+from autograder.course.key import fingerprint
 from autograder.errors import NoMark
 from tests.engine.classroom.classes import RIGHT, WRONG, marks, rows, stats, write, zipped
 

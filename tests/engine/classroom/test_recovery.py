@@ -11,7 +11,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from autograder.classroom import grading
+from autograder.classroom import run as grading
 from autograder.cli.classroom import classroom
 from autograder.errors import GraderFault
 from tests.engine.classroom.classes import (

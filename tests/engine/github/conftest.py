@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.publish.release import release
+from autograder.authoring.release import release
 from tests.engine.github.hub import Hub, git
 from tests.engine.github.runner import Runner
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from autograder.outlets.markdown import report
+from autograder.feedback.markdown import report
 from autograder.result import ExerciseResult, Result
 
 HOSTILE = [

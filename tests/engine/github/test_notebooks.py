@@ -2,7 +2,7 @@
 
 import json
 
-from autograder.publish.release import release
+from autograder.authoring.release import release
 
 WRONG = "def mean(x):\n    return (min(x) + max(x)) / 2"
 RIGHT = "%%time\ndef deviations(x):\n    return np.asarray(x) - np.mean(x)"

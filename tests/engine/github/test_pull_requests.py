@@ -8,9 +8,9 @@ from collections import Counter
 
 import pytest
 
+from autograder.authoring.init import init
+from autograder.authoring.release import release
 from autograder.course import Course
-from autograder.publish.init import init
-from autograder.publish.release import release
 from tests.engine.github.answers import DONE, FAILS_ONLY_HIDDEN, HALF_DONE, MID_RANGE, with_mean
 from tests.engine.github.conftest import Term
 from tests.engine.github.hub import git

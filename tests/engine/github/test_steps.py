@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from autograder.course import Course
 from autograder.errors import GraderFault, InputError
-from autograder.github import api, comments, grade, handover
+from autograder.github import api, comments, tasks
+from autograder.github import queue as grading
 from autograder.github.api import GitHub, Pull, repository_name
 from autograder.github.find import edition, find
-from autograder.github.handover import Task
+from autograder.github.tasks import Task
 from autograder.result import ExerciseResult, Result
 from tests.engine.github.answers import DONE, with_mean
 from tests.engine.github.hub import Reply
@@ -54,7 +55,7 @@ def queue(github, base, course, tmp_path):
         for path in tmp_path.glob("*.json"):
             path.unlink()
         find(github, released, "school/exercises", tmp_path, marks=False)
-        return list(handover.load(tmp_path))
+        return list(tasks.load(tmp_path))
 
     return run
 
@@ -140,7 +141,7 @@ def test_one_refusal_does_not_stop_the_others(hub, base, github, queue, tmp_path
     fail(hub, Reply(404, {"message": "Not Found"}), base.pulls[0].sha)
     with pytest.raises(GraderFault, match="not fetched: 1"):
         queue()
-    assert [task.number for task in handover.load(tmp_path)] == [2, 3]
+    assert [task.number for task in tasks.load(tmp_path)] == [2, 3]
 
 
 def test_the_token_is_not_sent_to_another_server(hub, base, github):
@@ -179,9 +180,9 @@ def test_nothing_is_graded_before_a_release(github, course, tmp_path):
 def graded(course, folder, texts, **limits):
     for number, text in enumerate(texts, 1):
         work = {"exercises/stats.py": text.encode()}
-        handover.save(folder / "in", Task(number=number, commit="a" * 40, edition="b", work=work))
-    grade.grade_queue(course, folder / "in", folder / "out", **limits)
-    return list(handover.load(folder / "out"))
+        tasks.save(folder / "in", Task(number=number, commit="a" * 40, edition="b", work=work))
+    grading.grade_queue(course, folder / "in", folder / "out", **limits)
+    return list(tasks.load(folder / "out"))
 
 
 def test_a_slow_pull_request_does_not_hold_up_the_next(course, tmp_path):
@@ -198,13 +199,13 @@ def test_a_run_that_is_out_of_time_keeps_what_it_has_graded(course, tmp_path):
 
 
 def test_a_fault_on_one_pull_request_is_no_result_and_is_tried_again(course, tmp_path, monkeypatch):
-    real = grade._grade
+    real = grading._grade
     monkeypatch.setattr(
-        grade, "_grade", lambda j, task: real(j, task) if task.number > 1 else 1 / 0
+        grading, "_grade", lambda j, task: real(j, task) if task.number > 1 else 1 / 0
     )
     with pytest.raises(GraderFault, match="#1: "):
         graded(course, tmp_path, [DONE] * 2, minutes=1, each=1)
-    broken, sound = handover.load(tmp_path / "out")
+    broken, sound = tasks.load(tmp_path / "out")
     assert (broken.result, broken.edition, sound.edition) == (None, "", "b")
 
 

@@ -1,10 +1,10 @@
 import pytest
 
 from autograder.course import Exercise, Settings
-from autograder.intake.bans import find_breach
-from autograder.intake.program import Program
-from autograder.intake.reach import reach
-from autograder.intake.submission import Source
+from autograder.submission.bans import find_breach
+from autograder.submission.program import Program
+from autograder.submission.source import Source
+from autograder.submission.uses import reach
 from tests.engine.grading.answers import with_mean
 
 EXERCISE = Exercise(

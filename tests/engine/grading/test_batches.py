@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.judge.grader import Judge
-from autograder.worker.client import Worker
+from autograder.judge.judge import Judge
+from autograder.sandbox.host.client import Worker
 from tests.engine.grading.answers import full_marks, mean_after, with_mean
 
 TALLY = """

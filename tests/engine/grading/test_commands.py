@@ -10,8 +10,8 @@ import threading
 import pytest
 
 from autograder.judge import bench
-from autograder.judge.grader import Judge
-from autograder.worker.launch import NO_SANDBOX, Spawner
+from autograder.judge.judge import Judge
+from autograder.sandbox.host.launch import NO_SANDBOX, Spawner
 from tests.engine.grading.answers import RIGHT, statuses, with_mean
 
 

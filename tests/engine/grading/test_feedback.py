@@ -2,11 +2,11 @@
 
 import pytest
 
-from autograder.judge.grader import Judge
-from autograder.judge.patterns import general_advice
-from autograder.judge.probes import Observation
+from autograder.feedback.patterns import general_advice
+from autograder.feedback.probes import Observation
+from autograder.judge.judge import Judge
 from autograder.result import Result
-from autograder.worker.launch import NO_SANDBOX
+from autograder.sandbox.host.launch import NO_SANDBOX
 from tests.engine.grading.answers import MEAN, mean_after, with_mean
 
 

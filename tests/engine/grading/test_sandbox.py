@@ -16,8 +16,8 @@ import pytest
 from msgspec.structs import replace
 
 from autograder.course import Course
-from autograder.judge.grader import Judge
-from autograder.worker.launch import SANDBOX
+from autograder.judge.judge import Judge
+from autograder.sandbox.host.launch import SANDBOX
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after, with_mean
 
 
@@ -183,7 +183,7 @@ def test_a_course_inside_a_library_folder_stays_unreadable(tmp_path):
         (tmp_path / name).write_text("")
     script = f"""
 import os, sys, tempfile
-from autograder.worker.confine import FileRules
+from autograder.sandbox.worker.confine import FileRules
 sys.path.append({str(tmp_path)!r})
 FileRules(sys.argv[1:]).apply({str(tmp_path / "scratch")!r})
 open({str(tmp_path / "library.py")!r})

@@ -1,7 +1,7 @@
 import pytest
 
-from autograder.verify.run import verify_course
-from autograder.worker.launch import SANDBOX
+from autograder.authoring.verify import verify_course
+from autograder.sandbox.host.launch import SANDBOX
 from tests.engine.grading.answers import RIGHT
 
 

@@ -7,9 +7,9 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from autograder.authoring.notebooks import write_course
+from autograder.authoring.release import release
 from autograder.course import Course
-from autograder.publish.notebooks import write_course
-from autograder.publish.release import release
 from autograder.study.history import source_so_far
 
 MEAN = "def mean(x):\n    if not len(x):\n        raise ValueError\n    return sum(x) / len(x)"

@@ -6,10 +6,10 @@ import nbformat
 import pytest
 from nbgrader.preprocessors import ClearSolutions
 
+from autograder.authoring.cells import make_notebook
+from autograder.authoring.notebooks import write_course
+from autograder.authoring.release import release
 from autograder.errors import InputError
-from autograder.publish.cells import make_notebook
-from autograder.publish.notebooks import write_course
-from autograder.publish.release import release
 
 HELPER = "### BEGIN SOLUTION\ndef _secret(x):\n    return len(x)\n### END SOLUTION\n"
 

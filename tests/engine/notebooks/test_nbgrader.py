@@ -13,11 +13,11 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.authoring import variants
+from autograder.authoring.installation import read_files
+from autograder.authoring.scan import find_traces
+from autograder.classroom.nbgrader import grade_id
 from autograder.course import Course
-from autograder.outlets.nbgrader import grade_id
-from autograder.publish.scan import find_traces
-from autograder.publish.stock import read_files
-from autograder.verify import variants
 
 SOLVER, IDLER, MIXER = "student-01", "student-02", "student-03"
 WARNING = r"\1import sys, warnings; warnings.warn('careful'); print('hm', file=sys.stderr)\n\g<0>"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from autograder.authoring.installation import read_files
+from autograder.authoring.scaffold import scaffold
 from autograder.errors import InputError
-from autograder.publish.scaffold import scaffold
-from autograder.publish.stock import read_files
 
 PAGE = Path(__file__).parents[3] / "docs" / "authoring.md"
 

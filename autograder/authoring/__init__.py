@@ -1,0 +1,1 @@
+"""An author's commands: writing a course, proving it, and releasing it to students."""

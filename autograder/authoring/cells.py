@@ -1,0 +1,182 @@
+"""One module's notebook: its lesson, then its solution cut into cells, with a check for each."""
+
+import ast
+import base64
+import hashlib
+import json
+import mimetypes
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote, unquote
+
+from autograder.authoring.contents import blank_stub, solution_text
+from autograder.authoring.installation import TEMPLATES
+from autograder.course import Course, Exercise, Module
+from autograder.course.stubs import BEGIN, END, make_stub
+from autograder.submission.program import Definition, Program
+from autograder.submission.source import Source
+from autograder.submission.uses import reach
+from autograder.text import decode
+
+FORMAT = 1
+Cell = dict[str, Any]
+_HELPERS = re.compile(rf"^{BEGIN}[^\n]*\n(.*?)^[ \t]*{END}[^\n]*\n?", re.MULTILINE | re.DOTALL)
+_LAST_END = re.compile(rf"(?<=\n)[ \t]+{END}[^\n]*\Z")
+_OWN_IMPORT = re.compile(r"^([ \t]*from )(?:\.|solutions\b\.?)(\w*)(?= import)", re.MULTILINE)
+# This section of a lesson is about exercises/ and the commands.
+_NEXT_STEPS = re.compile(r"^## What to do next\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
+_IMAGE = re.compile(r"(!\[[^\]]*\]\()([^\s():]+)(?=[\s)])")
+
+
+def make_notebook(course: Course, module: Module, for_nbgrader: bool) -> bytes:
+    """nbgrader's source notebook, with the solutions; or else a blank one for notebooks/."""
+    blank_stub(course, module.name)  # refuses a solution that its stub would give away
+    cells = [
+        _lesson(course, module, attach=for_nbgrader),
+        _markdown((TEMPLATES / "notebook-guide.md").read_text(encoding="utf-8")),
+        *_exercises(course, module, blank=not for_nbgrader),
+    ]
+    if course.picture(module.name).is_file():
+        cells.append(_markdown("## Your picture\n\nThis draws with the functions that you wrote."))
+        cells.append(_code(_call("plot", module.name), grade_id="picture", locked=True))
+    notebook = {
+        "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)],
+        "metadata": {
+            "autograder": {"format": FORMAT, "digest": digest(cells)},
+            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "language_info": {"name": "python"},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    # As Jupyter writes it, so that a student's first save changes few lines.
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def digest(cells: list[Cell]) -> str:
+    """Changes when a notebook is edited, but not when it is only run and saved."""
+    content = [
+        ("".join(c["source"]), c["metadata"].get("nbgrader", {}).get("points")) for c in cells
+    ]
+    return hashlib.sha256(json.dumps([(s, float(p or 0)) for s, p in content]).encode()).hexdigest()
+
+
+def imported_modules(course: Course, module: str) -> list[str]:
+    """The modules that a module's stub imports."""
+    stub = Source("", blank_stub(course, module))
+    found = Program({module: stub}, course.modules).own_imports(module)
+    return [name for name in course.modules if name in found]
+
+
+def _lesson(course: Course, module: Module, attach: bool) -> Cell:
+    path = course.lesson(module.name)
+    text = decode(path.read_bytes()) if path.is_file() else f"# {module.title}"
+    attachments = {}
+
+    def relink(image: re.Match[str]) -> str:
+        name = posixpath.normpath(f"docs/lessons/{unquote(image[2])}")
+        file = course.root / name
+        if not (name.startswith("docs/") and file.is_file()):
+            return image[0]
+        if not attach:
+            return f"{image[1]}../{quote(name)}"
+        key = re.sub(r"[^\w.]", "-", name)
+        kind = mimetypes.guess_type(name)[0] or "image/png"
+        attachments[key] = {kind: base64.b64encode(file.read_bytes()).decode()}
+        return f"{image[1]}attachment:{key}"
+
+    cell = _markdown(_IMAGE.sub(relink, _NEXT_STEPS.sub("", text.replace("\r\n", "\n"))))
+    return cell | {"attachments": attachments} if attachments else cell
+
+
+def _exercises(course: Course, module: Module, blank: bool) -> Iterator[Cell]:
+    solution = solution_text(course, module.name)
+    others = imported_modules(course, module.name)
+    # A kernel has no package to be relative to.
+    solution = _OWN_IMPORT.sub(lambda m: f"{m[1]}exercises.{m[2]}".rstrip("."), solution)
+    pieces = _with_helpers(_cut(_HELPERS.sub("", solution), module), _HELPERS.findall(solution))
+    checks = _places_of_checks(pieces, module)
+    if others:
+        yield _code(_call("load", *others), grade_id="load", locked=True)
+    for number, (name, code) in enumerate(pieces):
+        if points := sum(e.points for e in module.exercises if e.definition == name):
+            yield _markdown(f"### `{name}` ({points:g} point{'s' * (points != 1)})")
+        answer = f"answer_{name or number}" if BEGIN in code else ""
+        if code := make_stub(code).strip() if blank else code:
+            yield _code(code, grade_id=answer, solution=True) if answer else _code(code)
+        for exercise in checks.get(number, []):
+            marks = {"grade": True, "locked": True, "points": exercise.points}
+            yield _code(_call("check", exercise.id), grade_id=exercise.cell, **marks)
+
+
+def _cut(text: str, module: Module) -> list[tuple[str, str]]:
+    """Each exercise's definition under its name, and the code between them under ""."""
+    lines = text.split("\n")
+    asked = {exercise.definition for exercise in module.exercises}
+    pieces, done = [], 0
+    for node in ast.parse(text).body:
+        if isinstance(node, Definition) and node.name in asked:
+            start = min(part.lineno for part in [node, *node.decorator_list]) - 1
+            while start > done and lines[start - 1].startswith("#"):
+                start -= 1
+            stop = node.end_lineno or start
+            # The closing marker is a comment, so it lies past the last statement.
+            while "\n".join(lines[start:stop]).count(BEGIN) > "".join(lines[start:stop]).count(END):
+                stop += 1
+            pieces += [("", lines[done:start]), (node.name, lines[start:stop])]
+            done = stop
+    pieces.append(("", lines[done:]))
+    return [(name, code) for name, part in pieces if (code := "\n".join(part).strip())]
+
+
+def _with_helpers(pieces: list[tuple[str, str]], regions: list[str]) -> list[tuple[str, str]]:
+    """Private helpers join the marked region that ends the first answer to use them.
+
+    In a region of their own, nbgrader would leave a `raise` at the top level of the notebook.
+    """
+    if not (helpers := "\n\n\n".join(region.strip("\n") for region in regions)):
+        return pieces
+    names = Program({"": Source("", helpers)}).names("").bound.keys()
+    users = (n for n, (_, code) in enumerate(pieces) if names & set(re.findall(r"\w+", code)))
+    first = next(users, 0)
+    for number in [*range(first, -1, -1), *range(first, len(pieces))]:
+        name, code = pieces[number]
+        if end := _LAST_END.search(code):
+            joined = f"{code[: end.start()]}\n\n{helpers}\n{END}"
+            return [*pieces[:number], (name, joined), *pieces[number + 1 :]]
+    return [*pieces, ("", f"{BEGIN}\n{helpers}\n{END}")]
+
+
+def _places_of_checks(pieces: list[tuple[str, str]], module: Module) -> dict[int, list[Exercise]]:
+    """A check follows the last piece that its solution needs, which is nearly always its own."""
+    places: dict[int, list[Exercise]] = {}
+    whole = Program({module.name: Source("", "\n".join(code for _, code in pieces))})
+    bound = [Program({"": Source("", code)}).names("").bound.keys() for _, code in pieces]
+    for exercise in module.exercises:
+        needed = {name for _, name in reach(whole, exercise).definitions}
+        last = max(number for number, names in enumerate(bound) if names & needed)
+        places.setdefault(last, []).append(exercise)
+    return places
+
+
+def _call(function: str, *targets: str) -> str:
+    """Each such cell imports for itself, so that it works whatever other cells were deleted."""
+    calls = [f'notebook.{function}("{target}")' for target in targets]
+    return "\n".join(["from autograder.study import notebook", *calls])
+
+
+def _markdown(text: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": text.strip().splitlines(True)}
+
+
+def _code(code: str, **nbgrader: object) -> Cell:
+    plain = {"grade": False, "locked": False, "solution": False, "task": False, "schema_version": 3}
+    return {
+        "cell_type": "code",
+        "execution_count": None,
+        "metadata": {"nbgrader": plain | nbgrader} if nbgrader else {},
+        "outputs": [],
+        "source": code.splitlines(True),
+    }

@@ -1,0 +1,97 @@
+"""The committed files that are generated from others: stubs and recordings."""
+
+import ast
+from collections.abc import Iterator
+
+from autograder.authoring import variants
+from autograder.course import Course, Module
+from autograder.course.stubs import make_stub
+from autograder.feedback.observations import same
+from autograder.feedback.probes import FORMAT, Observation, Recorded, Recording, Recordings
+from autograder.judge.judge import Judge
+from autograder.submission.program import Program
+from autograder.submission.source import Source
+from autograder.text import decode
+
+
+def check_stub(course: Course, module: Module, fix: bool) -> Iterator[str]:
+    """A stub that somebody has filled in is their work: it is neither judged nor touched."""
+    path = course.stub(module.name)
+    solution = variants.solutions(course).sources[module.name]
+    stub = make_stub(solution.text, solution.file)
+    program = Program({module.name: Source(path.name, stub)})
+    for exercise in module.exercises:
+        if program.started(exercise) or not program.defines(exercise):
+            yield (
+                f"{exercise.id}: its stub would not be blank. In {solution.file}, define it with "
+                "its whole body between ### BEGIN SOLUTION and ### END SOLUTION."
+            )
+            return
+    current = decode(path.read_bytes()).replace("\r\n", "\n") if path.is_file() else ""
+    if current == stub or is_filled_in(current, stub, module):
+        return
+    if fix:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(stub, encoding="utf-8", newline="\n")
+    else:
+        yield f"exercises/{path.name} is out of step with its solution: run `verify --fix`."
+
+
+def is_filled_in(current: str, stub: str, module: Module) -> bool:
+    program = Program({module.name: Source("", current)})
+    if any(map(program.started, module.exercises)):
+        return True
+    try:
+        return bool(_working_functions(current) - _working_functions(stub))
+    except SyntaxError:
+        return True
+
+
+def _working_functions(text: str) -> set[str]:
+    """The names of functions with code in them, such as a helper that a student began with."""
+    return {
+        node.name
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.FunctionDef) and "NotImplementedError" not in ast.unparse(node)
+    }
+
+
+def check_recordings(judge: Judge, module: Module, fix: bool) -> Iterator[str]:
+    course = judge.course
+    right = variants.solutions(course)
+    mistakes = variants.mistakes(course, module.name)
+    fresh = {
+        exercise.name: Recording(
+            judge.observe(right, exercise),
+            [
+                Recorded(
+                    mistake.advice,
+                    judge.observe(variants.with_added(right, module.name, mistake.code), exercise),
+                )
+                for mistake in mistakes
+                if mistake.exercise == exercise
+            ],
+        )
+        for exercise in module.exercises
+    }
+    if all(_in_step(judge.probes.recording(e), fresh[e.name]) for e in module.exercises):
+        return
+    path = course.recording(module.name)
+    judge.probes.recordings[module.name] = recordings = Recordings(FORMAT, fresh)
+    if fix:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(recordings.to_text(), encoding="utf-8", newline="\n")
+    else:
+        yield f"course/recordings/{path.name} is out of step with its mistakes: run `verify --fix`."
+
+
+def _in_step(stored: Recording | None, fresh: Recording) -> bool:
+    def alike(old: list[Observation], new: list[Observation]) -> bool:
+        return all(map(same, old, new, fresh.right))
+
+    return (
+        stored is not None
+        and [m.advice for m in stored.mistakes] == [m.advice for m in fresh.mistakes]
+        and alike(stored.right, fresh.right)
+        and all(alike(old.seen, new.seen) for old, new in zip(stored.mistakes, fresh.mistakes))
+    )

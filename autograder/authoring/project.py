@@ -1,0 +1,77 @@
+"""The pyproject.toml of a student's repository, and our edits to an instructor's."""
+
+import secrets
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from autograder.authoring.installation import stock_folder
+from autograder.course import Course
+from autograder.course.settings import read_toml
+from autograder.text import decode
+
+_PUBLIC_PROJECT = ("name", "version", "license", "requires-python", "dependencies", "scripts")
+_PUBLIC_SETTINGS = ("format", "title", "examples", "without", "twins", "limits")
+
+
+def student_project(course: Course) -> bytes:
+    """Built from named keys, so that nothing else in the instructor's file can reach students."""
+    ours, stock = read_toml(course.root / "pyproject.toml"), stock_folder() / "pyproject.toml"
+    base = ours if "autograder" in ours.get("project", {}).get("scripts", {}) else read_toml(stock)
+    document = {
+        "build-system": base["build-system"],
+        "project": _only(base["project"], _PUBLIC_PROJECT),
+        "tool": {
+            "hatch": {"build": {"targets": {"wheel": {"packages": ["autograder"]}}}},
+            "autograder": _only(ours["tool"]["autograder"], _PUBLIC_SETTINGS),
+            "pytest": {
+                "ini_options": {
+                    "addopts": "-p autograder.judge.plugin --import-mode=importlib --tb=short",
+                    "pythonpath": ["."],
+                    "testpaths": ["tests/visible"],
+                }
+            },
+        },
+    }
+    return tomlkit.dumps(document).encode()
+
+
+def _only(table: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:
+    return {key: table[key] for key in keys if key in table}
+
+
+def instructor_project(stock: Path) -> bytes:
+    """With a seed of its own, nothing released, and a wheel that carries no private file."""
+    document = _parse(stock / "pyproject.toml")
+    tools = document["tool"]
+    tools["autograder"].pop("released", None)
+    tools["autograder"]["seed"] = _new_seed()
+    tools["hatch"]["build"]["targets"]["wheel"].pop("shared-data", None)
+    return tomlkit.dumps(document).encode()
+
+
+def record_release(course: Course, modules: Sequence[str]) -> bool:
+    """Note what students have, and give the course a seed. Returns whether anything changed."""
+    if course.settings.seed is not None and set(course.settings.released) == set(modules):
+        return False
+    path = (course.root / "pyproject.toml").resolve()
+    document = _parse(path)
+    if course.settings.seed is None:
+        document["tool"]["autograder"]["seed"] = _new_seed()
+    document["tool"]["autograder"]["released"] = list(modules)
+    draft = path.with_name(".pyproject.toml.new")
+    draft.write_bytes(tomlkit.dumps(document).encode())
+    shutil.copymode(path, draft)
+    draft.replace(path)
+    return True
+
+
+def _parse(path: Path) -> Any:
+    return tomlkit.parse(decode(path.read_bytes()))
+
+
+def _new_seed() -> Any:
+    return tomlkit.item(secrets.token_hex(16)).comment("private: it draws the hidden cases")

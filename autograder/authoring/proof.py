@@ -1,0 +1,137 @@
+"""The proof of one module. Each complaint names its remedy."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from autograder.authoring import generated, variants
+from autograder.course import Exercise, Module
+from autograder.errors import AutograderError
+from autograder.feedback.diagnosis import diagnose
+from autograder.judge.judge import Judge
+from autograder.result import ExerciseResult
+from autograder.sandbox.host.launch import NoSandbox
+from autograder.submission.program import Program
+from autograder.submission.source import Submission
+
+
+@dataclass
+class Findings:
+    complaints: list[str] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+def prove(judge: Judge, exercises: Sequence[Exercise], fix: bool) -> Findings:
+    """Prove some exercises of one module."""
+    proof = _Proof(judge, exercises)
+    findings = proof.findings
+    try:
+        judge.suites.reference(proof.module.name)
+        findings.complaints += generated.check_stub(judge.course, proof.module, fix)
+        judge.prepare(exercises)
+        findings.complaints += generated.check_recordings(judge, proof.module, fix)
+        for check in (proof.wording, proof.right_answers, proof.lazy_answers, proof.mistakes):
+            findings.complaints += check()
+    except NoSandbox:
+        raise
+    except AutograderError as error:
+        findings.complaints.append(str(error))
+    return findings
+
+
+class _Proof:
+    def __init__(self, judge: Judge, exercises: Sequence[Exercise]) -> None:
+        self.judge = judge
+        self.course = judge.course
+        self.exercises = exercises
+        self.module: Module = judge.course.modules[exercises[0].module]
+        self.solutions = variants.solutions(judge.course)
+        self.findings = Findings(counts=Counter(exercises=len(exercises)))
+
+    def _grade(self, code: str, exercise: Exercise) -> ExerciseResult:
+        submission = variants.with_added(self.solutions, exercise.module, code)
+        return self.judge.grade(submission, [exercise]).exercises[0]
+
+    def wording(self) -> Iterator[str]:
+        source = self.solutions.sources[self.module.name]
+        program = Program(self.solutions.sources)
+        general = ast.get_docstring(ast.parse(source.text)) or ""
+        settings = f"course/{self.module.name}.toml"
+        for exercise in self.exercises:
+            definition = program.definition(exercise)
+            contract = (ast.get_docstring(definition) if definition else None) or ""
+            if not contract:
+                yield f"{exercise.id} has no docstring: state its contract in {source.file}."
+            for name in exercise.without:
+                if not re.search(
+                    rf"(?<!\w){re.escape(name.removesuffix('.*'))}", contract + general
+                ):
+                    yield f"{exercise.id} bans {name} in silence: say so in its docstring."
+            if not exercise.hints:
+                yield f"{exercise.id} has no hints: add two or three to {settings}."
+
+    def right_answers(self) -> Iterator[str]:
+        yield from self._right("the solution", self.solutions, self.exercises)
+        for style, submission in variants.alternatives(self.course):
+            program = Program(submission.sources)
+            written = [exercise for exercise in self.exercises if program.started(exercise)]
+            self.findings.counts["alternatives"] += len(written)
+            yield from self._right(f"the alternative in {style}/", submission, written)
+
+    def _right(self, who: str, work: Submission, exercises: Sequence[Exercise]) -> Iterator[str]:
+        for exercise, result in zip(exercises, self.judge.grade(work, exercises).exercises):
+            recording = self.judge.probes.recording(exercise)
+            if result.status != "passed":
+                yield (
+                    f"{exercise.id}: {who} does not pass. If it is right, make the test fairer; "
+                    f"if not, correct it.\n{result.feedback}\n{result.detail or ''}".rstrip()
+                )
+            elif recording and (
+                advice := diagnose(self.judge.observe(work, exercise), recording, general=True)
+            ):
+                yield (
+                    f"{exercise.id}: {who} behaves like a mistake ({advice}) Make the probes give "
+                    "the same observation for every right answer."
+                )
+
+    def lazy_answers(self) -> Iterator[str]:
+        program = Program(self.solutions.sources)
+        for exercise in self.exercises:
+            is_class = isinstance(program.definition(exercise), ast.ClassDef)
+            for description, code in variants.constants(exercise, is_class):
+                self.findings.counts["constant answers"] += 1
+                if self._grade(code, exercise).score > 0:
+                    yield (
+                        f"{exercise.id}: an answer that {description} earns points. Make every "
+                        "@varied hidden test pin down the answer on several different inputs."
+                    )
+
+    def mistakes(self) -> Iterator[str]:
+        catalogue = variants.mistakes(self.course, self.module.name)
+        name = self.module.name
+        for exercise in self.exercises:
+            own = [mistake for mistake in catalogue if mistake.exercise == exercise]
+            if not own:
+                yield f"{exercise.id} has no mistakes: add some to tests/mistakes/{name}.py."
+            elif not self.judge.probes.of(exercise):
+                yield f"{exercise.id} has no probes: add some to tests/probes/{name}.py."
+                continue
+            for mistake in own:
+                result = self._grade(mistake.code, exercise)
+                self.findings.counts["mistakes"] += 1
+                label = f"{exercise.id}: the mistake {mistake.name}"
+                if result.status == "passed":
+                    yield f"{label} passes. Make a test in tests/hidden/test_{name}.py catch it."
+                elif not result.tests:
+                    yield f"{label} is never tested. Correct it: {result.feedback}"
+                elif result.mistake != mistake.advice:
+                    given = f"other advice ({result.mistake})" if result.mistake else "no advice"
+                    yield (
+                        f"{label} gets {given}. In "
+                        f"tests/probes/{name}.py it needs a probe on which it returns a value, and "
+                        "one that tells it from the solution and from the other mistakes."
+                    )
+                elif all(test.passed for test in result.tests if not test.hidden):
+                    self.findings.counts["caught only by hidden tests"] += 1

@@ -1,0 +1,140 @@
+"""`release`: making the students' repository, or adding a commit that they merge cleanly."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from autograder.authoring import git
+from autograder.authoring.contents import student_files
+from autograder.authoring.installation import Files
+from autograder.authoring.notebooks import blank_notebooks
+from autograder.authoring.project import record_release
+from autograder.authoring.scan import find_traces
+from autograder.course import Course
+from autograder.errors import InputError
+from autograder.submission.layout import WORK_FOLDERS
+
+FORMAT = 1
+MANIFEST = ".release.json"
+_TRACES_SHOWN = 30
+_SOURCE_FOLDERS = ("autograder", "course", "docs", "examples", "exercises", "solutions", "tests")
+
+
+class Manifest(Struct, frozen=True):
+    """Marks a repository as a release, and tells our files from those that others added."""
+
+    format: int
+    modules: list[str]
+    digests: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Released:
+    modules: list[str]
+    first: bool
+    committed: bool
+    settings_changed: bool
+    # Stubs that no longer match their solutions, and files whose edits gave way to the course's.
+    stale_stubs: list[str]
+    replaced: list[str]
+
+
+def release(
+    course: Course,
+    folder: Path,
+    only: Sequence[str] = (),
+    update_stubs: bool = False,
+    notebooks: bool = False,
+) -> Released:
+    """Release `only` besides the modules that students have; with neither, the whole course."""
+    if not course.has_solutions:
+        raise InputError("This is a student's copy. Release from the instructor's repository.")
+    current, last = _last_release(course, folder)
+    modules = _modules(course, [*course.settings.released, *last.modules], only)
+    files = student_files(course, modules)
+    if notebooks or any(name.startswith("notebooks/") for name in last.digests):
+        files |= blank_notebooks(course, modules)
+
+    # Students edit these, so any change to them could conflict with their work.
+    work = {name for name in current if name.partition("/")[0] in WORK_FOLDERS}
+    digests = {name: _digest(content) for name, content in files.items()}
+    outdated = {name for name in files if digests[name] != last.digests.get(name)}
+    stale = set() if update_stubs else outdated & work
+    digests |= {name: last.digests[name] for name in stale & last.digests.keys()}
+    written = {name: files[name] for name in files if name in outdated or name not in current}
+    written = {name: content for name, content in written.items() if name not in stale}
+    removed = (last.digests.keys() & current.keys()) - files.keys() - work
+    manifest = Manifest(FORMAT, modules, dict(sorted(digests.items())))
+    written[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
+    written = {name: new for name, new in written.items() if new != current.get(name)}
+
+    kept = {name: content for name, content in current.items() if name not in removed}
+    if traces := find_traces(course, kept | written):
+        raise InputError(
+            "Nothing was released, because students would get something private:\n  "
+            + "\n  ".join(traces[:_TRACES_SHOWN])
+        )
+    if written:
+        added = [module for module in modules if module not in last.modules]
+        message = f"Release {', '.join(added)}" if added else "Update the course"
+        git.commit(folder, message, written, removed)
+    return Released(
+        modules=modules,
+        first=not current,
+        committed=bool(written),
+        settings_changed=record_release(course, modules),
+        stale_stubs=sorted(stale),
+        replaced=[
+            name
+            for name in sorted({*written, *removed} - {MANIFEST})
+            if name in current and _digest(current[name]) != last.digests.get(name)
+        ],
+    )
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _last_release(course: Course, folder: Path) -> tuple[Files, Manifest]:
+    for name in _SOURCE_FOLDERS:
+        if folder.resolve().is_relative_to(course.root / name):
+            raise InputError(f"{folder} is in the course's {name}/. Name a folder outside it.")
+    if git.is_unused(folder):
+        return {}, Manifest(FORMAT, [], {})
+    current = git.committed(folder) if git.has_history(folder) else {}
+    if MANIFEST not in current:
+        raise InputError(
+            f"{folder} is not empty and is not a release, so it was left alone. "
+            "Name a new folder, or a git clone of your student repository."
+        )
+    try:
+        last = msgspec.json.decode(current[MANIFEST], type=Manifest)
+    except msgspec.MsgspecError as error:
+        raise InputError(f"Cannot read {folder / MANIFEST}: {error}") from None
+    if last.format > FORMAT:
+        raise InputError(f"{folder} has release format {last.format}; upgrade to add to it.")
+    if git.git(folder, "status", "--porcelain", "--untracked-files=no"):
+        raise InputError(f"{folder} has uncommitted changes. Commit or undo them first.")
+    return current, last
+
+
+def _modules(course: Course, earlier: Collection[str], only: Sequence[str]) -> list[str]:
+    if lost := sorted(set(earlier) - course.modules.keys()):
+        raise InputError(
+            f"Students have {', '.join(lost)}, which this course lacks, and a release removes no "
+            "module. Restore it, or check that this is the right course for the folder."
+        )
+    chosen = set(earlier)
+    for target in only:
+        module = course.select([target])[0].module
+        if target.removesuffix(".py").rpartition("/")[2] != module:
+            raise InputError(f"{target} is an exercise; a release takes its module, {module}.")
+        chosen.add(module)
+    if not course.modules:
+        raise InputError("This course has no modules yet.")
+    return [module for module in course.modules if module in chosen or not chosen]

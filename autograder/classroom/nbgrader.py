@@ -1,0 +1,111 @@
+"""Writing marks into nbgrader's gradebook.db. Manual marks and extra credit are left alone."""
+
+import os
+import sysconfig
+import warnings
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import UTC
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.course import Course, Exercise
+from autograder.errors import GraderFault, InputError
+
+if TYPE_CHECKING:
+    from autograder.classroom.sheet import Mark, Sheet
+
+
+def check_nbgrader(path: Path) -> None:
+    if find_spec("nbgrader") is None:
+        raise InputError("--nbgrader needs nbgrader: install this package's `nbgrader` extra.")
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"--nbgrader names a course's gradebook.db, which {path} cannot be.")
+    if path.exists():
+        with path.open("rb") as file:
+            if file.read(15) not in (b"", b"SQLite format 3"):
+                raise InputError(f"--nbgrader names a course's gradebook.db, which {path} is not.")
+
+
+def write_nbgrader(
+    sheet: "Sheet", course: Course, path: Path, once_marked: Collection[str]
+) -> None:
+    """Each module is an assignment, which holds one notebook of the same name.
+
+    Those who were `once_marked` by us, and have no mark now, lose it there too.
+    """
+    from nbgrader.api import Gradebook, InvalidEntry
+    from sqlalchemy.exc import SAWarning, SQLAlchemyError
+
+    # nbgrader runs `alembic` to make a database, and this environment need not be activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    if not path.exists():
+        path.touch(mode=0o600)
+    modules: dict[str, list[Exercise]] = defaultdict(list)
+    for id in sheet.points.keys() & course.exercises.keys():
+        modules[course.exercises[id].module].append(course.exercises[id])
+    try:
+        with (
+            warnings.catch_warnings(action="ignore", category=SAWarning),  # about nbgrader's tables
+            Gradebook(f"sqlite:///{path.resolve()}") as book,
+        ):
+            for module, exercises in modules.items():
+                book.update_or_create_assignment(module)
+                book.update_or_create_notebook(module, module)
+                for e in exercises:
+                    cell = {"max_score": sheet.points[e.id], "cell_type": "code"}
+                    book.update_or_create_grade_cell(e.cell, module, module, **cell)
+            for mark in sheet.marks:
+                for exercises in modules.values():
+                    if mark.counts:
+                        _write_module(book, sheet, mark, exercises)
+                    elif mark.entry.id in once_marked:
+                        _clear_module(book, mark.entry.id, exercises)
+    except (SQLAlchemyError, InvalidEntry) as error:
+        raise GraderFault(f"Cannot write marks into {path}: {error}") from None
+
+
+def _write_module(book: Any, sheet: "Sheet", mark: "Mark", exercises: list[Exercise]) -> None:
+    from nbgrader.api import Grade, SubmittedNotebook
+
+    module = exercises[0].module
+    scores = dict(zip(sheet.points, mark.scores))
+    if "" in mark.overrides:  # a whole mark has no cell of its own, so they all share it
+        share = (mark.score or 0) / sheet.max_score
+        scores = {id: points * share for id, points in sheet.points.items()}
+    book.update_or_create_student(mark.entry.id)
+    submission = book.update_or_create_submission(module, mark.entry.id)
+    if time := mark.module_times.get(module) or mark.module_times.get(""):
+        submission.timestamp = time.astimezone(UTC).replace(tzinfo=None)
+    # nbgrader does not add a notebook or a cell to a submission that is older than it.
+    source = book.find_notebook(module, module)
+    notebook = next((n for n in submission.notebooks if n.notebook is source), None)
+    if notebook is None:
+        book.db.add(notebook := SubmittedNotebook(notebook=source, assignment=submission))
+    grades = {grade.name: grade for grade in notebook.grades}
+    for exercise in exercises:
+        if (grade := grades.get(exercise.cell)) is None:
+            cell = book.find_grade_cell(exercise.cell, module, module)
+            book.db.add(grade := Grade(cell_id=cell.id, notebook=notebook))
+        grade.auto_score = scores[exercise.id]
+        grade.needs_manual_grade = False
+    # With no deadline of ours, a penalty that nbgrader applied stays.
+    if mark.due:
+        earned = sum(grade.auto_score or 0 for grade in notebook.grades)
+        notebook.late_submission_penalty = mark.penalty * earned / (mark.raw or 1)
+    book.db.commit()
+
+
+def _clear_module(book: Any, student: str, exercises: list[Exercise]) -> None:
+    from nbgrader.api import MissingEntry
+
+    module, cells = exercises[0].module, {e.cell for e in exercises}
+    with suppress(MissingEntry):
+        notebook = book.find_submission_notebook(module, module, student)
+        notebook.late_submission_penalty = None
+        for grade in notebook.grades:
+            if grade.name in cells:
+                grade.auto_score, grade.needs_manual_grade = None, True
+        book.db.commit()

@@ -1,0 +1,180 @@
+"""Grading what has changed since the last run, and recording the class as it was found."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from autograder.classroom.download import Download
+from autograder.classroom.gradebook import Entry, Gradebook, Held, Run
+from autograder.classroom.matching import Match
+from autograder.course import Course, Exercise
+from autograder.course.key import digest, fingerprint
+from autograder.errors import InputError, NoMark
+from autograder.submission.reader import assemble
+from autograder.submission.source import Submission
+from autograder.text import printable
+
+if TYPE_CHECKING:
+    from autograder.classroom.graders import Graders
+
+
+def assignment_for(course: Course, submissions: Path) -> str:
+    """The assignment whose settings name this folder or zip, if any."""
+    names = [
+        name
+        for name, assignment in course.settings.assignments.items()
+        if assignment.submissions
+        and (course.root / assignment.submissions).resolve() == submissions.resolve()
+    ]
+    if len(names) > 1:
+        raise InputError(f"{submissions} serves {' and '.join(names)}: choose with --assignment.")
+    return names[0] if names else ""
+
+
+@dataclass
+class Grading:
+    course: Course
+    assignment: str
+    exercises: Sequence[Exercise]
+    narrowed: bool
+    guards: tuple[str, ...]
+    jobs: int | None = None
+    scheduler: str | None = None
+    # Called as each student is dealt with.
+    advance: Callable[[], None] = lambda: None
+    graded: int = 0
+    # Why the grader failed, by the key that the result would have had.
+    faults: dict[str, str] = field(default_factory=dict)
+    _graders: "Graders | None" = None
+    _stack: ExitStack = field(default_factory=ExitStack)
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def start(self, class_size: int) -> "Graders":
+        """Raises unless the sandbox is sound."""
+        if self._graders is None:
+            self._graders = self._stack.enter_context(closing(self._choose(class_size)))
+            self._graders.start()
+        return self._graders
+
+    def _choose(self, class_size: int) -> "Graders":
+        # An unchanged class never gets here, and so never pays for these imports.
+        from autograder.classroom.graders import Graders, Pool
+        from autograder.classroom.jobs import Setup
+        from autograder.judge.pool import core_count
+
+        setup = Setup(self.course.root, self.course.settings, self.guards)
+        if self.scheduler:
+            try:
+                from autograder.classroom.cluster import Cluster
+            except ImportError:
+                raise InputError("--scheduler needs this package's `dask` extra.") from None
+            return Cluster(setup, self.exercises, self.scheduler)
+        modules = len({exercise.module for exercise in self.exercises})
+        size = min(self.jobs or core_count(), max(class_size, modules))
+        return Pool(setup, self.exercises, size) if size > 1 else Graders(setup, self.exercises)
+
+    def run(self, download: Download, matches: list[Match], book: Gradebook) -> Run:
+        context = fingerprint(self.course, self.exercises, self.guards)
+        entries: list[Entry] = []
+        work_of: dict[str, str] = {}
+
+        def changed() -> Iterator[tuple[str, Submission]]:
+            for match in matches:
+                entry, submission = self._read(download, match, context)
+                entries.append(entry)
+                key = entry.result or ""
+                if submission and entry.work and key not in work_of and not book.has_result(key):
+                    work_of[key] = entry.work
+                    yield key, submission
+                else:
+                    self.advance()
+
+        work = changed()
+        if first := next(work, None):
+            for key, submission, outcome in self.start(len(matches)).grade(chain([first], work)):
+                if isinstance(outcome, Held) and outcome.state == "fault":
+                    self.faults[key] = printable(outcome.reason)
+                else:
+                    files = {source.file: source.text for source in submission.sources.values()}
+                    book.add_result(key, outcome, work_of[key], files)
+                    self.graded += 1
+                self.advance()
+        self.close()
+        points = {e.id: e.points for e in self.exercises}
+        run = Run(self.assignment, points, entries, self._targets(), self.narrowed)
+        if self.faults:
+            return _with_faults(run, self.faults, book.latest(Run, run.key))
+        return run
+
+    def _targets(self) -> tuple[str, ...]:
+        chosen = {exercise.id for exercise in self.exercises}
+        cut = {e.module for e in self.course.exercises.values() if e.id not in chosen}
+        return tuple(dict.fromkeys(e.id if e.module in cut else e.module for e in self.exercises))
+
+    def _read(
+        self, download: Download, match: Match, context: str
+    ) -> tuple[Entry, Submission | None]:
+        student, hand_in = match.student, match.hand_in
+        from_canvas = hand_in.id if hand_in and hand_in.kind == "canvas" else ""
+        entry = Entry(
+            id=printable(student.id),
+            name=printable(student.name),
+            status=match.problem or "graded",
+            notes=(printable(match.note),) if match.note else (),
+            aliases=() if match.problem == "unmatched" else _aliases(match),
+            canvas_id=student.canvas_id or ("" if match.problem else from_canvas),
+            cells=student.cells,
+        )
+        if hand_in is None:
+            return entry, None
+        graded = {exercise.module for exercise in self.exercises}
+        try:
+            submission = assemble(download.files(hand_in), self.course, graded)
+            work = digest([submission])
+        except NoMark as held:
+            notes = (*entry.notes, printable(str(held)))
+            return replace(entry, status=match.problem or held.state, notes=notes), None
+        except Exception as error:  # one submission must not stop the class
+            self.faults[entry.id] = printable(repr(error), 300)
+            return replace(entry, result=entry.id), None
+        modules = graded & submission.sources.keys()
+        if not modules:
+            files = ", ".join(source.file for source in submission.sources.values())
+            notes = (*entry.notes, f"It holds nothing for this assignment, only {files}.")
+            return replace(entry, status=match.problem or "missing", notes=notes), None
+        times = {"": student.submitted}
+        if not student.submitted:
+            files_of = {module: submission.sources[module].file for module in sorted(modules)}
+            times = download.timestamps(hand_in, files_of)
+        entry = replace(entry, times=times, marked_late=hand_in.marked_late)
+        return replace(entry, work=work, result=digest([context, work])), submission
+
+
+def _aliases(match: Match) -> tuple[str, ...]:
+    student, hand_in = match.student, match.hand_in
+    names = {*student.aliases, student.participant, student.github}
+    names |= {hand_in.id, hand_in.label} if hand_in else set()
+    return tuple(sorted(map(printable, names - {"", student.id})))
+
+
+def _with_faults(run: Run, faults: dict[str, str], earlier: Run | None) -> Run:
+    """Where the grader failed, an earlier mark stands; otherwise there is none."""
+    before = {e.id: e for e in earlier.entries} if earlier and earlier.points == run.points else {}
+    entries = []
+    for entry in run.entries:
+        if entry.result and entry.result in faults:
+            old = before.get(entry.id, Entry(entry.id))
+            stands = " The earlier mark stands." if old.result else ""
+            notes = (*entry.notes, f"The grader failed on it.{stands} {faults[entry.result]}")
+            status = "fault" if entry.status == "graded" else entry.status
+            entry = replace(entry, status=status, notes=notes, work=old.work, result=old.result)
+            entry = replace(entry, times=old.times)
+        entries.append(entry)
+    return replace(run, entries=entries)

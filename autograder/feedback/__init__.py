@@ -1,0 +1,1 @@
+"""Explaining a failure, naming the mistake behind it, and showing a result."""

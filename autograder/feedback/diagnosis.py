@@ -1,0 +1,76 @@
+"""Naming the misunderstanding behind a wrong answer, from behaviour alone. No match, no guess."""
+
+from collections.abc import Callable
+
+from autograder.feedback.observations import broke_down, leaves, same, same_value
+from autograder.feedback.patterns import general_advice
+from autograder.feedback.probes import ROUGH, Observation, Recording
+
+# What the student, a known mistake and the solution did on one probe.
+Row = tuple[Observation, Observation, Observation]
+_ARITHMETIC = {None, "ZeroDivisionError", "OverflowError", "FloatingPointError", "ValueError"}
+
+
+def diagnose(seen: list[Observation], recording: Recording, general: bool) -> str | None:
+    """Catalogued advice if a mistake fits; else, if `general`, that of a general pattern."""
+    tables = [
+        (mistake.advice, rows)
+        for mistake in recording.mistakes
+        if any(map(_agrees_on_a_value, rows := list(zip(seen, mistake.seen, recording.right))))
+    ]
+    tests: list[Callable[[list[Row]], bool]] = [_exactly, _on_valid_input, _by_its_numbers]
+    for fits in tests:
+        advice = {advice for advice, rows in tables if fits(rows)}
+        if len(advice) == 1:
+            return advice.pop()
+        if advice:
+            break
+    return general_advice(seen, recording.right) if general else None
+
+
+def _agrees_on_a_value(row: Row) -> bool:
+    """Crashing everywhere, as any typo does, is evidence of nothing."""
+    student, mistake, _ = row
+    return (
+        not broke_down(mistake) and not student.raised and same_value(student.value, mistake.value)
+    )
+
+
+def _shows(row: Row) -> bool:
+    _, mistake, right = row
+    return not same(mistake, right, right)
+
+
+def _exactly(rows: list[Row]) -> bool:
+    return any(map(_shows, rows)) and all(same(*row) for row in rows)
+
+
+def _on_valid_input(rows: list[Row]) -> bool:
+    """The same but for the checks on input, and for how a calculation breaks down."""
+    valid = [row for row in rows if not row[2].raised]
+
+    def alike(student: Observation, mistake: Observation, right: Observation) -> bool:
+        if broke_down(student) and broke_down(mistake) and not broke_down(right):
+            kinds = {student.raised, mistake.raised}
+            return len(kinds) == 1 or (None in kinds and kinds <= _ARITHMETIC)
+        return same(student, mistake, right)
+
+    return any(map(_shows, valid)) and all(alike(*row) for row in valid)
+
+
+def _by_its_numbers(rows: list[Row]) -> bool:
+    """With a second fault elsewhere, the same wrong numbers twice are still no coincidence."""
+    matches = 0
+    for student, mistake, right in rows:
+        if right.raised or not _is_telling(mistake) or same_value(mistake.value, right.value):
+            continue
+        if not student.raised and same_value(student.value, right.value):
+            return False
+        matches += not student.raised and same_value(student.value, mistake.value)
+    return matches >= 2
+
+
+def _is_telling(seen: Observation) -> bool:
+    if broke_down(seen) or ROUGH in str(seen.value):
+        return False
+    return any(isinstance(leaf, float) and not leaf.is_integer() for leaf in leaves(seen.value))

@@ -1,0 +1,151 @@
+"""Saying why a test failed: what was called, what came back, and what was wanted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autograder.judge.subject import MAX_CALLS_SHOWN, Call, Subject
+from autograder.result import Status
+from autograder.sandbox.host.client import Lost
+from autograder.sandbox.host.handle import Handle
+from autograder.sandbox.host.remote import Raised, Remote
+from autograder.sandbox.worker.calls import BINARY, COMPARISONS
+from autograder.sandbox.worker.loader import describe_error
+from autograder.sandbox.worker.wire import Surface
+from autograder.submission.source import Source
+from autograder.testing.checks import Mismatch
+from autograder.testing.show import show
+from autograder.text import printable
+
+_LABEL_WIDTH = 10
+_MAX_PLAIN_CALLS = 3
+_MAX_PRINTED_LINES = 5
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: Status
+    text: str
+    # The student's module and line, if the failure has one.
+    place: tuple[str, int] | None = None
+
+
+def explain(error: BaseException, subject: Subject) -> Failure:
+    calls = list(subject.calls)
+    sources: dict[str, Source] = {}
+    if isinstance(subject, Remote):
+        sources = subject.worker.sources
+        error, calls = subject.lost or (error, calls)
+    rows = _transcript(calls)
+    status: Status = "failed"
+    place = None
+    if isinstance(error, Lost):
+        status = "timeout" if error.timeout else "error"
+        hint = (
+            " Look for a loop that never ends, or a method that is far too slow."
+            if "CPU" in str(error)
+            else ""
+        )
+        rows.append(("Stopped", f"Your code {error}.{hint}"))
+    elif isinstance(error, Raised):
+        status = "error"
+        place = error.frames[-1][:2] if error.frames else None
+        rows += _crash(error, sources)
+    elif isinstance(error, Mismatch):
+        rows += [("Expected", error.expected), ("", error.why), ("", _none_hint(calls))]
+    elif isinstance(error, AssertionError) or not isinstance(error, Exception):
+        rows.append(("Expected", str(error)[:600].removeprefix("assert ")))
+    else:
+        rows += [("Expected", "a result of the kind that the docstring describes")]
+        rows += [
+            ("", f"The test could not use it ({describe_error(error)})."),
+            ("", _none_hint(calls)),
+        ]
+    if calls and (printed := calls[-1].printed.strip().split("\n")) != [""]:
+        more = ["..."] if len(printed) > _MAX_PRINTED_LINES else []
+        rows.append(("Printed", "\n".join([p[:200] for p in printed[:_MAX_PRINTED_LINES]] + more)))
+    return Failure(status, _table(rows), place)
+
+
+def _table(rows: list[tuple[str, str]]) -> str:
+    return "\n".join(
+        f"{label + ':' if label else '':{_LABEL_WIDTH}}"
+        + printable(text).replace("\n", "\n" + " " * _LABEL_WIDTH)
+        for label, text in rows
+        if text
+    )
+
+
+def _none_hint(calls: list[Call]) -> str:
+    if not calls or not calls[-1].returned or not _is_question(calls[-1]):
+        return ""
+    if calls[-1].value is not None:
+        return ""
+    if calls[-1].printed:
+        return "The result was printed and not returned: use `return`, not `print`."
+    return "A function that ends without `return` returns None."
+
+
+def _is_question(call: Call) -> bool:
+    """Whether a call is made for what it returns, rather than for what it draws."""
+    return not any(isinstance(value, Surface) for value in (*call.args, *call.kwargs.values()))
+
+
+def _crash(error: Raised, sources: dict[str, Source]) -> list[tuple[str, str]]:
+    rows = [("Raised", str(error.args[0]))]
+    for module, line, function in error.frames:
+        source = sources[module]
+        rows.append(("", f"{source.where(line)}, in {function}\n  {source.line(line)[:200]}"))
+    if error.kind == "NotImplementedError":
+        rows.append(("", "Replace that line with your code, or delete it."))
+    elif error.kind == "RecursionError":
+        rows.append(("", "A function keeps calling itself and never reaches a base case."))
+    elif error.kind == "SystemExit":
+        rows.append(("", "Return the result instead of calling exit()."))
+    return [*rows, ("Expected", vars(error).get("expected", ""))]
+
+
+def _transcript(calls: Sequence[Call]) -> list[tuple[str, str]]:
+    names: dict[int, str] = {}
+    if not any(call.target.startswith(".") for call in calls):
+        rows = []
+        for call in calls[-_MAX_PLAIN_CALLS:]:
+            rows.append(("Called", _expression(call, names)))
+            if call.returned and _is_question(call):
+                rows.append(("Returned", show(call.value)))
+        return rows
+    # Work on objects reads as a short program.
+    lines = ["..."] if len(calls) == MAX_CALLS_SHOWN else []
+    for call in calls:
+        text = _expression(call, names)
+        if not isinstance(call.value, Handle):
+            known = call.value is not None and call is not calls[-1]
+            lines.append(f"{text}  # {show(call.value, 10)}" if known else text)
+        elif call.target == ".getattr":
+            names[call.value._number] = text
+        else:
+            names[call.value._number] = f"v{call.value._number + 1}"
+            lines.append(f"v{call.value._number + 1} = {text}")
+    shown = calls[-1].returned and not isinstance(calls[-1].value, Handle)
+    return [("Called", "\n".join(lines)), ("Returned", show(calls[-1].value) if shown else "")]
+
+
+def _expression(call: Call, names: dict[int, str]) -> str:
+    def write(value: object) -> str:
+        if isinstance(value, Handle):
+            return names.get(value._number, f"v{value._number + 1}")
+        return show(value, elements=120, digits=None)
+
+    args = [write(value) for value in call.args]
+    keywords = [f"{name}={write(value)}" for name, value in call.kwargs.items()]
+    operation = call.target.removeprefix(".")
+    if operation == call.target:
+        return f"{operation}({', '.join(args + keywords)})"
+    if symbol := BINARY.get(operation) or COMPARISONS.get(operation):
+        return f"{args[0]} {symbol} {args[1]}"
+    if operation == "call":
+        return f"{args[0]}({', '.join(args[1:] + keywords)})"
+    if operation in ("getattr", "setattr"):
+        return " = ".join([f"{args[0]}.{call.args[1]}", *args[2:]])
+    forms = {"neg": "-{0}", "pos": "+{0}", "contains": "{1} in {0}", "getitem": "{0}[{1}]"}
+    forms |= {"setitem": "{0}[{1}] = {2}", "delitem": "del {0}[{1}]"}
+    return forms.get(operation, operation + "({0})").format(*args)

@@ -1,1 +1,0 @@
-"""Making repositories: the students' (`release`) and a new instructor's (`init`)."""

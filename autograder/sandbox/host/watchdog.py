@@ -1,0 +1,83 @@
+"""Ending a worker that uses too much, from outside, where its code cannot interfere."""
+
+import os
+import threading
+from contextlib import suppress
+
+import psutil
+
+from autograder.course import Limits
+from autograder.sandbox.host.launch import Process
+
+TICK_SECONDS = 0.05
+MAX_THREADS = 64
+MAX_SCRATCH_FILES = 1000
+_INTERPRETER_MB = 256
+
+
+class Watchdog:
+    """Waiting is counted in ticks, not read off a clock, so a suspended machine costs nothing."""
+
+    def __init__(self, process: Process, limits: Limits) -> None:
+        # Set by the judge: which time allowance applies, and which message it is waiting for.
+        self.allowance = 0
+        self.share = 1.0
+        self.awaited: int | None = None
+        # Why the worker was ended, and whether that was a matter of time.
+        self.cause: tuple[str, bool] | None = None
+        self.cpu_used = 0.0
+        self._process = process
+        self._limits = limits
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._done.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        limits = self._limits
+        allowance = awaited = worker = None
+        cpu_at_start = waited = idle = 0.0
+        with suppress(psutil.Error):
+            while not self._done.wait(TICK_SECONDS):
+                worker = worker or psutil.Process(self._process.pid)
+                before = self.cpu_used
+                cpu = self.cpu_used = sum(worker.cpu_times()[:2])
+                if allowance != self.allowance:
+                    allowance, cpu_at_start, waited = self.allowance, cpu, 0.0
+                still_waiting = self.awaited is not None and self.awaited == awaited
+                awaited = self.awaited
+                waited += TICK_SECONDS if awaited is not None else 0
+                # Only Linux tells sleep from waiting for a turn on a busy machine.
+                asleep = (
+                    worker.status() == psutil.STATUS_SLEEPING if psutil.LINUX else cpu == before
+                )
+                idle = idle + TICK_SECONDS if asleep and still_waiting else 0
+                if cpu - cpu_at_start > limits.cpu_seconds * self.share:
+                    self.cause = (
+                        f"ran out of time (a test has {limits.cpu_seconds:g} CPU seconds)",
+                        True,
+                    )
+                elif idle > limits.cpu_seconds * self.share or waited > limits.wall_seconds:
+                    self.cause = "kept waiting, and never finished", True
+                elif excess := self._excess(worker):
+                    self.cause = excess, False
+                if self.cause:
+                    worker.kill()
+                    return
+
+    def _excess(self, worker: psutil.Process) -> str | None:
+        limits = self._limits
+        if worker.memory_info().rss > (limits.memory_mb + _INTERPRETER_MB) * 2**20:
+            return f"used more than the limit of {limits.memory_mb:g} MB of memory"
+        if worker.num_threads() > MAX_THREADS:
+            return f"started more than {MAX_THREADS} threads"
+        size = 0
+        with suppress(OSError), os.scandir(self._process.scratch) as entries:
+            for count, entry in enumerate(entries):
+                size += entry.stat(follow_symlinks=False).st_size
+                if count > MAX_SCRATCH_FILES or size > limits.scratch_mb * 2**20:
+                    return f"wrote more than the limit of {limits.scratch_mb:g} MB of files"
+        return None

@@ -1,0 +1,154 @@
+"""The one loader: runs a module block by block, and reports and skips the blocks that fail."""
+
+import __future__
+
+import ast
+import builtins
+import copy
+import sys
+from collections import ChainMap
+from collections.abc import Callable, Iterable
+from types import CodeType, ModuleType
+from typing import Any
+
+from autograder.submission.blocks import split, stand_in
+from autograder.submission.definitions import with_protected
+from autograder.submission.imports import own_name
+from autograder.submission.source import Source
+
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+# Workers start without the `site` module, which would add these.
+_PROMPT_NAMES = {"exit": sys.exit, "quit": sys.exit, "help": print}
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+
+
+def describe_error(error: BaseException) -> str:
+    try:
+        message = str(error)[:500]
+    except Exception:
+        message = ""
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+class Loader:
+    """Holds one submission's modules, apart from those of any other."""
+
+    def __init__(
+        self,
+        sources: dict[str, Source],
+        package: str = "exercises",
+        may_run: Callable[[str, ast.stmt], bool] = lambda module, statement: True,
+        survives: type[BaseException] | tuple[type[BaseException], ...] = (Exception, SystemExit),
+    ) -> None:
+        self.sources = sources
+        # (module, line, what happened) for each block that did not run to its end.
+        self.skipped: list[tuple[str, int, str]] = []
+        self._package = package
+        self._may_run = may_run
+        self._survives = survives
+        self._modules: dict[str, ModuleType] = {}
+
+    @property
+    def loaded(self) -> list[str]:
+        return [name for name in self._modules if name]
+
+    def load(self, name: str) -> ModuleType:
+        if name in self._modules:
+            return self._modules[name]
+        if name and name not in self.sources:
+            raise ModuleNotFoundError(f"there is no {name}.py among the files handed in")
+        parent, _, last = name.rpartition(".")
+        module = self._modules[name] = ModuleType(f"{self._package}.{name}".rstrip("."))
+        sys.modules[module.__name__] = module  # where dataclasses look for it
+        if name:
+            setattr(self.load(parent), last, module)
+            self._run(name, vars(module))
+        return module
+
+    def _run(self, name: str, namespace: dict[str, Any]) -> None:
+        source = self.sources[name]
+        is_package = any(other.startswith(name + ".") for other in self.sources)
+        importer = self._importer(name + ".__init__" if is_package else name)
+        namespace["__builtins__"] = {**vars(builtins), **_PROMPT_NAMES, "__import__": importer}
+        if source.cells:
+            namespace["__builtins__"]["display"] = print  # which Jupyter provides
+        namespace["__file__"] = source.file
+        blocks = split(source.text, source.cells)
+        self.skipped += [(name, problem.line, problem.message) for problem in blocks.problems]
+        for block, protected in with_protected(blocks.statements):
+            if _shows_a_window(block):
+                self.skipped.append((name, block.lineno, "there is no screen to show it on"))
+            elif self._may_run(name, block):
+                visible = ChainMap(namespace, namespace["__builtins__"])
+                kept = {key: visible[key] for key in protected if key in visible}
+                for statement in _separately(block):
+                    self._execute(name, statement, namespace)
+                if lost := sorted(key for key in kept if visible.get(key) is not kept[key]):
+                    namespace.update(kept)
+                    self.skipped.append((name, block.lineno, f"it would replace {lost[0]}()"))
+
+    def _execute(self, name: str, statement: ast.stmt, namespace: dict[str, Any]) -> None:
+        file = self.sources[name].file
+        try:
+            exec(_compile(statement, file), namespace)
+        except self._survives as error:
+            self.skipped.append((name, statement.lineno, describe_error(error)))
+            if isinstance(statement, _DEFINITIONS):  # a bad default value or decorator, say
+                exec(_compile(stand_in(statement.name, error, statement.lineno), file), namespace)
+
+    def _importer(self, importer: str) -> Callable[..., ModuleType]:
+        def import_own_first(
+            name: str,
+            globals: Any = None,
+            locals: Any = None,
+            fromlist: Iterable[str] | None = (),
+            level: int = 0,
+        ) -> ModuleType:
+            own = own_name(name, level, importer, self.sources)
+            if own is None:
+                return builtins.__import__(name, globals, locals, tuple(fromlist or ()), level)
+            module = self.load(own)
+            for item in fromlist or ():
+                if (inner := f"{own}.{item}".lstrip(".")) in self.sources:
+                    self.load(inner)
+            return module if fromlist else self.load(name.partition(".")[0] if own == name else "")
+
+        return import_own_first
+
+
+def _compile(statement: ast.stmt, file: str) -> CodeType:
+    try:
+        code: CodeType = compile(ast.Module([statement], []), file, "exec", _LAZY_ANNOTATIONS, True)
+    except SyntaxError as error:  # such as `break` outside a loop, which parses
+        if not isinstance(statement, _DEFINITIONS):
+            raise
+        for index, member in enumerate(statement.body):
+            holds_it = member.lineno <= (error.lineno or 0) <= (member.end_lineno or 0)
+            if holds_it and isinstance(statement, ast.ClassDef):
+                statement.body[index] = stand_in(getattr(member, "name", "_"), error)
+                return _compile(statement, file)
+        return _compile(stand_in(statement.name, error), file)
+    return code
+
+
+def _separately(block: ast.stmt) -> list[ast.stmt]:
+    """Take a block apart where one part's failure should not cost the others."""
+    if isinstance(block, ast.Import | ast.ImportFrom):
+        parts = [copy.copy(block) for _ in block.names]
+        for part, name in zip(parts, block.names):
+            part.names = [name]
+        return list(parts)
+    if isinstance(block, ast.ClassDef):  # a trial call that was left inside the class
+        block.body = [m for m in block.body if not _is_call(m)] or block.body
+    return [block]
+
+
+def _is_call(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
+
+
+def _shows_a_window(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="show"))):
+            return True
+    return False
