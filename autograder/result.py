@@ -18,6 +18,8 @@ class Verdict(Struct, frozen=True):
     title: str
     hidden: bool
     passed: bool
+    # The whole percentage of its cases that were right, if they were counted.
+    percent: int | None = None
 
 
 class ExerciseResult(Struct, frozen=True):
@@ -33,6 +35,10 @@ class ExerciseResult(Struct, frozen=True):
     line: int | None = None
     # What happened in the hidden tests: for the instructor alone.
     detail: str | None = None
+    # How the score was reached, in sentences for the student. Empty for full marks.
+    working: str = ""
+    # The earlier exercises that answered as the reference does, so that this one could be marked.
+    put_right: tuple[str, ...] = ()
 
     @property
     def module(self) -> str:

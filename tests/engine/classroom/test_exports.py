@@ -93,7 +93,7 @@ def test_a_formula_stays_text(run, out, tmp_path):
 
 def test_from_nbgrader_s_submitted_folder_to_its_export(run, out, course, tmp_path):
     api = pytest.importorskip("nbgrader.api")
-    assert grade_id(course.exercises["tools.Tally.add"]) == "check_Tally_add"
+    assert course.exercises["tools.Tally.add"].cell == "check_Tally_add"
     cell = {"cell_type": "code", "metadata": {}, "source": WRONG, "outputs": []}
     files = {
         "a/stats/stats.py": RIGHT,

@@ -132,10 +132,10 @@ def test_a_server_error_is_retried_unless_that_could_comment_twice(hub, base, gi
 
 
 def test_one_refusal_does_not_stop_the_others(hub, base, github, queue, tmp_path):
-    tasks = queue()
+    queued = queue()
     fail(hub, Reply(403, {"message": "The issue is locked."}), "/issues/1/")
     with pytest.raises(GraderFault, match="not written: 1"):
-        post(github, tasks)
+        post(github, queued)
     assert len(base.comments) == 2
     base.comments.clear()
     fail(hub, Reply(404, {"message": "Not Found"}), base.pulls[0].sha)

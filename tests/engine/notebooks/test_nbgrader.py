@@ -16,7 +16,6 @@ from nbgrader.api import Gradebook
 from autograder.authoring import variants
 from autograder.authoring.installation import read_files
 from autograder.authoring.scan import find_traces
-from autograder.classroom.nbgrader import grade_id
 from autograder.course import Course
 
 SOLVER, IDLER, MIXER = "student-01", "student-02", "student-03"
@@ -55,7 +54,7 @@ def hand_in(course, folder, module, student):
 def cell_marks(course, folder, student):
     with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
         return {
-            e.id: book.find_grade(grade_id(e), e.module, e.module, student).score
+            e.id: book.find_grade(e.cell, e.module, e.module, student).score
             for e in course.exercises.values()
         }
 
@@ -113,7 +112,7 @@ def teach(course, tmp_path):
 
     marked = course.modules[first].exercises[0]
     with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
-        book.find_grade(grade_id(marked), first, first, IDLER).manual_score = 0.5
+        book.find_grade(marked.cell, first, first, IDLER).manual_score = 0.5
         book.db.commit()
     options = ["--out", tmp_path / "out", "--nbgrader", folder / "gradebook.db", "--jobs", 1]
     run("autograder", "class", "grade", folder / "submitted", *options, cwd=course.root)
