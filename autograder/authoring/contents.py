@@ -7,9 +7,10 @@ from urllib.parse import unquote
 
 import jinja2
 
-from autograder.authoring.installation import ENGINE, TEMPLATES, Files, read_files, stock_folder
+from autograder.authoring.installation import ENGINE, TEMPLATES, stock_folder
 from autograder.authoring.project import student_project
 from autograder.course import Course
+from autograder.course.files import Files, read_files
 from autograder.course.stubs import make_stub
 from autograder.errors import InputError
 from autograder.submission.program import Imported, Program

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.authoring.installation import Files
+from autograder.course.files import Files
 from autograder.errors import InputError
 
 _DRAFT = "refs/autograder/draft"

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from autograder.authoring import git
 from autograder.authoring.contents import blank_stub
-from autograder.authoring.installation import ENGINE, TEMPLATES, read_files, stock_folder
+from autograder.authoring.installation import ENGINE, TEMPLATES, stock_folder
 from autograder.authoring.project import instructor_project
 from autograder.course import Course
+from autograder.course.files import read_files
 from autograder.errors import InputError
 
 # The wheel carries the same paths: see shared-data in pyproject.toml.

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from autograder.authoring.cells import digest, imported_modules, make_notebook
 from autograder.authoring.contents import student_files
-from autograder.authoring.installation import TEMPLATES, Files, read_files
+from autograder.authoring.installation import TEMPLATES
 from autograder.authoring.scan import find_traces
 from autograder.course import Course
+from autograder.course.files import CARRIED_COURSE, Files, read_files
 from autograder.errors import InputError
-from autograder.submission.layout import CARRIED_COURSE
 
 
 def blank_notebooks(course: Course, modules: Sequence[str]) -> Files:

@@ -10,13 +10,12 @@ from msgspec import Struct
 
 from autograder.authoring import git
 from autograder.authoring.contents import student_files
-from autograder.authoring.installation import Files
 from autograder.authoring.notebooks import blank_notebooks
 from autograder.authoring.project import record_release
 from autograder.authoring.scan import find_traces
 from autograder.course import Course
+from autograder.course.files import WORK_FOLDERS, Files
 from autograder.errors import InputError
-from autograder.submission.layout import WORK_FOLDERS
 
 FORMAT = 1
 MANIFEST = ".release.json"

@@ -15,8 +15,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
-from autograder.authoring.installation import Files, read_files
 from autograder.course import Course
+from autograder.course.files import Files, read_files
 from autograder.course.stubs import BEGIN, END, make_stub
 from autograder.submission.blocks import split
 from autograder.submission.files import CODE_SUFFIXES, list_files

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from autograder.course import files
 from autograder.course.settings import Positive, Settings, convert, read_settings, read_toml
 from autograder.errors import InputError
 
@@ -109,29 +110,33 @@ class Course:
     def seed(self, hidden: bool) -> str:
         return f"hidden {self.settings.seed}" if hidden else PUBLIC_SEED
 
+    def path(self, kind: str, module: str) -> Path:
+        """Where one of a module's files is. `kind` is one of the paths in `course.files`."""
+        return self.root / kind.format(module=module)
+
     def solution(self, module: str) -> Path:
-        return self.root / "solutions" / f"{module}.py"
+        return self.path(files.SOLUTION, module)
 
     def stub(self, module: str) -> Path:
-        return self.root / "exercises" / f"{module}.py"
+        return self.path(files.STUB, module)
 
     def suite(self, module: str, hidden: bool) -> Path:
-        return self.root / "tests" / ("hidden" if hidden else "visible") / f"test_{module}.py"
+        return self.path(files.HIDDEN if hidden else files.VISIBLE, module)
 
     def mistakes(self, module: str) -> Path:
-        return self.root / "tests" / "mistakes" / f"{module}.py"
+        return self.path(files.MISTAKES, module)
 
     def probes(self, module: str) -> Path:
-        return self.root / "tests" / "probes" / f"{module}.py"
+        return self.path(files.PROBES, module)
 
     def recording(self, module: str) -> Path:
-        return self.root / "course" / "recordings" / f"{module}.json"
+        return self.path(files.RECORDING, module)
 
     def lesson(self, module: str) -> Path:
-        return self.root / "docs" / "lessons" / f"{module}.md"
+        return self.path(files.LESSON, module)
 
     def picture(self, module: str) -> Path:
-        return self.root / "course" / "pictures" / f"{module}.py"
+        return self.path(files.PICTURE, module)
 
     @property
     def state(self) -> Path:

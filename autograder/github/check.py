@@ -9,8 +9,7 @@ from autograder.feedback import markdown, terminal
 from autograder.github import actions
 from autograder.github.work import as_submission, is_started
 from autograder.judge.judge import Judge
-from autograder.submission.files import list_files
-from autograder.submission.layout import is_work
+from autograder.submission.files import is_work, list_files
 
 _SUMMARY_BYTES = 1_000_000
 _MAX_ANNOTATIONS = 10

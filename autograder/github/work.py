@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from autograder.course import Course
+from autograder.course.files import WORK_FOLDERS
 from autograder.errors import Missing, Unreadable
 from autograder.github.api import GitHub, Sha
-from autograder.submission.files import MAX_FILE_MB, MAX_READ_MB, File
-from autograder.submission.layout import WORK_FOLDERS, is_work
+from autograder.submission.files import MAX_FILE_MB, MAX_READ_MB, File, is_work
 from autograder.submission.program import Program
 from autograder.submission.reader import assemble
 from autograder.submission.source import Submission

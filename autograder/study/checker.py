@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.course import Course, Exercise
+from autograder.course.files import WORK_FOLDERS
 from autograder.errors import NoMark
 from autograder.judge.judge import Judge
 from autograder.result import Result
 from autograder.submission.files import File, list_files
-from autograder.submission.layout import WORK_FOLDERS
 from autograder.submission.reader import assemble
 from autograder.submission.source import Source, Submission
 

@@ -12,6 +12,7 @@ from typing import Any
 from rich.console import Console
 
 from autograder.course import Course, Exercise
+from autograder.course.files import CARRIED_COURSE
 from autograder.course.settings import read_settings
 from autograder.errors import AutograderError, InputError
 from autograder.feedback.terminal import print_exercise
@@ -22,7 +23,6 @@ from autograder.study.checker import own_work
 from autograder.study.hints import reveal_next
 from autograder.study.history import source_so_far
 from autograder.submission.files import File, list_files
-from autograder.submission.layout import CARRIED_COURSE
 from autograder.submission.program import Program
 from autograder.submission.reader import add_helpers, assemble
 from autograder.submission.source import Source, Submission

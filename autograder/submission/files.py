@@ -1,6 +1,7 @@
 """Listing the code files of a folder or zip, without following links or extracting paths."""
 
 import os
+import re
 import shutil
 import stat
 import tempfile
@@ -12,6 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from autograder.course.files import WORK_FOLDERS
 from autograder.errors import GraderFault, Missing, Unreadable
 
 MAX_ENTRIES = 100_000
@@ -22,6 +24,9 @@ MAX_READ_MB = 100
 MAX_ZIP_DEPTH = 3
 CODE_SUFFIXES = (".py", ".ipynb")
 _JUNK = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv"}
+# Git allows names that some system cannot store, or reads as a way out of the folder.
+_UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]')
+_LONGEST_PATH = 200
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -59,6 +64,18 @@ def _open(path: Path) -> IO[bytes]:
 
 def is_junk(name: str) -> bool:
     return name.startswith(".") or name in _JUNK
+
+
+def is_work(path: PurePosixPath) -> bool:
+    """Whether a file of a student's repository is their work."""
+    return (
+        len(path.parts) > 1
+        and path.parts[0] in WORK_FOLDERS
+        and path.suffix.lower() in CODE_SUFFIXES
+        and not any(is_junk(part) or part.lower().endswith(".zip") for part in path.parts)
+        and not _UNSAFE.search(str(path))
+        and len(str(path).encode(errors="replace")) <= _LONGEST_PATH
+    )
 
 
 class _Lister:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from autograder.course import Course, Module
+from autograder.course.files import WORK_FOLDERS
 from autograder.errors import Missing, Unreadable
 from autograder.submission.files import File, list_files
 from autograder.submission.imports import PACKAGES
-from autograder.submission.layout import WORK_FOLDERS
 from autograder.submission.notebook import (
     DEFINED,
     is_notebook,

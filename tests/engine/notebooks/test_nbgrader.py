@@ -14,9 +14,9 @@ import pytest
 from nbgrader.api import Gradebook
 
 from autograder.authoring import variants
-from autograder.authoring.installation import read_files
 from autograder.authoring.scan import find_traces
 from autograder.course import Course
+from autograder.course.files import read_files
 
 SOLVER, IDLER, MIXER = "student-01", "student-02", "student-03"
 WARNING = r"\1import sys, warnings; warnings.warn('careful'); print('hm', file=sys.stderr)\n\g<0>"

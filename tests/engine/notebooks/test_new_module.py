@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.authoring.installation import read_files
 from autograder.authoring.scaffold import scaffold
+from autograder.course.files import read_files
 from autograder.errors import InputError
 
 PAGE = Path(__file__).parents[3] / "docs" / "authoring.md"

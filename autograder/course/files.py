@@ -1,0 +1,149 @@
+"""The table of a course's files: where each one is, who gets it, and whether grading reads it."""
+
+import os
+from enum import Enum, auto
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+# A repository's contents, by path with forward slashes.
+Files = dict[str, bytes]
+
+SOLUTION = "solutions/{module}.py"
+STUB = "exercises/{module}.py"
+NOTEBOOK = "notebooks/{module}.ipynb"
+SETTINGS = "course/{module}.toml"
+PICTURE = "course/pictures/{module}.py"
+RECORDING = "course/recordings/{module}.json"
+LESSON = "docs/lessons/{module}.md"
+VISIBLE = "tests/visible/test_{module}.py"
+HIDDEN = "tests/hidden/test_{module}.py"
+PROBES = "tests/probes/{module}.py"
+SUPPORT = "tests/support/{module}.py"
+MISTAKES = "tests/mistakes/{module}.py"
+DATA = "data/"
+PRIVATE_DATA = "tests/hidden/data/"
+
+# Where a student works.
+WORK_FOLDERS = ("exercises", "notebooks")
+# The public part of the course, in an nbgrader assignment. Hidden, so it is never taken for work.
+CARRIED_COURSE = ".course"
+_LEFTOVERS = (".pyc", ".orig", ".rej", ".bak", ".swp", "~")
+
+
+class Who(Enum):
+    """Who gets a file."""
+
+    ALL = auto()  # every release has it
+    MODULE = auto()  # released with its module, or with a released file that uses it
+    USED = auto()  # released once a released module uses it
+    MADE = auto()  # a release gets a file of this name that is made for it, not a copy
+    STAFF = auto()  # not released
+    SECRET = auto()  # never released, and a release is refused if it holds a trace of one
+    NOBODY = auto()  # no part of a course
+
+
+class Row(NamedTuple):
+    path: str  # a file, or a folder if it ends in "/"
+    who: Who
+    graded: bool = False
+
+
+# The first row that fits a file applies.
+TABLE = (
+    Row("tests/engine/", Who.NOBODY),
+    Row("solutions/", Who.SECRET, graded=True),
+    Row("tests/hidden/", Who.SECRET, graded=True),
+    Row("tests/mistakes/", Who.SECRET),
+    Row("tests/alternatives/", Who.SECRET),
+    Row("tests/mutants/", Who.SECRET),
+    Row("examples/", Who.SECRET),
+    Row("rubrics/", Who.SECRET),
+    Row("tests/visible/conftest.py", Who.ALL, graded=True),
+    Row(VISIBLE, Who.MODULE, graded=True),
+    Row("tests/visible/", Who.USED, graded=True),
+    Row("conftest.py", Who.SECRET, graded=True),
+    Row("*/conftest.py", Who.SECRET, graded=True),
+    Row(PROBES, Who.MODULE, graded=True),
+    Row(SUPPORT, Who.MODULE, graded=True),
+    Row("tests/support/", Who.USED, graded=True),
+    Row("tests/course/", Who.STAFF),
+    Row("tests/lessons/", Who.STAFF),
+    Row("tests/oracles/", Who.STAFF),
+    Row("tests/", Who.STAFF, graded=True),
+    Row(DATA, Who.USED, graded=True),
+    Row(SETTINGS, Who.MODULE, graded=True),
+    Row(RECORDING, Who.MODULE, graded=True),
+    Row(PICTURE, Who.MODULE),
+    Row("course/", Who.STAFF, graded=True),
+    Row(LESSON, Who.MODULE),
+    Row("docs/students.md", Who.ALL),
+    Row("docs/", Who.USED),
+    Row("exercises/", Who.MADE),
+    Row("notebooks/", Who.MADE),
+    Row("autograder/", Who.MADE),
+    Row("pyproject.toml", Who.MADE),
+    Row("README.md", Who.MADE),
+    Row(".gitignore", Who.MADE),
+    Row("LICENSE", Who.ALL),
+    Row("constraints.txt", Who.ALL),
+    Row(".devcontainer/devcontainer.json", Who.ALL),
+    Row(".github/workflows/check.yml", Who.ALL),
+    Row(".github/workflows/grade.yml", Who.STAFF),
+    Row("CHANGELOG.md", Who.STAFF),
+)
+# The folders at the top of a course that the table gives a meaning.
+FOLDERS = frozenset(row.path.partition("/")[0] for row in TABLE if "/" in row.path) - {"*"}
+
+
+def row_for(name: str) -> Row:
+    """The row that applies to a file, given its path inside the course."""
+    for row in TABLE:
+        pattern = row.path.format(module="*") + "*" * row.path.endswith("/")
+        if fnmatchcase(name, pattern):
+            return row
+    return Row(name, Who.NOBODY)
+
+
+def paths_for(who: Who, module: str = "") -> list[str]:
+    """The paths that the table lists for `who`, with a module's name filled in."""
+    return [row.path.format(module=module) for row in TABLE if row.who is who]
+
+
+def course_names(root: Path) -> list[str]:
+    """The names of all the files in `root` that are part of the course."""
+    places = {row.path.partition("/")[0] for row in TABLE} - {"*"}
+    names = (name for place in sorted(places) for name in list_names(root, place))
+    return [name for name in names if row_for(name).who is not Who.NOBODY]
+
+
+def graded_files(root: Path) -> Files:
+    """The files that grading may read, besides the settings in pyproject.toml.
+
+    A conftest.py can import a file beside it, so the Python files at the top count too.
+    """
+    places = {row.path.partition("/")[0] for row in TABLE if row.graded} - {"*"}
+    names = [name for place in places for name in list_names(root, place) if row_for(name).graded]
+    names += [path.name for path in root.glob("*.py") if path.is_file()]
+    return {name: (root / name).read_bytes() for name in sorted(names)}
+
+
+def read_files(root: Path, place: str) -> Files:
+    """The contents of the files that `list_names` finds."""
+    return {name: (root / name).read_bytes() for name in list_names(root, place)}
+
+
+def list_names(root: Path, place: str) -> list[str]:
+    """A file, or all in a folder but what tools leave behind. Nothing if it does not exist."""
+    paths = [root / place]
+    seen = set()  # a link may lead back to a folder above it
+    for folder, subfolders, names in os.walk(root / place, followlinks=True):
+        real = os.path.realpath(folder)
+        subfolders[:] = [] if real in seen else sorted(filter(_is_source, subfolders))
+        seen.add(real)
+        paths += [Path(folder, name) for name in names if _is_source(name)]
+    return sorted(path.relative_to(root).as_posix() for path in paths if path.is_file())
+
+
+def _is_source(name: str) -> bool:
+    return not (name.startswith(".") or name == "__pycache__" or name.endswith(_LEFTOVERS))
