@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, unquote
 
-from autograder.authoring.contents import blank_stub, solution_text
+from autograder.authoring.contents import blank_stub, imported_modules, solution_text
 from autograder.authoring.installation import TEMPLATES
 from autograder.course import Course, Exercise, Module
 from autograder.course.stubs import BEGIN, END, make_stub
@@ -61,13 +61,6 @@ def digest(cells: list[Cell]) -> str:
         ("".join(c["source"]), c["metadata"].get("nbgrader", {}).get("points")) for c in cells
     ]
     return hashlib.sha256(json.dumps([(s, float(p or 0)) for s, p in content]).encode()).hexdigest()
-
-
-def imported_modules(course: Course, module: str) -> list[str]:
-    """The modules that a module's stub imports."""
-    stub = Source("", blank_stub(course, module))
-    found = Program({module: stub}, course.modules).own_imports(module)
-    return [name for name in course.modules if name in found]
 
 
 def _lesson(course: Course, module: Module, attach: bool) -> Cell:

@@ -1,91 +1,97 @@
-"""The allow-list: everything that a student's repository holds."""
+"""The files of a student's repository: those that the course's table releases, and no others."""
 
-import posixpath
 import re
-from collections.abc import Iterator, Sequence
-from urllib.parse import unquote
+from collections.abc import Sequence
 
 import jinja2
 
 from autograder.authoring.installation import ENGINE, TEMPLATES, stock_folder
+from autograder.authoring.mentions import files_used_by
 from autograder.authoring.project import student_project
 from autograder.course import Course
-from autograder.course.files import Files, read_files
+from autograder.course.files import (
+    HIDDEN,
+    SOLUTION,
+    STUB,
+    Files,
+    Who,
+    course_names,
+    paths_for,
+    read_files,
+    row_for,
+)
 from autograder.course.stubs import make_stub
 from autograder.errors import InputError
-from autograder.submission.program import Imported, Program
+from autograder.submission.program import Program, not_blank
 from autograder.submission.source import Source
 from autograder.text import decode
 
-# The course's own, or else the stock course's.
-_COMMON = (
-    ".devcontainer/devcontainer.json",
-    ".github/workflows/check.yml",
-    "LICENSE",
-    "constraints.txt",
-    "docs/students.md",
-)
 _FROM_TEMPLATES = {
     ".github/workflows/start.yml": "start.yml",
     ".gitignore": "gitignore",
     "exercises/__init__.py": "exercises.txt",
 }
-# What `new` copies, so the solution and hidden tests of a module that began that way.
-_SCAFFOLD = "autograder/authoring/templates/module/"
-_PICTURE = re.compile(
-    r"""(?:\]\(\s*<?|src=["']|\]:\s*<?)([^\n()<>"':]+\.(?:png|svg|jpe?g|gif|webp))""", re.IGNORECASE
+# The engine's packages that students need, and the files that their two workflows run.
+_STUDENT_PACKAGES = ("course", "submission", "sandbox", "testing", "judge", "feedback", "study")
+_FOR_WORKFLOWS = (
+    "cli/github.py",
+    "github/__init__.py",
+    "github/actions.py",
+    "github/api.py",
+    "github/check.py",
 )
-_SUPPORT_IMPORT = re.compile(r"tests\.support(?:\.(\w+)|\s+import\s+(\([^)]*\)|.*))")
+_INSTRUCTOR_IMPORT = re.compile(rb"(from|import) autograder\.(authoring|classroom|gradescope)\b")
 
 
 def student_files(course: Course, modules: Sequence[str]) -> Files:
-    engine = read_files(course.root, "autograder") or read_files(ENGINE.parent, "autograder")
-    files = {name: content for name, content in engine.items() if not name.startswith(_SCAFFOLD)}
-    for name in _COMMON:
-        files |= read_files(course.root, name) or read_files(stock_folder(), name)
+    """Everything in a release of these modules, but for its notebooks."""
+    files = course_part(course, modules)
+    for name in paths_for(Who.ALL):
+        if not name.startswith("tests/"):  # the course's own, or else the stock course's
+            files |= read_files(course.root, name) or read_files(stock_folder(), name)
     for name, template in _FROM_TEMPLATES.items():
         files[name] = (TEMPLATES / template).read_bytes()
-    files["pyproject.toml"] = student_project(course)
     files["README.md"] = _readme(course, modules, has_guide="docs/students.md" in files)
+    return files | student_engine()
 
-    wanted = ["tests/visible/conftest.py"]
+
+def student_engine() -> Files:
+    """The part of the running engine that a student needs."""
+
+    def is_needed(name: str, content: bytes) -> bool:
+        package, _, inside = name.partition("/")
+        is_command = package == "cli" and not _INSTRUCTOR_IMPORT.search(content)
+        return not inside or is_command or package in _STUDENT_PACKAGES or name in _FOR_WORKFLOWS
+
+    engine = read_files(ENGINE, ".")
+    return {f"autograder/{name}": text for name, text in engine.items() if is_needed(name, text)}
+
+
+def course_part(course: Course, modules: Sequence[str]) -> Files:
+    """The modules' stubs, their public files, all that those use, and the settings."""
+    files: Files = {}
+    private: Files = {}
+    wanted = [name for name in paths_for(Who.ALL) if name.startswith("tests/")]
     for module in modules:
-        stub = blank_stub(course, module)
-        _require_imported_modules(course, module, stub, modules)
-        files[f"exercises/{module}.py"] = stub.encode()
+        for other in imported_modules(course, module):
+            if other not in modules:
+                raise InputError(f"{module} imports {other}, so add --only {other}.")
         if not course.suite(module, hidden=False).is_file():
             raise InputError(f"{module} has no visible tests: add tests/visible/test_{module}.py.")
-        wanted += _module_files(module)
+        files[STUB.format(module=module)] = blank_stub(course, module).encode()
+        wanted += paths_for(Who.MODULE, module)
+        for kind in (SOLUTION, HIDDEN):
+            private |= read_files(course.root, kind.format(module=module))
+    optional = [n for n in course_names(course.root) if row_for(n).who in (Who.USED, Who.MODULE)]
+    # A solution or a hidden test can make its module need public data, but nothing else.
+    data = [name for name in optional if name.startswith("data/")]
+    wanted += [used for item in private.items() for used in files_used_by(*item, data)]
     while wanted:
         if (name := wanted.pop()) not in files and (found := read_files(course.root, name)):
             files |= found
-            wanted += [used for item in found.items() for used in _used_by(*item)]
+            wanted += files_used_by(name, found[name], optional)
+    files["pyproject.toml"] = student_project(course, files)
     return files
-
-
-def _module_files(module: str) -> list[str]:
-    return [
-        f"course/{module}.toml",
-        f"course/pictures/{module}.py",
-        f"course/recordings/{module}.json",
-        f"docs/lessons/{module}.md",
-        f"tests/probes/{module}.py",
-        f"tests/support/{module}.py",
-        f"tests/visible/test_{module}.py",
-    ]
-
-
-def _used_by(name: str, content: bytes) -> Iterator[str]:
-    """The pictures that a lesson shows, and the support files that a test imports."""
-    if name.endswith(".md"):
-        for link in _PICTURE.findall(decode(content)):
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))
-            if path.startswith("docs/"):
-                yield path
-    elif name.endswith(".py"):
-        for dotted, listed in _SUPPORT_IMPORT.findall(decode(content)):
-            for support in re.findall(r"\w+", dotted or re.sub("#.*", "", listed)):
-                yield from (f"tests/support/{support}.py", "tests/support/__init__.py")
 
 
 def solution_text(course: Course, module: str) -> str:
@@ -95,29 +101,19 @@ def solution_text(course: Course, module: str) -> str:
 
 
 def blank_stub(course: Course, module: str) -> str:
-    """Made from the solution, since somebody may have filled in the one in exercises/."""
-    origin = f"solutions/{module}.py"
+    """Make a module's stub from its solution, as the one in exercises/ may be filled in."""
+    origin = SOLUTION.format(module=module)
     stub = make_stub(solution_text(course, module), origin)
-    program = Program({module: Source(origin, stub)})
-    for exercise in course.modules[module].exercises:
-        if program.started(exercise) or not program.defines(exercise):
-            raise InputError(
-                f"The stub of {exercise.id} would not be blank. In {origin}, define it with its "
-                "whole body between ### BEGIN SOLUTION and ### END SOLUTION."
-            )
+    for complaint in not_blank(stub, course.modules[module]):
+        raise InputError(complaint)
     return stub
 
 
-def _require_imported_modules(
-    course: Course, module: str, stub: str, modules: Sequence[str]
-) -> None:
-    names = Program({module: Source("", stub)}, course.modules).names(module)
-    bindings = [binding for bound in names.bound.values() for binding in bound] + names.starred
-    for binding in bindings:
-        if isinstance(binding, Imported) and binding.own and binding.path:
-            other = binding.path[0]
-            if other in course.modules and other not in modules:
-                raise InputError(f"{module} imports {other}, so add --only {other}.")
+def imported_modules(course: Course, module: str) -> list[str]:
+    """The course's other modules that a module's stub imports."""
+    stub = Source("", blank_stub(course, module))
+    found = Program({module: stub}, course.modules).own_imports(module) - {module}
+    return [name for name in course.modules if name in found]
 
 
 def _readme(course: Course, modules: Sequence[str], has_guide: bool) -> bytes:

@@ -9,7 +9,7 @@ from autograder.course.stubs import make_stub
 from autograder.feedback.observations import same
 from autograder.feedback.probes import FORMAT, Observation, Recorded, Recording, Recordings
 from autograder.judge.judge import Judge
-from autograder.submission.program import Program
+from autograder.submission.program import Program, not_blank
 from autograder.submission.source import Source
 from autograder.text import decode
 
@@ -19,14 +19,9 @@ def check_stub(course: Course, module: Module, fix: bool) -> Iterator[str]:
     path = course.stub(module.name)
     solution = variants.solutions(course).sources[module.name]
     stub = make_stub(solution.text, solution.file)
-    program = Program({module.name: Source(path.name, stub)})
-    for exercise in module.exercises:
-        if program.started(exercise) or not program.defines(exercise):
-            yield (
-                f"{exercise.id}: its stub would not be blank. In {solution.file}, define it with "
-                "its whole body between ### BEGIN SOLUTION and ### END SOLUTION."
-            )
-            return
+    if complaints := not_blank(stub, module):
+        yield complaints[0]
+        return
     current = decode(path.read_bytes()).replace("\r\n", "\n") if path.is_file() else ""
     if current == stub or is_filled_in(current, stub, module):
         return

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.authoring.cells import digest, imported_modules, make_notebook
-from autograder.authoring.contents import student_files
+from autograder.authoring.cells import digest, make_notebook
+from autograder.authoring.contents import course_part, imported_modules
 from autograder.authoring.installation import TEMPLATES
-from autograder.authoring.scan import find_traces
+from autograder.authoring.scan import refuse_traces
 from autograder.course import Course
-from autograder.course.files import CARRIED_COURSE, Files, read_files
+from autograder.course.files import CARRIED_COURSE, Files, read_files, write_files
 from autograder.errors import InputError
 
 
@@ -31,34 +31,29 @@ def write_course(course: Course, folder: Path, modules: Sequence[str]) -> list[P
         raise InputError(f"{folder} is a file. Name a folder for the nbgrader course.")
     carried = {name: _carried_course(course, name) for name in modules}
     public = {name: content for files in carried.values() for name, content in files.items()}
-    if traces := find_traces(course, public | blank_notebooks(course, modules)):
-        raise InputError(
-            "Nothing was written, because students would get something private:\n  "
-            + "\n  ".join(traces)
-        )
+    refuse_traces(course, public | blank_notebooks(course, modules))
     edited = []
     for name in modules:
         assignment = folder / "source" / name
         for stale in read_files(assignment, CARRIED_COURSE):
             (assignment / stale).unlink()
-        for file, content in carried[name].items():
-            _write(assignment / CARRIED_COURSE / file, content)
+        write_files(assignment / CARRIED_COURSE, carried[name])
         if _is_edited(path := assignment / f"{name}.ipynb"):
             edited.append(path)
         else:
-            _write(path, make_notebook(course, course.modules[name], for_nbgrader=True))
+            path.write_bytes(make_notebook(course, course.modules[name], for_nbgrader=True))
     if not (config := folder / "nbgrader_config.py").exists():
-        _write(config, (TEMPLATES / "nbgrader_config.txt").read_bytes())
+        config.write_bytes((TEMPLATES / "nbgrader_config.txt").read_bytes())
     return edited
 
 
 def _carried_course(course: Course, module: str) -> Files:
-    """What check cells need. It travels in the assignment's folder, wherever nbgrader sends it."""
+    """The public files that a module's check cells need, to travel in the assignment's folder."""
     modules = [module]
     for name in modules:
         modules += [other for other in imported_modules(course, name) if other not in modules]
-    files = student_files(course, modules)
-    return {n: files[n] for n in files if n.startswith(("course/", "tests/", "pyproject.toml"))}
+    files = course_part(course, modules)
+    return {name: files[name] for name in files if not name.startswith(("docs/", "exercises/"))}
 
 
 def _is_edited(path: Path) -> bool:
@@ -68,8 +63,3 @@ def _is_edited(path: Path) -> bool:
         notebook = json.loads(path.read_bytes())
         return bool(notebook["metadata"]["autograder"]["digest"] != digest(notebook["cells"]))
     return True
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)

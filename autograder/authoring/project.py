@@ -1,5 +1,6 @@
 """The pyproject.toml of a student's repository, and our edits to an instructor's."""
 
+import re
 import secrets
 import shutil
 from collections.abc import Sequence
@@ -10,20 +11,32 @@ import tomlkit
 
 from autograder.authoring.installation import stock_folder
 from autograder.course import Course
+from autograder.course.files import Files
 from autograder.course.settings import read_toml
 from autograder.text import decode
 
 _PUBLIC_PROJECT = ("name", "version", "license", "requires-python", "dependencies", "scripts")
 _PUBLIC_SETTINGS = ("format", "title", "examples", "without", "twins", "limits")
+# Students install these only if the course's own public code shows the sign that it uses one.
+_INSTRUCTOR_LIBRARIES = {
+    "httpx": rb"httpx",
+    "jinja2": rb"jinja2",
+    "openpyxl": rb"openpyxl|\.xlsx",
+    "python-dateutil": rb"dateutil",
+    "tomlkit": rb"tomlkit",
+    "tzdata": rb"zoneinfo",
+}
 
 
-def student_project(course: Course) -> bytes:
-    """Built from named keys, so that nothing else in the instructor's file can reach students."""
+def student_project(course: Course, released: Files) -> bytes:
+    """Make a release's pyproject.toml from named keys, so that nothing else can reach students."""
     ours, stock = read_toml(course.root / "pyproject.toml"), stock_folder() / "pyproject.toml"
     base = ours if "autograder" in ours.get("project", {}).get("scripts", {}) else read_toml(stock)
+    project = _only(base["project"], _PUBLIC_PROJECT)
+    project["dependencies"] = [d for d in project["dependencies"] if _is_needed(d, released)]
     document = {
         "build-system": base["build-system"],
-        "project": _only(base["project"], _PUBLIC_PROJECT),
+        "project": project,
         "tool": {
             "hatch": {"build": {"targets": {"wheel": {"packages": ["autograder"]}}}},
             "autograder": _only(ours["tool"]["autograder"], _PUBLIC_SETTINGS),
@@ -39,12 +52,18 @@ def student_project(course: Course) -> bytes:
     return tomlkit.dumps(document).encode()
 
 
+def _is_needed(dependency: str, released: Files) -> bool:
+    sign = _INSTRUCTOR_LIBRARIES.get(re.split(r"[^\w.-]", dependency)[0].lower())
+    code = (content for name, content in released.items() if name.endswith(".py"))
+    return sign is None or any(re.search(sign, content) for content in code)
+
+
 def _only(table: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:
     return {key: table[key] for key in keys if key in table}
 
 
 def instructor_project(stock: Path) -> bytes:
-    """With a seed of its own, nothing released, and a wheel that carries no private file."""
+    """Make a new course's pyproject.toml: a new seed, no release, and no solutions in its wheel."""
     document = _parse(stock / "pyproject.toml")
     tools = document["tool"]
     tools["autograder"].pop("released", None)

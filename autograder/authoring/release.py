@@ -12,19 +12,17 @@ from autograder.authoring import git
 from autograder.authoring.contents import student_files
 from autograder.authoring.notebooks import blank_notebooks
 from autograder.authoring.project import record_release
-from autograder.authoring.scan import find_traces
+from autograder.authoring.scan import refuse_traces
 from autograder.course import Course
-from autograder.course.files import WORK_FOLDERS, Files
+from autograder.course.files import FOLDERS, WORK_FOLDERS, Files
 from autograder.errors import InputError
 
 FORMAT = 1
 MANIFEST = ".release.json"
-_TRACES_SHOWN = 30
-_SOURCE_FOLDERS = ("autograder", "course", "docs", "examples", "exercises", "solutions", "tests")
 
 
 class Manifest(Struct, frozen=True):
-    """Marks a repository as a release, and tells our files from those that others added."""
+    """The record of a release. Its digests tell our files from those that others added."""
 
     format: int
     modules: list[str]
@@ -72,11 +70,7 @@ def release(
     written = {name: new for name, new in written.items() if new != current.get(name)}
 
     kept = {name: content for name, content in current.items() if name not in removed}
-    if traces := find_traces(course, kept | written):
-        raise InputError(
-            "Nothing was released, because students would get something private:\n  "
-            + "\n  ".join(traces[:_TRACES_SHOWN])
-        )
+    refuse_traces(course, kept | written)
     if written:
         added = [module for module in modules if module not in last.modules]
         message = f"Release {', '.join(added)}" if added else "Update the course"
@@ -100,7 +94,7 @@ def _digest(content: bytes) -> str:
 
 
 def _last_release(course: Course, folder: Path) -> tuple[Files, Manifest]:
-    for name in _SOURCE_FOLDERS:
+    for name in FOLDERS:
         if folder.resolve().is_relative_to(course.root / name):
             raise InputError(f"{folder} is in the course's {name}/. Name a folder outside it.")
     if git.is_unused(folder):

@@ -16,8 +16,17 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from autograder.course import Course
-from autograder.course.files import Files, read_files
+from autograder.course.files import (
+    DATA,
+    PRIVATE_DATA,
+    Files,
+    Who,
+    course_names,
+    read_files,
+    row_for,
+)
 from autograder.course.stubs import BEGIN, END, make_stub
+from autograder.errors import InputError
 from autograder.submission.blocks import split
 from autograder.submission.files import CODE_SUFFIXES, list_files
 from autograder.text import decode
@@ -27,9 +36,11 @@ GRAM = 10
 SOLUTION_RUN, OTHER_RUN, WHOLE = 30, 80, sys.maxsize
 # Less than this of a mistake or a sample could be anybody's code.
 SHORTEST_OTHER = 25
-_PRIVATE_PATH = re.compile(
-    r"(solutions|examples|share|tests/(hidden|mistakes|alternatives|mutants))/"
-)
+# So many rows of a private data file, one after another, give it away.
+DATA_RUN, SHORTEST_ROW = 5, 12
+_TRACES_SHOWN = 30
+# A larger data file is not searched for code, which takes 100 times its size in memory.
+_LARGEST_CODE = 2**20
 _PRIVATE_IMPORT = re.compile(
     r"^\s*(?:from|import)\s+(solutions|tests\.(?:hidden|mistakes|alternatives))\b", re.MULTILINE
 )
@@ -54,13 +65,21 @@ class _Secret:
         return any(found and len(list(run)) >= needed for found, run in runs)
 
 
+def refuse_traces(course: Course, files: Files) -> None:
+    if traces := find_traces(course, files):
+        raise InputError(
+            "Nothing was written, because students would get something private:\n  "
+            + "\n  ".join(traces[:_TRACES_SHOWN])
+        )
+
+
 def find_traces(course: Course, files: Files) -> list[str]:
-    """What is private in the files, a sentence for each finding."""
+    """Return a sentence for each private thing that the files hold."""
     index: dict[Gram, set[_Secret]] = defaultdict(set)
     for secret in _secrets(course):
         for gram in secret.grams:
             index[gram].add(secret)
-    traces = set()
+    traces = set(_private_data(course, files))
     for name, content in files.items():
         text = _text(name, content)
         # Once without comments, and once with them, for code that is commented out or quoted.
@@ -68,13 +87,32 @@ def find_traces(course: Course, files: Files) -> list[str]:
         suspects = {secret for gram in grams for secret in index[gram]}
         suspects -= {s for s in suspects if s.shareable and name.startswith("tests/")}
         traces |= {f"{name} holds {s.origin}." for s in suspects if s.is_in(grams)}
-        if _PRIVATE_PATH.match(name):
-            traces.add(f"{name} is in a private folder.")
+        if row_for(name).who is Who.SECRET or name.startswith("share/"):
+            traces.add(f"{name} is a private file.")
         if _holds_seed(name, text, course.settings.seed):
             traces.add(f"{name} holds the course's seed.")
         if re.match(r"(tests|course|exercises)/.*\.py", name):
             traces |= {f"{name} imports {module}." for module in _PRIVATE_IMPORT.findall(text)}
     return sorted(traces)
+
+
+def _private_data(course: Course, files: Files) -> Iterator[str]:
+    """Report copies of a private data file, and files that hold a run or most of its rows."""
+    for origin, data in read_files(course.root, PRIVATE_DATA).items():
+        # Short rows, such as labels, also turn up by chance.
+        rows = [row for row in _rows(data)[1:] if len(row) >= SHORTEST_ROW]
+        distinct = set(rows)
+        for name, content in files.items():
+            shared = distinct.intersection(_rows(content))
+            runs = (set(run) for found, run in groupby(rows, shared.__contains__) if found)
+            has_run = any(len(run) >= DATA_RUN for run in runs)
+            has_most = len(shared) >= DATA_RUN and len(shared) > len(distinct) / 2
+            if (data.strip() and content == data) or has_run or has_most:
+                yield f"{name} holds the private data in {origin}."
+
+
+def _rows(content: bytes) -> list[bytes]:
+    return [line.strip() for line in content.splitlines()]
 
 
 def _holds_seed(name: str, text: str, seed: str | int | None) -> bool:
@@ -91,6 +129,8 @@ def _text(name: str, content: bytes) -> str:
     if name.endswith((".json", ".ipynb")):
         with suppress(ValueError):
             return "\n".join(_strings(json.loads(content)))
+    if name.startswith(DATA) and len(content) > _LARGEST_CODE:
+        return ""
     if name.endswith((".png", ".jpg", ".jpeg", ".gif", ".webp")):
         return content.decode(errors="ignore")
     return re.sub(r"\r\n?", "\n", decode(content))
@@ -107,7 +147,7 @@ def _strings(value: object) -> Iterator[str]:
 
 
 def _tokens(code: str) -> list[str]:
-    """Without what formatters change: quotes, brackets and commas."""
+    """Split code into tokens, leaving out what formatters change: quotes, brackets and commas."""
     return re.findall(r"""\w+|[^\w\s"',()\\]""", re.sub("#.*", "", code))
 
 
@@ -124,7 +164,7 @@ def _secrets(course: Course) -> Iterator[_Secret]:
         yield from _solutions(name, text)
     for name, content in _other_private_files(course):
         text = _text(name, content)
-        if name.startswith("tests/hidden/"):
+        if name.startswith("tests/hidden/") or name.endswith("conftest.py"):
             yield from _hidden_tests(name, text)
             continue
         for secret in _answers(name, text):
@@ -147,8 +187,10 @@ def _solutions(name: str, text: str) -> Iterator[_Secret]:
 
 
 def _other_private_files(course: Course) -> Iterator[tuple[str, bytes]]:
-    for folder in ("hidden", "mistakes", "alternatives"):
-        yield from read_files(course.root, f"tests/{folder}").items()
+    for name in course_names(course.root):
+        is_test_code = name.endswith(".py") and name.startswith(("tests/", "conftest.py"))
+        if is_test_code and row_for(name).who is Who.SECRET:
+            yield name, (course.root / name).read_bytes()
     if (course.root / "examples").is_dir():
         for file in list_files(course.root / "examples"):
             if file.path.suffix in CODE_SUFFIXES:

@@ -4,13 +4,59 @@ import io
 import os
 import sys
 import traceback
+from importlib import import_module
+from pathlib import Path
 
 import click
 
-from autograder.cli import authoring, classroom, github, instructor, plot, publish, student
 from autograder.cli.options import course_option
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, InputError
 from autograder.text import printable
+
+# Each command, and the file beside this one that defines it. A release leaves some files out.
+COMMANDS = {
+    "check": "student",
+    "hint": "student",
+    "plot": "plot",
+    "grade": "instructor",
+    "verify": "instructor",
+    "class": "classroom",
+    "init": "publish",
+    "release": "publish",
+    "new": "authoring",
+    "notebooks": "authoring",
+    "github": "github",
+}
+# The steps of the workflows that a student's repository has.
+_STUDENT_STEPS = ("check", "start")
+
+
+def _command(name: str) -> click.Command:
+    if not _has(COMMANDS[name]):
+        return _left_out(name)
+    found = vars(import_module(f"autograder.cli.{COMMANDS[name]}")).values()
+    command = next(c for c in found if isinstance(c, click.Command) and c.name == name)
+    if name == "github" and isinstance(command, click.Group) and not _has("instructor"):
+        for step in command.commands.keys() - _STUDENT_STEPS:
+            command.add_command(_left_out(step))
+    return command
+
+
+def _has(file: str) -> bool:
+    return Path(__file__).with_name(f"{file}.py").is_file()
+
+
+def _left_out(name: str) -> click.Command:
+    """A hidden command that takes any arguments, and says why it cannot run."""
+
+    def refuse() -> None:
+        raise InputError(
+            f"This is a student's copy of the course, which has no `{name}` command. "
+            "To test your work, run `autograder check`."
+        )
+
+    anything = {"ignore_unknown_options": True, "allow_extra_args": True}
+    return click.Command(name, anything, refuse, hidden=True, add_help_option=False)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -23,20 +69,8 @@ def autograder() -> None:
     """
 
 
-for command in (
-    student.check,
-    student.hint,
-    plot.plot,
-    instructor.grade,
-    classroom.classroom,
-    instructor.verify,
-    publish.init,
-    publish.release,
-    authoring.new,
-    authoring.notebooks,
-    github.github,
-):
-    autograder.add_command(command)
+for _name in COMMANDS:
+    autograder.add_command(_command(_name))
 
 
 def main() -> None:

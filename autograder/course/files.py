@@ -133,6 +133,12 @@ def read_files(root: Path, place: str) -> Files:
     return {name: (root / name).read_bytes() for name in list_names(root, place)}
 
 
+def write_files(root: Path, files: Files) -> None:
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+
+
 def list_names(root: Path, place: str) -> list[str]:
     """A file, or all in a folder but what tools leave behind. Nothing if it does not exist."""
     paths = [root / place]

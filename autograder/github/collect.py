@@ -18,7 +18,8 @@ from autograder.github.accounts import Account, list_accounts
 from autograder.github.api import BadToken, GitHub, Pull, Repository, repository_name
 from autograder.github.history import Tip, branch_tips, pull_tips
 from autograder.github.timing import module_times
-from autograder.github.work import Downloader, Work, as_submission, is_started
+from autograder.github.work import Downloader, Work
+from autograder.submission.reader import as_submission, is_started
 
 FORMAT = 1
 RECORD, TIMESTAMP = "submission.json", "timestamp.txt"

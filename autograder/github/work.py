@@ -1,19 +1,16 @@
 """Taking a commit's exercise files as data. Nothing is checked out, so nothing else can act."""
 
 import base64
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 
 from autograder.course import Course
 from autograder.course.files import WORK_FOLDERS
-from autograder.errors import Missing, Unreadable
+from autograder.errors import Unreadable
 from autograder.github.api import GitHub, Sha
-from autograder.submission.files import MAX_FILE_MB, MAX_READ_MB, File, is_work
-from autograder.submission.program import Program
-from autograder.submission.reader import assemble
-from autograder.submission.source import Submission
+from autograder.submission.files import MAX_FILE_MB, MAX_READ_MB, is_work
 
 # Each file costs a request, out of 5,000 an hour for the whole class.
 MAX_EXTRA_FILES = 100
@@ -87,14 +84,3 @@ class Downloader:
         if len(content) <= _LARGEST_KEPT:
             self._blobs[sha] = content
         return content
-
-
-def as_submission(work: Work, course: Course) -> Submission:
-    if not work:
-        raise Missing("It has no code in exercises/ or notebooks/. Links are not followed.")
-    files = [File(PurePosixPath(name), partial(bytes, work[name])) for name in sorted(work)]
-    return assemble(files, course)
-
-
-def is_started(submission: Submission, course: Course) -> bool:
-    return any(map(Program(submission.sources).started, course.exercises.values()))

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 
-from autograder.course import Exercise
+from autograder.course import Exercise, Module
 from autograder.submission.blocks import Problem, split
 from autograder.submission.definitions import is_stub, with_protected
 from autograder.submission.imports import own_name
@@ -139,6 +139,17 @@ class Program:
         if not bindings:
             return self.defines(exercise)
         return not all(is_stub(binding, exercise.members) for binding in bindings)
+
+
+def not_blank(stub: str, module: Module) -> list[str]:
+    """Return a complaint for each exercise that a module's stub lacks, or gives away."""
+    program = Program({module.name: Source("", stub)})
+    return [
+        f"The stub of {exercise.id} would not be blank. In solutions/{module.name}.py, define it "
+        "with its whole body between ### BEGIN SOLUTION and ### END SOLUTION."
+        for exercise in module.exercises
+        if program.started(exercise) or not program.defines(exercise)
+    ]
 
 
 def _places(assignment: ast.Assign | ast.AnnAssign) -> list[ast.expr]:

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from autograder.course import Course, Module
-from autograder.course.files import WORK_FOLDERS
+from autograder.course.files import WORK_FOLDERS, Files
 from autograder.errors import Missing, Unreadable
 from autograder.submission.files import File, list_files
 from autograder.submission.imports import PACKAGES
@@ -37,6 +38,18 @@ _COPY_SUFFIX = re.compile(r"(\s*\(\d+\)|[-_ ]+(copy|final|v?\d+))+$")
 def read_submission(path: Path, course: Course, graded: Collection[str] = ()) -> Submission:
     """Read a folder, a zip or a single file. Raises a `NoMark` if there is nothing to grade."""
     return assemble(list_files(path), course, graded)
+
+
+def as_submission(work: Files, course: Course) -> Submission:
+    """Read the files that were taken from a repository's work folders."""
+    if not work:
+        raise Missing("It has no code in exercises/ or notebooks/. Links are not followed.")
+    files = [File(PurePosixPath(name), partial(bytes, work[name])) for name in sorted(work)]
+    return assemble(files, course)
+
+
+def is_started(submission: Submission, course: Course) -> bool:
+    return any(map(Program(submission.sources).started, course.exercises.values()))
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ jobs:
           activate-environment: true
           enable-cache: false
       - name: Install
-        run: uv pip install -c constraints.txt -e .
+        run: uv pip install -c constraints.txt -e . httpx
       - name: Ask for grading
         run: autograder github start "$REPOSITORY"
         env:

@@ -1,3 +1,4 @@
+import ast
 import json
 import os
 import re
@@ -5,6 +6,9 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import tomllib
+from importlib import metadata
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +19,7 @@ from autograder.errors import InputError
 from tests.engine.github.answers import DONE
 from tests.engine.github.hub import git
 
+PROJECT = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())
 MEAN = """\
 if len(x) == 0:
     raise ValueError("an empty sample has no mean")
@@ -85,8 +90,68 @@ def test_a_release_holds_the_allow_list_and_works_alone(course, cli, out):
     assert "0 of 2 pass" in student("check").stdout
     (out / "exercises" / "stats.py").write_text(DONE)
     assert student("check").returncode == 0
-    assert "student's copy" in student("init", "../another").stderr
+    for command in (["init", "../another"], ["class", "grade", "-h"], ["github", "collect"]):
+        done = student(*command)
+        assert done.returncode == 2 and "student's copy" in done.stderr
+    listed = re.findall(r"^  (\w+)  ", student("--help").stdout, re.MULTILINE)
+    assert "check" in listed and not {"class", "grade", "init", "release"} & set(listed)
     assert git(out, "status", "--porcelain") == b" M exercises/stats.py\n"
+
+
+def imports(code):
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+
+
+def test_a_release_installs_what_it_imports_and_no_more(course, publish, out):
+    def installed():
+        listed = tomllib.loads((out / "pyproject.toml").read_text())["project"]["dependencies"]
+        return {re.match(r"[\w-]+", dependency)[0].lower() for dependency in listed}
+
+    publish()
+    assert not re.search("autograder/(authoring|classroom|gradescope)", "\n".join(tracked(out)))
+    # `github start` is the only user of api.py, and its workflow installs httpx for it.
+    code = [p for p in out.glob("autograder/**/*.py") if p.name not in ("api.py", "github.py")]
+    used = {name for path in code for name in imports(path.read_text())}
+    for name in filter(re.compile(r"autograder\.").match, used):
+        path = out / name.replace(".", "/")
+        assert path.is_dir() or path.with_suffix(".py").is_file(), name
+    providers = metadata.packages_distributions()
+    libraries = {p.lower() for name in used for p in providers.get(name.partition(".")[0], [])}
+    assert installed() <= libraries
+    everyones = {re.match(r"[\w-]+", d)[0].lower() for d in PROJECT["project"]["dependencies"]}
+    assert libraries & everyones <= installed()
+
+    append(course.suite("stats", hidden=False), "import dateutil\n")
+    publish()
+    assert "python-dateutil" in installed()
+
+
+def test_data_is_released_with_the_modules_that_use_it(course, publish, out):
+    rows = [f"{n / 7:.6f},{n / 3:.6f}\n" for n in range(40)]
+    for name in ("a.csv", "b.csv", "c/1.txt", "d1.csv", "e.csv", "test.csv", "NOTICE.md"):
+        append(course.root / "data" / name, f"public {name}\n")
+    append(course.root / "tests/hidden/data/test.csv", "x,y\n" + "".join(rows))
+    for folder in ("", "tests/", "tests/hidden/", "tests/visible/"):
+        append(course.root / f"{folder}conftest.py", "# fixtures\n")
+    append(course.root / "tests/visible/cases.json", "[]")
+    append(course.solution("stats"), '# data/a.csv, Path("data") / "b.csv"\n')
+    append(course.suite("stats", hidden=False), '# "data/c", "cases.json"\n')
+    append(course.suite("stats", hidden=True), '# f"data/d{n}.csv", tests/hidden/data/test.csv\n')
+    append(course.solution("tools"), "# data/e.csv\n")
+    publish("stats")
+    assert {name for name in tracked(out) if re.search("data/|conftest|cases.json", name)} == {
+        *(f"data/{name}" for name in ("a.csv", "b.csv", "c/1.txt", "d1.csv", "NOTICE.md")),
+        "tests/visible/cases.json",
+        "tests/visible/conftest.py",
+    }
+    for leaked in (rows[20:26], rows[::-1]):
+        (course.root / "data/e.csv").write_text("x,y\n" + "".join(leaked))
+        with pytest.raises(InputError, match="data/e.csv holds the private data"):
+            publish("tools")
 
 
 def test_a_later_release_merges_cleanly_with_a_students_work(course, publish, out, tmp_path):
