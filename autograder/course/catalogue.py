@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from autograder.course import files
+from autograder.course.bans import check_bans
 from autograder.course.settings import Positive, Settings, convert, read_settings, read_toml
 from autograder.errors import InputError
 
@@ -24,6 +25,9 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     hints: tuple[str, ...] = ()
     members: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_bans(self.without)
 
     @property
     def id(self) -> str:

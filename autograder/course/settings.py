@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from autograder.course.assignments import Assignment
+from autograder.course.bans import check_bans
 from autograder.errors import InputError
 from autograder.text import decode
 
@@ -39,6 +40,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     twins: dict[str, tuple[str, ...]] = {}
     limits: Limits = Limits()
     assignments: dict[str, Assignment] = {}
+
+    def __post_init__(self) -> None:
+        check_bans(self.without)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -56,7 +56,8 @@ def print_exercise(console: Console, exercise: ExerciseResult, points: bool = Fa
 
 
 def _print_notes(console: Console, result: Result) -> None:
-    for label, notes in (("Note", result.notes), ("Check", result.warnings)):
+    plain = [note for note in result.notes if note not in result.warnings]
+    for label, notes in (("Note", plain), ("Check", result.warnings)):
         for note in notes:
             _paragraphs(console, f"{label}: {note}")
     if result.notes or result.warnings:

@@ -65,7 +65,11 @@ def _open_judge(course: Course, stack: ExitStack) -> Judge:
 def _grade(judge: Judge, task: Task) -> Result:
     result = judge.grade(as_submission(task.work, judge.course), judge.course.select())
     # Of two files for one module, only the student can say which was meant.
-    return replace(result.for_student(), notes=result.notes + result.warnings, warnings=())
+    return replace(
+        result.for_student(),
+        notes=tuple(dict.fromkeys(result.notes + result.warnings)),
+        warnings=(),
+    )
 
 
 @contextmanager

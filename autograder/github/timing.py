@@ -12,7 +12,6 @@ from autograder.github.api import Refused
 from autograder.github.history import Tip
 from autograder.github.work import Downloader
 from autograder.submission.program import Program
-from autograder.submission.review import review
 from autograder.submission.source import Submission
 
 
@@ -56,15 +55,7 @@ def module_times(
 
 
 def _files_by_module(submission: Submission, course: Course) -> Iterator[tuple[str, set[str]]]:
-    sources = submission.sources
-    program = Program(sources, course.modules)
+    program = Program(submission.sources, course.modules)
     for name, module in course.modules.items():
-        if not any(map(program.started, module.exercises)):
-            continue
-        pending = {name, *(m for e in module.exercises for m in review(program, e, course).modules)}
-        needed: set[str] = set()
-        while pending := (pending & sources.keys()) - needed:
-            needed |= pending
-            imported = {top for other in pending for top in program.own_imports(other)}
-            pending = {other for other in sources if other.partition(".")[0] in imported}
-        yield name, {sources[other].file for other in needed}
+        if any(map(program.started, module.exercises)):
+            yield name, {source.file for source in submission.used_by(name).values()}

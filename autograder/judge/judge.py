@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Self
 
 from autograder.course import Course, Exercise
-from autograder.errors import Incomplete, InputError
+from autograder.errors import InputError
 from autograder.feedback.diagnosis import diagnose
 from autograder.feedback.probes import Observation, Probes
 from autograder.judge.bench import Bench, launcher_for
@@ -16,8 +16,8 @@ from autograder.result import Result
 from autograder.sandbox.host.launch import SANDBOX
 from autograder.sandbox.host.remote import Remote
 from autograder.submission.program import Program
+from autograder.submission.review import require_files
 from autograder.submission.source import Submission
-from autograder.text import printable
 
 
 class Judge:
@@ -72,9 +72,9 @@ class Judge:
         bench = Bench(self.course, submission)
         warnings = submission.warnings
         if self._hidden:
-            warnings += _absent_files(bench, exercises)
+            warnings += require_files(bench.program, exercises, self.course)
             self.prepare(in_begun_modules(bench.program, exercises))
-        notes: dict[str, None] = {}
+        notes = dict.fromkeys(submission.notes)
         attempts = self._attempt(bench, exercises, notes, quick)
         failing = [a for a in attempts.values() if not a.passed and not a.obstacle and not quick]
         needed = {other for a in failing for other in bench.review(a.exercise).needs}
@@ -149,20 +149,3 @@ def in_begun_modules(program: Program, exercises: Sequence[Exercise]) -> list[Ex
 def _by_module(attempts: Iterable[Attempt]) -> Iterator[list[Attempt]]:
     for _, group in groupby(attempts, key=lambda attempt: attempt.exercise.module):
         yield list(group)
-
-
-def _absent_files(bench: Bench, exercises: Iterable[Exercise]) -> tuple[str, ...]:
-    """An absent module holds the submission. Any other name may be a typo, so it only warns."""
-    found = {}
-    for exercise in exercises:
-        for name in bench.review(exercise).missing:
-            file = bench.sources[exercise.module].file
-            if name in bench.course.modules:
-                raise Incomplete(
-                    f"{file} needs {name}.py for {exercise.name}, and that file was not handed in."
-                )
-            found[name] = printable(
-                f"{file} imports {name} for {exercise.name}, but {name}.py was not handed in, "
-                "and no such library is installed."
-            )
-    return tuple(found.values())

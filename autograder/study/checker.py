@@ -10,7 +10,7 @@ from autograder.judge.judge import Judge
 from autograder.result import Result
 from autograder.submission.files import File, list_files
 from autograder.submission.reader import assemble
-from autograder.submission.source import Source, Submission
+from autograder.submission.source import Submission
 
 
 def own_work(course: Course) -> Submission:
@@ -38,7 +38,7 @@ class Checker:
         work = own_work(self._judge.course)
         results = []
         for module in dict.fromkeys(exercise.module for exercise in self._exercises):
-            state = _state(work, module)
+            state = work.used_by(module)
             if module not in self._known or self._known[module][0] != state:
                 exercises = [e for e in self._exercises if e.module == module]
                 self._known[module] = state, self._judge.grade(work, exercises)
@@ -61,14 +61,3 @@ class Checker:
                     yield self.check()
                 except NoMark as problem:
                     yield problem
-
-
-def _state(work: Submission, module: str) -> object:
-    """The text of a module and of every file that it may import, however indirectly."""
-    found: dict[str, Source] = {}
-    pending = [module]
-    while pending:
-        if (name := pending.pop()) in work.sources and name not in found:
-            found[name] = source = work.sources[name]
-            pending += [other for other in work.sources if other.partition(".")[0] in source.text]
-    return found

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from autograder.course import Exercise, Settings
-from autograder.submission.uses import Reach, Use
+from autograder.course.bans import ANY_RNG_METHOD, WORDS, full_name
+from autograder.submission.uses import Reach, Use, is_installed
 
-ANY_RNG_METHOD = "rng.*"
 _RNG_METHODS = frozenset(name for name in dir(np.random.Generator) if not name.startswith("_"))
 
 
@@ -18,21 +18,29 @@ class Breach(NamedTuple):
 
 
 def find_breach(found: Reach, exercise: Exercise, settings: Settings) -> Breach | None:
-    banned = set(exercise.without)
-    banned.update(twin for name in exercise.without for twin in settings.twins.get(name, ()))
+    """Return the first use of something that the exercise, or the whole course, bans."""
+    # A course that bans the library `random` has not banned `numpy.random`.
+    libraries = {name for name in settings.without if "." not in name and is_installed(name)}
+    entries = [*exercise.without, *(name for name in settings.without if name not in libraries)]
+    banned = set(map(full_name, entries))
+    for entry in entries:
+        banned.update(WORDS.get(entry, ()), settings.twins.get(entry.rpartition(".")[2], ()))
+    allowed = set(map(full_name, exercise.allow))
+    # Methods have no library in their name: `np.mean` also bans `x.mean()`.
+    methods = {name.removeprefix("numpy.").removeprefix("rng.") for name in banned}
 
     def breaks(use: Use) -> bool:
+        name = use.path[0]
         if use.kind == "library":
             dotted = ".".join(("", *use.path, ""))
-            if any(f".{allowed}." in dotted for allowed in exercise.allow):
+            if any(f".{entry}." in dotted for entry in allowed):
                 return False
-            return use.path[0] in settings.without or not banned.isdisjoint(use.path)
-        name = use.path[0]
-        if name in found.own_attributes:
-            return False
+            return name in libraries or any(f".{entry}." in dotted for entry in banned)
+        if use.kind != "attribute":
+            return name in banned and name not in allowed
         if ANY_RNG_METHOD in banned and name in _RNG_METHODS:
-            return f"rng.{name}" not in exercise.allow
-        return name in banned
+            return f"rng.{name}" not in allowed
+        return name in methods and name not in allowed
 
     for use in sorted(filter(breaks, found.uses), key=lambda use: (use.module, use.line)):
         name = ("." if use.kind == "attribute" else "") + ".".join(use.path)

@@ -4,19 +4,31 @@ import ast
 import re
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
-# Finding many errors means parsing many times; this bounds the characters parsed for one file.
-PARSE_BUDGET = 4_000_000
+from autograder.submission.definitions import is_stub
+from autograder.submission.newer import in_older_syntax
+
+# A block may go on at the margin, inside a string or brackets. Looking for its end is bounded by
+# this many lines for a file, once for definitions and once for all other blocks.
+LOOKAHEAD = 200_000
+MAX_BROKEN_BLOCKS = 5_000
 
 _CONTINUES = re.compile(r"[#)\]}]|(else|elif|except|finally)\b.*[:(\\]")
 _OUT_OF_LINE = ("unexpected indent", "unindent", "unmatched")
 _ANYTHING = "_arguments_of_a_stand_in"
 _RETURN = re.compile(r"\s*return\b")
+_TRACEBACK = re.compile(r'\s*(File "|Traceback\b|def )')
+_DEFINITION = re.compile(r"\s*(@|(async\s+)?(def|class)\s)")
 _HEADER = re.compile(
     r"\s*(?:(?:async\s+)?(?:def|class)\s+([^\W\d]\w*)|\w+\s+([^\W\d]\w*)\(.*:\s*$)"
 )
+_TOKEN = re.compile(r"""#.*|"{3}|'{3}|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[][(){}]""")
+# What a web page or an editor leaves in copied code, unseen.
+_INVISIBLE = str.maketrans({"\xa0": " ", "\ufeff": None, "\u200b": None, "\u2060": None})
 
 
 @dataclass(frozen=True)
@@ -33,21 +45,27 @@ class Blocks:
 
 
 def split(text: str, cells: Sequence[int] = ()) -> Blocks:
-    """Each of a notebook's cells is parsed alone, so that no open string runs into the next."""
-    lines = [line if line.strip() else "" for line in text.split("\n")]
-    blocks = Blocks([], [])
-    for start, stop in pairwise(sorted({0, *(line - 1 for line in cells), len(lines)})):
-        part = lines[start:stop]
-        splitter = _Splitter(part, PARSE_BUDGET * len("\n".join(part)) // max(1, len(text)))
-        with warnings.catch_warnings(action="ignore"):
-            found = splitter.split(0, len(part), indent="")
-        blocks.statements.extend(ast.increment_lineno(s, start) if start else s for s in found)
-        blocks.problems.extend(Problem(p.line + start, p.message) for p in splitter.problems)
-    return blocks
+    """Parse all that can be parsed. A notebook's cells are taken one by one."""
+    lines = [line.lstrip("\ufeff\u200b") for line in text.split("\n")]
+    splitter = _Splitter([line if line.strip() else "" for line in lines])
+    statements = []
+    with warnings.catch_warnings(action="ignore"):
+        for start, stop in pairwise(sorted({0, *(line - 1 for line in cells), len(lines)})):
+            statements += splitter.split(start, stop, indent="")
+    # Pasted output can look like a mistyped header, and must not replace the real definition.
+    sound = (s for s in statements if not is_stub(s) and not is_stand_in(s))
+    written = {getattr(s, "name", None) for s in sound} if splitter.guesses else set()
+    wrong = {s: problem for s, (name, problem) in splitter.guesses.items() if name in written}
+    problems = sorted([*splitter.problems, *wrong.values()], key=lambda problem: problem.line)
+    return Blocks([s for s in statements if s not in wrong], problems)
+
+
+# For those who only read the statements: a file is asked about several times on its way.
+split_once = lru_cache(maxsize=16)(split)
 
 
 def stand_in(name: str, error: BaseException, line: int | None = None) -> ast.stmt:
-    """A function that raises the error, from its line, whenever it is called."""
+    """Make a function that raises the error, from its line, whenever it is called."""
     kind = type(error).__name__ if type(error).__module__ == "builtins" else "RuntimeError"
     message = error.msg if isinstance(error, SyntaxError) else str(error)[:500]
     code = f"def {name}(*{_ANYTHING}, **kwargs): raise {kind}({message!r})"
@@ -55,88 +73,104 @@ def stand_in(name: str, error: BaseException, line: int | None = None) -> ast.st
     return ast.increment_lineno(ast.parse(code), line - 1).body[0]
 
 
-def _describe(error: SyntaxError) -> str:
-    return f"{type(error).__name__}: {error.msg}"
-
-
-def _append(statements: list[ast.stmt], statement: ast.stmt) -> None:
-    """A `return` that has lost its indent parses, but belongs to the function before it."""
-    if isinstance(statement, ast.Return):
-        error = SyntaxError("'return' outside function: indent this line")
-        error.lineno = statement.lineno
-        if _break_unfinished(statements, error):
-            return
-    if isinstance(statement, ast.ClassDef):
-        members, statement.body = statement.body, []
-        for member in members:
-            _append(statement.body, member)
-    statements.append(statement)
-
-
-def _break_unfinished(statements: list[ast.stmt], error: SyntaxError) -> bool:
-    """Give the error to the latest function, unless that already ends with a `return`."""
-    for index in reversed(range(len(statements))):
-        match statements[index]:
-            case ast.ClassDef(body=body):
-                return _break_unfinished(body, error)
-            case ast.FunctionDef(args=ast.arguments(vararg=ast.arg(arg=name))) if name == _ANYTHING:
-                return True  # its first error stands
-            case ast.FunctionDef(name=name, body=body):
-                if any(isinstance(node, ast.Return) for node in ast.walk(body[-1])):
-                    return False
-                statements[index] = stand_in(name, error)
-                return True
+def is_stand_in(statement: ast.AST) -> bool:
+    match statement:
+        case ast.FunctionDef(args=ast.arguments(vararg=ast.arg(arg=name))):
+            return name == _ANYTHING
     return False
 
 
 class _Splitter:
-    def __init__(self, lines: list[str], budget: int) -> None:
+    """Lines are counted from 0 here, and from 1 in statements and errors."""
+
+    def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.problems: list[Problem] = []
-        self.budget = budget
+        self._broken = 0
+        self._lookahead = {True: LOOKAHEAD, False: LOOKAHEAD}
+        # The stand-ins for top-level headers that are mistyped or out of line.
+        self.guesses: dict[ast.stmt, tuple[str, Problem]] = {}
+        # Where the latest function is: a list of statements, and its place there.
+        self._latest: tuple[list[ast.stmt], int] | None = None
 
     def split(self, start: int, stop: int, indent: str) -> list[ast.stmt]:
         statements: list[ast.stmt] = []
+        self._latest = None
+        if self._add_if_sound(statements, start, stop, indent):
+            return statements
         while start < stop:
-            if self.budget < 0:
+            if self._broken > MAX_BROKEN_BLOCKS:
                 self.problems.append(Problem(start + 1, "too many syntax errors to read further"))
                 break
-            sound, broken = self._sound_prefix(start, stop, indent)
-            for statement in sound:
-                _append(statements, statement)
-            if broken == stop:
-                break
-            start = next((n for n in range(broken + 1, stop) if self._opens(n, indent)), stop)
-            repaired, error = self._repair(broken, start, indent)
-            for statement in repaired:
-                _append(statements, statement)
-            ends_a_function = any(map(_RETURN.match, self.lines[broken:start]))
-            if error and not (ends_a_function and _break_unfinished(statements, error)):
-                self.problems.append(Problem(error.lineno or 1, _describe(error)))
+            end = self._next_opener(start, stop, indent)
+            if not self._add_if_sound(statements, start, end, indent):
+                end = self._add_broken(statements, start, end, stop, indent)
+            start = end
         return statements
 
-    def _sound_prefix(self, start: int, stop: int, indent: str) -> tuple[list[ast.stmt], int]:
-        """The whole blocks from `start` that parse, and the line at which they end."""
-        while stop > start and self.budget >= 0:
-            try:
-                return self._parse(self.lines[start:stop], start, indent), stop
-            except SyntaxError as error:
-                last = min(stop, error.lineno or stop) - 1
-                stop = next((n for n in range(last, start, -1) if self._opens(n, indent)), start)
-                if error.msg.startswith(_OUT_OF_LINE) and self._is_stray(last, stop, indent):
-                    stop = last
-        return [], start
+    def _add_if_sound(self, statements: list[ast.stmt], start: int, end: int, indent: str) -> bool:
+        try:
+            self._add(statements, _parse(self.lines[start:end], start, indent))
+        except SyntaxError:
+            return False
+        return True
 
-    def _is_stray(self, number: int, opener: int, indent: str) -> bool:
-        """Whether a misplaced line comes after the block that `opener` starts, not inside it."""
-        first = self.lines[opener].lstrip()
-        if first.startswith("class "):
-            return False  # its methods are split in their turn
-        line = self.lines[number].expandtabs(4)
-        is_shallow = len(line) - len(line.lstrip()) < len(indent) + 4
-        return is_shallow or not first.startswith(("def ", "@"))
+    def _add(self, statements: list[ast.stmt], new: list[ast.stmt]) -> None:
+        for statement in new:
+            if isinstance(statement, ast.Return):  # it parses, but it has lost its indent
+                error = SyntaxError("'return' outside function: indent this line")
+                error.lineno = statement.lineno
+                if self._blame_latest(error):
+                    continue
+            elif isinstance(statement, ast.FunctionDef):
+                self._latest = statements, len(statements)
+            elif isinstance(statement, ast.ClassDef):
+                members, statement.body, self._latest = statement.body, [], None
+                self._add(statement.body, members)
+            statements.append(statement)
+
+    def _blame_latest(self, error: SyntaxError) -> bool:
+        """Give the error to the latest function, unless that already ends with a `return`."""
+        if self._latest is None:
+            return False
+        statements, place = self._latest
+        function = statements[place]
+        assert isinstance(function, ast.FunctionDef)
+        if any(isinstance(node, ast.Return) for node in ast.walk(function.body[-1])):
+            self._latest = None
+            return False
+        if not is_stand_in(function):  # else its first error stands
+            statements[place] = stand_in(function.name, error)
+        return True
+
+    def _add_broken(
+        self, statements: list[ast.stmt], start: int, end: int, stop: int, indent: str
+    ) -> int:
+        """Add what can be saved of a block that does not parse alone. Returns its true end."""
+        longer = self._end_of_open_text(start, end, stop, indent)
+        if longer > end:
+            if self._add_if_sound(statements, start, longer, indent):
+                return longer
+            holds_others = any(map(_DEFINITION.match, self.lines[end:longer]))
+            if _DEFINITION.match(self.lines[start]) and not holds_others:
+                end = longer
+        self._broken += 1
+        stray = self._first_stray_line(start, end, indent)
+        for first, last in pairwise([start, stray, end] if stray else [start, end]):
+            try:
+                self._add(statements, self._repair(first, last, indent))
+            except SyntaxError as error:
+                lines = self.lines[first:last]
+                is_tail = any(map(_RETURN.match, lines)) and not any(map(_TRACEBACK.match, lines))
+                if not (is_tail and self._blame_latest(error)):
+                    self.problems.append(_problem(error))
+        return end
+
+    def _next_opener(self, start: int, stop: int, indent: str) -> int:
+        return next((n for n in range(start + 1, stop) if self._opens(n, indent)), stop)
 
     def _opens(self, number: int, indent: str) -> bool:
+        """Whether a line looks like the start of a block."""
         line = self.lines[number]
         rest = line[len(indent) :]
         return (
@@ -146,29 +180,51 @@ class _Splitter:
             and not self.lines[number - 1].startswith(indent + "@")
         )
 
-    def _parse(self, lines: list[str], start: int, indent: str) -> list[ast.stmt]:
-        # Padding keeps the line numbers right, also those inside error messages.
-        padding = "\n" * (start - 1) + "if 1:\n" if indent else "\n" * start
-        text = padding + "\n".join(lines)
-        self.budget -= len(text)
-        try:
-            body = ast.parse(text).body
-        except (ValueError, RecursionError, MemoryError):
-            raise SyntaxError("this is not readable as Python") from None
-        return body[0].body if indent and isinstance(body[0], ast.If) else body
+    def _end_of_open_text(self, start: int, end: int, stop: int, indent: str) -> int:
+        """Where a block ends, if a string, brackets or a backslash carry it on past `end`."""
+        is_definition = bool(_DEFINITION.match(self.lines[start]))
+        quote, depth = "", 0
+        for number in range(start, stop):
+            line = self.lines[number]
+            if number >= end:
+                self._lookahead[is_definition] -= 1 + len(line) // 20
+                if self._lookahead[is_definition] < 0:
+                    return end
+                if not quote and self._opens(number, indent):
+                    if depth <= 0 and not self.lines[number - 1].endswith("\\"):
+                        return number
+                    if _DEFINITION.match(line):
+                        return end
+            quote, depth = _still_open(line, quote, depth)
+        return end if quote or depth > 0 else stop
 
-    def _repair(
-        self, start: int, stop: int, indent: str
-    ) -> tuple[list[ast.stmt], SyntaxError | None]:
-        """What can be saved of a broken block, or else its error."""
-        lines = [line.replace("\xa0", " ") for line in self.lines[start:stop]]
+    def _first_stray_line(self, start: int, end: int, indent: str) -> int | None:
+        """A misplaced line that comes after the block's own code, rather than inside it."""
+        first = self.lines[start].lstrip()
+        if first.startswith("class "):
+            return None  # its methods are split in their turn
+        try:
+            _parse(self.lines[start:end], start, indent)
+        except SyntaxError as error:
+            number = min(end, error.lineno or end) - 1
+            line = self.lines[number].expandtabs(4)
+            is_shallow = len(line) - len(line.lstrip()) < len(indent) + 4
+            is_outside = is_shallow or not first.startswith(("def ", "@"))
+            if number > start and is_outside and error.msg.startswith(_OUT_OF_LINE):
+                return number
+        return None
+
+    def _repair(self, start: int, stop: int, indent: str) -> list[ast.stmt]:
+        """Read a block whose meaning is plain, or make its `stand_in`, or raise its error."""
+        lines = [line.translate(_INVISIBLE) for line in self.lines[start:stop]]
         if not indent and lines[0].lstrip().startswith(("import ", "from ")):
             lines = [line.lstrip() for line in lines]
         errors = []
-        # Tabs typed under a stub's spaces are an error to Python, but their meaning is plain.
-        for width in (4, 8):
+        # Tabs typed under a stub's spaces are an error to Python.
+        forms = [tuple(line.expandtabs(width) for line in lines) for width in (4, 8)]
+        for form in dict.fromkeys([*forms, tuple(map(in_older_syntax, forms[0]))]):
             try:
-                return self._parse([line.expandtabs(width) for line in lines], start, indent), None
+                return _parse(form, start, indent)
             except SyntaxError as failure:
                 errors.append(failure)
         error = errors[0]
@@ -177,18 +233,22 @@ class _Splitter:
             (n for n, line in enumerate(lines) if line.lstrip()[:1] not in ("", "@", "#")), 0
         )
         if not indent and (repaired := self._repair_class(start, start + first + 1, stop)):
-            return repaired, None
+            return repaired
         if header := _HEADER.match(lines[first]):
-            try:
-                return [stand_in(header[1] or header[2], error)], None
-            except SyntaxError:
-                pass  # its name is a keyword
-        return [], error
+            name = header[1] or header[2]
+            with suppress(SyntaxError):  # its name is a keyword
+                replacement = stand_in(name, error)
+                if not (indent or (header[1] and self._opens(start, indent))):
+                    self.guesses[replacement] = name, _problem(error)
+                return [replacement]
+        raise error
 
     def _repair_class(self, start: int, body: int, stop: int) -> list[ast.stmt]:
-        """A class keeps its sound methods."""
+        """Return a class with its sound methods, or nothing if the block is not a class."""
+        if not self.lines[body - 1].startswith("class "):
+            return []
         try:
-            header = self._parse([*self.lines[start:body], " pass"], start, "")
+            header = _parse([*map(in_older_syntax, self.lines[start:body]), " pass"], start, "")
         except SyntaxError:
             return []
         self.lines[body:stop] = [line.expandtabs(4) for line in self.lines[body:stop]]
@@ -197,3 +257,37 @@ class _Splitter:
             return []
         header[0].body += self.split(body, stop, margin[0])
         return header
+
+
+def _problem(error: SyntaxError) -> Problem:
+    return Problem(error.lineno or 1, f"{type(error).__name__}: {error.msg}")
+
+
+def _parse(lines: Sequence[str], start: int, indent: str) -> list[ast.stmt]:
+    """Parse lines as if they began at `start`, also in the text of an error."""
+    shift = start - 1 if indent else start
+    try:
+        tree = ast.parse("\n".join(["if 1:", *lines] if indent else lines))
+    except SyntaxError as error:
+        error.lineno = (error.lineno or 1) + shift
+        error.msg = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + shift), error.msg)
+        raise
+    except (ValueError, RecursionError, MemoryError):
+        raise SyntaxError("this is not readable as Python") from None
+    body = (ast.increment_lineno(tree, shift) if shift else tree).body
+    return [*body[0].body, *body[1:]] if indent and isinstance(body[0], ast.If) else body
+
+
+def _still_open(line: str, quote: str, depth: int) -> tuple[str, int]:
+    """The triple quote and the number of brackets that are open after a line."""
+    position = 0
+    while True:
+        if quote:
+            if (position := line.find(quote, position) + 3) == 2:
+                return quote, depth
+            quote = ""
+        if not (token := _TOKEN.search(line, position)):
+            return quote, depth
+        position = token.end()
+        quote = token[0] if token[0] in ('"""', "'''") else ""
+        depth += (token[0] in "([{") - (token[0] in ")]}")

@@ -3,9 +3,13 @@
 import ast
 import builtins
 from collections.abc import Iterator, Sequence, Set
+from functools import cache
+
+_CONSTANTS = ("inf", "nan", "pi", "e", "maxsize")
 
 
 def is_stub(node: object, members: tuple[str, ...] = ()) -> bool:
+    """Whether a definition is still blank. Of a class, only `members` count, if any are given."""
     if isinstance(node, ast.ClassDef):
         methods = {n.name: n for n in node.body if isinstance(n, ast.FunctionDef)}
         if not members:
@@ -26,43 +30,89 @@ def _is_filler(statement: ast.stmt) -> bool:
 
 
 def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, Set[str]]]:
-    """Each statement, with the written functions and classes that it may not rebind.
+    """Yield each statement, with the names that it might rebind but must leave as they are.
 
-    `mean = mean(data)` and `from numpy import *` are trials, and leave `mean` as it was; `sum = 0`
-    leaves `sum`, if a definition calls it. The loader and the bans both go by this, so the code
-    that is read is the code that runs.
+    `mean = mean(data)` and `from numpy import *` are trials, and leave a written `mean` as it was;
+    `sum = 0` leaves `sum`, if a definition calls it. The loader and the bans both go by this, so
+    the code that is read is the code that runs.
     """
     written: set[str] = set()
-    called: set[str] | None = None
+    variables: set[str] = set()
+    # Found only when wanted, since most files have no code outside their definitions.
+    called = cache(lambda: set(_used_as_functions(statements)))
+    declared = cache(lambda: set(_declared_global(statements)))
     for statement in statements:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             yield statement, frozenset()
             (written.discard if is_stub(statement) else written.add)(statement.name)
+            continue
+        bound = set(_names_bound(statement))
+        if "*" in bound:
+            yield statement, written
         elif _assigns_own_code(statement, written):
             yield statement, frozenset()
-        elif shadowed := _builtins_used_as_variables(statement):
-            called = _called_in_definitions(statements) if called is None else called
-            yield statement, written | (shadowed & called)
+        elif _assigns_a_function(statement, variables):  # such as `sum = np.sum`, which is meant
+            yield statement, bound & written
         else:
-            yield statement, written
+            variables |= bound
+            bound |= declared() if written else set()  # it may call a function that rebinds these
+            shadowed = {name for name in bound if hasattr(builtins, name) and name in called()}
+            yield statement, (bound & written) | shadowed
 
 
-def _builtins_used_as_variables(statement: ast.stmt) -> set[str]:
+def _declared_global(statements: Sequence[ast.stmt]) -> list[str]:
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    return [name for node in nodes if isinstance(node, ast.Global) for name in node.names][:100]
+
+
+def _names_bound(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(ctx=ast.Store() | ast.Del()):
+                yield node.id
+            case ast.alias():
+                yield node.asname or node.name.partition(".")[0]
+            case _ if name := bound_name(node):
+                yield name
+
+
+def bound_name(node: ast.AST) -> str | None:
+    """The name that a definition, an `except ... as` or a `case` pattern binds."""
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return node.name
+        case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar():
+            return node.name
+        case ast.MatchMapping():
+            return node.rest
+    return None
+
+
+def _assigns_a_function(statement: ast.stmt, variables: Set[str]) -> bool:
+    """Whether it imports, or gives a new name to something that is not one of the variables."""
     match statement:
-        case ast.Assign(value=ast.Name() | ast.Attribute()):
-            return set()  # such as `sum = np.sum`, which is meant
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    return {n.id for n in names if isinstance(n.ctx, ast.Store) and hasattr(builtins, n.id)}
+        case ast.Assign(value=ast.Attribute(attr=name)) if name in _CONSTANTS:
+            return False
+        case ast.Assign(value=value):
+            while isinstance(value, ast.Attribute):
+                value = value.value
+            return isinstance(value, ast.Name) and value.id not in variables
+    return any(isinstance(node, ast.alias) for node in ast.walk(statement))
 
 
-def _called_in_definitions(statements: Sequence[ast.stmt]) -> set[str]:
-    return {
-        node.func.id
-        for statement in statements
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef)
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
-    }
+def _used_as_functions(statements: Sequence[ast.stmt]) -> Iterator[str]:
+    """The names that definitions call, or pass where a function or a type is wanted."""
+    definitions = (s for s in statements if isinstance(s, ast.FunctionDef | ast.ClassDef))
+    for node in (node for definition in definitions for node in ast.walk(definition)):
+        used: list[ast.expr] = []
+        match node:
+            case ast.Call(func=ast.Name(id="isinstance"), args=[_, kinds]):
+                used = [node.func, *getattr(kinds, "elts", [kinds])]
+            case ast.Call(func=ast.Name(id="map" | "filter"), args=[function, *_]):
+                used = [node.func, function]
+            case ast.Call(func=function) | ast.keyword(arg="key" | "dtype", value=function):
+                used = [function]
+        yield from (name.id for name in used if isinstance(name, ast.Name))
 
 
 def _assigns_own_code(statement: ast.stmt, written: Set[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Listing the code files of a folder or zip, without following links or extracting paths."""
+"""Listing the files of a folder, zip or tar, without following links or extracting paths."""
 
 import os
 import re
@@ -15,6 +15,8 @@ from typing import IO
 
 from autograder.course.files import WORK_FOLDERS
 from autograder.errors import GraderFault, Missing, Unreadable
+from autograder.submission.tars import TAR_ERRORS, TAR_SUFFIXES, as_zip
+from autograder.text import printable
 
 MAX_ENTRIES = 100_000
 MAX_UNPACKED_MB = 2_000  # room for a bundled .venv, which is never unpacked
@@ -23,6 +25,7 @@ MAX_INNER_ZIP_MB = 1_000
 MAX_READ_MB = 100
 MAX_ZIP_DEPTH = 3
 CODE_SUFFIXES = (".py", ".ipynb")
+LINK = " (a link)"
 _JUNK = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv"}
 # Git allows names that some system cannot store, or reads as a way out of the folder.
 _UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]')
@@ -35,9 +38,14 @@ class File:
     path: PurePosixPath
     read: Callable[[], bytes]
 
+    @property
+    def label(self) -> str:
+        """Its path, safe to show on one line."""
+        return printable(str(self.path), 200).replace("\n", " ")
+
 
 def list_files(path: Path) -> list[File]:
-    """Every file worth a look, by its path inside the submission. Zips count as folders."""
+    """List every file worth a look, by its path inside the submission. Archives are folders."""
     if not path.exists():
         raise Missing(f"{path} does not exist.")
     lister = _Lister()
@@ -46,20 +54,30 @@ def list_files(path: Path) -> list[File]:
             return list(lister.folder(path))
         if not path.is_file():
             raise Unreadable(f"{path.name} is not an ordinary file.")
-        if path.suffix.lower() == ".zip":
-            return list(lister.archive(path, PurePosixPath(), depth=1))
+        if is_archive(path.name):
+            return list(lister.archive(path, PurePosixPath(), 1, path.name))
         return [lister.file(PurePosixPath(path.name), partial(_open, path))]
     except OSError as error:
         raise Unreadable(f"Cannot read {path.name}: {error.strerror}.") from None
 
 
 def list_members(archive: zipfile.ZipFile, entries: list[zipfile.ZipInfo]) -> list[File]:
-    """The same for one submission's share of a class's zip, with limits of its own."""
+    """List one submission's share of a class's zip, with limits of its own."""
     return list(_Lister().members(archive, entries, PurePosixPath(), depth=0))
+
+
+def _link(name: PurePosixPath) -> File:
+    """List a link as an empty file of no known kind, so that it is reported but never read."""
+    return File(name.with_name(name.name + LINK), bytes)
 
 
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
+
+
+def is_archive(name: str) -> bool:
+    """Whether a file is of a kind that `list_files` opens."""
+    return name.lower().endswith((".zip", *TAR_SUFFIXES))
 
 
 def is_junk(name: str) -> bool:
@@ -72,7 +90,7 @@ def is_work(path: PurePosixPath) -> bool:
         len(path.parts) > 1
         and path.parts[0] in WORK_FOLDERS
         and path.suffix.lower() in CODE_SUFFIXES
-        and not any(is_junk(part) or part.lower().endswith(".zip") for part in path.parts)
+        and not any(is_junk(part) or is_archive(part) for part in path.parts)
         and not _UNSAFE.search(str(path))
         and len(str(path).encode(errors="replace")) <= _LONGEST_PATH
     )
@@ -111,20 +129,21 @@ class _Lister:
             self._count(len(subfolders) + len(names))
             subfolders[:] = sorted(name for name in subfolders if not is_junk(name))
             for path in (Path(folder, name) for name in sorted(names) if not is_junk(name)):
-                if not stat.S_ISREG(path.lstat().st_mode):
-                    continue
                 name = PurePosixPath(path.relative_to(root).as_posix())
-                if path.suffix.lower() == ".zip":
+                mode = path.lstat().st_mode
+                if stat.S_ISLNK(mode):
+                    yield _link(name)
+                elif stat.S_ISREG(mode) and is_archive(path.name):
                     yield from self._inner_archive(partial(path.absolute), name, depth=1)
-                else:
+                elif stat.S_ISREG(mode):
                     yield self.file(name, partial(_open, path))
 
     def _inner_archive(
         self, fetch: Callable[[], Path | IO[bytes]], name: PurePosixPath, depth: int
     ) -> list[File]:
-        """A bad zip beside sound work is an error only if somebody needs to read it."""
+        """List an archive. A damaged one is listed as a file that gives the reason when read."""
         try:
-            return list(self.archive(fetch(), name, depth))
+            return list(self.archive(fetch(), name, depth, name.name))
         except (Unreadable, *_ZIP_ERRORS) as error:
             reason = str(error)
 
@@ -133,13 +152,27 @@ class _Lister:
 
             return [File(name, refuse)]
 
-    def archive(self, data: Path | IO[bytes], name: PurePosixPath, depth: int) -> Iterator[File]:
-        label = name.name or "The zip"
+    def archive(
+        self, data: Path | IO[bytes], name: PurePosixPath, depth: int, label: str
+    ) -> Iterator[File]:
         try:
+            if label.lower().endswith(TAR_SUFFIXES):
+                data = as_zip(data, self._count_tar_member, MAX_FILE_MB * 2**20 + 1)
             archive = zipfile.ZipFile(data)
-        except _ZIP_ERRORS:
+        except (*_ZIP_ERRORS, *TAR_ERRORS):
             raise Unreadable(f"{label} is damaged or incomplete; ask for it again.") from None
         return self.members(archive, archive.infolist(), name, depth)
+
+    def _count_tar_member(self, name: str, size: int) -> bool:
+        """Count a member against the limits, and say whether it is worth keeping."""
+        self._count(1)
+        self._count_inner(size)
+        return not any(is_junk(part) for part in PurePosixPath(name).parts if part != "..")
+
+    def _count_inner(self, size: int) -> None:
+        self.inner += size
+        if self.inner > MAX_INNER_ZIP_MB * 2**20:
+            raise Unreadable(f"Its inner archives are over the limit of {MAX_INNER_ZIP_MB} MB.")
 
     def members(
         self,
@@ -157,23 +190,22 @@ class _Lister:
             inner = PurePosixPath(entry.filename.replace("\\", "/"))
             if ".." in inner.parts or (inner.is_absolute() and not entry.is_dir()):
                 raise Unreadable(f"{label} has a path that leads outside it: {entry.filename!r}.")
-            is_link = stat.S_ISLNK(entry.external_attr >> 16)
-            if entry.is_dir() or is_link or any(map(is_junk, inner.parts)):
+            if entry.is_dir() or any(map(is_junk, inner.parts)):
                 continue
             # Other methods cannot be unpacked a piece at a time, so nothing would bound them.
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise Unreadable(f"{label} uses an unusual compression; ask for an ordinary zip.")
-            if inner.suffix.lower() == ".zip" and depth < MAX_ZIP_DEPTH:
+            if stat.S_ISLNK(entry.external_attr >> 16):
+                yield _link(name / inner)
+            elif is_archive(inner.name) and depth < MAX_ZIP_DEPTH:
                 fetch = partial(self._spool, archive, entry)
                 yield from self._inner_archive(fetch, name / inner, depth + 1)
             else:
                 yield self.file(name / inner, partial(archive.open, entry))
 
     def _spool(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
-        """Reading a zip takes seeking, so an inner one is copied to a nameless temporary file."""
-        self.inner += entry.file_size
-        if self.inner > MAX_INNER_ZIP_MB * 2**20:
-            raise Unreadable(f"Its inner zips are over the limit of {MAX_INNER_ZIP_MB} MB.")
+        """Copy an inner archive to a nameless temporary file, since reading it takes seeking."""
+        self._count_inner(entry.file_size)
         spool = tempfile.TemporaryFile()  # noqa: SIM115 (open as long as its files are)
         with archive.open(entry) as stream:
             try:

@@ -1,28 +1,25 @@
 """Reading a handed-in notebook. Its metadata, kernel and outputs play no part."""
 
-import codecs
 import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import replace
 
 from autograder.course import Course
 from autograder.errors import Unreadable
-from autograder.submission.blocks import split
-from autograder.submission.cells import join_cells
-from autograder.submission.definitions import is_stub
-from autograder.submission.files import File
-from autograder.submission.program import Definition
+from autograder.submission.magics import WRITES_FILE
 from autograder.submission.source import Source
-from autograder.text import printable
+from autograder.text import decode, printable
 
 MAX_CELLS = 5_000
 # JSON's quotes, escapes and indentation can make code this many times longer.
 _JSON_GROWTH = 8
 DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+_DEFINES = re.compile(rb"\b(?:def|class) +\w+ *[(:]")
+_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
+_STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.)*"?|(NaN|-?Infinity)')
 
 
 # Only the fields named here are built, and a source only once its size is known.
@@ -36,28 +33,59 @@ class _Notebook(Struct):
 
 
 def is_notebook(path: PurePosixPath) -> bool:
-    """Browsers add .json or .txt to a notebook that they download."""
+    """Whether a file is a notebook. Browsers add .json or .txt to one that they download."""
     return path.name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
 
 
-def read_notebook(file: File, limit_kb: int, modules: Collection[str]) -> Source:
-    name = printable(str(file.path), 200).replace("\n", " ")
-    data = file.read().removeprefix(codecs.BOM_UTF8)
+def read_cells(data: bytes, name: str, limit_kb: int) -> tuple[list[str], list[str]]:
+    """Return a notebook's code, with "" for each other cell; and those others that define names."""
+    data = data if data.isascii() else decode(data).encode()
     too_long = Unreadable(f"{name} is over the limit of {limit_kb} KB of code in a file.")
     if data.count(b'"cell_type"') > MAX_CELLS:
         raise Unreadable(f"{name} is over the limit of {MAX_CELLS:,} cells.")
     try:
-        cells = msgspec.json.decode(data, type=_Notebook).cells[:MAX_CELLS]
+        cells = _decode(data).cells[:MAX_CELLS]
         sources = [cell.source if cell.cell_type == "code" else b'""' for cell in cells]
         if sum(map(len, sources)) > _JSON_GROWTH * limit_kb * 1024:
             raise too_long
-        texts = ["".join(msgspec.json.decode(raw, type=str | list[str])) for raw in sources]
+        texts = [_text(source) for source in sources]
+        others = (cell.source for cell in cells if cell.cell_type != "code")
+        prose = [_text(raw) for raw in others if len(raw) < 50_000 and _DEFINES.search(raw)]
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         reason = "it holds a git conflict" if b"\n<<<<<<< " in data else printable(str(error), 200)
         raise Unreadable(f"{name} cannot be read as a notebook ({reason}).") from None
     if sum(map(len, texts)) > limit_kb * 1024:
         raise too_long
-    return join_cells(name, texts, modules)
+    return texts, prose
+
+
+def _decode(data: bytes) -> _Notebook:
+    """Jupyter writes and reads NaN, and half of a surrogate pair, though JSON allows neither."""
+    try:
+        return msgspec.json.decode(data, type=_Notebook)
+    except msgspec.ValidationError:
+        raise
+    except msgspec.DecodeError:
+        data = _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], data)
+        if b"NaN" in data or b"Infinity" in data:
+            data = _STRING_OR_NAN.sub(lambda found: b"null" if found[1] else found[0], data)
+        return msgspec.json.decode(data, type=_Notebook)
+
+
+def _text(source: Raw | bytes) -> str:
+    return "".join(msgspec.json.decode(source, type=str | list[str]))
+
+
+def written_files(cells: list[str], modules: Collection[str]) -> dict[str, str]:
+    """The helper files that `%%writefile` cells make, by path."""
+    files: dict[str, str] = {}
+    for cell in cells:
+        if (found := WRITES_FILE.match(cell)) and found["stem"] not in modules:
+            folder = re.sub(r"^(/.*|(\.*/)+)", "", found["folder"] or "")
+            path = f"{folder}{found['stem']}.py"
+            earlier = files.get(path, "") if re.search(r" --?a", found[0]) else ""
+            files[path] = f"{earlier}{cell[found.end() :]}\n"
+    return files
 
 
 def modules_in(source: Source, course: Course, named: str | None) -> list[str]:
@@ -74,25 +102,3 @@ def modules_in(source: Source, course: Course, named: str | None) -> list[str]:
         for name, wanted in asked.items()
         if len(wanted & rest) > (0 if name == named else len(wanted) / 2)
     ]
-
-
-def without_spare_stubs(source: Source) -> Source:
-    """The last definition wins, except a stub left below the copy that was filled in."""
-    names = DEFINED.findall(source.text)
-    if len(names) == len(set(names)):
-        return source
-    lines = source.text.split("\n")
-    written = set()
-    for statement in split(source.text, source.cells).statements:
-        if isinstance(statement, Definition):
-            if not (is_stub(statement) and "NotImplementedError" in _text(statement, lines)):
-                written.add(statement.name)
-            elif statement.name in written:
-                first = min(node.lineno for node in [statement, *statement.decorator_list])
-                for number in range(first - 1, statement.end_lineno or 0):
-                    lines[number] = ""
-    return replace(source, text="\n".join(lines))
-
-
-def _text(definition: Definition, lines: list[str]) -> str:
-    return "\n".join(lines[definition.lineno - 1 : definition.end_lineno])

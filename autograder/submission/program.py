@@ -1,16 +1,19 @@
 """What each top-level name of a submission is bound to, read from its source."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from autograder.course import Exercise, Module
-from autograder.submission.blocks import Problem, split
+from autograder.submission.blocks import Problem, split_once
 from autograder.submission.definitions import is_stub, with_protected
-from autograder.submission.imports import own_name
+from autograder.submission.imports import imported_files, own_name
 from autograder.submission.source import Source
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_MOST_KEPT = 10
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,40 @@ class Imported:
 
 @dataclass
 class Names:
+    """One module's top-level names, each with the statements and imports that may define it."""
+
     bound: dict[str, list[ast.stmt | Imported]] = field(default_factory=dict)
     starred: list[Imported] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    statements: list[ast.stmt] = field(default_factory=list)
+    # For each name, the other names that `other = name` has given its present value.
+    aliases: dict[str, list[tuple[str, ast.stmt]]] = field(default_factory=dict)
+
+    @cached_property
+    def mentions(self) -> dict[str, list[ast.stmt]]:
+        """For each name, the top-level statements that hold it."""
+        found = defaultdict(list)
+        for statement in self.statements:
+            for name in {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}:
+                found[name].append(statement)
+        return found
+
+    def bind(self, name: str, target: ast.stmt | Imported, replaces: bool) -> None:
+        earlier = self.bound.setdefault(name, [])
+        if replaces:
+            for alias, assignment in self.aliases.pop(name, []):
+                if earlier and self.bound[alias] == [assignment]:
+                    self.bound[alias] = earlier[-_MOST_KEPT:]
+            earlier = self.bound[name] = []
+        earlier.append(target)
+        match target:
+            case ast.Assign(value=ast.Name(id=original)):
+                self.aliases.setdefault(original, []).append((name, target))
 
 
 class Program:
+    """A submission's modules, each parsed when it is first asked about."""
+
     def __init__(self, sources: dict[str, Source], course_modules: Iterable[str] = ()) -> None:
         self.sources = sources
         self.known = {*sources, *course_modules}
@@ -42,8 +73,8 @@ class Program:
         if module not in self._names:
             self._names[module] = names = Names()
             if module in self.sources:
-                blocks = split(self.sources[module].text, self.sources[module].cells)
-                names.problems = blocks.problems
+                blocks = split_once(self.sources[module].text, tuple(self.sources[module].cells))
+                names.problems, names.statements = blocks.problems, blocks.statements
                 for statement, protected in with_protected(blocks.statements):
                     self._bind(module, statement, names, protected)
         return self._names[module]
@@ -72,23 +103,13 @@ class Program:
                 yield top, locate(top)
 
     def own_imports(self, module: str) -> set[str]:
-        """The submission's other files that a module imports, anywhere in it."""
-        source = self.sources[module]
-        return {
-            target.path[0]
-            for statement in split(source.text, source.cells).statements
-            for node in ast.walk(statement)
-            if isinstance(node, ast.Import | ast.ImportFrom)
-            for _, target in self.imported(module, node)
-            if target.own and target.path
-        }
+        """The names of the submission's other files that a module imports, anywhere in it."""
+        return imported_files(self.sources[module].text, self.known) - {module}
 
     def _bind(self, module: str, block: ast.stmt, names: Names, protected: Set[str]) -> None:
         def bind(name: str, target: ast.stmt | Imported, replaces: bool) -> None:
             if name not in protected:
-                earlier = [] if replaces else names.bound.get(name, [])
-                earlier.append(target)
-                names.bound[name] = earlier
+                names.bind(name, target, replaces)
 
         pending: list[ast.AST] = [block]
         while pending:
@@ -104,9 +125,10 @@ class Program:
                         else:
                             bind(name, target, certain)
                 case ast.Assign() | ast.AnnAssign():
+                    read = _names_read(statement)
                     for place in _places(statement):
-                        if isinstance(place, ast.Name):
-                            bind(place.id, statement, certain)
+                        if isinstance(place, ast.Name):  # `f = cache(f)` still runs the old `f`
+                            bind(place.id, statement, certain and place.id not in read)
                         # `Value.exp = helper` adds to Value, but `np.pi = 3` adds nothing to np.
                         elif (bound := names.bound.get(_root(place))) and not isinstance(
                             bound[-1], Imported
@@ -155,6 +177,11 @@ def not_blank(stub: str, module: Module) -> list[str]:
 def _places(assignment: ast.Assign | ast.AnnAssign) -> list[ast.expr]:
     targets = assignment.targets if isinstance(assignment, ast.Assign) else [assignment.target]
     return [place for target in targets for place in getattr(target, "elts", [target])]
+
+
+def _names_read(statement: ast.stmt) -> set[str]:
+    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
 
 
 def _root(place: ast.expr) -> str:

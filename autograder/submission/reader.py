@@ -2,41 +2,36 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from autograder.course import Course, Module
-from autograder.course.files import WORK_FOLDERS, Files
+from autograder.course import Course
+from autograder.course.files import FOLDERS, WORK_FOLDERS, Files
 from autograder.errors import Missing, Unreadable
-from autograder.submission.files import File, list_files
-from autograder.submission.imports import PACKAGES
-from autograder.submission.notebook import (
-    DEFINED,
-    is_notebook,
-    modules_in,
-    read_notebook,
-    without_spare_stubs,
-)
+from autograder.submission.choice import choose, module_name, work_in
+from autograder.submission.codefile import CodeFile, read_code
+from autograder.submission.files import File, is_archive, list_files
+from autograder.submission.imports import OTHER_LIBRARIES, with_imported
+from autograder.submission.notebook import DEFINED, is_notebook, modules_in
 from autograder.submission.program import Program
 from autograder.submission.source import Source, Submission
-from autograder.text import decode, printable
+from autograder.submission.unread import Unread
+from autograder.text import printable
 
-MAX_SOURCE_KB = 256
 MAX_SUBMISSION_KB = 512
 MAX_CANDIDATES = 20
-# Beside exercises/, these belong to the course and are not the student's work.
-_COURSE_FOLDERS = {"solutions", "tests", "examples", "autograder", "course", "docs", "benchmarks"}
-_CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
-_IMPORT = re.compile(r"\bfrom +[\w.]+(?= +import)|\bimport[ \t]*(?:\([^()]*\)|[^\n]*)")
 _MAX_OTHER_FILES = 100
+# Beside exercises/, these belong to the course and are not the student's work.
+_COURSE_FOLDERS = (FOLDERS | {"benchmarks"}) - set(WORK_FOLDERS)
 _NUMBERED = re.compile(r"(-\d+| ?\(\d+\))$")
-_COPY_SUFFIX = re.compile(r"(\s*\(\d+\)|[-_ ]+(copy|final|v?\d+))+$")
+
+Candidates = dict[str, list[CodeFile]]
 
 
 def read_submission(path: Path, course: Course, graded: Collection[str] = ()) -> Submission:
-    """Read a folder, a zip or a single file. Raises a `NoMark` if there is nothing to grade."""
+    """Read a folder, an archive or one file. Raises a `NoMark` if there is nothing to grade."""
     return assemble(list_files(path), course, graded)
 
 
@@ -52,91 +47,53 @@ def is_started(submission: Submission, course: Course) -> bool:
     return any(map(Program(submission.sources).started, course.exercises.values()))
 
 
-@dataclass(frozen=True)
-class _Candidate:
-    path: PurePosixPath
-    source: Source
-
-
 def assemble(files: list[File], course: Course, graded: Collection[str] = ()) -> Submission:
-    """Where only some modules are `graded`, a damaged file for another one does no harm."""
-    files = _without_course_files(files)
+    """Make a submission of some files, and say what in them will not be run.
+
+    If only some modules are `graded`, a damaged file for another one does no harm.
+    """
+    files, of_course = _apart_from_course(files)
     candidates, damaged = _find_candidates(files, course)
-    warnings = [_leave_out(path, error, candidates, course, graded) for path, error in damaged]
-    left_out = {path for path, _ in damaged}
-    files = [file for file in files if file.path not in left_out]
+    unread = Unread(course, graded)
+    for path, reason in damaged.items():
+        _require_work_elsewhere(path, reason, candidates, course, graded)
+        unread.tell(f"{reason} It was left out.")
+    files = [file for file in files if file.path not in damaged]
     if not candidates:
         raise _nothing_to_grade(files, course)
 
-    sources: dict[str, Source] = {}
-    folders: dict[PurePosixPath, None] = {}
+    chosen: dict[str, CodeFile] = {}
     for name, found in candidates.items():
-        chosen, rivals = _choose(found, course.modules[name])
-        sources[name] = chosen.source
-        folders[chosen.path.parent] = None
-        if rivals:
-            warnings.append(
-                f"Several files differ for {name}: graded {sources[name].file}, "
-                f"not {', '.join(rivals)}."
-            )
-    if any(source.cells for source in sources.values()):  # a notebook may import from exercises/
-        folders |= {other.path.parent: None for found in candidates.values() for other in found}
-    add_helpers(sources, [file for file in files if file.path.suffix.lower() == ".py"], folders)
+        chosen[name], rivals = choose(found, course.modules[name])
+        unread.rivals(name, chosen[name], rivals)
+    sources = {name: code.source for name, code in chosen.items()}
+    every = [code for found in candidates.values() for code in found]
+    # A notebook may import from exercises/.
+    beside = [*chosen.values(), *(every if any(s.cells for s in sources.values()) else [])]
+    written = [file for code in chosen.values() for file in code.written]
+    add_helpers(sources, written + files, dict.fromkeys(code.path.parent for code in beside))
     if sum(len(source.text) for source in sources.values()) > MAX_SUBMISSION_KB * 1024:
         raise Unreadable(f"Its code is over the limit of {MAX_SUBMISSION_KB} KB.")
-    warnings += [
-        f"{printable(str(file.path))} could not be opened, and was left out."
-        for file in files
-        if file.path.suffix.lower() == ".zip"
-    ]
-    return Submission(sources, warnings=tuple(warnings))
+
+    seen = {code.source.file for code in every} | {source.file for source in sources.values()}
+    unread.search(sources, chosen, [file for file in files if file.label not in seen], of_course)
+    return Submission(sources, tuple(unread.warnings), tuple(unread.notes))
 
 
-def module_name(path: PurePosixPath, modules: Iterable[str]) -> str | None:
-    """The module that a file is for, despite capitals, a copy's number or an LMS's prefix."""
-    stem = path.stem.lower().removesuffix(".py").removesuffix(".ipynb")
-    if stem.startswith("test_"):
-        return None
-    for name in sorted(modules, key=len, reverse=True):
-        for form in (stem, _COPY_SUFFIX.sub("", stem[-80:])):
-            if re.search(rf"(^|[^a-z]){re.escape(name.lower())}$", form):
-                return name
-    return None
-
-
-def read_source(file: File) -> Source:
-    data = file.read()
-    declared = [found[1].decode()] if (found := _CODING_LINE.match(data[:500])) else []
-    name = printable(str(file.path), 200).replace("\n", " ")
-    if len(data) > MAX_SOURCE_KB * 1024:
-        raise Unreadable(f"{name} is over the limit of {MAX_SOURCE_KB} KB of code in a file.")
-    text = re.sub(r"\r\n?", "\n", decode(data, *declared))
-    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
-        raise Unreadable(f"{name} is not a plain text file of Python code.")
-    return Source(name, text)
-
-
-def _without_course_files(files: list[File]) -> list[File]:
-    repositories = {
-        folder.parent
-        for file in files
-        for folder in file.path.parents
-        if folder.name in ("exercises", "autograder")
-    }
-    return [
-        file
-        for file in files
-        if not any(
-            f.name in _COURSE_FOLDERS and f.parent in repositories for f in file.path.parents
-        )
-    ]
+def _apart_from_course(files: list[File]) -> tuple[list[File], list[File]]:
+    """Separate a student's own files from those of the course's repository around them."""
+    folders = {folder for file in files for folder in file.path.parents}
+    repositories = {f.parent for f in folders if f.name in ("exercises", "autograder")}
+    theirs = {f for f in folders if f.name in _COURSE_FOLDERS and f.parent in repositories}
+    own = [file for file in files if theirs.isdisjoint(file.path.parents)]
+    return own, [file for file in files if not theirs.isdisjoint(file.path.parents)]
 
 
 def _nothing_to_grade(files: list[File], course: Course) -> Exception:
     if not files:
         return Missing("It holds no files.")
     for file in files:
-        if file.path.suffix.lower() == ".zip":
+        if is_archive(file.path.name):
             file.read()  # raises the reason why it could not be opened
     names = printable(", ".join(file.path.name for file in files[:5]), 300)
     example = next(iter(course.modules), "module")
@@ -145,29 +102,26 @@ def _nothing_to_grade(files: list[File], course: Course) -> Exception:
 
 def _find_candidates(
     files: list[File], course: Course
-) -> tuple[dict[str, list[_Candidate]], list[tuple[PurePosixPath, str]]]:
-    """The files for each module, and those that cannot be read, with the reason."""
-    candidates: dict[str, list[_Candidate]] = defaultdict(list)
-    damaged = []
+) -> tuple[Candidates, dict[PurePosixPath, str]]:
+    """Return the files for each module, and those that cannot be read, with the reason."""
+    candidates: Candidates = defaultdict(list)
+    damaged = {}
     for file in files:
+        if not (is_notebook(file.path) or file.path.suffix.lower() == ".py"):
+            continue
+        named = module_name(file.path, course.modules)
+        if not (named or is_notebook(file.path)):
+            continue
         try:
-            if is_notebook(file.path):
-                source = read_notebook(file, MAX_SOURCE_KB, course.modules)
-                if names := modules_in(source, course, module_name(file.path, course.modules)):
-                    source = without_spare_stubs(source)
-            elif file.path.suffix.lower() == ".py" and (
-                name := module_name(file.path, course.modules)
-            ):
-                names, source = [name], read_source(file)
-            else:
-                continue
+            code = read_code(file, course.modules)
         except Unreadable as error:
-            damaged.append((file.path, str(error)))
+            damaged[file.path] = str(error)
             if len(damaged) > MAX_CANDIDATES:
                 raise
             continue
-        for name in names:
-            candidates[name].append(_Candidate(file.path, source))
+        is_script = named and not is_notebook(file.path)
+        for name in [named] if named and is_script else modules_in(code.source, course, named):
+            candidates[name].append(code)
             if len(candidates[name]) > MAX_CANDIDATES:
                 raise Unreadable(
                     f"It holds over {MAX_CANDIDATES} files for {name}. Is it a whole class?"
@@ -176,92 +130,67 @@ def _find_candidates(
     return candidates, damaged
 
 
-def _add_misnamed(
-    candidates: dict[str, list[_Candidate]], files: list[File], course: Course
-) -> None:
-    """For a module with no work, take a file of another name that plainly holds it."""
-    taken = {candidate.path for found in candidates.values() for candidate in found}
+def _add_misnamed(candidates: Candidates, files: list[File], course: Course) -> None:
+    """For a module with no work under its own name, take the files that plainly hold it."""
+    taken = {code.path for found in candidates.values() for code in found}
     others = [
         f for f in files if f.path not in taken and f.path.name.lower().endswith((".py", ".py.txt"))
     ]
+    found: Candidates = defaultdict(list)
     for file in others[:_MAX_OTHER_FILES]:
-        try:
-            candidate = _Candidate(file.path, read_source(file))
-        except Unreadable:
-            continue
-        defined = set(DEFINED.findall(candidate.source.text))
-        for name, module in course.modules.items():
-            asked = {exercise.definition for exercise in module.exercises}
-            enough = 0 if name.lower() in file.path.name.lower() else len(asked) / 2
-            if len(asked & defined) > enough and not any(
-                _work(other, module) for other in candidates.get(name, [])
-            ):
-                candidates[name].append(candidate)
+        with suppress(Unreadable):
+            code = read_code(file, course.modules)
+            defined = set(DEFINED.findall(code.source.text))
+            for name, module in course.modules.items():
+                asked = {exercise.definition for exercise in module.exercises}
+                enough = 0 if name.lower() in file.path.name.lower() else len(asked) / 2
+                if len(asked & defined) > enough:
+                    found[name].append(code)
+    for name, misnamed in found.items():
+        if not any(work_in(code, course.modules[name]) for code in candidates[name]):
+            candidates[name] += misnamed[:MAX_CANDIDATES]
 
 
-def _leave_out(
+def _require_work_elsewhere(
     path: PurePosixPath,
     reason: str,
-    candidates: dict[str, list[_Candidate]],
+    candidates: Candidates,
     course: Course,
     graded: Collection[str],
-) -> str:
-    """A file that cannot be read may be the work, unless that is found in another file."""
+) -> None:
+    """Hold the submission if a file that cannot be read may be the work that is to be graded."""
     named = module_name(path, course.modules)
     if named and graded and named not in graded and candidates:
-        return f"{reason} It was left out."
+        return
     for name in [named] if named else candidates:
-        if any(_work(other, course.modules[name]) for other in candidates.get(name, [])):
-            return f"{reason} It was left out."
+        if any(work_in(code, course.modules[name]) for code in candidates.get(name, [])):
+            return
     raise Unreadable(reason)
-
-
-def _work(candidate: _Candidate, module: Module) -> int:
-    return sum(map(Program({module.name: candidate.source}).started, module.exercises))
-
-
-def _choose(found: list[_Candidate], module: Module) -> tuple[_Candidate, list[str]]:
-    """The candidate to grade, and the names of others that hold different work."""
-    if len(found) == 1:
-        return found[0], []
-    options = [(_work(candidate, module), candidate) for candidate in found]
-    # Work in the proper place first; then the most work; then the proper name.
-    options.sort(
-        key=lambda option: (
-            option[0] == 0,
-            option[1].path.parent.name not in WORK_FOLDERS,
-            -option[0],
-            option[1].path.stem != module.name,
-            option[1].path.parent.name != "exercises",
-            len(option[1].path.parts),
-        )
-    )
-    chosen = options[0][1]
-    best = chosen.source.text.strip()
-    return chosen, [c.source.file for work, c in options if work and c.source.text.strip() != best]
 
 
 def add_helpers(
     sources: dict[str, Source], files: list[File], folders: Collection[PurePosixPath]
 ) -> None:
-    """Add the files beside the modules that the code imports, and so on from those."""
+    """Add the files in `folders` that the code imports, and so on from those."""
+    scripts = [file for file in files if file.path.suffix.lower() == ".py"]
+    notebooks = [file for file in files if file.path.suffix.lower() == ".ipynb"]  # for %run
+    notebooks = [file for file in notebooks if file.path.stem not in OTHER_LIBRARIES]
     helpers: dict[str, File] = {}
     for folder in [*folders, *(f.parent for f in folders if f.name in WORK_FOLDERS)]:
-        for file in files:
+        for file in scripts + notebooks:
             if file.path.is_relative_to(folder):
                 parts = file.path.relative_to(folder).with_suffix("").parts
                 helpers.setdefault(".".join(parts).removesuffix(".__init__"), file)
     # An LMS or a browser numbers a file that it has seen before. The highest is the latest.
     for name in sorted(helpers, key=lambda name: (len(name), name), reverse=True):
         helpers.setdefault(_NUMBERED.sub("", name), helpers[name])
-    unread = list(sources.values()) if helpers else []
-    while unread:
-        imports = " ".join(_IMPORT.findall(unread.pop().text))
-        words = set(re.findall(r"\w+", imports)) - {"__init__", *PACKAGES}
-        for name, file in helpers.items():
-            if name not in sources and name.partition(".")[0] in words:
-                sources[name] = read_source(file)
-                unread.append(sources[name])
+
+    def text_of(name: str) -> str:
+        if name not in sources:
+            sources[name] = read_code(helpers[name]).source
+        return sources[name].text
+
+    with_imported(list(sources), helpers.keys() - {"__init__"}, text_of)
     # A folder without an __init__.py is a package all the same.
     for name in list(sources):
         while name := name.rpartition(".")[0]:

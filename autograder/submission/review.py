@@ -1,42 +1,87 @@
 """What can be said of an exercise from its source alone."""
 
+import difflib
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from autograder.course import Course, Exercise
+from autograder.errors import Incomplete
 from autograder.submission.bans import Breach, find_breach
-from autograder.submission.program import Program
-from autograder.submission.uses import reach
+from autograder.submission.imports import OTHER_LIBRARIES
+from autograder.submission.program import Imported, Program
+from autograder.submission.uses import Reach, reach
+from autograder.text import printable
 
 
 @dataclass(frozen=True)
 class Review:
     started: bool
     breach: Breach | None = None
-    # The other exercises that it relies on, the modules that it needs, and those of them it lacks.
+    # The other exercises that it may call, however indirectly, and the modules that it needs.
     needs: tuple[Exercise, ...] = ()
     modules: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
+    # The imports that it needs, and that nothing provides.
+    missing: tuple[Imported, ...] = ()
 
 
-def review(program: Program, exercise: Exercise, course: Course) -> Review:
+def review(
+    program: Program, exercise: Exercise, course: Course, replaced: Collection[Exercise] = ()
+) -> Review:
+    """Read an exercise's code, and all that it calls but for the exercises that are `replaced`."""
     if not program.started(exercise):
         return Review(started=False)
-    siblings = [
-        other
-        for other in course.modules[exercise.module].exercises
-        if other.definition == exercise.definition and other != exercise
-    ]
-    found = reach(program, exercise, {member for other in siblings for member in other.members})
-    called = [f"{module}.{name}" for module, name in sorted(found.definitions)]
-    declared = [f"{exercise.module}.{name}" for name in exercise.needs]
+    own = exercise.module, exercise.definition
+    siblings = [e for e in course.exercises.values() if (e.module, e.definition) == own]
+    others = {member for other in siblings if other != exercise for member in other.members}
+    found = reach(program, exercise, others, {(e.module, e.definition) for e in replaced} - {own})
+    # The other methods of its class are not under its bans, but what they call is needed too.
+    whole = reach(program, exercise) if others else found
+
+    def is_needed(other: Exercise) -> bool:
+        if other.module == exercise.module and other.name in exercise.needs:
+            return True
+        if other in siblings:
+            return other != exercise and _may_call(found, other.members)
+        return (other.module, other.definition) in whole.definitions
+
     return Review(
         started=True,
         breach=find_breach(found, exercise, course.settings),
-        needs=tuple(
-            course.exercises[id]
-            for id in dict.fromkeys(called + declared)
-            if id in course.exercises and id != exercise.id
-        ),
-        modules=tuple(sorted({module for module, _ in found.definitions})),
-        missing=tuple(sorted(found.missing)),
+        needs=tuple(filter(is_needed, course.exercises.values())),
+        modules=tuple(sorted({module for module, _ in whole.definitions})),
+        missing=tuple(sorted(found.missing, key=lambda imported: (imported.path, imported.line))),
     )
+
+
+def _looks_like(name: str, other: str) -> bool:
+    """Whether two names are the same, but for capitals or a slip of the keyboard."""
+    likeness = difflib.SequenceMatcher(None, name.lower(), other.lower()).ratio()
+    return abs(len(name) - len(other)) <= 1 and likeness >= 0.8
+
+
+def _may_call(found: Reach, members: Collection[str]) -> bool:
+    """Whether the code names one of these methods. Any operator may call a special method."""
+    is_special = any(member.startswith("__") for member in members)
+    return is_special or not found.attributes.isdisjoint(members)
+
+
+def require_files(
+    program: Program, exercises: Iterable[Exercise], course: Course
+) -> tuple[str, ...]:
+    """Raise `Incomplete` if an exercise needs a file that was not handed in.
+
+    Returns a warning for each library that is not installed, and each name that looks mistyped.
+    """
+    warnings = {}
+    for exercise in exercises:
+        for imported in review(program, exercise, course).missing:
+            name, file = imported.path[0], program.sources[exercise.module].file
+            known = {*program.sources, *([] if imported.own else OTHER_LIBRARIES)}
+            if name in course.modules or not any(_looks_like(name, other) for other in known):
+                needs = f"{file} needs {name}.py for {exercise.name}"
+                raise Incomplete(printable(f"{needs}, and that file was not handed in."))
+            warnings[name] = printable(
+                f"{file} imports {name} for {exercise.name}, but no such library is installed, "
+                f"and {name}.py was not handed in."
+            )
+    return tuple(warnings.values())

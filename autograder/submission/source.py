@@ -1,8 +1,11 @@
 """A submission: the text of each module, whatever form it arrived in."""
 
 from bisect import bisect_right
+from functools import lru_cache
 
 from msgspec import Struct
+
+from autograder.submission.imports import with_imported
 
 
 class Source(Struct, frozen=True):
@@ -14,17 +17,31 @@ class Source(Struct, frozen=True):
     cells: tuple[int, ...] = ()
 
     def where(self, line: int) -> str:
+        """Name a line as the student's editor or notebook shows it."""
         if not self.cells:
             return f"{self.file}, line {line}"
         cell = max(1, bisect_right(self.cells, line))
         return f"{self.file}, cell {cell}, line {line - self.cells[cell - 1] + 1}"
 
     def line(self, number: int) -> str:
-        lines = self.text.split("\n")
+        lines = _lines(self.text)
         return lines[number - 1].strip() if 0 < number <= len(lines) else ""
+
+
+@lru_cache(maxsize=4)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
 
 
 class Submission(Struct, frozen=True):
     # By module name: the course's modules, and the student's helpers.
     sources: dict[str, Source]
+    # What was handed in and is not run: for the instructor, and for the student.
     warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def used_by(self, module: str) -> dict[str, Source]:
+        """A module's source, and that of every file that it imports, however indirectly."""
+        start = [module] if module in self.sources else []
+        names = with_imported(start, self.sources, lambda name: self.sources[name].text)
+        return {name: self.sources[name] for name in names}

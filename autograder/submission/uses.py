@@ -1,28 +1,41 @@
-"""Everything that one exercise's code refers to, following aliases and helpers."""
+"""Everything that one exercise's code uses, following aliases, helpers and imports."""
 
 import ast
 import builtins
 import importlib
 import sys
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 from autograder.course import Exercise
 from autograder.submission.imports import LIBRARIES
 from autograder.submission.program import Definition, Imported, Program
+from autograder.submission.references import Reference, chain, references_in
 
 # Safe to import here, to see what `from ... import *` takes from them.
 _KNOWN_LIBRARIES = ("math", "random", "statistics", "numpy", "numpy.linalg", "numpy.random")
+_ARRAY_LIBRARIES = ("numpy", "pandas", "scipy")
+_ADDERS = ("add", "append", "extend", "insert", "setdefault", "update")
+# These can reach any name of their module.
+_DYNAMIC = ("eval", "exec", "globals", "vars")
+# Aliases can multiply the dotted paths to follow. After so many, only bare names are followed.
+_MAX_STEPS = 20_000
+_MAX_STARS = 20
+
+Path = tuple[str, ...]
 
 
 class Use(NamedTuple):
-    """A library name such as numpy.linalg.norm, an attribute of some value, or an operator."""
+    """A library name such as numpy.linalg.norm, an attribute of some value, or Python's own."""
 
-    kind: Literal["library", "attribute", "operator"]
-    path: tuple[str, ...]
+    kind: Literal["library", "attribute", "builtin", "syntax"]
+    path: Path
     module: str
     line: int
 
@@ -30,85 +43,145 @@ class Use(NamedTuple):
 @dataclass
 class Reach:
     uses: list[Use] = field(default_factory=list)
-    # The submission's own (module, name) pairs, and the files that it needs but lacks.
+    # The submission's own (module, name) pairs that the code may run.
     definitions: set[tuple[str, str]] = field(default_factory=set)
-    missing: set[str] = field(default_factory=set)
-    # Methods and fields that the student defined, whose names are therefore theirs.
-    own_attributes: set[str] = field(default_factory=set)
+    # Every attribute that it names, whoever defined it.
+    attributes: set[str] = field(default_factory=set)
+    # The imports that it needs, and that nothing provides.
+    missing: set[Imported] = field(default_factory=set)
 
 
-def reach(program: Program, exercise: Exercise, other_members: Collection[str] = ()) -> Reach:
-    walker = _Walker(program, other_members)
-    walker.follow(exercise.module, exercise.definition, (), line=0)
-    while walker.pending:
-        walker.scan(*walker.pending.pop())
-    return walker.found
+_REACHED: WeakKeyDictionary[Program, dict[object, Reach]] = WeakKeyDictionary()
 
 
-def _exports(library: str) -> Collection[str]:
-    module = importlib.import_module(library)
-    return getattr(module, "__all__", None) or dir(module)
+def reach(
+    program: Program,
+    exercise: Exercise,
+    other_members: Collection[str] = (),
+    replaced: Collection[tuple[str, str]] = (),
+) -> Reach:
+    """Follow an exercise's code, but not its class's `other_members`, nor what is `replaced`."""
+    key = exercise.id, frozenset(other_members), frozenset(replaced)
+    known = _REACHED.setdefault(program, {})
+    if key not in known:
+        known[key] = _Walker(program, other_members, replaced).walk(exercise)
+    return known[key]
 
 
 @cache
-def _is_installed(name: str) -> bool:
+def is_installed(name: str) -> bool:
     return name in LIBRARIES or name in sys.modules or find_spec(name) is not None
 
 
-def _chain(node: ast.AST) -> tuple[ast.AST, tuple[str, ...]]:
-    """Split `a.b.c`, or `getattr(a.b, "c")`, into `a` and ("b", "c")."""
-    names: list[str] = []
-    while True:
-        match node:
-            case ast.Attribute(value=node, attr=name):
-                names.append(name)
-            case ast.Call(func=ast.Name(id="getattr"), args=[inner, ast.Constant(str(name))]):
-                names.append(name)
-                node = inner
-            case _:
-                return node, tuple(reversed(names))
+@cache
+def _exports(library: str) -> Collection[str]:
+    module = importlib.import_module(library)
+    return frozenset(getattr(module, "__all__", None) or dir(module))
+
+
+class _Attribute(NamedTuple):
+    use: Use
+    called: bool = False
+    # The variable or attribute that it is taken from, or True if that is plainly an array.
+    holder: str | bool = False
 
 
 class _Walker:
-    def __init__(self, program: Program, other_members: Collection[str]) -> None:
-        self.program = program
-        self.other_members = other_members
-        self.found = Reach()
-        self.pending: list[tuple[str, ast.stmt]] = []
-        self._scanned: set[int] = set()
-        self._followed: set[tuple[str, str, tuple[str, ...]]] = set()
+    def __init__(
+        self,
+        program: Program,
+        other_members: Collection[str],
+        replaced: Collection[tuple[str, str]],
+    ) -> None:
+        self._program = program
+        self._other_members = other_members
+        self._replaced = replaced
+        self._found = Reach()
+        self._steps = 0
+        # (module, global name, the attributes after it, line) to follow, and those followed.
+        self._pending: list[tuple[str, str, Path, int]] = []
+        self._followed: set[tuple[str, str, Path]] = set()
+        self._scanned: set[ast.stmt] = set()
+        # Statements and names that may be run, though nothing shows it. No ban applies to them.
+        self._doubtful: list[tuple[str, ast.stmt | str]] = []
+        self._doubted: set[tuple[str, str]] = set()
+        self._attributes: list[_Attribute] = []
+        # The attributes that the student defined, and whether each may be a method.
+        self._own: dict[str, bool] = {}
+        # For each variable or attribute, whether all that it is given is an array.
+        self._is_array: dict[str, bool] = {}
+        self._calls: dict[str, set[str]] = defaultdict(set)
+        self._places: dict[str, tuple[str, int]] = {}
 
-    def follow(self, module: str, name: str, rest: tuple[str, ...], line: int) -> None:
+    def walk(self, exercise: Exercise) -> Reach:
+        if isinstance(function := self._program.definition(exercise), ast.FunctionDef):
+            self._is_array = {argument.arg: True for argument in function.args.args}
+        self._pending.append((exercise.module, exercise.definition, (), 0))
+        self._follow_pending()
+        found = self._found
+        uses = [*found.uses, *(a.use for a in self._attributes if not self._is_own(a))]
+        uses += self._recursion()
+        missing = set(found.missing)
+        while self._doubtful:
+            module, code = self._doubtful.pop()
+            if isinstance(code, str):
+                self._pending.append((module, code, (), 0))
+            else:
+                self._scan(module, code)
+            self._follow_pending()
+        return Reach(uses, found.definitions, {a.use.path[0] for a in self._attributes}, missing)
+
+    def _follow_pending(self) -> None:
+        while self._pending:
+            module, name, rest, line = self._pending.pop()
+            if rest and (self._steps > _MAX_STEPS or len(rest) > 20):
+                self._note_attributes(module, rest[:20], line)
+                rest = ()
+            if (module, name, rest) not in self._followed:
+                self._followed.add((module, name, rest))
+                self._follow(module, name, rest, line)
+
+    def _follow(self, module: str, name: str, rest: Path, line: int) -> None:
         """Follow the global `name` of `module`, used as `name.rest`."""
-        if (module, name, rest) in self._followed or len(rest) > 20:
+        names = self._program.names(module)
+        bindings = names.bound.get(name, [])
+        self._steps += 1 + len(bindings)
+        if not bindings:
+            self._follow_unbound(module, name, rest, line)
             return
-        self._followed.add((module, name, rest))
-        names = self.program.names(module)
-        if name not in names.bound:
-            for star in self._providers(names.starred, name):
-                self._enter(module, star.then(name, *rest), line)
-            return
-        self.found.definitions.add((module, name))
-        for binding in names.bound[name]:
+        self._found.definitions.add((module, name))
+        for binding in bindings if (module, name) not in self._replaced else []:
             if isinstance(binding, Imported):
                 # A missing file is not needed where there is something to fall back on.
-                self._enter(module, binding.then(*rest), line, len(names.bound[name]) == 1)
+                self._enter(module, binding.then(*rest), line, needed=len(bindings) == 1)
                 continue
-            root, path = _chain(binding.value) if isinstance(binding, ast.Assign) else (None, ())
-            if isinstance(root, ast.Name):
-                self.follow(module, root.id, path + rest, line or binding.lineno)
+            root, path = chain(binding.value) if isinstance(binding, ast.Assign) else (None, ())
+            if isinstance(root, ast.Name) and root.id != name:
+                self._pending.append((module, root.id, path + rest, line or binding.lineno))
                 continue
-            self._attributes(module, rest, line)
-            if id(binding) not in self._scanned:
-                self._scanned.add(id(binding))
-                self.pending.append((module, binding))
+            self._note_attributes(module, rest, line, holder=name)
+            self._scan(module, binding)
+            if not isinstance(binding, Definition):
+                self._doubt_users(module, name)
+
+    def _follow_unbound(self, module: str, name: str, rest: Path, line: int) -> None:
+        stars = self._providers(self._program.names(module).starred, name)
+        for star in stars:
+            self._enter(module, star.then(name, *rest), line)
+        if not hasattr(builtins, name):
+            self._doubt_users(module, name)  # a loop or a `global` statement may have bound it
+        elif not stars:
+            self._found.uses.append(Use("builtin", (name,), module, line))
+            self._note_attributes(module, rest, line)
+            if name in _DYNAMIC:
+                self._doubt_module(module)
 
     def _providers(self, starred: list[Imported], name: str) -> list[Imported]:
         """The last star import known to provide the name, or else those that might."""
         unknown = []
-        for star in reversed(starred):
+        for star in reversed(starred[-_MAX_STARS:]):
             origin = ".".join(star.path)
-            if star.own and name in self.program.names(origin).bound:
+            if star.own and name in self._program.names(origin).bound:
                 return [star]
             if star.own or origin not in _KNOWN_LIBRARIES:
                 unknown.append(star)
@@ -117,92 +190,121 @@ class _Walker:
         return [] if hasattr(builtins, name) else unknown
 
     def _enter(self, module: str, target: Imported, line: int, needed: bool = True) -> None:
+        """Follow an import into a library, or into another of the submission's files."""
         path = target.path
         if not target.own:
-            self.found.uses.append(Use("library", path, module, line or target.line))
-            if needed and not _is_installed(path[0]):
-                self.found.missing.add(path[0])
+            self._found.uses.append(Use("library", path, module, line or target.line))
+            if needed and not is_installed(path[0]):
+                self._found.missing.add(Imported(path[:1], False, target.line))
             return
         for length in range(len(path), 0, -1):
-            if (own := ".".join(path[:length])) in self.program.sources:
+            if (own := ".".join(path[:length])) in self._program.sources:
                 if length < len(path):
-                    self.follow(own, path[length], path[length + 1 :], line=0)
+                    self._pending.append((own, path[length], path[length + 1 :], 0))
+                else:
+                    self._doubt_module(own)  # the module itself is passed around
                 return
-        if needed:
-            self.found.missing.update(path[:1])
+        if needed and path:
+            self._found.missing.add(Imported(path[:1], True, target.line))
 
-    def _attributes(self, module: str, names: tuple[str, ...], line: int) -> None:
-        self.found.uses += [Use("attribute", (name,), module, line) for name in names]
+    def _doubt_module(self, module: str) -> None:
+        if (module, "") not in self._doubted:
+            self._doubted.add((module, ""))
+            names = self._program.names(module)
+            self._doubtful += [(module, name) for name in names.bound]
 
-    def scan(self, module: str, statement: ast.stmt) -> None:
-        local: dict[str, Imported | None] = {}
-        references: list[tuple[str, tuple[str, ...], int]] = []
-        stack: list[ast.AST] = [statement]
-        while stack:
-            node = stack.pop()
-            match node:
-                case ast.Name(id=name, ctx=ast.Load()):
-                    references.append((name, (), node.lineno))
-                case ast.Name(id=name) | ast.arg(arg=name):
-                    local.setdefault(name, None)
-                case ast.Attribute(ctx=ast.Store()):
-                    self.found.own_attributes.add(node.attr)
-                    stack.append(node.value)
-                case ast.Attribute() | ast.Call(func=ast.Name(id="getattr")) if _chain(node)[1]:
-                    root, path = _chain(node)
-                    if isinstance(root, ast.Name):
-                        references.append((root.id, path, node.lineno))
-                    else:
-                        self._attributes(module, path, node.lineno)
-                        stack.append(root)
-                case ast.Assign(targets=[ast.Name(id=name)]) if alias := self._alias(module, node):
-                    local[name] = alias
-                case ast.Import() | ast.ImportFrom():
-                    local.update(self.program.imported(module, node))
-                case ast.Constant():
-                    pass
-                case _:
-                    if isinstance(node, Definition) and node is not statement:
-                        local.setdefault(node.name, None)
-                    stack += self._inside(module, node)
-        for name, path, line in references:
-            if imported := local.get(name):
-                self._enter(module, imported.then(*path), line)
-            elif name in local:
-                self._attributes(module, path, line)
+    def _doubt_users(self, module: str, name: str) -> None:
+        """Take in the code that may put a function in a variable, directly or as a decorator."""
+        if (module, name) in self._doubted:
+            return
+        self._doubted.add((module, name))
+        mentions = self._program.names(module).mentions
+        for statement in mentions.get(name, []):
+            if not isinstance(statement, Definition):
+                self._doubtful.append((module, statement))
+            elif (key := (module, f"def {statement.name}")) in self._doubted:
+                continue
+            elif _may_fill(statement, name):
+                self._doubted.add(key)
+                for user in [statement, *mentions.get(statement.name, [])]:
+                    self._doubtful.append((module, user))
+                    if isinstance(user, Definition) and user.decorator_list:
+                        self._found.definitions.add((module, user.name))
+
+    def _scan(self, module: str, statement: ast.stmt) -> None:
+        if statement in self._scanned:
+            return
+        self._scanned.add(statement)
+        found = references_in(statement, self._other_members)
+        self._found.uses += [Use("syntax", (word,), module, line) for word, line in found.syntax]
+        for name, may_be_method in found.attributes:
+            self._own[name] = self._own.get(name, False) or may_be_method
+        for name, value in found.assigned:
+            self._is_array[name] = self._is_array.get(name, True) and self._makes_array(
+                module, value
+            )
+        for caller, called in found.calls:
+            self._calls[caller].add(called)
+            self._places.setdefault(caller, (module, statement.lineno))
+        for reference in found.references:
+            self._resolve(module, reference)
+
+    def _resolve(self, module: str, reference: Reference) -> None:
+        root, path, line, called, local = reference
+        name = root.id if isinstance(root, ast.Name) else ""
+        if not name:
+            self._note_attributes(module, path, line, called, self._makes_array(module, root))
+        elif not local:
+            self._pending.append((module, name, path, line))
+        for binding in local:
+            if isinstance(binding, ast.Import | ast.ImportFrom):
+                target = dict(self._program.imported(module, binding))[name]
+                self._enter(module, target.then(*path), line, needed=len(local) == 1)
+            elif isinstance(binding, ast.Assign):  # la = np.linalg
+                library, inside = chain(binding.value)
+                self._pending.append((module, getattr(library, "id", ""), inside + path, line))
             else:
-                self.follow(module, name, path, line)
+                self._note_attributes(module, path, line, called, name)
 
-    def _alias(self, module: str, assignment: ast.Assign) -> Imported | None:
-        """What `la = np.linalg` names; only its later uses say what is taken from it."""
-        root, path = _chain(assignment.value)
-        bound = self.program.names(module).bound.get(getattr(root, "id", ""), [])
-        if path == ("linalg",) and bound and isinstance(bound[-1], Imported):
-            return bound[-1].then(*path)
-        return None
+    def _note_attributes(
+        self, module: str, path: Path, line: int, called: bool = False, holder: str | bool = False
+    ) -> None:
+        for number, name in enumerate(path, 1):
+            use = Use("attribute", (name,), module, line)
+            self._attributes.append(_Attribute(use, called and number == len(path), holder))
+            holder = name
 
-    def _inside(self, module: str, node: ast.AST) -> list[ast.AST]:
-        """Note what a node itself uses or defines, and return its parts that will run."""
+    def _makes_array(self, module: str, value: ast.expr) -> bool:
+        """Whether a value comes from a call into an array library, as in `np.ones(3).cumsum()`."""
+        if not isinstance(value, ast.Call):
+            return False
+        for _ in range(20):
+            value = chain(value.func)[0] if isinstance(value, ast.Call) else value
+        last = self._program.names(module).bound.get(getattr(value, "id", ""), [None])[-1]
+        return isinstance(last, Imported) and not last.own and last.path[0] in _ARRAY_LIBRARIES
+
+    def _is_own(self, attribute: _Attribute) -> bool:
+        """Whether an attribute is one that the student defined, and not an array's of that name."""
+        name, holder = attribute.use.path[0], attribute.holder
+        if name not in self._own or holder is True or self._is_array.get(str(holder)):
+            return False
+        return self._own[name] or not attribute.called or holder == "self"
+
+    def _recursion(self) -> list[Use]:
+        try:
+            TopologicalSorter({f: called for f, called in self._calls.items() if f}).prepare()
+        except CycleError as cycle:
+            return [Use("syntax", ("recursion",), *self._places[cycle.args[1][0]])]
+        return []
+
+
+def _may_fill(definition: Definition, name: str) -> bool:
+    """Whether a definition assigns to a global variable or to a part of it, or adds to it."""
+    for node in ast.walk(definition):
         match node:
-            case ast.BinOp(op=ast.MatMult()) | ast.AugAssign(op=ast.MatMult()):
-                self.found.uses.append(Use("operator", ("@",), module, node.lineno))
-            case ast.FunctionDef():
-                return [node.args, *node.body, *node.decorator_list]
-            case ast.AnnAssign():
-                return [node.target, node.value] if node.value else []
-            case ast.ClassDef():
-                for member in node.body:
-                    match member:
-                        case ast.FunctionDef(name=name) | ast.AnnAssign(target=ast.Name(id=name)):
-                            self.found.own_attributes.add(name)
-                parts = ast.iter_child_nodes(node)
-                return [p for p in parts if getattr(p, "name", None) not in self.other_members]
-            case ast.Call(func=ast.Name(id=maker) | ast.Attribute(attr=maker)) if maker in (
-                "namedtuple",
-                "SimpleNamespace",
-            ):
-                for part in ast.walk(node):
-                    match part:
-                        case ast.Constant(str(fields)) | ast.keyword(arg=str(fields)):
-                            self.found.own_attributes.update(fields.replace(",", " ").split())
-        return list(ast.iter_child_nodes(node))
+            case ast.Global(names=names) if name in names:
+                return True
+            case ast.Subscript() | ast.Attribute() if getattr(node.value, "id", "") == name:
+                if isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _ADDERS:
+                    return True
+    return False

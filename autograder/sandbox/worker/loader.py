@@ -6,16 +6,18 @@ import ast
 import builtins
 import copy
 import sys
+import traceback
 from collections import ChainMap
 from collections.abc import Callable, Iterable
 from types import CodeType, ModuleType
 from typing import Any
 
-from autograder.submission.blocks import split, stand_in
+from autograder.submission.blocks import is_stand_in, split, stand_in
 from autograder.submission.definitions import with_protected
 from autograder.submission.imports import own_name
 from autograder.submission.source import Source
 
+_MOST_NAMED, _MOST_BROKEN_MEMBERS = 5, 50
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 # Workers start without the `site` module, which would add these.
 _PROMPT_NAMES = {"exit": sys.exit, "quit": sys.exit, "help": print}
@@ -74,7 +76,7 @@ class Loader:
             namespace["__builtins__"]["display"] = print  # which Jupyter provides
         namespace["__file__"] = source.file
         blocks = split(source.text, source.cells)
-        self.skipped += [(name, problem.line, problem.message) for problem in blocks.problems]
+        self.skipped += _shortened([(name, p.line, p.message) for p in blocks.problems])
         for block, protected in with_protected(blocks.statements):
             if _shows_a_window(block):
                 self.skipped.append((name, block.lineno, "there is no screen to show it on"))
@@ -93,7 +95,9 @@ class Loader:
             exec(_compile(statement, file), namespace)
         except self._survives as error:
             self.skipped.append((name, statement.lineno, describe_error(error)))
-            if isinstance(statement, _DEFINITIONS):  # a bad default value or decorator, say
+            if isinstance(statement, ast.ClassDef) and _drop_failed_member(statement, error, file):
+                self._execute(name, statement, namespace)
+            elif isinstance(statement, _DEFINITIONS):  # a bad default value or decorator, say
                 exec(_compile(stand_in(statement.name, error, statement.lineno), file), namespace)
 
     def _importer(self, importer: str) -> Callable[..., ModuleType]:
@@ -122,13 +126,38 @@ def _compile(statement: ast.stmt, file: str) -> CodeType:
     except SyntaxError as error:  # such as `break` outside a loop, which parses
         if not isinstance(statement, _DEFINITIONS):
             raise
-        for index, member in enumerate(statement.body):
-            holds_it = member.lineno <= (error.lineno or 0) <= (member.end_lineno or 0)
-            if holds_it and isinstance(statement, ast.ClassDef):
-                statement.body[index] = stand_in(getattr(member, "name", "_"), error)
-                return _compile(statement, file)
+        if isinstance(statement, ast.ClassDef) and _replace_member(statement, error, error.lineno):
+            return _compile(statement, file)
         return _compile(stand_in(statement.name, error), file)
     return code
+
+
+def _drop_failed_member(definition: ast.ClassDef, error: BaseException, file: str) -> bool:
+    """Replace the member that raised while its class was being made. Returns whether one did."""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if (frame.f_code.co_filename, frame.f_code.co_name) == (file, definition.name):
+            return _replace_member(definition, error, line)
+    return False
+
+
+def _replace_member(definition: ast.ClassDef, error: BaseException, line: int | None) -> bool:
+    """Put a `stand_in` for the member on a line, so that the class keeps its other members."""
+    if sum(map(is_stand_in, definition.body)) < _MOST_BROKEN_MEMBERS:
+        for index, member in enumerate(definition.body):
+            first = min(part.lineno for part in [member, *getattr(member, "decorator_list", [])])
+            if first <= (line or 0) <= (member.end_lineno or 0) and not is_stand_in(member):
+                definition.body[index] = stand_in(getattr(member, "name", "_"), error, line)
+                return True
+    return False
+
+
+def _shortened(skipped: list[tuple[str, int, str]]) -> list[tuple[str, int, str]]:
+    """Name only the first of many lines that are not Python, as when output was pasted in."""
+    if len(skipped) <= _MOST_NAMED + 1:
+        return skipped
+    module, line, _ = skipped[_MOST_NAMED]
+    rest = f"it is not Python, and nor are {len(skipped) - _MOST_NAMED - 1} later places"
+    return [*skipped[:_MOST_NAMED], (module, line, rest)]
 
 
 def _separately(block: ast.stmt) -> list[ast.stmt]:

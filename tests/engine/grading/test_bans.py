@@ -45,7 +45,19 @@ def breach(code):
         "def f(x): return x.T",
         "def f(x): return x @ x",
         "def f(rng): return rng.normal()",
+        "from numpy import mean\ndef f(x, mean=mean): return mean(x)",
+        "from numpy import mean\ndef f(x): return mean([mean for mean in x])",
+        "from numpy import mean\ndef f(x): return (lambda mean: mean)(mean(x))",
+        "class S:\n def __init__(s, v): s.mean = np.asarray(v).mean()\ndef f(x): return S(x).mean",
+        "class S:\n def __init__(s, v): s.mean = v.mean()\ndef f(x): return S(x).mean",
+        "class S:\n def __init__(s, v): s.a = np.array(v)\n def mean(s): return s.a.mean()\n"
+        "def f(x): return S(x).mean()",
+        "class S: T = 1\ndef f(x): return S.T * x.T",
+        "def f(x): return np.mean(x)\nf = np.vectorize(f)",
+        "def g(x): return np.mean(x)\nold = g\ndef g(x): return old(x)\ndef f(x): return g(x)",
+        "a0 = np\n" + "".join(f"a{n + 1} = a{n}\n" for n in range(3000)) + "f = a3000.mean",
     ],
+    ids=lambda code: code[:60],
 )
 def test_a_shortcut_is_found(code):
     assert breach(code)
@@ -70,6 +82,11 @@ def test_a_shortcut_is_found(code):
         "from collections import namedtuple\nS = namedtuple('S', 'mean n')\n"
         "def f(x): return S(1, 2).mean",
         "def f(x): return np.linalg.norm(x)",
+        "def f(x):\n try: 1\n except OSError as e: print(e)\ne = abs(np.mean([1]))",
+        "def f(x):\n match x:\n  case [n, *m]: return n, m\nn = m = np.mean([1])",
+        "class S:\n mean = 0\ndef f(x): return S.mean + S().mean",
+        "class S:\n def mean(self): return 0\ndef f(x):\n x = S()\n return x.mean()",
+        "data = [1]\nprint(np.mean(data))\ndef f(x): return data",
         "a = np.eye(2); a[np.diag_indices(2)] = 0\ndef f(x): return np.linalg.norm(x)",
         "from statistics import *\nfrom math import *\ndef f(x): return sqrt(x)",
         "from numpy import *\nfrom other import *\ndef f(x): return mean(x)",
@@ -80,6 +97,43 @@ def test_a_shortcut_is_found(code):
 )
 def test_honest_code_is_left_alone(code):
     assert not breach(code)
+
+
+@pytest.mark.parametrize(
+    ("ban", "uses", "avoids"),
+    [
+        ("for", "for v in x: pass", "while x: break"),
+        ("for", "return sum(v for v in x)", "return 'for v in x'"),
+        ("for", "return {v: 1 for v in x}", "return list(map(abs, x))"),
+        ("loops", "while x: break", "return f(x[1:])"),
+        ("comprehensions", "return [v for v in x]", "for v in x: pass"),
+        ("recursion", "def g(): return f(x)\n return g()", "def g(): return 1\n return g() + g()"),
+        ("sorted", "return sorted(x)", "sorted = 1; return sorted"),
+        ("**", "x **= 2", "return x * x"),
+        ("in", "return 1 not in x", "for v in x: pass"),
+        ("np.linalg.solve", "from numpy.linalg import solve; solve(x)", "np.linalg.inv(x)"),
+        ("np.sum", "return x.sum()", "return sum(x)"),
+    ],
+)
+def test_each_kind_of_ban_is_enforced(ban, uses, avoids):
+    def found(body, exercise, settings):
+        program = Program({"m": Source("m.py", f"import numpy as np\ndef f(x):\n {body}")})
+        return find_breach(reach(program, exercise), exercise, settings)
+
+    for rules in (
+        (Exercise("m", "f", without=(ban,)), Settings()),
+        (Exercise("m", "f"), Settings(without=(ban,))),
+    ):
+        assert found(uses, *rules) and not found(avoids, *rules)
+
+
+@pytest.mark.parametrize("ban", ["for loops", "return", "np.mean()", "", "np.*"])
+def test_a_ban_that_cannot_be_enforced_is_refused(course, cli, ban):
+    path = course.root / "course" / "stats.toml"
+    path.write_text(path.read_text().replace('"average"', f'"{ban}"'))
+    done = cli("verify")
+    assert done.returncode == 2 and "stats.toml" in done.stderr
+    assert f"The ban {ban!r} cannot be enforced" in done.stderr
 
 
 def test_a_ban_costs_the_whole_exercise_and_no_other(grade):

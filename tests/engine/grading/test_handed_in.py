@@ -158,9 +158,11 @@ def test_a_large_file_that_is_never_imported_does_no_harm(grade):
     assert full_marks(grade({"stats.py": RIGHT + "# data", "data.py": "#" * 2**19}))
 
 
-def test_a_mistyped_import_is_the_students_error(grade):
-    result = grade("from .helprs import f\n" + with_mean("return f(x)"))
-    assert statuses(result) == ["error", "passed"] and "helprs.py" in result.warnings[0]
+@pytest.mark.parametrize("name", [".helprs", "nunpy", "tensorflow"])
+def test_a_mistyped_or_uninstalled_import_is_the_students_error(grade, name):
+    code = f"from {name} import f\n" + with_mean("return f(x)")
+    result = grade({"stats.py": "import helpers\n" + code, "helpers.py": "f = sum"})
+    assert statuses(result) == ["error", "passed"] and name.strip(".") in result.warnings[0]
 
 
 USES_HELPER = "from helpers import total\n" + RIGHT.replace("sum(x) /", "total(x) /")
@@ -171,8 +173,10 @@ def test_a_helper_that_was_numbered_on_its_way_is_found(grade, name):
     assert full_marks(grade({"stats.py": USES_HELPER, name: "total = sum"}))
 
 
-def test_an_absent_helper_is_named_for_the_instructor(grade):
-    assert "helpers.py was not handed in" in grade(USES_HELPER).warnings[0]
+@pytest.mark.parametrize("line", ["from helpers import total", "from .helpers import *"])
+def test_an_absent_helper_holds_the_submission(grade, line):
+    with pytest.raises(Incomplete, match="stats.py needs helpers.py for mean"):
+        grade(USES_HELPER.replace("from helpers import total", line))
     assert not grade("import absent\n" + RIGHT).warnings
 
 

@@ -1,6 +1,7 @@
 """Notebooks as students hand them in, graded with no kernel."""
 
 import json
+import textwrap
 import tracemalloc
 
 import pytest
@@ -46,7 +47,18 @@ COSTS_NOTHING = {
     "check cells": [NUMPY, MEAN, CHECK, DEVIATIONS, 'notebook.plot("stats")'],
     "merged with a check cell": [NUMPY, f"{MEAN}\n{CHECK}\n{DEVIATIONS}"],
     "copied": [NUMPY, MEAN, MEAN, DEVIATIONS],
-    "last definition wins": [NUMPY, STUB, WRONG, DEVIATIONS, MEAN],
+    "stub left above": [NUMPY, STUB, DEVIATIONS, MEAN],
+    "prompts": [f">>> {NUMPY}", "In [3]: " + MEAN.replace("\n", "\n   ...: "), DEVIATIONS],
+    "classic prompts": [NUMPY, ">>> " + MEAN.replace("\n", "\n... "), DEVIATIONS],
+    "pylab": ["%pylab inline", MEAN.replace("len(x)", "size(x)"), DEVIATIONS],
+    "stacked magics": [f"%%capture\n%%time\n{NUMPY}", MEAN, DEVIATIONS],
+    "writes a helper": [
+        "%%writefile lib/sums.py\ndef add(x):",
+        "%%writefile -a lib/sums.py\n    return sum(x)",
+        f"from lib.sums import add\n{NUMPY}",
+        MEAN.replace("sum(x)", "add(x)"),
+        DEVIATIONS,
+    ],
     "stub left below": [NUMPY, MEAN, STUB, DEVIATIONS],
     "split in a function": [NUMPY, *MEAN.rsplit("\n", 1), DEVIATIONS],
     "split after a colon": [NUMPY, *MEAN.split("\n", 1), DEVIATIONS],
@@ -78,6 +90,65 @@ def test_costs_nothing(grade, cells):
 )
 def test_a_renamed_notebook_is_known_by_what_it_defines(grade, name):
     assert grade({name: RIGHT}).score == 3
+
+
+def test_the_last_definition_wins_and_everybody_is_told(grade):
+    for cells, status in (([WRONG, MEAN], "passed"), ([MEAN, WRONG], "failed")):
+        result = grade({"stats.ipynb": notebook(NUMPY, STUB, *cells, DEVIATIONS)})
+        assert statuses(result) == [status, "passed"] and result.notes == result.warnings
+        assert "the one at stats.ipynb, cell 3, line 1 was not tested" in result.notes[0]
+
+
+@pytest.mark.parametrize("line", ["%run sums.py", "%run -i ./sums", "run sums", "%run sums.ipynb"])
+def test_a_helper_that_a_magic_runs(grade, line):
+    add = "def add(x):\n    return sum(x)"
+    helper = {"sums.ipynb": notebook(add)} if "ipynb" in line else {"sums.py": add}
+    book = notebook(NUMPY, line, MEAN.replace("sum(x)", "add(x)"), DEVIATIONS)
+    result = grade({"stats.ipynb": book, **helper})
+    assert (result.score, result.notes) == (3, ())
+
+
+@pytest.mark.parametrize("value", [float("nan"), [-float("inf")], "half \udc00 \\ud800 \U0001f600"])
+def test_what_jupyter_accepts_outside_the_code(grade, value):
+    cell = {"cell_type": "code", "source": MEAN + '  # "NaN"', "outputs": [{"text": value}]}
+    assert grade({"stats.ipynb": notebook(NUMPY, cell, DEVIATIONS, metadata=value)}).score == 3
+
+
+def test_a_notebook_in_another_encoding_or_under_a_scripts_name(grade):
+    text = RIGHT.replace("The average", "Mittelwert für x")
+    for files in ({"a.ipynb": text.encode("utf-16")}, {"a.ipynb": text.encode("cp1252")}):
+        assert grade(files).score == 3
+    assert grade({"stats.py": text}).score == 3
+
+
+@pytest.mark.parametrize("name", ["line magics", "timed value", "timed cell", "pylab", "help"])
+def test_a_notebook_that_nbconvert_exported(grade, name):
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    cells = map(TransformerManager().transform_cell, COSTS_NOTHING[name])
+    result = grade("# coding: utf-8\n\n" + "".join(f"# In[ ]:\n\n\n{cell}\n\n" for cell in cells))
+    assert (result.score, result.notes) == (3, ())
+
+
+def test_a_notebook_that_colab_exported(grade):
+    mark = "# Commented out IPython magic to ensure Python compatibility.\n"
+    timed = textwrap.indent(f"%%time\n{MEAN}", "# ")
+    assert grade(f"{NUMPY}\n!pip install x\n\n{mark}{timed}\n\n{DEVIATIONS}").score == 3
+
+
+def test_a_marimo_notebook(grade):
+    def cell(header, code):
+        return f"{header}\n{textwrap.indent(code, '    ')}\n\n\n"
+
+    text = 'import marimo\n\n__generated_with = "0.17"\napp = marimo.App(width="full")\n\n'
+    text += cell("with app.setup:", NUMPY)
+    text += cell(
+        "@app.cell(hide_code=True)\ndef _(\n    np,\n):", f"{MEAN}\nreturn (\n    mean,\n)"
+    )
+    text += f'@app.function\n{DEVIATIONS}\n\n\nif __name__ == "__main__":\n    app.run()\n'
+    result = grade(text)
+    assert (result.score, result.notes) == (3, ())
+    assert grade(text.replace("sum(x)", "total")).exercises[0].line == 18
 
 
 def test_kernel_outputs_and_a_bom_play_no_part(grade):

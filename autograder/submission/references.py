@@ -1,0 +1,198 @@
+"""What one top-level statement refers to, with Python's own rules for local names."""
+
+import ast
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from autograder.course.bans import SYNTAX
+from autograder.submission.definitions import bound_name
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_Operator = ast.operator | ast.cmpop | ast.boolop | ast.unaryop | ast.expr_context
+_RECORD_MAKERS = ("namedtuple", "SimpleNamespace")
+
+
+class Reference(NamedTuple):
+    """A use of `root.path`, where the root is a name or any other expression."""
+
+    root: ast.expr
+    path: tuple[str, ...]
+    line: int
+    called: bool
+    # What binds the root's name inside the statement. Empty if it is a global, or no name.
+    local: tuple[ast.AST, ...] = ()
+
+
+@dataclass
+class References:
+    references: list[Reference] = field(default_factory=list)
+    # Keywords and operators that a ban can name, with their lines.
+    syntax: list[tuple[str, int]] = field(default_factory=list)
+    # The attributes that the code defines, and whether each may be a method.
+    attributes: list[tuple[str, bool]] = field(default_factory=list)
+    # What is assigned to each variable or attribute, by its last name.
+    assigned: list[tuple[str, ast.expr]] = field(default_factory=list)
+    # The name of a function, and the name of one that it calls.
+    calls: list[tuple[str, str]] = field(default_factory=list)
+
+
+@dataclass
+class _Scope:
+    node: ast.AST | None = None  # None at the top level
+    parent: "_Scope | None" = None
+    function: str = ""
+    names: dict[str, list[ast.AST]] = field(default_factory=dict)
+    globals: set[str] = field(default_factory=set)
+
+    def bind(self, name: str, node: ast.AST) -> None:
+        self.names.setdefault(name, []).append(node)
+
+    def look_up(self, name: str) -> tuple[ast.AST, ...]:
+        """Find what binds a local name. Methods do not see a class's names, so it is skipped."""
+        scope = self
+        while scope.parent and name not in scope.globals:
+            if name in scope.names and not isinstance(scope.node, ast.ClassDef):
+                return tuple(scope.names[name][:10])
+            scope = scope.parent
+        return ()
+
+
+def chain(node: ast.expr) -> tuple[ast.expr, tuple[str, ...]]:
+    """Split `a.b.c`, or `getattr(a.b, "c")`, into `a` and ("b", "c")."""
+    names: list[str] = []
+    while True:
+        match node:
+            case ast.Attribute(value=node, attr=name):
+                names.append(name)
+            case ast.Call(func=ast.Name(id="getattr"), args=[inner, ast.Constant(str(name))]):
+                names.append(name)
+                node = inner
+            case _:
+                return node, tuple(reversed(names))
+
+
+def references_in(statement: ast.stmt, skipped_members: Collection[str] = ()) -> References:
+    """Read a statement, but not its annotations, nor a class's `skipped_members`."""
+    return _Reader(skipped_members).read(statement)
+
+
+class _Reader:
+    def __init__(self, skipped_members: Collection[str]) -> None:
+        self._skipped_members = skipped_members
+        self._found = References()
+        self._pending: list[tuple[ast.AST, _Scope]] = []
+        self._unresolved: list[tuple[Reference, _Scope]] = []
+        self._called: set[ast.AST] = set()
+
+    def read(self, statement: ast.stmt) -> References:
+        self._pending.append((statement, _Scope()))
+        while self._pending:
+            node, scope = self._pending.pop()
+            self._note(node, scope)
+            self._descend(node, scope)
+        for reference, scope in self._unresolved:
+            local = scope.look_up(reference.root.id) if isinstance(reference.root, ast.Name) else ()
+            self._found.references.append(reference._replace(local=local))
+        return self._found
+
+    def _note(self, node: ast.AST, scope: _Scope) -> None:
+        """Record what a node itself binds, defines, calls or is."""
+        found = self._found
+        for part in (node, getattr(node, "op", None), *getattr(node, "ops", ())):
+            if word := SYNTAX.get(type(part).__name__):
+                place = node.target if isinstance(node, ast.comprehension) else node
+                found.syntax.append((word, getattr(place, "lineno", 1)))
+        if name := bound_name(node):
+            scope.bind(name, node)
+        match node:
+            case ast.comprehension(target=target):
+                found.syntax.append(("comprehension", target.lineno))
+            case ast.Global(names=names):
+                scope.globals.update(names)
+            case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
+                for alias in aliases:
+                    scope.bind(alias.asname or alias.name.partition(".")[0], node)
+            case ast.Assign(targets=targets, value=value):
+                self._note_assignment(targets, value, scope)
+            case ast.AnnAssign(target=target, value=value):
+                self._note_assignment([target], value or ast.Constant(None), scope)
+            case ast.FunctionDef(name=name) if isinstance(scope.node, ast.ClassDef):
+                found.attributes.append((name, True))
+            case ast.Call(func=function):
+                self._called.add(function)
+                root, path = chain(function)
+                names = [getattr(root, "id", ""), *path]
+                if len(names) == 1 or names[:-1] == ["self"]:
+                    found.calls.append((scope.function, names[-1]))
+                if names[-1] in _RECORD_MAKERS:
+                    found.attributes += [(name, False) for name in _fields(node)]
+
+    def _note_assignment(self, targets: list[ast.expr], value: ast.expr, scope: _Scope) -> None:
+        may_be_method = isinstance(value, ast.Lambda | ast.Name)
+        for place in (place for target in targets for place in getattr(target, "elts", [target])):
+            if name := getattr(place, "attr", None) or getattr(place, "id", None):
+                self._found.assigned.append((name, value))
+                if isinstance(place, ast.Attribute) or isinstance(scope.node, ast.ClassDef):
+                    self._found.attributes.append((name, may_be_method))
+
+    def _descend(self, node: ast.AST, scope: _Scope) -> None:
+        """Queue the parts of a node that will run, each in the scope where it runs."""
+        match node:
+            case ast.Name(ctx=ast.Store() | ast.Del()):
+                scope.bind(node.id, node)
+            case ast.Attribute(ctx=ast.Store()):
+                self._found.attributes.append((node.attr, False))
+                self._queue(scope, [node.value])
+            case ast.Name() | ast.Attribute():
+                self._refer(node, scope)
+            case ast.Call(func=ast.Name(id="getattr")) if chain(node)[1]:
+                self._refer(node, scope)
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Attribute(attr="linalg")) if (
+                scope.node
+            ):
+                scope.bind(name, node)  # `la = np.linalg`: only its uses say what is taken from it
+            case ast.AnnAssign():
+                self._queue(scope, [node.target, node.value] if node.value else [])
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
+                self._enter_function(node, scope)
+            case ast.ClassDef():
+                self._queue(scope, [*node.bases, *node.keywords, *node.decorator_list])
+                members = [m for m in node.body if bound_name(m) not in self._skipped_members]
+                self._found.attributes += [(name, True) for name in self._skipped_members]
+                self._queue(_Scope(node, scope, scope.function), members)
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                first, inner = node.generators[0], _Scope(node, scope, scope.function)
+                self._note(first, scope)
+                self._queue(scope, [first.iter])
+                others = (part for part in ast.iter_child_nodes(node) if part is not first)
+                self._queue(inner, [first.target, *first.ifs, *others])
+            case _:
+                parts = ast.iter_child_nodes(node)
+                self._queue(scope, (part for part in parts if not isinstance(part, _Operator)))
+
+    def _queue(self, scope: _Scope, parts: Iterable[ast.AST | None]) -> None:
+        self._pending += [(part, scope) for part in parts if part]
+
+    def _refer(self, node: ast.expr, scope: _Scope) -> None:
+        root, path = chain(node)
+        self._unresolved.append((Reference(root, path, node.lineno, node in self._called), scope))
+        if not isinstance(root, ast.Name):
+            self._queue(scope, [root])
+
+    def _enter_function(self, node: _Function, scope: _Scope) -> None:
+        inner = _Scope(node, scope, getattr(node, "name", scope.function))
+        for part in ast.iter_child_nodes(node.args):
+            if isinstance(part, ast.arg):
+                inner.bind(part.arg, part)
+            else:
+                self._queue(scope, [part])  # a default value, which cannot see the arguments
+        self._queue(scope, getattr(node, "decorator_list", []))
+        self._queue(inner, node.body if isinstance(node.body, list) else [node.body])
+
+
+def _fields(record: ast.Call) -> Iterable[str]:
+    for part in ast.walk(record):
+        match part:
+            case ast.Constant(str(fields)) | ast.keyword(arg=str(fields)):
+                yield from fields.replace(",", " ").split()
