@@ -24,7 +24,7 @@ MAX_SUBMISSION_KB = 512
 MAX_CANDIDATES = 20
 _MAX_OTHER_FILES = 100
 # Beside exercises/, these belong to the course and are not the student's work.
-_COURSE_FOLDERS = (FOLDERS | {"benchmarks"}) - set(WORK_FOLDERS)
+_COURSE_FOLDERS = (FOLDERS | {"benchmarks", "results"}) - set(WORK_FOLDERS)
 _NUMBERED = re.compile(r"(-\d+| ?\(\d+\))$")
 
 Candidates = dict[str, list[CodeFile]]
