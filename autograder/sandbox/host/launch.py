@@ -7,38 +7,34 @@ import socket
 import subprocess
 import sys
 import sysconfig
-import tempfile
 from collections.abc import Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from autograder.course import Limits
+import psutil
+
+from autograder.course import Course
 from autograder.errors import GraderFault
+from autograder.sandbox.host.private import private_paths
+from autograder.sandbox.worker import scratch
 from autograder.sandbox.worker.channel import Channel
 
 SANDBOX = ("files", "system calls", "limits")
+# For a student's own code: unconfined, but told of what the sandbox would refuse.
+IMITATION = ("imitation", "limits")
 NO_SANDBOX = ("limits",)
 _ENGINE = Path(__file__).resolve().parents[3]
-_SETTINGS = {
-    "PYTHONHASHSEED": "0",
-    "MPLBACKEND": "agg",
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    # glibc then reuses freed memory, which is far quicker than asking for new pages.
-    "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
-    "MALLOC_TRIM_THRESHOLD_": str(16 * 2**20),
-}
+_MAX_ZYGOTES = 4
 
 
 class NoSandbox(GraderFault):
     def __init__(self, reason: str) -> None:
         super().__init__(
             f"Nothing was graded, because the sandbox cannot be set up: {reason}\n"
-            "It needs Linux 5.13 or later, with Landlock enabled, and libseccomp. On macOS or "
-            "Windows, use this repository's dev container, or WSL 2. "
+            "It needs Linux and libseccomp, and either Landlock (Linux 5.13 or later) or root. "
+            "On macOS or Windows, use this repository's dev container, or WSL 2. "
             "For code that you trust, add --no-sandbox."
         )
 
@@ -48,12 +44,15 @@ class Process:
     pid: int
     scratch: str
     channel: Channel
+    # The memory that it held before it was given any code.
+    loaded_bytes: int
 
 
 class Launcher(Protocol):
     """Runs one worker at a time."""
 
-    def start(self, graphics: bool) -> Process: ...
+    def start(self, libraries: Collection[str] = ()) -> Process:
+        """Start a worker with these loaded. They are imported unconfined, so must be trusted."""
 
     def stop(self) -> int | None:
         """End the worker, and return its exit status."""
@@ -61,12 +60,34 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
-def open_launcher(limits: Limits, guards: Collection[str], private: Iterable[Path]) -> Launcher:
+def open_launcher(course: Course, guards: Collection[str]) -> Launcher:
     if sys.platform == "linux":
-        return Forker(limits, guards, private)
-    if set(guards) - set(NO_SANDBOX):
+        return Forker(course, guards)
+    if set(guards) - set(IMITATION):
         raise NoSandbox("this is not Linux.")
-    return Spawner()
+    return Spawner(course, guards)
+
+
+def _cache() -> str:
+    folder = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return str(Path(folder, "ml-groundwork").absolute())
+
+
+def _environment() -> dict[str, str]:
+    return {
+        "PYTHONHASHSEED": "0",
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+        "MKL_NUM_THREADS": "1",
+        "JOBLIB_MULTIPROCESSING": "0",
+        # Matplotlib's own fonts and settings: alike everywhere, readable, and quick to list.
+        "MPLBACKEND": "agg",
+        "MPL_IGNORE_SYSTEM_FONTS": "1",
+        "MPLCONFIGDIR": os.path.join(_cache(), "matplotlib"),
+        # glibc then reuses freed memory, which is far quicker than asking for new pages.
+        "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
+        "MALLOC_TRIM_THRESHOLD_": str(16 * 2**20),
+    }
 
 
 def _python(entry: str) -> list[str]:
@@ -97,17 +118,19 @@ class _Zygote:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=_SETTINGS | passed_on,
+                env=_environment() | passed_on,
                 cwd="/",
                 start_new_session=True,
             )
         # Sent with the first fork, so that the judge need not wait for NumPy to load.
         self._setup: list[object] | None = setup
+        self.loaded_bytes = 0
 
     def ask(self, *message: object, descriptors: Iterable[int] = ()) -> Any:
         if message[0] == "fork" and self._setup:
             self.ask("start", *self._setup)
             self._setup = None
+            self.loaded_bytes = psutil.Process(self._process.pid).memory_info().rss
         try:
             socket.send_fds(self._control, [json.dumps(message).encode()], list(descriptors))
             reply = json.loads(self._control.recv(65536))
@@ -125,23 +148,24 @@ class _Zygote:
 
 
 class Forker:
-    """Matplotlib makes a fork twice as slow, so workers that draw have a zygote of their own."""
+    """Each set of libraries has a zygote of its own, since a larger process is slower to fork."""
 
-    def __init__(self, limits: Limits, guards: Collection[str], private: Iterable[Path]) -> None:
+    def __init__(self, course: Course, guards: Collection[str]) -> None:
+        limits = course.settings.limits
         sizes = {"memory_mb": limits.memory_mb, "file_mb": limits.scratch_mb}
-        self._setup = [list(guards), list(map(str, private)), sizes]
-        self._zygotes = {False: _Zygote([*self._setup, False])}
+        private = private_paths(course) if "files" in guards else []
+        self._setup = [list(guards), private, str(course.root / scratch.DATA), _cache(), sizes]
+        # The one that was used longest ago comes first.
+        self._zygotes: dict[tuple[str, ...], _Zygote] = {(): _Zygote([*self._setup, []])}
         self._current: tuple[_Zygote, Channel] | None = None
 
-    def start(self, graphics: bool) -> Process:
+    def start(self, libraries: Collection[str] = ()) -> Process:
         self.stop()
-        if graphics not in self._zygotes:
-            self._zygotes[graphics] = _Zygote([*self._setup, graphics])
-        zygote = self._zygotes[graphics]
+        zygote = self._zygote(tuple(sorted(set(libraries) - {"numpy"})))
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
         channel = Channel(our_in, our_out)
         try:
-            pid, scratch = zygote.ask("fork", descriptors=(their_in, their_out))
+            pid, folder = zygote.ask("fork", descriptors=(their_in, their_out))
         except GraderFault:
             channel.close()
             raise
@@ -151,7 +175,14 @@ class Forker:
         self._current = zygote, channel
         if refusal := _greeting(channel):
             raise NoSandbox(refusal)
-        return Process(pid, scratch, channel)
+        return Process(pid, folder, channel, zygote.loaded_bytes)
+
+    def _zygote(self, libraries: tuple[str, ...]) -> _Zygote:
+        zygote = self._zygotes.pop(libraries, None) or _Zygote([*self._setup, libraries])
+        if len(self._zygotes) == _MAX_ZYGOTES:
+            self._zygotes.pop(next(iter(self._zygotes))).close()
+        self._zygotes[libraries] = zygote
+        return zygote
 
     def stop(self) -> int | None:
         if self._current is None:
@@ -172,15 +203,20 @@ class Forker:
 class Spawner:
     """Unconfined workers for any system. The next one is started early, to hide NumPy's import."""
 
-    def __init__(self) -> None:
-        self._next = _Spawned()
+    def __init__(self, course: Course, guards: Collection[str]) -> None:
+        self._imitating = "imitation" in guards
+        self._data = scratch.copy_data(str(course.root / scratch.DATA))
+        self._next = _Spawned(self._data)
         self._current: _Spawned | None = None
 
-    def start(self, graphics: bool) -> Process:
+    def start(self, libraries: Collection[str] = ()) -> Process:
         self.stop()
-        self._current, self._next = self._next, _Spawned()
-        _greeting(self._current.channel)
-        return Process(self._current.process.pid, self._current.scratch.name, self._current.channel)
+        worker = self._current = self._next
+        self._next = _Spawned(self._data)
+        worker.channel.send(json.dumps([list(libraries), self._imitating, self._data]).encode())
+        _greeting(worker.channel)
+        pid = worker.process.pid
+        return Process(pid, worker.scratch, worker.channel, psutil.Process(pid).memory_info().rss)
 
     def stop(self) -> int | None:
         current, self._current = self._current, None
@@ -189,18 +225,19 @@ class Spawner:
     def close(self) -> None:
         self.stop()
         self._next.end()
+        scratch.remove(self._data)
 
 
 class _Spawned:
-    def __init__(self) -> None:
-        self.scratch = tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
+    def __init__(self, data: str | None) -> None:
+        self.scratch = scratch.create(data)
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
         self.process = subprocess.Popen(
-            _python("autograder.sandbox.worker.serve:serve_standard_streams"),
+            _python("autograder.sandbox.worker.spawned:main"),
             stdin=their_in,
             stdout=their_out,
-            env={**os.environ, **_SETTINGS},
-            cwd=self.scratch.name,
+            env={**os.environ, **_environment()},
+            cwd=self.scratch,
         )
         os.close(their_in)
         os.close(their_out)
@@ -210,7 +247,7 @@ class _Spawned:
         self.process.kill()
         status = self.process.wait()
         self.channel.close()
-        self.scratch.cleanup()
+        scratch.remove(self.scratch)
         return status
 
 

@@ -1,6 +1,5 @@
 """Ending a worker that uses too much, from outside, where its code cannot interfere."""
 
-import os
 import threading
 from contextlib import suppress
 
@@ -8,11 +7,12 @@ import psutil
 
 from autograder.course import Limits
 from autograder.sandbox.host.launch import Process
+from autograder.sandbox.worker import scratch
 
 TICK_SECONDS = 0.05
 MAX_THREADS = 64
 MAX_SCRATCH_FILES = 1000
-_INTERPRETER_MB = 256
+_MARGIN_MB = 200
 
 
 class Watchdog:
@@ -70,14 +70,14 @@ class Watchdog:
 
     def _excess(self, worker: psutil.Process) -> str | None:
         limits = self._limits
-        if worker.memory_info().rss > (limits.memory_mb + _INTERPRETER_MB) * 2**20:
+        used = worker.memory_info().rss - self._process.loaded_bytes
+        if used > (limits.memory_mb + _MARGIN_MB) * 2**20:
             return f"used more than the limit of {limits.memory_mb:g} MB of memory"
         if worker.num_threads() > MAX_THREADS:
             return f"started more than {MAX_THREADS} threads"
-        size = 0
-        with suppress(OSError), os.scandir(self._process.scratch) as entries:
-            for count, entry in enumerate(entries):
-                size += entry.stat(follow_symlinks=False).st_size
-                if count > MAX_SCRATCH_FILES or size > limits.scratch_mb * 2**20:
-                    return f"wrote more than the limit of {limits.scratch_mb:g} MB of files"
+        if scratch.exceeds(self._process.scratch, limits.scratch_mb * 2**20, MAX_SCRATCH_FILES):
+            return (
+                f"wrote more than the limit of {limits.scratch_mb:g} MB of files, "
+                f"or {MAX_SCRATCH_FILES} files and folders"
+            )
         return None

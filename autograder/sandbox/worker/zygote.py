@@ -1,106 +1,136 @@
-"""The clean parent of workers: it has NumPy loaded, and never sees a test, solution or submission.
+"""The clean parent of workers: it has libraries loaded, and never sees a test or submission.
 
-It serves one judge, with one worker at a time. Linux only.
+It serves one launcher, with one worker at a time. Linux only.
 """
 
 import ctypes
 import gc
-import importlib
 import json
 import os
-import shutil
 import signal
 import socket
 import sys
 import tempfile
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from autograder.sandbox.worker import confine
+from autograder.sandbox.worker import confine, libraries, proof, refusals, scratch
 from autograder.sandbox.worker.channel import Channel
 from autograder.sandbox.worker.serve import serve
+
+if TYPE_CHECKING:
+    from autograder.sandbox.worker.jail import OwnUser
 
 _PR_SET_PDEATHSIG = 1
 _INCOMING, _OUTGOING = 3, 4
 _SPARE_AXES = 48
-_COMMON_IMPORTS = ("numpy.random", "numpy.typing", "numpy.ma", "encodings.ascii", "fractions")
+_MAX_REQUEST_BYTES = 200_000
 
 
 class _Zygote:
     def __init__(
-        self, guards: list[str], private: list[str], limits: dict[str, float], graphics: bool
+        self,
+        guards: list[str],
+        private: list[str],
+        data: str | None,
+        cache: str,
+        limits: dict[str, float],
+        wanted: list[str],
     ) -> None:
-        if graphics:
-            _load_matplotlib()
+        libraries.load(wanted, _SPARE_AXES)
+        refusals.copy_contents_only()
+        self.private = private
+        self.imitating = "imitation" in guards
         self.limits = limits if "limits" in guards else None
-        self.files = confine.FileRules(private) if "files" in guards else None
-        self.system_calls = confine.system_call_filter() if "system calls" in guards else None
+        self.files = _file_guard(private, cache) if "files" in guards else None
+        self.can_write = not self.files or self.files.can_write
+        self.calls = (
+            confine.system_call_filter(self.can_write) if "system calls" in guards else None
+        )
+        self.scratch_parent = self.files.scratch_parent if self.files else None
+        self.data = scratch.copy_data(data, self.scratch_parent)
         self.prctl = ctypes.CDLL(None).prctl
         self.worker: tuple[int, str] | None = None
 
     def fork(self, incoming: int, outgoing: int) -> tuple[int, str]:
-        scratch = tempfile.mkdtemp(prefix="autograder-")
+        folder = scratch.create(self.data, self.scratch_parent)
         gc.freeze()  # so that a worker's collector copies none of these pages
         pid = os.fork()
         if pid == 0:
-            self._become_worker(incoming, outgoing, scratch)
+            self._become_worker(incoming, outgoing, folder)
         os.close(incoming)
         os.close(outgoing)
-        self.worker = (pid, scratch)
+        self.worker = (pid, folder)
         return self.worker
 
-    def _become_worker(self, incoming: int, outgoing: int, scratch: str) -> NoReturn:
+    def _become_worker(self, incoming: int, outgoing: int, folder: str) -> NoReturn:
         try:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-            os.dup2(incoming, _INCOMING)
-            os.dup2(outgoing, _OUTGOING)
+            # Opened afresh, since workers would share the flags of an inherited descriptor.
+            nothing = os.open(os.devnull, os.O_RDWR)
+            for target, source in enumerate([nothing, nothing, nothing, incoming, outgoing]):
+                os.dup2(source, target)
             channel = Channel(_INCOMING, _OUTGOING)
             try:
-                self.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-                os.chdir(scratch)
-                os.environ.clear()
-                if self.limits:
-                    confine.limit_resources(**self.limits)
-                if self.files:
-                    self.files.apply(scratch)
-                os.closerange(_OUTGOING + 1, 1024)
-                if self.system_calls:
-                    self.system_calls.load()
+                refusal = self._confine(folder)
             except Exception as error:
-                channel.send(repr(error).encode())
-            else:
-                channel.send(b"")
+                refusal = f"{type(error).__name__}: {error}"
+            channel.send(refusal.encode(errors="replace"))
+            if not refusal:
                 serve(channel)
         finally:
             os._exit(1)
 
+    def _confine(self, folder: str) -> str:
+        """Apply the guards to this process, and return why they do not hold, if so."""
+        os.chdir(folder)
+        os.umask(0o022)
+        threads = {name: n for name, n in os.environ.items() if name.endswith("_NUM_THREADS")}
+        os.environ.clear()
+        for name, number in threads.items():  # for the C libraries that are loaded later
+            os.putenv(name, number)
+        if self.limits:
+            confine.limit_resources(**self.limits)
+        if self.files:
+            self.files.apply(folder, self.data)
+        self.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # a change of user clears this
+        os.closerange(_OUTGOING + 1, 1024)
+        if self.calls:
+            self.calls.load()
+        if self.files or self.calls:
+            refusals.name_the_sandbox(self.can_write)
+        if self.imitating:
+            refusals.imitate(self.data)
+        return proof.exposed(self.private, by_modes_alone=not self.can_write) if self.files else ""
+
     def reap(self) -> int | None:
         if self.worker is None:
             return None
-        (pid, scratch), self.worker = self.worker, None
+        (pid, folder), self.worker = self.worker, None
         os.kill(pid, signal.SIGKILL)
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.remove(folder)
         return status
 
+    def close(self) -> None:
+        self.reap()
+        scratch.remove(self.data)
 
-def _load_matplotlib() -> None:
-    """It reads and writes caches as it starts, which a worker may not."""
-    importlib.import_module("matplotlib.pyplot").switch_backend("agg")
-    axes = importlib.import_module("autograder.sandbox.worker.axes")
-    # What a first drawing sets up is then set up for every worker.
-    ax = axes.new_axes()
-    for draw in (ax.plot, ax.scatter, ax.bar):
-        draw([0, 1], [1, 2])
-    axes.contents(ax)
-    axes.make_spares(_SPARE_AXES)
+
+def _file_guard(private: list[str], cache: str) -> "confine.FileRules | OwnUser":
+    if confine.has_landlock():
+        # Other workers' folders are in the temporary folder, wherever that is.
+        return confine.FileRules([*private, tempfile.gettempdir()])
+    if os.geteuid() != 0:
+        raise OSError("this kernel has no Landlock, and the grader is not running as root")
+    from autograder.sandbox.worker.jail import OwnUser
+
+    return OwnUser(private, cache)
 
 
 def main() -> None:
     # The engine was imported from a folder that may be the course itself.
     del sys.path[-1]
-    for name in _COMMON_IMPORTS:
-        importlib.import_module(name)
+    libraries.load(())
     # The judge's socket arrives as standard input. It and `spare` take descriptors 3 and 4,
     # so a worker's pipes arrive on higher ones and can be moved there safely.
     control = socket.socket(fileno=os.dup(0))
@@ -109,7 +139,7 @@ def main() -> None:
     zygote: Any = None
     with suppress(ConnectionError):
         while True:
-            message, descriptors, _, _ = socket.recv_fds(control, 65536, 2)
+            message, descriptors, _, _ = socket.recv_fds(control, _MAX_REQUEST_BYTES, 2)
             if not message:
                 break
             command, *arguments = json.loads(message)
@@ -123,5 +153,5 @@ def main() -> None:
                 reply = {"error": f"{type(error).__name__}: {error}"}
             control.send(json.dumps(reply).encode())
     if zygote:
-        zygote.reap()
+        zygote.close()
     os._exit(0)

@@ -1,0 +1,28 @@
+"""An unconfined worker as a process of its own, for systems that have no zygote."""
+
+import json
+import os
+import sys
+
+from autograder.sandbox.worker import libraries, refusals
+from autograder.sandbox.worker.channel import Channel
+from autograder.sandbox.worker.serve import serve
+
+
+def main() -> None:
+    del sys.path[-1]  # the folder that the engine came from, which may be the course
+    channel = Channel(os.dup(0), os.dup(1))
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nothing, descriptor)
+    libraries.load(())
+    try:
+        wanted, imitating, data = json.loads(channel.receive())
+    except EOFError:
+        return  # it was started early, and never needed
+    libraries.load(wanted)
+    refusals.copy_contents_only()
+    if imitating:
+        refusals.imitate(data)
+    channel.send(b"")
+    serve(channel)
