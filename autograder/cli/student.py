@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from autograder.cli.options import course_option, find_course, guards, json_option
+from autograder.cli.options import course_option, find_course, json_option
 
 
 @click.command()
@@ -20,12 +20,13 @@ def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
     """
     from autograder.feedback.terminal import open_console, print_check
     from autograder.judge.judge import Judge
+    from autograder.sandbox.host.launch import IMITATION
     from autograder.study.checker import Checker
 
     course = find_course()
     console = open_console()
     passed = False
-    with Judge(course, guards(no_sandbox=True), hidden=False) as judge:
+    with Judge(course, IMITATION, hidden=False) as judge:
         checker = Checker(judge, course.select(targets))
         for result in checker.watch() if watch else [checker.check()]:
             if isinstance(result, Exception):
@@ -59,9 +60,10 @@ def hint(target: str | None) -> None:
     exercises = course.select([target] if target else [])
     if len(exercises) > 1:
         from autograder.judge.judge import Judge
+        from autograder.sandbox.host.launch import IMITATION
         from autograder.study.checker import Checker
 
-        with Judge(course, guards(no_sandbox=True), hidden=False) as judge:
+        with Judge(course, IMITATION, hidden=False) as judge:
             upcoming = next_exercise(Checker(judge, exercises).check())
         if upcoming is None:
             console.print("All of these pass the visible tests. Name one exercise for its hints.")

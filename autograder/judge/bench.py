@@ -1,23 +1,16 @@
 """A submission made ready for testing: its source reviewed, and a worker on call."""
 
-from collections.abc import Collection, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 
 from autograder.course import Course, Exercise
 from autograder.feedback.explain import Failure
 from autograder.sandbox.host.client import Worker
-from autograder.sandbox.host.launch import Launcher, open_launcher
+from autograder.sandbox.host.launch import Launcher
 from autograder.sandbox.host.remote import Remote
 from autograder.submission.program import Program
 from autograder.submission.review import Review, review
 from autograder.submission.source import Submission
 from autograder.text import printable
-
-
-def launcher_for(course: Course, guards: Collection[str]) -> Launcher:
-    # `pip install --target` puts the wheel's copy of the course among the libraries.
-    installed = Path(__file__).resolve().parents[2].glob("share/ml-groundwork")
-    return open_launcher(course.settings.limits, guards, [course.root, Path.home(), *installed])
 
 
 class Bench:

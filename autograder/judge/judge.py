@@ -9,11 +9,11 @@ from autograder.course import Course, Exercise
 from autograder.errors import InputError
 from autograder.feedback.diagnosis import diagnose
 from autograder.feedback.probes import Observation, Probes
-from autograder.judge.bench import Bench, launcher_for
+from autograder.judge.bench import Bench
 from autograder.judge.marks import NOT_RUN, Attempt, mark
 from autograder.judge.suites import Suites
 from autograder.result import Result
-from autograder.sandbox.host.launch import SANDBOX
+from autograder.sandbox.host.launch import SANDBOX, open_launcher
 from autograder.sandbox.host.remote import Remote
 from autograder.submission.program import Program
 from autograder.submission.review import require_files
@@ -37,7 +37,7 @@ class Judge:
             )
         self.course = course
         self._hidden = hidden
-        self._launcher = launcher_for(course, guards)
+        self._launcher = open_launcher(course, guards)
         self._launcher_proved = not hidden
         self.suites = Suites(course)
         self.probes = Probes(course)
@@ -55,7 +55,7 @@ class Judge:
     def prepare(self, exercises: Iterable[Exercise]) -> None:
         """Raise a `GraderFault` now if the sandbox, a test or the reference is not sound."""
         if not self._launcher_proved:
-            self._launcher.start(graphics=False)
+            self._launcher.start()
             self._launcher.stop()
             self._launcher_proved = True
         for exercise in exercises:

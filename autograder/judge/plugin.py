@@ -12,10 +12,10 @@ from autograder.course import Course
 from autograder.errors import AutograderError
 from autograder.feedback.explain import explain
 from autograder.judge import drawing
-from autograder.judge.bench import Bench, launcher_for
+from autograder.judge.bench import Bench
 from autograder.judge.items import COURSE, Identity, identify
 from autograder.judge.subject import InProcess, Reference, Subject
-from autograder.sandbox.host.launch import NO_SANDBOX, SANDBOX, Launcher
+from autograder.sandbox.host.launch import IMITATION, NO_SANDBOX, SANDBOX, Launcher, open_launcher
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.loader import Loader
 from autograder.submission.reader import read_submission
@@ -52,7 +52,7 @@ class LiveRun:
         self.course = course = config.stash[COURSE]
         self.path = Path(config.option.submission or course.root / "exercises").absolute()
         own = self.path.resolve() in (course.root / "exercises", course.root / "solutions")
-        self.guards = NO_SANDBOX if own or config.option.no_sandbox else SANDBOX
+        self.guards = NO_SANDBOX if config.option.no_sandbox else IMITATION if own else SANDBOX
         self.in_process: bool = config.option.in_process
         self._bench: Bench | None = None
         self._launcher: Launcher | None = None
@@ -108,7 +108,7 @@ class LiveRun:
 
     def _load(self, bench: Bench, module: str) -> Subject:
         if not self.in_process:
-            self._launcher = self._launcher or launcher_for(self.course, self.guards)
+            self._launcher = self._launcher or open_launcher(self.course, self.guards)
             return bench.remote(self._launcher, module, self.course.modules[module].exercises)
         # With the files' full paths, a debugger can show their lines.
         folder = self.path if self.path.is_dir() else self.path.parent

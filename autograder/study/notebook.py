@@ -17,7 +17,7 @@ from autograder.course.settings import read_settings
 from autograder.errors import AutograderError, InputError
 from autograder.feedback.terminal import print_exercise
 from autograder.judge.judge import Judge
-from autograder.sandbox.host.launch import NO_SANDBOX
+from autograder.sandbox.host.launch import IMITATION
 from autograder.sandbox.worker.loader import Loader
 from autograder.study.checker import own_work
 from autograder.study.hints import reveal_next
@@ -49,7 +49,7 @@ def check(target: str) -> None:
     course, exercises = _find(target)
     with redirect_stderr(io.StringIO()), warnings.catch_warnings(action="ignore"):
         work = _work(course, exercises[0].module)
-        with Judge(course, NO_SANDBOX, hidden=False) as judge:
+        with Judge(course, IMITATION, hidden=False) as judge:
             result = judge.grade(work, exercises)
     for exercise in result.exercises:
         if exercise.status == "passed":

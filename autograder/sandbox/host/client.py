@@ -51,7 +51,7 @@ class Worker:
         while self._running is None:
             if len(self._fatal_blocks) >= _MAX_LOADS:
                 raise Lost("could not be loaded: too many top-level statements never finish")
-            process = self._launcher.start(self.graphics)
+            process = self._launcher.start(["matplotlib"] if self.graphics else [])
             self._running = process, Watchdog(process, self._limits)
             self._load()
 

@@ -13,6 +13,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.submission.blocks import is_stand_in, split, stand_in
+from autograder.sandbox.worker import refusals
 from autograder.submission.definitions import with_protected
 from autograder.submission.imports import own_name
 from autograder.submission.source import Source
@@ -29,7 +30,8 @@ def describe_error(error: BaseException) -> str:
         message = str(error)[:500]
     except Exception:
         message = ""
-    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+    described = f"{type(error).__name__}: {message}" if message else type(error).__name__
+    return described + refusals.advice(error)
 
 
 class Loader:

@@ -234,14 +234,3 @@ def serve(channel: Channel) -> None:
     np.seterr(all="ignore")
     with suppress(EOFError, BrokenPipeError):
         _Server(channel).run()
-
-
-def serve_standard_streams() -> None:
-    """Serve as a process of its own, where there is no fork."""
-    del sys.path[-1]  # the folder that the engine came from, which may be the course
-    channel = Channel(os.dup(0), os.dup(1))
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1, 2):
-        os.dup2(nothing, descriptor)
-    channel.send(b"")
-    serve(channel)

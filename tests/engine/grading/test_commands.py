@@ -9,7 +9,6 @@ import threading
 
 import pytest
 
-from autograder.judge import bench
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import NO_SANDBOX, Spawner
 from tests.engine.grading.answers import RIGHT, statuses, with_mean
@@ -138,7 +137,7 @@ def test_watch_reruns_on_save(student_copy):
 
 
 def test_check_needs_no_fork(grade, shared_course, monkeypatch):
-    monkeypatch.setattr(bench, "open_launcher", lambda *args, **kwargs: Spawner())
+    monkeypatch.setattr("autograder.judge.judge.open_launcher", Spawner)
     with Judge(shared_course, NO_SANDBOX, hidden=False) as checker:
         result = grade(with_mean("while True: print(1)"), judge=checker)
     assert statuses(result) == ["timeout", "passed"]
