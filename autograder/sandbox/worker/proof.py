@@ -15,8 +15,8 @@ def exposed(private: Iterable[str], by_modes_alone: bool) -> str:
     for path in private:
         if _opens(path) or (by_modes_alone and os.path.isdir(path) and os.access(path, os.X_OK)):
             remedy = (
-                " With neither Landlock nor a chroot, it must be inside a folder that only root "
-                "can open (`chmod 700`), and Python outside that folder."
+                " With neither Landlock nor a chroot, close it or a folder above it to other "
+                "users (`chmod 700`), and keep Python outside that folder."
             )
             return f"a worker could read {path}." + (remedy if by_modes_alone else "")
     for library in (os.__file__, np.__file__):

@@ -19,6 +19,7 @@ from autograder.course import Course
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import SANDBOX
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after, with_mean
+from tests.engine.grading.kernels import NO_LANDLOCK_OR_CHROOT, lacking
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +106,14 @@ def test_sockets_are_refused(attempt, kind):
         if kind == socket.SOCK_STREAM:
             listener.listen()
         line = f"import socket; socket.socket(type={int(kind)}).connect({listener.getsockname()})"
+        assert not attempt(line)
+        assert attempt(line, without="system calls")
+
+
+def test_a_pair_of_sockets_reaches_no_listener(attempt, tmp_path):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(path := str(tmp_path / "s"))
+        line = f"import socket; socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', {path!r})"
         assert not attempt(line)
         assert attempt(line, without="system calls")
 
@@ -219,17 +228,15 @@ def test_nothing_outlives_a_killed_grader(course, hand_in, tmp_path):
     assert list(scratch.iterdir()) == []
 
 
-def test_grading_refuses_without_a_sandbox(course):
-    # The kernel answers as one without Landlock would.
-    script = (
-        "import errno, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
-        "f.add_rule(s.ERRNO(errno.ENOSYS), 444); f.load(); "
-        "from autograder.cli import main; main()"
-    )
-
+def test_grading_refuses_without_a_sandbox(course, tmp_path):
     def run(*arguments):
-        command = [sys.executable, "-P", "-c", script, *arguments]
-        return subprocess.run(command, cwd=course.root, capture_output=True, text=True)
+        # Without Landlock, a worker needs a user of its own, which only root can give it.
+        command = [sys.executable, "-P", "-m", "autograder", *arguments]
+        command = lacking([*NO_LANDLOCK_OR_CHROOT, "setresuid"], command)
+        environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
+        return subprocess.run(
+            command, cwd=course.root, env=environment, capture_output=True, text=True
+        )
 
     refused = run("grade", "solutions", "--json")
     assert (refused.returncode, refused.stdout) == (3, "")
