@@ -85,8 +85,10 @@ def grade(
     from autograder.classroom.report import report
     from autograder.classroom.roster import load_roster
     from autograder.classroom.run import Grading, assignment_for
+    from autograder.sandbox.host.private import keep_private
 
     course = find_course()
+    keep_private(submissions, out, roster or out, nbgrader or out)
     name = assignment or assignment_for(course, submissions)
     modules = find_assignment(course, name).modules
     exercises = course.select(only or modules)

@@ -36,11 +36,13 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
     from autograder.feedback.terminal import open_console, print_grade
     from autograder.judge.judge import Judge, in_begun_modules
     from autograder.judge.warmup import draw_missing
+    from autograder.sandbox.host.private import keep_private
     from autograder.submission.program import Program
     from autograder.submission.reader import read_submission
 
     course = find_course()
     exercises = course.select(only)
+    keep_private(path, path.absolute().parent)  # other submissions may be beside it
     try:
         submission = read_submission(path, course, {e.module for e in exercises})
         with Judge(course, guards(no_sandbox)) as judge:
