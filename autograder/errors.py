@@ -1,4 +1,4 @@
-"""The errors that reach a user as a message and an exit status, never as a traceback."""
+"""The errors that reach a user as a message, never as a traceback."""
 
 
 class AutograderError(Exception):
@@ -27,6 +27,17 @@ class Missing(NoMark):
 
 class Incomplete(NoMark):
     state = "incomplete"
+
+
+class Mismatch(AssertionError):
+    """An answer is wrong. `expected` says what was wanted, and `why` how the answer differs."""
+
+    def __init__(self, expected: str, why: str = "", near: bool = False) -> None:
+        super().__init__(f"Expected {expected}. {why}".strip())
+        self.expected = expected
+        self.why = why
+        # Whether it only just missed the tolerance.
+        self.near = near
 
 
 class GraderFault(AutograderError):

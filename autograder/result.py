@@ -54,6 +54,8 @@ class Result(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     # For the instructor: choices that deserve a look, such as two files for one module.
     warnings: tuple[str, ...] = ()
+    # False if it depends on something that no key covers, so that it must not be used again.
+    reusable: bool = True
 
     @classmethod
     def of(
@@ -61,6 +63,7 @@ class Result(Struct, frozen=True, kw_only=True):
         exercises: list[ExerciseResult],
         notes: tuple[str, ...] = (),
         warnings: tuple[str, ...] = (),
+        reusable: bool = True,
     ) -> "Result":
         return cls(
             score=round(sum(exercise.score for exercise in exercises), 4),
@@ -68,6 +71,16 @@ class Result(Struct, frozen=True, kw_only=True):
             exercises=tuple(exercises),
             notes=notes,
             warnings=warnings,
+            reusable=reusable,
+        )
+
+    @classmethod
+    def joined(cls, parts: list["Result"]) -> "Result":
+        return cls.of(
+            [exercise for part in parts for exercise in part.exercises],
+            tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+            tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+            all(part.reusable for part in parts),
         )
 
     def for_student(self) -> "Result":

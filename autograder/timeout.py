@@ -1,4 +1,4 @@
-"""Running trusted code in this process, on any system, without waiting for ever."""
+"""The one time limit for trusted code that runs in this process. It works on any system."""
 
 import ctypes
 import threading
@@ -9,17 +9,18 @@ _TICK_SECONDS = 0.02
 
 
 class TooSlow(BaseException):
-    """Not an Exception, so that a student's `except Exception` lets it through."""
+    """Not an Exception, so that an `except Exception` lets it through."""
 
 
-class Patience:
-    def __init__(self, seconds: float) -> None:
+class TimeLimit:
+    def __init__(self, seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
         self.seconds = seconds
+        self._clock = clock
         self.renew()
 
     def renew(self, *_: object) -> bool:
         """Start the allowance afresh. It also serves as a loader's `may_run`."""
-        self._deadline = time.monotonic() + self.seconds
+        self._deadline = self._clock() + self.seconds
         return True
 
     def attempt(self, job: Callable[[], object]) -> BaseException | None:
@@ -38,8 +39,8 @@ class Patience:
         thread.start()
         # A bare `except:` may swallow TooSlow, so it is sent again and again. A job that sleeps
         # through a second allowance is left behind.
-        while thread.is_alive() and time.monotonic() < self._deadline + self.seconds:
-            if time.monotonic() > self._deadline:
+        while thread.is_alive() and self._clock() < self._deadline + self.seconds:
+            if self._clock() > self._deadline:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(thread.ident or 0), ctypes.py_object(TooSlow)
                 )

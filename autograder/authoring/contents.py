@@ -7,10 +7,12 @@ import jinja2
 
 from autograder.authoring.installation import ENGINE, TEMPLATES, stock_folder
 from autograder.authoring.mentions import files_used_by
-from autograder.authoring.project import student_project
+from autograder.authoring.project import module_settings, student_project
 from autograder.course import Course
 from autograder.course.files import (
+    CONTRACT,
     HIDDEN,
+    SETTINGS,
     SOLUTION,
     STUB,
     Files,
@@ -76,9 +78,9 @@ def course_part(course: Course, modules: Sequence[str]) -> Files:
         for other in imported_modules(course, module):
             if other not in modules:
                 raise InputError(f"{module} imports {other}, so add --only {other}.")
-        if not course.suite(module, hidden=False).is_file():
-            raise InputError(f"{module} has no visible tests: add tests/visible/test_{module}.py.")
-        files[STUB.format(module=module)] = blank_stub(course, module).encode()
+        for kind in (STUB, CONTRACT):
+            files[kind.format(module=module)] = blank_stub(course, module).encode()
+        files[SETTINGS.format(module=module)] = module_settings(course, module)
         wanted += paths_for(Who.MODULE, module)
         for kind in (SOLUTION, HIDDEN):
             private |= read_files(course.root, kind.format(module=module))

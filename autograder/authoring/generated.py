@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from autograder.authoring import variants
 from autograder.course import Course, Module
-from autograder.course.stubs import make_stub
 from autograder.feedback.observations import same
 from autograder.feedback.probes import FORMAT, Observation, Recorded, Recording, Recordings
 from autograder.judge.judge import Judge
@@ -17,15 +16,14 @@ from autograder.text import decode
 def check_stub(course: Course, module: Module, fix: bool) -> Iterator[str]:
     """A stub that somebody has filled in is their work: it is neither judged nor touched."""
     path = course.stub(module.name)
-    solution = variants.solutions(course).sources[module.name]
-    stub = make_stub(solution.text, solution.file)
+    stub = course.contracts[module.name].text
     if complaints := not_blank(stub, module):
         yield complaints[0]
         return
     current = decode(path.read_bytes()).replace("\r\n", "\n") if path.is_file() else ""
     if current == stub or is_filled_in(current, stub, module):
         return
-    if fix:
+    if fix or not path.exists():
         path.parent.mkdir(exist_ok=True)
         path.write_text(stub, encoding="utf-8", newline="\n")
     else:
@@ -66,15 +64,18 @@ def check_recordings(judge: Judge, module: Module, fix: bool) -> Iterator[str]:
                 for mistake in mistakes
                 if mistake.exercise == exercise
             ],
+            judge.probes.inputs(exercise),
         )
         for exercise in module.exercises
     }
-    if all(_in_step(judge.probes.recording(e), fresh[e.name]) for e in module.exercises):
-        return
     path = course.recording(module.name)
+    if all(_in_step(judge.probes.stored(e), fresh[e.name]) for e in module.exercises) or not (
+        path.exists() or any(recording.right for recording in fresh.values())
+    ):
+        return
     judge.probes.recordings[module.name] = recordings = Recordings(FORMAT, fresh)
-    if fix:
-        path.parent.mkdir(exist_ok=True)
+    if fix or not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(recordings.to_text(), encoding="utf-8", newline="\n")
     else:
         yield f"course/recordings/{path.name} is out of step with its mistakes: run `verify --fix`."

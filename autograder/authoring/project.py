@@ -11,12 +11,12 @@ import tomlkit
 
 from autograder.authoring.installation import stock_folder
 from autograder.course import Course
-from autograder.course.files import Files
+from autograder.course.files import SETTINGS, Files
 from autograder.course.settings import read_toml
 from autograder.text import decode
 
 _PUBLIC_PROJECT = ("name", "version", "license", "requires-python", "dependencies", "scripts")
-_PUBLIC_SETTINGS = ("format", "title", "examples", "without", "twins", "limits")
+_PUBLIC_SETTINGS = ("format", "title", "examples", "without", "libraries", "twins", "limits")
 # Students install these only if the course's own public code shows the sign that it uses one.
 _INSTRUCTOR_LIBRARIES = {
     "httpx": rb"httpx",
@@ -49,6 +49,19 @@ def student_project(course: Course, released: Files) -> bytes:
             },
         },
     }
+    return tomlkit.dumps(document).encode()
+
+
+def module_settings(course: Course, module: str) -> bytes:
+    """Make a released module's settings. They list each exercise, as its tests may stay behind."""
+    path = course.path(SETTINGS, module)
+    document = _parse(path) if path.is_file() else tomlkit.document()
+    listed = document.setdefault("exercises", tomlkit.table(is_super_table=True))
+    for exercise in course.modules[module].exercises:
+        if exercise.name not in listed:
+            listed[exercise.name] = {"points": exercise.points}
+    if list(listed) != (order := [exercise.name for exercise in course.modules[module].exercises]):
+        document["exercises"] = {name: listed[name].unwrap() for name in order}
     return tomlkit.dumps(document).encode()
 
 

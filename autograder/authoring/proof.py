@@ -1,12 +1,12 @@
 """The proof of one module. Each complaint names its remedy."""
 
-import ast
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from autograder.authoring import generated, variants
+from autograder.authoring.rules import Rules
 from autograder.course import Exercise, Module
 from autograder.errors import AutograderError
 from autograder.feedback.diagnosis import diagnose
@@ -16,6 +16,12 @@ from autograder.sandbox.host.launch import NoSandbox
 from autograder.submission.program import Program
 from autograder.submission.source import Submission
 
+# For each side rule: the words that show a contract states it, and a sentence that would.
+_SIDE_RULES = {
+    "arguments": (r"unchanged|changes?\b|modif|mutat", "Leave the arguments unchanged."),
+    "rng": (r"\brng\b", "Draw only from rng."),
+}
+
 
 @dataclass
 class Findings:
@@ -23,17 +29,25 @@ class Findings:
     counts: Counter[str] = field(default_factory=Counter)
 
 
-def prove(judge: Judge, exercises: Sequence[Exercise], fix: bool) -> Findings:
+def prove(judge: Judge, exercises: Sequence[Exercise], fix: bool, faults: bool) -> Findings:
     """Prove some exercises of one module."""
     proof = _Proof(judge, exercises)
     findings = proof.findings
     try:
-        judge.suites.reference(proof.module.name)
+        judge.suites.solution(proof.module.name)
         findings.complaints += generated.check_stub(judge.course, proof.module, fix)
         judge.prepare(exercises)
         findings.complaints += generated.check_recordings(judge, proof.module, fix)
-        for check in (proof.wording, proof.right_answers, proof.lazy_answers, proof.mistakes):
+        for check in (proof.wording, proof.right_answers, proof.mistakes):
             findings.complaints += check()
+        rules = Rules(judge, exercises, findings.counts)
+        findings.complaints += rules.trivial_answers()
+        if not findings.complaints:  # or else these would only repeat them
+            findings.complaints += rules.own_parameter_names()
+            findings.complaints += rules.side_rules()
+            findings.complaints += rules.charged_once(thorough=faults)
+        if path := judge.suites.unkeyed.get(proof.module.name):
+            findings.counts[f"slow module (never stored, as it reads {path})"] += 1
     except NoSandbox:
         raise
     except AutograderError as error:
@@ -55,22 +69,33 @@ class _Proof:
         return self.judge.grade(submission, [exercise]).exercises[0]
 
     def wording(self) -> Iterator[str]:
-        source = self.solutions.sources[self.module.name]
-        program = Program(self.solutions.sources)
-        general = ast.get_docstring(ast.parse(source.text)) or ""
-        settings = f"course/{self.module.name}.toml"
+        contract = self.course.contracts[self.module.name]
+        file = self.solutions.sources[self.module.name].file
         for exercise in self.exercises:
-            definition = program.definition(exercise)
-            contract = (ast.get_docstring(definition) if definition else None) or ""
-            if not contract:
-                yield f"{exercise.id} has no docstring: state its contract in {source.file}."
+            own = "\n".join(contract.docstrings(exercise.definition))
+            stated = f"{contract.docstring}\n{own}"
+            if not own and exercise.definition in contract.definitions:
+                yield f"{exercise.id} has no docstring: state its contract in {file}."
+            if "Without:" in own and not (exercise.without or exercise.members):
+                yield (
+                    f'{exercise.id}: its "Without:" line bans nothing. List only names there, '
+                    f"between commas, or set `without` in course/{self.module.name}.toml."
+                )
             for name in exercise.without:
-                if not re.search(
-                    rf"(?<!\w){re.escape(name.removesuffix('.*'))}", contract + general
-                ):
+                if not re.search(rf"(?<!\w){re.escape(name.removesuffix('.*'))}", stated):
                     yield f"{exercise.id} bans {name} in silence: say so in its docstring."
-            if not exercise.hints:
-                yield f"{exercise.id} has no hints: add two or three to {settings}."
+            for rule in exercise.side_rules:
+                signs, sentence = _SIDE_RULES[rule]
+                if not re.search(signs, stated, re.IGNORECASE):
+                    yield (
+                        f"{exercise.id} has the side rule {rule!r} in silence: say "
+                        f'"{sentence}" in the docstring at the top of {file}.'
+                    )
+            if why := self.judge.suites.false_examples.get(exercise.id):
+                yield (
+                    f"{exercise.id}: the solution fails an example in its docstring. Correct the "
+                    f"example, or end its line with `# doctest: +SKIP`.\n{why}"
+                )
 
     def right_answers(self) -> Iterator[str]:
         yield from self._right("the solution", self.solutions, self.exercises)
@@ -96,26 +121,12 @@ class _Proof:
                     "the same observation for every right answer."
                 )
 
-    def lazy_answers(self) -> Iterator[str]:
-        program = Program(self.solutions.sources)
-        for exercise in self.exercises:
-            is_class = isinstance(program.definition(exercise), ast.ClassDef)
-            for description, code in variants.constants(exercise, is_class):
-                self.findings.counts["constant answers"] += 1
-                if self._grade(code, exercise).score > 0:
-                    yield (
-                        f"{exercise.id}: an answer that {description} earns points. Make every "
-                        "@varied hidden test pin down the answer on several different inputs."
-                    )
-
     def mistakes(self) -> Iterator[str]:
         catalogue = variants.mistakes(self.course, self.module.name)
         name = self.module.name
         for exercise in self.exercises:
             own = [mistake for mistake in catalogue if mistake.exercise == exercise]
-            if not own:
-                yield f"{exercise.id} has no mistakes: add some to tests/mistakes/{name}.py."
-            elif not self.judge.probes.of(exercise):
+            if own and not self.judge.probes.of(exercise):
                 yield f"{exercise.id} has no probes: add some to tests/probes/{name}.py."
                 continue
             for mistake in own:

@@ -6,13 +6,13 @@ from pathlib import Path
 from string import Template
 
 from autograder.authoring.installation import TEMPLATES
-from autograder.course import Course
+from autograder.course import Course, files
 from autograder.errors import InputError
 from autograder.submission.imports import LIBRARIES, PACKAGES
 
 
-def scaffold(course: Course, name: str) -> list[Path]:
-    """Write the files that an author edits. `verify --fix` makes the rest."""
+def scaffold(course: Course, name: str) -> Path:
+    """Write the one file that an author edits. `verify --fix` makes the rest."""
     if not course.has_solutions:
         raise InputError("This is a student's copy. Add modules in the instructor's repository.")
     if not re.fullmatch(r"(?!test_)[a-z][a-z0-9_]{0,39}", name) or keyword.iskeyword(name):
@@ -22,25 +22,18 @@ def scaffold(course: Course, name: str) -> list[Path]:
         )
     if name in LIBRARIES | {*PACKAGES, "autograder", "conftest", "tests"}:
         raise InputError(f"`import {name}` already means something else. Choose another name.")
-    paths = {
-        "solution": course.solution(name),
-        "settings": course.root / "course" / f"{name}.toml",
-        "visible": course.suite(name, hidden=False),
-        "hidden": course.suite(name, hidden=True),
-        "mistakes": course.mistakes(name),
-        "probes": course.probes(name),
-        "lesson": course.lesson(name),
-    }
-    for path in [*paths.values(), course.stub(name), course.recording(name)]:
+    kinds = (
+        files.SOLUTION,
+        files.SETTINGS,
+        files.STUB,
+        files.RECORDING,
+        files.VISIBLE,
+        files.HIDDEN,
+    )
+    for path in (course.path(kind, name) for kind in kinds):
         if path.exists():
             raise InputError(f"{path} already exists, so nothing was written.")
-    values = {
-        "module": name,
-        "title": name.replace("_", " ").capitalize(),
-        "order": int(max((module.order for module in course.modules.values()), default=0)) + 1,
-    }
-    for kind, path in paths.items():
-        template = (TEMPLATES / "module" / f"{kind}.txt").read_text(encoding="utf-8")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(Template(template).substitute(values), encoding="utf-8", newline="\n")
-    return list(paths.values())
+    template = Template((TEMPLATES / "module.txt").read_text(encoding="utf-8"))
+    text = template.substitute(title=name.replace("_", " ").capitalize())
+    course.solution(name).write_text(text, encoding="utf-8", newline="\n")
+    return course.solution(name)

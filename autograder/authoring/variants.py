@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autograder.course import Course, Exercise
 from autograder.errors import GraderFault
-from autograder.judge.subject import solution_sources
+from autograder.judge.reference import for_a_worker, solution_sources
 from autograder.submission.reader import read_submission
 from autograder.submission.source import Source, Submission
 from autograder.text import decode
@@ -22,7 +22,7 @@ class Mistake:
 
 
 def solutions(course: Course) -> Submission:
-    return Submission(solution_sources(course))
+    return Submission({name: for_a_worker(s) for name, s in solution_sources(course).items()})
 
 
 def with_text(base: Submission, module: str, text: str) -> Submission:

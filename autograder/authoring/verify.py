@@ -1,17 +1,14 @@
 """Running the proof on each module of a course."""
 
-import dataclasses
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from contextlib import closing
 
 from msgspec.structs import replace
 
 from autograder.authoring.mutants import hunt
 from autograder.authoring.proof import Findings, prove
 from autograder.course import Course, Exercise
-from autograder.errors import InputError
-from autograder.judge.judge import Judge
-from autograder.judge.pool import for_each_module
+from autograder.judge.pool import Pool, Setup, close_judge, core_count, judge_for
 
 
 def verify_course(
@@ -22,25 +19,24 @@ def verify_course(
     mutants: bool = False,
     seed: str | None = None,
     jobs: int | None = None,
+    faults: bool = False,
 ) -> Iterator[tuple[str, Findings]]:
-    for solution in (course.root / "solutions").glob("[!_]*.py"):
-        if solution.stem not in course.modules:
-            raise InputError(
-                f"solutions/{solution.name} has no course/{solution.stem}.toml: add it."
-            )
-    if seed is not None:
-        course = dataclasses.replace(course, settings=replace(course.settings, seed=seed))
+    settings = course.settings if seed is None else replace(course.settings, seed=seed)
     exercises = course.select(targets or course.modules)
-    return for_each_module(partial(_verify_module, course, guards, fix, mutants), exercises, jobs)
+    size = min(jobs or core_count(), len({exercise.module for exercise in exercises}))
+    with closing(Pool(Setup(course.root, settings, tuple(guards)), size)) as pool:
+        yield from pool.for_each_module(_verify_module, exercises, fix, mutants, faults)
 
 
 def _verify_module(
-    course: Course, guards: Collection[str], fix: bool, mutants: bool, exercises: list[Exercise]
+    setup: Setup, exercises: list[Exercise], fix: bool, mutants: bool, faults: bool
 ) -> Findings:
-    with Judge(course, guards) as judge:
-        findings = prove(judge, exercises, fix)
+    try:
+        findings = prove(judge := judge_for(setup), exercises, fix, faults)
         if mutants and not findings.complaints:
             hunted = hunt(judge, exercises)
             findings.complaints += hunted.complaints
             findings.counts.update(hunted.counts)
-    return findings
+        return findings
+    finally:
+        close_judge()  # the proof may have written recordings, which are part of its keys

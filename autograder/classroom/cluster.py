@@ -10,15 +10,26 @@ from typing import Any
 
 import distributed
 
-from autograder.classroom import jobs
 from autograder.classroom.graders import Graders, Outcomes, Work
 from autograder.course import Course, Exercise, Settings
-from autograder.course.key import course_files, digest, tools
+from autograder.course.files import graded_files, write_files
+from autograder.course.key import digest, tools
 from autograder.errors import GraderFault, InputError
+from autograder.judge.pool import Pool, Setup, close_judge, prepare
 from autograder.sandbox.host.launch import NO_SANDBOX
-from autograder.submission.source import Submission
 
 WAIT_SECONDS = 20
+# Tests and student code run on these, so each Dask worker must have the same versions.
+_NEEDED_TOOLS = (
+    "Python",
+    "autograder",
+    "hypothesis",
+    "matplotlib",
+    "msgpack",
+    "msgspec",
+    "numpy",
+    "pytest",
+)
 
 
 @dataclass(frozen=True)
@@ -30,11 +41,11 @@ class Parcel:
     tools: dict[str, str]
 
 
-class Cluster(Graders):
+class Cluster(Pool):
     lost = (distributed.KilledWorker,)
 
-    def __init__(self, setup: jobs.Setup, exercises: Sequence[Exercise], address: str) -> None:
-        super().__init__(setup, exercises)
+    def __init__(self, setup: Setup, exercises: Sequence[Exercise], address: str) -> None:
+        super().__init__(setup, size=1)
         connect: Any = distributed.Client
         try:
             self._client = connect(address, timeout=WAIT_SECONDS, set_as_default=False)
@@ -43,42 +54,16 @@ class Cluster(Graders):
             raise InputError(f"No Dask workers are ready at {address}: {error}") from None
         self.size = max(2, len(self._client.nthreads()))
         self._executor = self._client.get_executor(pure=False)
-        self._parcel: Any = None
-
-    def start(self) -> None:
-        """Cases are drawn here, where no student code runs, and sent with the course."""
-        course = Course(self.setup.root, self.setup.settings)
-        jobs.prepare(
-            replace(self.setup, guards=NO_SANDBOX), [exercise.id for exercise in self.exercises]
-        )
-        jobs.close()
-        files = course_files(course) | {
-            path.relative_to(course.root).as_posix(): path.read_bytes()
-            for exercise in self.exercises
-            for path in course.state.glob(f"cases/{exercise.id}.*.cases")
-        }
-        id = digest([files, repr(self.setup)])
-        parcel = Parcel(id, files, course.settings, self.setup.guards, tools())
-        # As a task's result, it is sent to each worker once, and made again if a worker is lost.
-        self._parcel = self._client.submit(_keep, parcel, pure=False)
         try:
-            self._client.run(_check_tools, parcel.tools)
+            self._client.run(_check_tools, _needed_tools(setup.settings))
         except ImportError as error:
             raise GraderFault(f"Install the autograder on each Dask worker: {error}") from None
-        self.submit(jobs.prepare, []).result()
-
-    def draw_for(self, submission: Submission) -> None:
-        """All the cases went with the course."""
+        # As a task's result, it is sent to each worker once, and made again if a worker is lost.
+        self._parcel = self._client.submit(_keep, _pack(setup, exercises), pure=False)
 
     def submit(self, job: Callable[..., Any], *arguments: object) -> Future[Any]:
         future: Future[Any] = self._executor.submit(_run, self._parcel, job, *arguments)
         return future
-
-    def grade(self, work: Work) -> Outcomes:
-        try:
-            yield from super().grade(work)
-        except (CancelledError, distributed.client.ClosedClientError):
-            raise GraderFault("The Dask scheduler was lost. Run this again to resume.") from None
 
     def close(self) -> None:
         with suppress(OSError, RuntimeError, ImportError):
@@ -86,9 +71,39 @@ class Cluster(Graders):
         self._client.close()
 
 
+class ClusterGraders(Graders):
+    def grade(self, work: Work) -> Outcomes:
+        try:
+            yield from super().grade(work)
+        except (CancelledError, distributed.client.ClosedClientError):
+            raise GraderFault("The Dask scheduler was lost. Run this again to resume.") from None
+
+
+def _needed_tools(settings: Settings) -> dict[str, str]:
+    names = {
+        *_NEEDED_TOOLS,
+        *(name.replace("sklearn", "scikit_learn") for name in settings.libraries),
+    }
+    return {name: version for name, version in tools().items() if name in names}
+
+
+def _pack(setup: Setup, exercises: Sequence[Exercise]) -> Parcel:
+    """Draw the cases here, where no student code runs, and pack them with the course."""
+    course = Course(setup.root, setup.settings)
+    prepare(replace(setup, guards=NO_SANDBOX), list(exercises))
+    close_judge()
+    files = graded_files(course.root) | {
+        path.relative_to(course.root).as_posix(): path.read_bytes()
+        for exercise in exercises
+        for path in course.state.glob(f"cases/{exercise.id}.*.cases")
+    }
+    id = digest([files, repr(setup)])
+    return Parcel(id, files, course.settings, setup.guards, _needed_tools(course.settings))
+
+
 # On a worker: Dask may run tasks in many threads, but a judge belongs to one.
 _thread = ThreadPoolExecutor(1)
-_unpacked: dict[str, tuple[jobs.Setup, "tempfile.TemporaryDirectory[str]"]] = {}
+_unpacked: dict[str, tuple[Setup, "tempfile.TemporaryDirectory[str]"]] = {}
 
 
 def _keep(parcel: Parcel) -> Parcel:
@@ -96,7 +111,7 @@ def _keep(parcel: Parcel) -> Parcel:
 
 
 def _check_tools(wanted: dict[str, str]) -> None:
-    if differing := [name for name, version in tools().items() if wanted.get(name) != version]:
+    if differing := [name for name, version in wanted.items() if tools().get(name) != version]:
         raise GraderFault(
             f"A Dask worker has another version of {', '.join(differing)}, which could change "
             "marks. Install the same versions there as here, and restart it."
@@ -109,20 +124,18 @@ def _run(parcel: Parcel, job: Callable[..., Any], *arguments: object) -> Any:
     return _thread.submit(lambda: job(_unpack(parcel, scratch), *arguments)).result()
 
 
-def _unpack(parcel: Parcel, scratch: str) -> jobs.Setup:
+def _unpack(parcel: Parcel, scratch: str) -> Setup:
     if parcel.id not in _unpacked:
         _forget()
         folder = tempfile.TemporaryDirectory(prefix="course-", dir=scratch)
         root = Path(folder.name).resolve()
-        for name, data in parcel.files.items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_bytes(data)
-        _unpacked[parcel.id] = jobs.Setup(root, parcel.settings, parcel.guards), folder
+        write_files(root, parcel.files)
+        _unpacked[parcel.id] = Setup(root, parcel.settings, parcel.guards), folder
     return _unpacked[parcel.id][0]
 
 
 def _forget() -> None:
-    jobs.close()
+    close_judge()
     while _unpacked:
         _unpacked.popitem()[1][1].cleanup()
 

@@ -45,6 +45,8 @@ class Grading:
     guards: tuple[str, ...]
     jobs: int | None = None
     scheduler: str | None = None
+    # The folder that keeps each module's results, so that only what has changed is tested again.
+    reuse: Path | None = None
     # Called as each student is dealt with.
     advance: Callable[[], None] = lambda: None
     graded: int = 0
@@ -65,20 +67,19 @@ class Grading:
 
     def _choose(self, class_size: int) -> "Graders":
         # An unchanged class never gets here, and so never pays for these imports.
-        from autograder.classroom.graders import Graders, Pool
-        from autograder.classroom.jobs import Setup
-        from autograder.judge.pool import core_count
+        from autograder.classroom.graders import Graders
+        from autograder.judge.pool import Pool, Setup, core_count
 
-        setup = Setup(self.course.root, self.course.settings, self.guards)
+        setup = Setup(self.course.root, self.course.settings, self.guards, self.reuse)
         if self.scheduler:
             try:
-                from autograder.classroom.cluster import Cluster
+                from autograder.classroom.cluster import Cluster, ClusterGraders
             except ImportError:
                 raise InputError("--scheduler needs this package's `dask` extra.") from None
-            return Cluster(setup, self.exercises, self.scheduler)
+            return ClusterGraders(Cluster(setup, self.exercises, self.scheduler), self.exercises)
         modules = len({exercise.module for exercise in self.exercises})
         size = min(self.jobs or core_count(), max(class_size, modules))
-        return Pool(setup, self.exercises, size) if size > 1 else Graders(setup, self.exercises)
+        return Graders(Pool(setup, size), self.exercises)
 
     def run(self, download: Download, matches: list[Match], book: Gradebook) -> Run:
         context = fingerprint(self.course, self.exercises, self.guards)

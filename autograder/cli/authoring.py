@@ -22,9 +22,7 @@ def new(module: str) -> None:
     for _, findings in verify_course(course, [module], guards(no_sandbox=True), fix=True):
         if findings.complaints:
             raise GraderFault("\n".join(findings.complaints))
-    click.echo("Edit these, as docs/authoring.md describes:")
-    for path in written:
-        click.echo(f"  {path.relative_to(course.root).as_posix()}")
+    click.echo(f"Edit {written.relative_to(course.root).as_posix()}; see docs/authoring.md.")
     click.echo(f"Then run: autograder verify {module} --fix")
 
 

@@ -1,7 +1,9 @@
 """Commands for one submission, and for the course itself."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,10 +16,29 @@ from autograder.cli.options import (
     only_option,
 )
 
+if TYPE_CHECKING:
+    from autograder.course import Exercise
+    from autograder.judge.judge import Judge
+    from autograder.submission.source import Submission
 
-def _on_a_terminal(message: str) -> None:
-    if sys.stderr.isatty():
-        click.echo(message, err=True)
+# With fewer modules than this to draw, starting processes costs more than it saves.
+_WORTH_A_POOL = 4
+
+
+def _draw_missing(judge: "Judge", submission: "Submission", exercises: list["Exercise"]) -> None:
+    """Draw a new course's cases on all cores, as that is most of the first run's time."""
+    from autograder.judge.pool import Pool, Setup, core_count, prepare
+    from autograder.submission.program import Program
+
+    course = judge.course
+    missing = [e for e in exercises if not judge.suites.location(e, hidden=True).exists()]
+    begun = {e.module for e in filter(Program(submission.sources).started, missing)}
+    if len(begun) >= _WORTH_A_POOL and core_count() > 1:
+        if sys.stderr.isatty():
+            click.echo("Drawing the test cases. This happens once for a course.", err=True)
+        setup = Setup(course.root, course.settings, guards(no_sandbox=True))
+        with closing(Pool(setup, min(core_count(), len(begun)))) as pool:
+            list(pool.for_each_module(prepare, [e for e in missing if e.module in begun]))
 
 
 @click.command()
@@ -34,10 +55,8 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
     """
     from autograder.errors import NoMark
     from autograder.feedback.terminal import open_console, print_grade
-    from autograder.judge.judge import Judge, in_begun_modules
-    from autograder.judge.warmup import draw_missing
+    from autograder.judge.judge import Judge
     from autograder.sandbox.host.private import keep_private
-    from autograder.submission.program import Program
     from autograder.submission.reader import read_submission
 
     course = find_course()
@@ -47,8 +66,7 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
         submission = read_submission(path, course, {e.module for e in exercises})
         with Judge(course, guards(no_sandbox)) as judge:
             judge.prepare([])  # refuses at once if there is no sandbox
-            begun = in_begun_modules(Program(submission.sources), exercises)
-            draw_missing(course, begun, announce=_on_a_terminal)
+            _draw_missing(judge, submission, exercises)
             result = judge.grade(submission, exercises)
     except NoMark as held:
         raise NoMark(f"No mark: the submission is {held.state}. {held}") from None
@@ -63,6 +81,9 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
 @click.argument("targets", nargs=-1, metavar="[TARGET]...")
 @click.option("--fix", is_flag=True, help="Regenerate stubs and recordings; keeps filled-in stubs.")
 @click.option("--mutants", is_flag=True, help="Also mutate the solutions, and list survivors.")
+@click.option(
+    "--faults", is_flag=True, help="Also plant every mistake, to prove it is charged once."
+)
 @click.option("--seed", help="Draw the hidden cases from this seed instead of the course's.")
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes.  [default: one a core]")
 @no_sandbox_option
@@ -71,6 +92,7 @@ def verify(
     targets: tuple[str, ...],
     fix: bool,
     mutants: bool,
+    faults: bool,
     seed: str | None,
     jobs: int | None,
     no_sandbox: bool,
@@ -82,7 +104,7 @@ def verify(
 
     total: Counter[str] = Counter()
     course = find_course()
-    run = verify_course(course, targets, guards(no_sandbox), fix, mutants, seed, jobs)
+    run = verify_course(course, targets, guards(no_sandbox), fix, mutants, seed, jobs, faults)
     for module, findings in run:
         counts = ", ".join(f"{count} {what}" for what, count in findings.counts.items())
         click.echo(f"{module}: {counts}")

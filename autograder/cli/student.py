@@ -26,7 +26,7 @@ def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
     course = find_course()
     console = open_console()
     passed = False
-    with Judge(course, IMITATION, hidden=False) as judge:
+    with Judge(course, IMITATION, hidden=False, reuse=course.state / "checks") as judge:
         checker = Checker(judge, course.select(targets))
         for result in checker.watch() if watch else [checker.check()]:
             if isinstance(result, Exception):
@@ -63,7 +63,7 @@ def hint(target: str | None) -> None:
         from autograder.sandbox.host.launch import IMITATION
         from autograder.study.checker import Checker
 
-        with Judge(course, IMITATION, hidden=False) as judge:
+        with Judge(course, IMITATION, hidden=False, reuse=course.state / "checks") as judge:
             upcoming = next_exercise(Checker(judge, exercises).check())
         if upcoming is None:
             console.print("All of these pass the visible tests. Name one exercise for its hints.")

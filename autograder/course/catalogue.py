@@ -6,56 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from msgspec import Struct
-
 from autograder.course import files
-from autograder.course.bans import check_bans
-from autograder.course.settings import Positive, Settings, convert, read_settings, read_toml
+from autograder.course.contract import Contract, read_contract
+from autograder.course.modules import Exercise, Module, read_module
+from autograder.course.settings import Settings, read_settings
 from autograder.errors import InputError
 
 PUBLIC_SEED = "public"
-
-
-class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
-    module: str
-    name: str
-    points: Positive = 1.0
-    without: tuple[str, ...] = ()
-    allow: tuple[str, ...] = ()
-    hints: tuple[str, ...] = ()
-    members: tuple[str, ...] = ()
-    needs: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        check_bans(self.without)
-
-    @property
-    def id(self) -> str:
-        return f"{self.module}.{self.name}"
-
-    @property
-    def definition(self) -> str:
-        """The function or class that the student writes."""
-        return self.name.partition(".")[0]
-
-    @property
-    def cell(self) -> str:
-        """The name of the exercise's graded cell in a notebook."""
-        return "check_" + self.name.replace(".", "_")
-
-
-class Module(Struct, frozen=True, forbid_unknown_fields=True):
-    name: str
-    title: str
-    order: float
-    exercises: tuple[Exercise, ...]
-
-
-def _read_module(path: Path) -> Module:
-    table = read_toml(path)
-    entries = convert(table.get("exercises", {}), dict[str, dict[str, object]], path)
-    exercises = [{**entry, "module": path.stem, "name": name} for name, entry in entries.items()]
-    return convert({**table, "name": path.stem, "exercises": exercises}, Module, path)
 
 
 @dataclass(frozen=True)
@@ -77,8 +34,15 @@ class Course:
 
     @cached_property
     def modules(self) -> dict[str, Module]:
-        found = [_read_module(path) for path in sorted((self.root / "course").glob("*.toml"))]
+        """The modules in course order. Each has a solution, settings, or both."""
+        paths = [*self.root.glob("course/*.toml"), *self.root.glob("solutions/[!_.]*.py")]
+        names = sorted({path.stem for path in paths})
+        found = [module for name in names if (module := read_module(self.root, name))]
         return {module.name: module for module in sorted(found, key=lambda m: m.order)}
+
+    @cached_property
+    def contracts(self) -> dict[str, Contract]:
+        return {name: read_contract(self.root, name) for name in self.modules}
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -144,5 +108,5 @@ class Course:
 
     @property
     def state(self) -> Path:
-        """Untracked working data: drawn cases, and the hints seen so far."""
+        """The folder of untracked working data: drawn cases, results, and the hints seen."""
         return self.root / ".autograder"

@@ -11,6 +11,8 @@ Files = dict[str, bytes]
 
 SOLUTION = "solutions/{module}.py"
 STUB = "exercises/{module}.py"
+# The stub as it was released, which a student's copy needs once STUB has been filled in.
+CONTRACT = "course/stubs/{module}.py"
 NOTEBOOK = "notebooks/{module}.ipynb"
 SETTINGS = "course/{module}.toml"
 PICTURE = "course/pictures/{module}.py"
@@ -73,6 +75,7 @@ TABLE = (
     Row("tests/", Who.STAFF, graded=True),
     Row(DATA, Who.USED, graded=True),
     Row(SETTINGS, Who.MODULE, graded=True),
+    Row(CONTRACT, Who.MADE, graded=True),
     Row(RECORDING, Who.MODULE, graded=True),
     Row(PICTURE, Who.MODULE),
     Row("course/", Who.STAFF, graded=True),

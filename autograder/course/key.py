@@ -1,21 +1,23 @@
-"""Everything but the submission that a result depends on."""
+"""The one key for everything, other than the submission, that a module's result depends on.
+
+Stored cases, stored results and a pull request's comment are reused only under an equal key.
+"""
 
 import hashlib
 import os
+import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
+from pathlib import Path, PurePosixPath
 
 import msgspec
-from msgspec.structs import replace
 
-from autograder.course import Course, Exercise
+from autograder.course import Course, Exercise, files
 
-# Folders of tests/ that prove the course or the engine, and take no part in grading.
-_UNUSED_TESTS = {"alternatives", "engine", "lessons", "mistakes", "mutants", "oracles"}
-# Tests and student code run on these.
-_LIBRARIES = ("hypothesis", "matplotlib", "msgpack", "msgspec", "numpy", "pytest")
+# The parts of the engine that take no part in reaching a result.
+_OUTER_PARTS = ("authoring", "classroom", "cli", "github", "gradescope", "study")
+_MARKING_SETTINGS = ("seed", "examples", "without", "twins", "limits", "libraries")
 
 
 def digest(parts: Iterable[object]) -> str:
@@ -25,43 +27,82 @@ def digest(parts: Iterable[object]) -> str:
     return total.hexdigest()
 
 
-def course_files(course: Course) -> dict[str, bytes]:
-    """The files that grading reads, besides the settings."""
-    root = course.root
-    tests = [path for path in (root / "tests").glob("*") if path.name not in _UNUSED_TESTS]
-    paths = [*tests, *root.glob("conftest.py"), *root.glob("course/*.toml")]
-    for folder in (*tests, root / "solutions", root / "course" / "recordings"):
-        paths += folder.rglob("*")
-    names = {path.relative_to(root).as_posix(): path for path in paths}
-    return {
-        name: path.read_bytes()
-        for name, path in sorted(names.items())
-        if "/." not in name and "__pycache__" not in name and path.is_file()
-    }
-
-
 @cache
 def tools() -> dict[str, str]:
-    """The versions of Python, the libraries and the engine."""
+    """The versions of Python, the engine and every installed library."""
     engine = Path(__file__).parents[1]
-    return {
-        "Python": ".".join(map(str, sys.version_info[:2])),
-        "autograder": digest(path.read_bytes() for path in sorted(engine.rglob("*.py"))),
-        **_library_versions(),
-    }
-
-
-def _library_versions() -> dict[str, str]:
-    """From the names of their metadata folders, as importlib.metadata is slow to import."""
+    parts = [part for part in sorted(engine.iterdir()) if part.name not in _OUTER_PARTS]
+    sources = [*engine.glob("*.py"), *(path for part in parts for path in part.rglob("*.py"))]
+    # The names of the metadata folders hold the versions. importlib.metadata opens each one,
+    # which would take longer than an unchanged regrade does.
     names = [name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder)]
     records = [name.lower() for name in names if name.endswith((".dist-info", ".egg-info"))]
     return {
-        library: next((name for name in records if name.startswith(f"{library}-")), "unknown")
-        for library in _LIBRARIES
+        **{record.partition("-")[0]: record for record in sorted(records)},
+        "Python": ".".join(map(str, sys.version_info[:2])),
+        "autograder": digest(path.read_bytes() for path in sorted(sources)),
     }
 
 
-def fingerprint(course: Course, exercises: Sequence[Exercise], guards: Collection[str]) -> str:
-    settings = replace(course.settings, title="", released=(), assignments={})
-    ids = [exercise.id for exercise in exercises]
-    return digest([tools(), course_files(course), repr(settings), ids, sorted(guards)])
+class Keys:
+    """The keys of a course's modules, from its files as they were when first asked for."""
+
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._keys: dict[str, str] = {}
+
+    @cached_property
+    def files(self) -> files.Files:
+        return files.graded_files(self._course.root)
+
+    @cached_property
+    def _by_owner(self) -> dict[str, list[str]]:
+        """The files of each module, and under "" those that any module may use."""
+        modules = self._course.modules
+        kinds = [files.SOLUTION, files.CONTRACT, files.SETTINGS, files.RECORDING]
+        kinds += [files.VISIBLE, files.HIDDEN, files.PROBES, files.SUPPORT]
+        owners = {kind.format(module=module): module for module in modules for kind in kinds}
+        found: dict[str, list[str]] = {name: [] for name in ["", *modules]}
+        for name in self.files:
+            found[owners.get(name, "")].append(name)
+        return found
+
+    @cache  # noqa: B019 (a process makes only a few of these objects)
+    def _imports(self, owner: str) -> set[str]:
+        code = b"\n".join(self.files[name] for name in self._by_owner[owner] if name[-3:] == ".py")
+        lines = re.findall(rb"\b(?:from +\S+ +)?import +(?:\([^)]*|.*)", code)
+        words = set(re.findall(r"[^\W_]\w*", b" ".join(lines).decode(errors="replace")))
+        return {word.removeprefix("test_") for word in words} & self._course.modules.keys()
+
+    def covered(self, module: str) -> list[str]:
+        """The files under a module's key: shared ones, its own, and those of what they import."""
+        owners, pending = set(), ["", module]
+        while pending:
+            owners.add(owner := pending.pop())
+            pending += self._imports(owner) - owners
+        return sorted(name for owner in owners for name in self._by_owner[owner])
+
+    def of(self, module: str) -> str:
+        if module not in self._keys:
+            settings = [getattr(self._course.settings, name) for name in _MARKING_SETTINGS]
+            contents = {name: self.files[name] for name in self.covered(module)}
+            self._keys[module] = digest([tools(), repr(settings), module, contents])
+        return self._keys[module]
+
+    def covers(self, module: str, path: str) -> bool:
+        """Whether a change to this file or folder, or its appearing, changes the module's key."""
+        name = PurePosixPath(Path(os.path.relpath(path, self._course.root)).as_posix())
+        if str(name) in self.files:
+            return str(name) in self.covered(module)
+        return files.row_for(f"{name}/_" if os.path.isdir(path) else str(name)).graded
+
+
+def fingerprint(course: Course, exercises: Iterable[Exercise], guards: Collection[str]) -> str:
+    """The key for a whole result. An exercise may call any released one that comes before it."""
+    keys, exercises = Keys(course), list(exercises)
+    order = list(course.modules)
+    last = max((order.index(exercise.module) for exercise in exercises), default=-1)
+    used = {e.module for e in course.select() if order.index(e.module) < last}
+    used |= {exercise.module for exercise in exercises}
+    modules = [keys.of(module) for module in order if module in used]
+    return digest([modules, [exercise.id for exercise in exercises], sorted(guards)])

@@ -37,6 +37,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     # The modules that students have; until a release, all of them count.
     released: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
+    # Libraries that are slow to import, such as pandas. Workers start with them loaded.
+    libraries: tuple[str, ...] = ()
     twins: dict[str, tuple[str, ...]] = {}
     limits: Limits = Limits()
     assignments: dict[str, Assignment] = {}

@@ -1,23 +1,100 @@
 """Making a stub from a marked solution."""
 
+import ast
 import re
 
 from autograder.errors import InputError
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 _REGION = re.compile(rf"^([ \t]*){BEGIN}.*?{END}[^\n]*\n?", re.MULTILINE | re.DOTALL)
+_ASSIGNMENT = re.compile(r"^([A-Za-z]\w*)(?:: [^=\n]+)? = ", re.MULTILINE)
 
 
 def make_stub(solution: str, origin: object = "the solution") -> str:
-    """Replace each marked region by a TODO; one at top level holds helpers and is left out."""
+    """Replace each marked region by a TODO, and leave out `@inputs`.
+
+    A region at top level holds helpers, and is left out. If it sets a variable that the module's
+    docstring or a comment names, that variable is asked for, and the stub has a blank for it.
+    """
     if not re.fullmatch("(BEGINEND)*", "".join(re.findall("### (BEGIN|END) SOLUTION", solution))):
         raise InputError(f"In {origin}, each {BEGIN} needs one {END} after it.")
+    if "autograder.testing" in solution:
+        solution = without_inputs(solution, origin, keep_lines=False)
 
     def blank(region: re.Match[str]) -> str:
-        indent = region[1]
-        return f"{indent}# TODO\n{indent}raise NotImplementedError\n" if indent else ""
+        if indent := region[1]:
+            return f"{indent}# TODO\n{indent}raise NotImplementedError\n"
+        names = dict.fromkeys(_ASSIGNMENT.findall(region[0]))
+        return "".join(f"{name} = ...  # TODO\n" for name in names if _asks_for(solution, name))
 
     stub = _REGION.sub(blank, solution)
     if BEGIN in stub:
         raise InputError(f"In {origin}, put each {BEGIN} on a line of its own.")
+    stub = re.sub(r"\n{3,}(?=import |from )", "\n\n", stub)
     return re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
+
+
+def _asks_for(solution: str, name: str) -> bool:
+    """Whether a comment or a string at top level has the name in backticks."""
+    public = _REGION.sub("", solution)
+    prose = re.findall(r'^#.*|^r?"""(?s:.*?)"""', public, re.MULTILINE)
+    return any(f"`{name}`" in text for text in prose)
+
+
+def parse(text: str, origin: object) -> ast.Module:
+    try:
+        return ast.parse(text)
+    except SyntaxError as error:
+        raise InputError(f"In {origin}, line {error.lineno}: {error.msg}.") from None
+
+
+def is_inputs(decorator: ast.expr) -> bool:
+    return isinstance(decorator, ast.Call) and ast.unparse(decorator.func) == "inputs"
+
+
+def without_inputs(solution: str, origin: object, keep_lines: bool = True) -> str:
+    """Remove each `@inputs`, and the imports and helpers that only they use."""
+    tree = parse(solution, origin)
+    gone: list[ast.expr | ast.stmt] = [
+        decorator
+        for node in ast.walk(tree)
+        for decorator in getattr(node, "decorator_list", ())
+        if is_inputs(decorator)
+    ]
+    wanted = {name for node in gone for name in _names(node)}
+    for statement in reversed(tree.body):
+        bound = _bound(statement, ast.get_source_segment(solution, statement) or "")
+        if bound & wanted and not bound & _names(tree, skip=[*gone, statement]):
+            gone.append(statement)
+            wanted |= _names(statement)
+    numbers = {
+        number
+        for node in gone
+        for part in [node, *getattr(node, "decorator_list", ())]
+        for number in range(part.lineno, (part.end_lineno or 0) + 1)
+    }
+    lines = enumerate(solution.split("\n"), 1)
+    return "\n".join(
+        "" if number in numbers else line
+        for number, line in lines
+        if keep_lines or number not in numbers
+    )
+
+
+def _bound(statement: ast.stmt, text: str) -> set[str]:
+    """The names that a statement binds, if it may be there only for `@inputs`."""
+    match statement:
+        case ast.Import(names=names) | ast.ImportFrom(names=names):
+            if re.search(r"\b(autograder|hypothesis)\b", text):
+                return {(alias.asname or alias.name).partition(".")[0] for alias in names}
+        case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
+            if BEGIN not in text and not (name.isupper() and name[0] != "_"):
+                return {name}
+    return set()
+
+
+def _names(node: ast.AST, skip: list[ast.expr | ast.stmt] | None = None) -> set[str]:
+    if skip and node in skip:
+        return set()
+    found = {node.id} if isinstance(node, ast.Name) else set()
+    return found.union(*(_names(child, skip) for child in ast.iter_child_nodes(node)))

@@ -28,6 +28,10 @@ def diagnose(seen: list[Observation], recording: Recording, general: bool) -> st
     return general_advice(seen, recording.right) if general else None
 
 
+def is_right_on_valid_input(seen: list[Observation], recording: Recording) -> bool:
+    return all(same(s, r, r) for s, r in zip(seen, recording.right) if not r.raised)
+
+
 def _agrees_on_a_value(row: Row) -> bool:
     """Crashing everywhere, as any typo does, is evidence of nothing."""
     student, mistake, _ = row

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.judge.subject import MAX_CALLS_SHOWN, Call, Subject
+from autograder.errors import Mismatch
 from autograder.result import Status
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.handle import Handle
-from autograder.sandbox.host.remote import Raised, Remote
+from autograder.sandbox.host.raised import Raised
+from autograder.sandbox.host.remote import MAX_CALLS_SHOWN, Call, Remote
 from autograder.sandbox.worker.calls import BINARY, COMPARISONS
 from autograder.sandbox.worker.loader import describe_error
 from autograder.sandbox.worker.wire import Surface
 from autograder.submission.source import Source
-from autograder.testing.checks import Mismatch
 from autograder.testing.show import show
 from autograder.text import printable
 
@@ -29,12 +29,11 @@ class Failure:
     place: tuple[str, int] | None = None
 
 
-def explain(error: BaseException, subject: Subject) -> Failure:
-    calls = list(subject.calls)
-    sources: dict[str, Source] = {}
-    if isinstance(subject, Remote):
-        sources = subject.worker.sources
-        error, calls = subject.lost or (error, calls)
+def explain(error: BaseException, remote: Remote) -> Failure:
+    """Describe how the remote's current case failed."""
+    sources = remote.worker.sources
+    error, calls = remote.lost or (error, list(remote.calls))
+    calls = calls[-MAX_CALLS_SHOWN:]
     rows = _transcript(calls)
     status: Status = "failed"
     place = None
@@ -66,6 +65,18 @@ def explain(error: BaseException, subject: Subject) -> Failure:
     return Failure(status, _table(rows), place)
 
 
+def explain_breach(rule: str, call: Call, place: int) -> Failure:
+    """Describe how a call broke a side rule. `place` is that of the argument concerned."""
+    if rule == "rng":
+        expected = "every random number to come from rng"
+        why = "The call used a global or unseeded generator."
+    else:
+        expected = "the arguments to be left as they were"
+        argument = show([*call.args, *call.kwargs.values()][place], 10)
+        why = f"The call changed its argument {argument}. Work on a copy."
+    return Failure("failed", _table([*_transcript([call]), ("Expected", expected), ("", why)]))
+
+
 def _table(rows: list[tuple[str, str]]) -> str:
     return "\n".join(
         f"{label + ':' if label else '':{_LABEL_WIDTH}}"
@@ -91,7 +102,7 @@ def _is_question(call: Call) -> bool:
 
 
 def _crash(error: Raised, sources: dict[str, Source]) -> list[tuple[str, str]]:
-    rows = [("Raised", str(error.args[0]))]
+    rows = [("Raised", error.text)]
     for module, line, function in error.frames:
         source = sources[module]
         rows.append(("", f"{source.where(line)}, in {function}\n  {source.line(line)[:200]}"))
@@ -120,6 +131,8 @@ def _transcript(calls: Sequence[Call]) -> list[tuple[str, str]]:
         if not isinstance(call.value, Handle):
             known = call.value is not None and call is not calls[-1]
             lines.append(f"{text}  # {show(call.value, 10)}" if known else text)
+        elif call.value._number in names:
+            lines.append(f"{text}  # {names[call.value._number]}")
         elif call.target == ".getattr":
             names[call.value._number] = text
         else:
@@ -138,6 +151,8 @@ def _expression(call: Call, names: dict[int, str]) -> str:
     args = [write(value) for value in call.args]
     keywords = [f"{name}={write(value)}" for name, value in call.kwargs.items()]
     operation = call.target.removeprefix(".")
+    if call.target.startswith("="):
+        return call.target[1:]
     if operation == call.target:
         return f"{operation}({', '.join(args + keywords)})"
     if symbol := BINARY.get(operation) or COMPARISONS.get(operation):

@@ -6,12 +6,13 @@ import click
 from msgspec.structs import replace
 
 from autograder.course import Course
-from autograder.course.key import course_files, digest, tools
+from autograder.course.key import digest, fingerprint
 from autograder.errors import GraderFault, InputError, NoMark
 from autograder.github import actions, tasks
 from autograder.github.api import GitHub, Refused, Throttled
 from autograder.github.comments import marker, open_pulls, our_comments
 from autograder.github.work import Downloader
+from autograder.sandbox.host.launch import SANDBOX
 from autograder.text import printable
 
 # Keeps one run inside a free account's artifact storage; the rest waits for the next run.
@@ -19,15 +20,8 @@ MAX_QUEUE_MB = 200
 
 
 def edition(course: Course, marks: bool) -> str:
-    """Changes with whatever can change a comment, but not with work on unreleased modules."""
-    unreleased = course.modules.keys() - set(course.settings.released)
-    files = {
-        name: content
-        for name, content in course_files(course).items()
-        if Path(name).stem.removeprefix("test_") not in unreleased
-    }
-    settings = replace(course.settings, title="", assignments={})
-    return digest([tools(), files, repr(settings), marks])[:16]
+    """Make a key that changes with whatever can change a comment."""
+    return digest([fingerprint(course, course.select(), SANDBOX), marks])[:16]
 
 
 def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bool) -> None:

@@ -1,21 +1,25 @@
 """The judge: marks any number of submissions against one course."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import math
+import time
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Self
 
-from autograder.course import Course, Exercise
+from autograder.course import Course, Exercise, files
+from autograder.course.key import digest
 from autograder.errors import InputError
-from autograder.feedback.diagnosis import diagnose
-from autograder.feedback.probes import Observation, Probes
-from autograder.judge.bench import Bench
-from autograder.judge.marks import NOT_RUN, Attempt, mark
+from autograder.feedback.probes import Observation
+from autograder.judge import store
+from autograder.judge.earlier import Earlier
+from autograder.judge.grading import OUT_OF_TIME, Grading
+from autograder.judge.probes import Probes
+from autograder.judge.report import report
 from autograder.judge.suites import Suites
+from autograder.judge.work import Work
 from autograder.result import Result
 from autograder.sandbox.host.launch import SANDBOX, open_launcher
-from autograder.sandbox.host.remote import Remote
-from autograder.submission.program import Program
 from autograder.submission.review import require_files
 from autograder.submission.source import Submission
 
@@ -24,11 +28,16 @@ class Judge:
     """Use one judge at a time in a process, from one thread.
 
     `hidden=False` gives `check`: the visible suites alone, with failing cases shrunk.
-    `guards` is `SANDBOX`, or `NO_SANDBOX` for trusted code.
+    `guards` is `SANDBOX`, or `NO_SANDBOX` for trusted code. With a folder as `reuse`, each
+    module's result is kept there, and used again while nothing that it depends on has changed.
     """
 
     def __init__(
-        self, course: Course, guards: Collection[str] = SANDBOX, hidden: bool = True
+        self,
+        course: Course,
+        guards: Collection[str] = SANDBOX,
+        hidden: bool = True,
+        reuse: Path | None = None,
     ) -> None:
         if hidden and not course.has_solutions:
             raise InputError(
@@ -36,11 +45,14 @@ class Judge:
                 "Use `autograder check`."
             )
         self.course = course
-        self._hidden = hidden
-        self._launcher = open_launcher(course, guards)
-        self._launcher_proved = not hidden
+        self.hidden = hidden
+        self.launcher = open_launcher(course, guards)
+        self.earlier = Earlier(course, guards)
         self.suites = Suites(course)
-        self.probes = Probes(course)
+        self.probes = Probes(self.suites)
+        self._guards = sorted(guards)
+        self._reuse = reuse
+        self._launcher_proved = not hidden
 
     def __enter__(self) -> Self:
         return self
@@ -49,103 +61,84 @@ class Judge:
         self.close()
 
     def close(self) -> None:
-        self._launcher.close()
+        self.launcher.close()
+        self.earlier.close()
         self.suites.close()
 
     def prepare(self, exercises: Iterable[Exercise]) -> None:
         """Raise a `GraderFault` now if the sandbox, a test or the reference is not sound."""
         if not self._launcher_proved:
-            self._launcher.start()
-            self._launcher.stop()
+            self.launcher.start()
+            self.launcher.stop()
             self._launcher_proved = True
-        for exercise in exercises:
-            for hidden in {False, self._hidden}:
-                self.suites.ready(exercise, hidden)
+        with self.suites.session.active():
+            for exercise in exercises:
+                for hidden in {False, self.hidden}:
+                    self.suites.ready(exercise, hidden)
 
     def grade(
-        self, submission: Submission, exercises: Sequence[Exercise], quick: bool = False
+        self,
+        submission: Submission,
+        exercises: Sequence[Exercise],
+        quick: bool = False,
+        seconds: float = math.inf,
     ) -> Result:
-        """The instructor's view of the result; see `Result.for_student`.
+        """Mark a submission. This is the instructor's view; see `Result.for_student`.
 
-        `quick` ends each exercise at its first failure, and gives no advice.
+        `quick` ends each exercise at its first failure, and gives no advice. After `seconds`,
+        the marks that are finished stand, and the other exercises are reported as not run.
         """
-        bench = Bench(self.course, submission)
-        warnings = submission.warnings
-        if self._hidden:
-            warnings += require_files(bench.program, exercises, self.course)
-            self.prepare(in_begun_modules(bench.program, exercises))
-        notes = dict.fromkeys(submission.notes)
-        attempts = self._attempt(bench, exercises, notes, quick)
-        failing = [a for a in attempts.values() if not a.passed and not a.obstacle and not quick]
-        needed = {other for a in failing for other in bench.review(a.exercise).needs}
-        extra = [e for e in self.course.exercises.values() if e in needed and e.id not in attempts]
-        known = attempts | self._attempt(bench, extra, {}, quick=True)
-        for attempt in failing:
-            needs = bench.review(attempt.exercise).needs
-            broken = [other for other in needs if not known[other.id].passed]
-            roots = [o for o in broken if not set(bench.review(o).needs) & set(broken)]
-            attempt.fix_first = roots or broken
-        # What a broken helper causes is no mistake of the exercise that calls it.
-        self._advise(bench, [a for a in failing if not a.fix_first])
-        results = [
-            mark(a, bench.sources, bench.program.line(a.exercise)) for a in attempts.values()
-        ]
-        return Result.of(results, tuple(notes), warnings)
+        work = Work(self.course, submission)
+        grading = Grading(self, work, quick, time.monotonic() + seconds)
+        parts = [Result.of([], submission.notes, submission.warnings)]
+        with self.suites.session.active():
+            for _, group in groupby(exercises, key=lambda exercise: exercise.module):
+                parts.append(self._grade_module(grading, submission, list(group), quick))
+        result = Result.joined(parts)
+        if late := [e.id for e in result.exercises if e.feedback == OUT_OF_TIME.text]:
+            text = f"The time for grading ran out, so these were not run: {', '.join(late)}."
+            result = Result.joined([result, Result.of([], (text,), (text,), reusable=False)])
+        return result
+
+    def _grade_module(
+        self, grading: Grading, submission: Submission, exercises: list[Exercise], quick: bool
+    ) -> Result:
+        module, work = exercises[0].module, grading.work
+        used = submission.used_by(module)
+        modules = [name for name in self.course.modules if name == module or name in used]
+        place, key = None, ""
+        if self._reuse and not quick:
+            asked = [[e.id for e in exercises], [e.id for e in self.course.select()], self._guards]
+            key = digest([*map(self.suites.keys.of, modules), *asked, self.hidden, used])
+            # A student's own results replace one another, and a class's are told apart.
+            place = self._reuse / (digest([module, used]) if self.hidden else module)
+            if stored := store.load(place, key, Result):
+                return stored
+        warnings = require_files(work.program, exercises, self.course) if self.hidden else ()
+        if self.hidden and any(map(work.program.started, exercises)):
+            self.prepare(exercises)  # an untouched module earns 0 whatever its cases are
+        attempts = grading.settle(exercises)
+        is_private = self._has_private_data(module)
+        result = Result.of(
+            [report(attempt, grading.mark(attempt), work, is_private) for attempt in attempts],
+            tuple(grading.notes.get(module, ())),
+            (*warnings, *(grading.warnings[e.id] for e in exercises if e.id in grading.warnings)),
+            reusable=self.suites.unkeyed.keys().isdisjoint(modules),
+        )
+        if place and result.reusable and grading.has_time():
+            store.save(place, key, result)
+        return result
+
+    def _has_private_data(self, module: str) -> bool:
+        """Whether the module's hidden tests may pass rows of a private file."""
+        keys = self.suites.keys
+        private = [Path(name).stem for name in keys.files if name.startswith(files.PRIVATE_DATA)]
+        code = [keys.files[name] for name in keys.covered(module) if name.endswith(".py")]
+        words = [*map(str.encode, private), b"hidden/data", b'/ "data"'] if private else []
+        return any(word in text for text in code for word in words)
 
     def observe(self, submission: Submission, exercise: Exercise) -> list[Observation]:
-        """What a submission does on an exercise's probes."""
-        with self._remote(Bench(self.course, submission), [exercise]) as subject:
-            return self.probes.observe(exercise, subject)
-
-    @contextmanager
-    def _remote(self, bench: Bench, exercises: list[Exercise]) -> Iterator[Remote]:
-        subject = bench.remote(self._launcher, exercises[0].module, exercises)
-        try:
-            yield subject
-        finally:
-            subject.worker.stop()
-
-    def _attempt(
-        self, bench: Bench, exercises: Sequence[Exercise], notes: dict[str, None], quick: bool
-    ) -> dict[str, Attempt]:
-        attempts = {e.id: Attempt(e, bench.obstacle(e)) for e in exercises}
-        for group in _by_module(a for a in attempts.values() if not a.obstacle):
-            with self._remote(bench, [attempt.exercise for attempt in group]) as subject:
-                # A worker sees no visible test after a hidden one, so nothing can leak that way.
-                for attempt in group:
-                    self._run_suite(attempt, subject, hidden=False, quick=quick)
-                notes.update(dict.fromkeys(subject.notes()))
-                for attempt in group if self._hidden else []:
-                    self._run_suite(attempt, subject, hidden=True, quick=quick)
-        return attempts
-
-    def _run_suite(self, attempt: Attempt, subject: Remote, hidden: bool, quick: bool) -> None:
-        for test in self.suites.ready(attempt.exercise, hidden):
-            subject.hurried = attempt.timed_out
-            if quick and not attempt.passed:
-                attempt.outcomes.append((test.identity, NOT_RUN))
-            else:
-                shrink = not self._hidden and not quick and attempt.passed
-                attempt.outcomes.append((test.identity, self.suites.run(test, subject, shrink)))
-
-    def _advise(self, bench: Bench, attempts: list[Attempt]) -> None:
-        """Probes run in a fresh worker, which has seen no hidden case."""
-        for group in _by_module(attempts):
-            with self._remote(bench, [attempt.exercise for attempt in group]) as subject:
-                for attempt in group:
-                    if recording := self.probes.recording(attempt.exercise):
-                        subject.hurried = attempt.timed_out
-                        seen = self.probes.observe(attempt.exercise, subject)
-                        general = bool(attempt.failures(hidden=False))
-                        attempt.advice = diagnose(seen, recording, general)
-
-
-def in_begun_modules(program: Program, exercises: Sequence[Exercise]) -> list[Exercise]:
-    """The exercises worth drawing cases for: an untouched module earns 0 whatever they are."""
-    begun = {exercise.module for exercise in exercises if program.started(exercise)}
-    return [exercise for exercise in exercises if exercise.module in begun]
-
-
-def _by_module(attempts: Iterable[Attempt]) -> Iterator[list[Attempt]]:
-    for _, group in groupby(attempts, key=lambda attempt: attempt.exercise.module):
-        yield list(group)
+        """Watch what a submission does on an exercise's probes."""
+        grading = Grading(self, Work(self.course, submission), False, math.inf)
+        with self.suites.session.active(), grading.remote(exercise.module) as remote:
+            return self.probes.observe(exercise, remote)

@@ -1,80 +1,128 @@
-"""From the outcomes of an exercise's tests to its mark and its feedback."""
+"""The mark of an attempt, and its working. docs/marks.md states the same rules in prose."""
 
-import textwrap
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from typing import NamedTuple
 
-from autograder.course import Exercise
-from autograder.feedback.explain import Failure
-from autograder.judge.items import Identity
-from autograder.result import ExerciseResult, Status, Verdict
-from autograder.submission.source import Source
+from autograder.judge.attempt import Attempt
+from autograder.judge.runner import Outcome
+from autograder.judge.trivial import Bar, share
 
-NOT_RUN = Failure("failed", "Not run.")
-
-
-@dataclass
-class Attempt:
-    exercise: Exercise
-    # What made testing pointless, such as a ban or an untouched stub.
-    obstacle: Failure | None = None
-    outcomes: list[tuple[Identity, Failure | None]] = field(default_factory=list)
-    fix_first: list[Exercise] = field(default_factory=list)
-    advice: str | None = None
-
-    def failures(self, hidden: bool) -> list[tuple[Identity, Failure]]:
-        return [(test, f) for test, f in self.outcomes if f and test.hidden == hidden]
-
-    @property
-    def passed(self) -> bool:
-        return self.obstacle is None and all(failure is None for _, failure in self.outcomes)
-
-    @property
-    def timed_out(self) -> bool:
-        return any(failure and failure.status == "timeout" for _, failure in self.outcomes)
+# All are percentages. An answer that is right on no more than LEAST of the ordinary cases earns 0.
+LEAST = 25
+# An answer that fails a test keeps BASE of its credit, and up to BY_TESTS more.
+BASE, BY_TESTS = 60, 30
+NEAR_MISS = 20
+SIDE_RULE = 25
+RULES = {"arguments": "Leaves its arguments unchanged", "rng": "Draws only from rng"}
 
 
-def mark(attempt: Attempt, sources: dict[str, Source], line: int | None) -> ExerciseResult:
-    exercise, outcomes = attempt.exercise, attempt.outcomes
-    visible, hidden = attempt.failures(hidden=False), attempt.failures(hidden=True)
-    passed = [test for test, failure in outcomes if failure is None]
-    with_hidden = any(test.hidden for test, _ in outcomes)
-    earns = bool(passed) and (not with_hidden or any(t.hidden and t.varied for t in passed))
+class Mark(NamedTuple):
+    score: float
+    working: str = ""
 
-    # Only a visible failure may shape what a student sees, even the status.
-    first = attempt.obstacle or (visible[0][1] if visible else None)
-    status: Status = first.status if first else "failed" if hidden else "passed"
-    module, line = (first and first.place) or (exercise.module, line)
-    source = sources.get(module)
-    return ExerciseResult(
-        id=exercise.id,
-        status=status,
-        score=round(exercise.points * len(passed) / len(outcomes), 4) if earns else 0.0,
-        max_score=exercise.points,
-        feedback=_feedback(attempt, unearned=bool(passed) and not earns),
-        mistake=attempt.advice,
-        tests=tuple(Verdict(test.title, test.hidden, f is None) for test, f in outcomes),
-        file=source.file if source else None,
-        line=line if source and not source.cells else None,
-        detail="\n".join(_in_full(*pair) for pair in hidden) or None,
+
+def percent(outcomes: list[Outcome], *kinds: str) -> int:
+    """A whole percentage of cases, which is 100 only if it is all of them."""
+    found = share(outcomes, *kinds)
+    return 100 if found == 1 else min(99, round(100 * found))
+
+
+def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Mark:
+    """Work out the mark. Each figure is worked from the whole percentages that are shown."""
+    points = attempt.exercise.points
+    if attempt.obstacle or attempt.passed:
+        return Mark(0.0 if attempt.obstacle else points)
+    judged = [o for o in attempt.outcomes if o.failure or o.count("right")]
+    factors: list[int] = []
+    sentences: list[str] = []
+    if any(outcome.failure for outcome in judged):
+        hidden = [outcome for outcome in attempt.outcomes if outcome.test.identity.hidden]
+        if attempt.exercise.marking == "tests" or not hidden:
+            return _by_tests(attempt, judged)
+        factors, sentences = _in_proportion(hidden, judged, bar)
+    if 0 in factors:
+        return Mark(0.0, " ".join(sentences))
+    if broken := attempt.breaches():
+        factors.append(100 - SIDE_RULE * len(broken))
+        which = "both side rules" if len(broken) > 1 else "a side rule"
+        sentences.append(f"Breaking {which} keeps {factors[-1]}%.")
+    score = points
+    for factor in factors:
+        score *= factor / 100
+    score = _short_of(points, score)
+    product = " × ".join([f"{points:g}", *(f"{factor}%" for factor in factors)])
+    return Mark(score, " ".join([*sentences, f"The mark is {product} = {score:g}."]))
+
+
+def _short_of(points: float, score: float) -> float:
+    """Round a score that is neither 0 nor full, and keep it from looking like either."""
+    return round(max(0.0, min(max(score + 1e-9, 0.01), points - 0.01)), 2)
+
+
+def _weights(judged: list[Outcome]) -> tuple[float, float]:
+    """The weight of the tests that passed, and of all."""
+    passed = sum(o.test.identity.weight for o in judged if not o.failure)
+    return passed, sum(outcome.test.identity.weight for outcome in judged)
+
+
+def _tests(judged: list[Outcome]) -> str:
+    passed, total = _weights(judged)
+    if all(outcome.test.identity.weight == 1 for outcome in judged):
+        return f"{passed:g} of {total:g} tests"
+    return f"tests that weigh {passed:g} of {total:g}"
+
+
+def _by_tests(attempt: Attempt, judged: list[Outcome]) -> Mark:
+    points, (passed, total) = attempt.exercise.points, _weights(judged)
+    kept = 100 - SIDE_RULE * len(attempt.breaches())
+    score = round(points * passed / total * kept / 100, 2) if total else 0.0
+    rule = f" × {kept}% for breaking a side rule" if kept < 100 else ""
+    product = f"{points:g} × {passed:g}/{total:g}{rule}"
+    return Mark(score, f"It passes {_tests(judged)}. The mark is {product} = {score:g}.")
+
+
+def _in_proportion(
+    hidden: list[Outcome], judged: list[Outcome], find_bar: Callable[[], Bar]
+) -> tuple[list[int], list[str]]:
+    """Find the factors of the mark of an answer that fails a test, and the sentences for them."""
+    ordinary = [outcome for outcome in hidden if outcome.test.is_counted]
+    bar = 0
+    # Measuring the bar takes time, and decides nothing at either end.
+    is_varied = any(outcome.test.identity.varied for outcome in hidden)
+    if (
+        not is_varied
+        or percent(ordinary, "right") < 100
+        and percent(ordinary, "right", "near") > LEAST
+    ):
+        found = find_bar()
+        ordinary, bar = [hidden[place] for place in found.ordinary], found.percent
+    right, close = percent(ordinary, "right"), percent(ordinary, "right", "near")
+    passed, total = _weights(judged)
+    kept = BASE + round(BY_TESTS * passed / total) if total else BASE
+    credit, how = _credit(right, bar)
+    near_credit, near_how = _credit(close, bar)
+    if near_credit * NEAR_MISS > credit * kept:
+        return [near_credit, NEAR_MISS], [
+            f"It is right, or only just outside the tolerance, on {close}% of the ordinary "
+            f"cases{near_how}. A near miss keeps {NEAR_MISS}%."
+        ]
+    sentences = [f"It is right on {right}% of the ordinary cases{how}."]
+    if credit:
+        keeps = f"{BASE}% + {BY_TESTS}% × {passed:g}/{total:g} = {kept}%"
+        sentences.append(f"Passing {_tests(judged)} keeps {keeps}.")
+    return [credit, kept], sentences
+
+
+def _credit(right: int, bar: int) -> tuple[int, str]:
+    """The credit for this share of ordinary cases, and the end of a sentence that explains it."""
+    if right <= LEAST:
+        return 0, f", and marks start above {LEAST}%"
+    if right <= bar:
+        return 0, f", and marks start above the {bar}% that a trivial answer or a guess can reach"
+    if not bar or right == 100:
+        return right, ""
+    credit = max(1, round(100 * (right - bar) / (100 - bar)))
+    return credit, (
+        f"; beyond the {bar}% that a trivial answer or a guess can reach, that is "
+        f"({right} − {bar}) / (100 − {bar}) = {credit}%"
     )
-
-
-def _in_full(test: Identity, failure: Failure) -> str:
-    return f"Failed: {test.title}\n{textwrap.indent(failure.text, '  ')}"
-
-
-def _feedback(attempt: Attempt, unearned: bool) -> str:
-    if attempt.obstacle:
-        return attempt.obstacle.text
-    visible, hidden = attempt.failures(hidden=False), attempt.failures(hidden=True)
-    lines = []
-    if attempt.fix_first:
-        names = " and ".join(other.id for other in attempt.fix_first)
-        lines.append(f"Fix {names} first, since this exercise relies on that.")
-    if visible:
-        lines.append(_in_full(*visible[0]))
-    lines += [f"Also failed: {test.title}" for test, _ in visible[1:]]
-    lines += [f"Failed a hidden test: {test.title}" for test, _ in hidden]
-    if unearned:
-        lines.append("Points start once a hidden test on varied input passes.")
-    return "\n".join(lines)

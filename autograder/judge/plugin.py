@@ -1,8 +1,11 @@
 """The pytest plug-in: runs the suites on a submission as ordinary pytest, with live Hypothesis."""
 
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -10,16 +13,22 @@ from msgspec.structs import replace
 
 from autograder.course import Course
 from autograder.errors import AutograderError
-from autograder.feedback.explain import explain
-from autograder.judge import drawing
-from autograder.judge.bench import Bench
+from autograder.feedback.explain import explain, explain_breach
+from autograder.judge import derived, properties
+from autograder.judge.imports import student_modules, with_variables
 from autograder.judge.items import COURSE, Identity, identify
-from autograder.judge.subject import InProcess, Reference, Subject
+from autograder.judge.reference import load_solution, local_remote, solution_sources
+from autograder.judge.runner import configure
+from autograder.judge.session import has_fixtures
+from autograder.judge.work import Work
 from autograder.sandbox.host.launch import IMITATION, NO_SANDBOX, SANDBOX, Launcher, open_launcher
 from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.worker.calls import reseed
 from autograder.sandbox.worker.loader import Loader
 from autograder.submission.reader import read_submission
 from autograder.testing.code import bind
+
+_IDENTITY = pytest.StashKey[Identity]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -29,22 +38,30 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--no-sandbox", action="store_true", help="do not confine trusted code")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """Let even the first conftest.py import the submission. The judge has done so already."""
+    if "exercises" not in sys.modules:
+        with _stopping_on_errors():
+            for name, module in student_modules(Course.find(early_config.rootpath)).items():
+                sys.modules.setdefault(name, module)
+
+
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "varied: pins down the answer on varied, valid input")
+    config.addinivalue_line("markers", "varied: its cases are the exercise's ordinary input")
+    config.addinivalue_line("markers", "weight(n): it counts as n tests")
     if COURSE not in config.stash:  # the judge brings its course, and runs the items itself
-        try:
+        with _stopping_on_errors():
             config.stash[COURSE] = Course.find(config.rootpath)
-        except AutograderError as error:
-            raise pytest.UsageError(str(error)) from None
         config.pluginmanager.register(LiveRun(config))
-    drawing.configure(config.stash[COURSE])
+    properties.configure(config.stash[COURSE])
 
 
 @pytest.fixture
 def seed(request: pytest.FixtureRequest) -> int:
     """A number fixed by the suite's seed and the test's name."""
     identity = identify(request.node, request.config.stash[COURSE])
-    return identity.seed if identity else drawing.seed_for("", request.node.nodeid)
+    return identity.seed if identity else properties.seed_for("", request.node.nodeid)
 
 
 class LiveRun:
@@ -54,80 +71,120 @@ class LiveRun:
         own = self.path.resolve() in (course.root / "exercises", course.root / "solutions")
         self.guards = NO_SANDBOX if config.option.no_sandbox else IMITATION if own else SANDBOX
         self.in_process: bool = config.option.in_process
-        self._bench: Bench | None = None
         self._launcher: Launcher | None = None
-        self._suite: tuple[str, bool] | None = None
-        self._subject: Subject | None = None
-        self._reference: Reference | None = None
+        self._remote: Remote | None = None
+        self._latest: Identity | None = None
+        self._solutions: dict[str, ModuleType] = {}
+
+    @cached_property
+    def _work(self) -> Work:
+        return Work(self.course, read_submission(self.path, self.course))
+
+    def _solution(self, module: str) -> ModuleType:
+        if module not in self._solutions:
+            self._solutions[module] = load_solution(solution_sources(self.course), module)
+        return self._solutions[module]
 
     def pytest_report_header(self) -> str:
         return f"submission: {self.path}"
 
     def pytest_unconfigure(self) -> None:
-        self._stop_worker()
+        if self._remote:
+            self._remote.worker.stop()
         if self._launcher:
             self._launcher.close()
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, object, object]:
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> None:
+        """Add the derived tests of each suite whose file or folder was asked for."""
+        config, course = session.config, self.course
+        asked = [(config.invocation_params.dir / argument).resolve() for argument in config.args]
+        for hidden in (False, True)[: 1 + course.has_solutions]:
+            for module in course.modules:
+                suite = course.suite(module, hidden)
+                if any(map(suite.is_relative_to, asked)):
+                    with _stopping_on_errors():
+                        solution = self._solution(module) if hidden else None
+                    more = session.genitems(derived.collector(session, course, module, solution))
+                    places = [n for n, item in enumerate(items, 1) if item.path == suite]
+                    place = places[-1] if places else len(items)
+                    items[place:place] = more
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """Bind the submission before the fixtures are set up, since they may call it."""
         with _stopping_on_errors():
-            identity = identify(pyfuncitem, self.course)
-        test = pyfuncitem.obj
+            identity = identify(item, self.course)
+            if identity and isinstance(item, pytest.Function):
+                item.stash[_IDENTITY] = identity
+                if not self._work.obstacle(identity.exercise):
+                    self._begin(item, identity)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        identity, test = item.stash.get(_IDENTITY, None), getattr(item, "obj", item)
         if identity is None:
-            if drawing.is_property(test):
-                drawing.fix_seed(test, drawing.seed_for("", pyfuncitem.nodeid))
+            if properties.is_property(test):
+                properties.fix_seed(test, properties.seed_for("", item.nodeid))
             return (yield)
+        if obstacle := self._work.obstacle(identity.exercise):
+            pytest.fail(obstacle.text, pytrace=False)
+        remote = self._remote
+        assert remote and isinstance(item, pytest.Function)
         with _stopping_on_errors(), ExitStack() as stack:
-            subject = self._begin(identity)
-            if drawing.is_property(test):
-                stack.enter_context(drawing.intercepted(test, identity.seed, self._run_case))
+            if properties.is_property(test):
+                stack.enter_context(properties.intercepted(test, identity.seed, self._run_case))
             try:
-                return (yield)
+                with with_variables(vars(item.module), identity.variables):
+                    yield
             except Exception as error:
                 if self.in_process or isinstance(error, AutograderError):
                     raise
-                notes = subject.notes() if isinstance(subject, Remote) else []
-                text = "\nNote: ".join([explain(error, subject).text, *notes])
+                text = "\nNote: ".join([explain(error, remote).text, *remote.notes()])
+            else:
+                breaches = [explain_breach(rule, *how) for rule, how in remote.breaches.items()]
+                if not breaches:
+                    return None
+                text = breaches[0].text
         pytest.fail(f"{identity.title}\n{text}", pytrace=False)
 
-    def _begin(self, identity: Identity) -> Subject:
-        module = identity.exercise.module
-        self._bench = self._bench or Bench(self.course, read_submission(self.path, self.course))
-        if obstacle := self._bench.obstacle(identity.exercise):
-            pytest.fail(obstacle.text, pytrace=False)
+    def _begin(self, item: pytest.Function, identity: Identity) -> None:
+        exercise, latest = identity.exercise, self._latest
         # Each suite starts afresh, so that no state passes from a hidden test to a visible one.
-        if self._subject is None or self._suite != (module, identity.hidden):
-            self._stop_worker()
-            self._suite = module, identity.hidden
-            self._subject = self._load(self._bench, module)
-            self._reference = Reference(self.course, module) if identity.hidden else None
-        bind(self._subject, self._reference)
-        self._subject.hurried = False
-        self._subject.begin_test()
-        return self._subject
+        suite = latest and (latest.exercise.module, latest.hidden)
+        if self._remote is None or suite != (exercise.module, identity.hidden):
+            if self._remote:
+                self._remote.worker.stop()
+            self._remote, latest = self._load(exercise.module), None
+        remote, self._latest = self._remote, identity
+        if latest is None or latest.exercise != exercise:
+            remote.begin_exercise(exercise.side_rules)
+        bind(remote, self._solution(exercise.module) if identity.hidden else None)
+        configure(remote, item)
+        reseed(identity.seed)
+        remote.keeps_objects = has_fixtures(item) and item.fixturenames != ["seed"]
+        remote.begin_test()
 
-    def _load(self, bench: Bench, module: str) -> Subject:
+    def _load(self, module: str) -> Remote:
         if not self.in_process:
             self._launcher = self._launcher or open_launcher(self.course, self.guards)
-            return bench.remote(self._launcher, module, self.course.modules[module].exercises)
+            return self._work.remote(self._launcher, module)
         # With the files' full paths, a debugger can show their lines.
         folder = self.path if self.path.is_dir() else self.path.parent
         sources = {
             name: replace(source, file=str(folder / source.file))
-            for name, source in bench.sources.items()
+            for name, source in self._work.sources.items()
         }
-        return InProcess(Loader(sources, package="_submission").load(module))
+        code = Loader(sources, package="_submission").load(module)
+        return local_remote(self.course, module, code, sources, debug=True)
 
     def _run_case(self, body: Callable[..., None], /, *args: Any, **case: Any) -> None:
-        assert self._subject
-        self._subject.begin_case()
-        if isinstance(self._subject, Remote):
-            self._subject.worker.renew_allowance()  # shrinking takes many more cases
+        assert self._remote
+        self._remote.begin_case()
+        self._remote.worker.renew_allowance()  # shrinking takes many more cases
         body(*args, **case)
-
-    def _stop_worker(self) -> None:
-        if isinstance(self._subject, Remote):
-            self._subject.worker.stop()
 
 
 @contextmanager

@@ -1,31 +1,115 @@
-"""Spreading work on a course over the machine's cores, a module at a time."""
+"""The one pool of processes. Each process keeps one judge open for all its jobs."""
 
+import atexit
 import multiprocessing
 import os
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from dataclasses import dataclass
 from itertools import groupby
-from typing import TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from autograder.course import Exercise
+from autograder.course import Course, Exercise, Settings
+from autograder.errors import GraderFault
+
+if TYPE_CHECKING:
+    from autograder.judge.judge import Judge
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a process needs to open its judge."""
+
+    root: Path
+    settings: Settings
+    guards: tuple[str, ...]
+    reuse: Path | None = None
+
+
+_open: dict[str, "Judge"] = {}
+
+
+def judge_for(setup: Setup) -> "Judge":
+    from autograder.judge.judge import Judge  # the process that shares out jobs never needs it
+
+    if repr(setup) not in _open:
+        close_judge()
+        course = Course(setup.root, setup.settings)
+        _open[repr(setup)] = Judge(course, setup.guards, reuse=setup.reuse)
+    return _open[repr(setup)]
+
+
+@atexit.register
+def close_judge() -> None:
+    while _open:
+        _open.popitem()[1].close()
+
+
+def prepare(setup: Setup, exercises: list[Exercise]) -> None:
+    """A job: prove the sandbox, and draw the exercises' cases unless they are stored."""
+    try:
+        judge_for(setup).prepare(exercises)
+    except GraderFault as fault:
+        raise GraderFault(str(fault)) from None  # a subclass may not survive pickling
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def for_each_module(
-    work: Callable[[list[Exercise]], T], exercises: Sequence[Exercise], jobs: int | None = None
-) -> Iterator[tuple[str, T]]:
-    groups = {name: list(group) for name, group in groupby(exercises, key=lambda e: e.module)}
-    jobs = min(jobs or core_count(), len(groups))
-    if jobs <= 1:
-        yield from zip(groups, map(work, groups.values()))
-        return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
-    try:
-        yield from zip(groups, pool.map(work, groups.values()))
-    finally:
-        pool.shutdown(cancel_futures=True)
+class Pool:
+    """Runs jobs, which take a `Setup` first. A pool of one runs them in this process."""
+
+    # What a job raises when its process was ended under it.
+    lost: tuple[type[Exception], ...] = (BrokenExecutor,)
+
+    def __init__(self, setup: Setup, size: int) -> None:
+        self.setup = setup
+        self.size = size
+        self._processes = self._start() if size > 1 else None
+
+    def _start(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self.size, multiprocessing.get_context("spawn"), _follow_parent)
+
+    def submit(self, job: Callable[..., T], *arguments: object) -> Future[T]:
+        if self._processes is None:
+            future: Future[T] = Future()
+            future.set_result(job(self.setup, *arguments))
+            return future
+        try:
+            return self._processes.submit(job, self.setup, *arguments)
+        except BrokenExecutor:
+            self._processes.shutdown()
+            self._processes = self._start()
+            return self._processes.submit(job, self.setup, *arguments)
+
+    def for_each_module(
+        self, job: Callable[..., T], exercises: Sequence[Exercise], *arguments: object
+    ) -> Iterator[tuple[str, T]]:
+        """Run a job on each module's exercises, and give the results in order."""
+        groups = [(name, list(group)) for name, group in groupby(exercises, lambda e: e.module)]
+        futures: Any = ((name, self.submit(job, group, *arguments)) for name, group in groups)
+        for name, future in list(futures) if self.size > 1 else futures:
+            yield name, future.result()
+
+    def close(self) -> None:
+        if self._processes:
+            self._processes.shutdown(wait=False, cancel_futures=True)
+        close_judge()
+
+
+def _follow_parent() -> None:
+    """End with the parent, however it ends. The zygote then sees its socket close, and ends too."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,104 +1,182 @@
 """One pytest session that stays open, so that suites are collected once for all submissions."""
 
 import os
+import secrets
+import shutil
 import sys
+import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, chdir, contextmanager
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 from unittest import mock
 
+import numpy as np
 import pytest
+from _pytest.config import ConftestImportFailure
+from _pytest.runner import collect_one_node
+from _pytest.tmpdir import tmppath_result_key
 
 from autograder.course import Course
 from autograder.errors import GraderFault
-from autograder.judge import drawing
+from autograder.judge import properties
+from autograder.judge.imports import student_modules
 from autograder.judge.items import COURSE
 
 _UNUSED_PLUGINS = (
-    "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
-    "stepwise terminal threadexception unittest unraisableexception warnings"
+    "cacheprovider debugging doctest faulthandler junitxml logging pastebin stepwise terminal "
+    "threadexception unraisableexception warnings"
 )
+_OWN_PACKAGES = ("tests", "solutions", "exercises", "conftest")
 
 
 class Session:
+    """Use it inside `active`."""
+
     def __init__(self, course: Course) -> None:
         self._course = course
-        self._errors: list[str] = []
-        arguments = [f"--rootdir={course.root}", f"--confcutdir={course.root}", "-c", os.devnull]
-        arguments += ["--import-mode=importlib", "--disable-plugin-autoload"]
-        arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
-        arguments += ["-p", "autograder.judge.plugin", str(course.root / "tests" / "visible")]
-        # The options of whoever runs us must change no mark.
-        with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""), _quiet():
-            self._config = pytest.Config.fromdictargs({"tbstyle": "short"}, arguments)
-        self._config.stash[COURSE] = course
-        self._config.pluginmanager.register(self)
-        self._config._do_configure()
-        self._session = pytest.Session.from_config(self._config)
-        self._config.hook.pytest_sessionstart(session=self._session)
+        self._stack = ExitStack()
+        self._is_active = False
+        self._children: dict[pytest.Collector, list[pytest.Item | pytest.Collector]] = {}
 
-    def close(self) -> None:
-        self._config._ensure_unconfigure()
+    @cached_property
+    def _folders(self) -> list[Path]:
+        """Where a test's plain `import helpers` looks."""
+        root = self._course.root
+        return [root, root / "tests", root / "tests" / "visible", root / "tests" / "hidden"]
 
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if not report.passed:
-            self._errors.append(report.longreprtext)
+    @cached_property
+    def _modules(self) -> dict[str, ModuleType]:
+        """The course's entries in `sys.modules`, which are there only while it is active."""
+        modules = {n: m for n, m in student_modules(self._course).items() if n not in sys.modules}
+        modules |= {n: m for n, m in student_modules(self._course).items() if "exercises" in n}
+        for name in ("tests", "solutions"):
+            modules[name] = ModuleType(name)
+            modules[name].__path__ = [str(self._course.root / name)]
+        return modules
 
-    def collect(self, suite: Path) -> tuple[list[pytest.Function], list[Path]]:
-        """A suite's items, and the course's files that they are written in."""
-        drawing.configure(self._course)
-        self._errors.clear()
-        with importing_from(self._course) as imported, _quiet():
-            try:
-                items = list(self._session.perform_collect([str(suite)]))
-            except pytest.UsageError as error:
-                self._errors.append(str(error))
-        if self._errors:
-            raise GraderFault(f"{suite} cannot be loaded:\n{self._errors[0]}")
-        files = {Path(module.__file__) for module in imported if getattr(module, "__file__", None)}  # type: ignore[arg-type]
-        return [item for item in items if isinstance(item, pytest.Function)], sorted(
-            files | {suite}
-        )
+    @cached_property
+    def _own_names(self) -> set[str]:
+        stems = {path.stem for folder in self._folders for path in folder.glob("*.py")}
+        return {*_OWN_PACKAGES, *self._modules, *(stems - sys.modules.keys())}
 
     @contextmanager
-    def fixtures(self, item: pytest.Function) -> Iterator[dict[str, Any]]:
-        """Set an item up, and give the arguments to call it with."""
-        parameters = item.callspec.params if hasattr(item, "callspec") else {}
-        if len(item.fixturenames) == len(parameters):
-            yield parameters  # nothing to set up, which is most of pytest's cost
+    def active(self) -> Iterator[None]:
+        """Make this the course that imports and relative paths mean, and silence warnings."""
+        if self._is_active:
+            yield
             return
-        item._initrequest()
-        self._session._setupstate.setup(item)
+
+        def take_out() -> dict[str, ModuleType]:
+            names = [name for name in sys.modules if name.partition(".")[0] in own_names]
+            return {name: sys.modules.pop(name) for name in names}
+
+        own_names = self._own_names
+        others = take_out()
+        sys.modules.update(self._modules)
+        self._is_active = True
         try:
-            yield {name: item.funcargs[name] for name in item._fixtureinfo.argnames}
+            with (
+                chdir(self._course.root),
+                mock.patch.object(sys, "path", [*sys.path, *map(str, self._folders)]),
+                warnings.catch_warnings(action="ignore"),
+                np.errstate(all="warn", under="ignore"),
+            ):
+                yield
         finally:
-            self._session._setupstate.teardown_exact(None)
+            self._is_active = False
+            self._modules.update(take_out())
+            sys.modules.update(others)
+
+    @cached_property
+    def root(self) -> pytest.Session:
+        """pytest's own session, which is started when first needed."""
+        course = self._course
+        # pytest makes this folder only if a test asks for `tmp_path`.
+        scratch = Path(tempfile.gettempdir(), f"autograder-{secrets.token_hex(8)}")
+        self._stack.callback(shutil.rmtree, scratch, ignore_errors=True)
+        settings = Path(__file__).with_name("empty.ini")
+        arguments = [f"--rootdir={course.root}", f"--confcutdir={course.root}", "-c", str(settings)]
+        arguments += ["--import-mode=importlib", "--disable-plugin-autoload", "--capture=no"]
+        arguments += [f"--basetemp={scratch}", "-p", "autograder.judge.plugin"]
+        arguments += [*(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()), str(course.root)]
+        properties.configure(course)
+        try:
+            # The options of whoever runs us must change no mark.
+            with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
+                config = pytest.Config.fromdictargs({"tbstyle": "short"}, arguments)
+        except (ConftestImportFailure, pytest.UsageError) as error:
+            raise GraderFault(f"A conftest.py cannot be loaded: {error}") from None
+        config.stash[COURSE] = course
+        config._do_configure()
+        self._stack.callback(config._ensure_unconfigure)
+        session = pytest.Session.from_config(config)
+        config.hook.pytest_sessionstart(session=session)
+        self._children[session] = list(session._collect_path(course.root, {}))
+        return session
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def collect(self, suite: Path) -> list[pytest.Function]:
+        """Collect a file. Each folder is collected only once, as its fixtures are tied to it."""
+        nodes: list[Any] = [self.root]
+        for path in [*reversed(suite.parents), suite]:
+            if path.is_relative_to(self._course.root):
+                nodes = [c for node in nodes for c in self._children_of(node) if c.path == path]
+        return [item for node in nodes for item in self.items_in(node)]
+
+    def items_in(self, node: pytest.Item | pytest.Collector) -> list[pytest.Function]:
+        if isinstance(node, pytest.Item):
+            return [node] if isinstance(node, pytest.Function) else []
+        properties.configure(self._course)
+        return [item for child in self._children_of(node) for item in self.items_in(child)]
+
+    def _children_of(self, node: pytest.Collector) -> list[pytest.Item | pytest.Collector]:
+        if node not in self._children:
+            try:
+                report = collect_one_node(node)
+            except ConftestImportFailure as error:
+                raise GraderFault(f"A conftest.py cannot be loaded: {error}") from None
+            if not report.passed:
+                raise GraderFault(f"{node.path} cannot be loaded:\n{report.longreprtext}")
+            self._children[node] = report.result
+        return self._children[node]
+
+    def set_up(self, item: pytest.Function) -> dict[str, Any]:
+        """Set up an item's fixtures, and return the arguments to call it with."""
+        if not has_fixtures(item):  # setting up is most of pytest's cost
+            return dict(item.callspec.params) if hasattr(item, "callspec") else {}
+        self.tear_down(keep=item.parent)
+        item._initrequest()
+        item.stash[tmppath_result_key] = {}
+        try:
+            self.root._setupstate.setup(item)
+        except pytest.FixtureLookupError as error:
+            raise GraderFault(f"{item.nodeid} needs a fixture {error.argname!r}.") from None
+        return {name: item.funcargs[name] for name in item._fixtureinfo.argnames}
+
+    def tear_down(self, keep: Any = None) -> None:
+        """Finish all fixtures but those that belong to the node `keep`, or to its parents."""
+        if self.root._setupstate.stack:
+            self.root._setupstate.teardown_exact(keep)
 
 
-def _quiet() -> "warnings.catch_warnings[None]":
-    return warnings.catch_warnings(action="ignore")
+def has_fixtures(item: pytest.Function) -> bool:
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    found = item._fixtureinfo.name2fixturedefs
+    return any(
+        name not in parameters or found[name][-1].func.__name__ != "get_direct_param_fixture_func"
+        for name in item.fixturenames
+    )
 
 
-@contextmanager
-def importing_from(course: Course) -> Iterator[list[ModuleType]]:
-    """Let `tests.*` mean this course's files, whichever course was imported before.
-
-    Afterwards, the list holds the modules that were imported.
-    """
-
-    def take_out() -> dict[str, ModuleType]:
-        names = [name for name in sys.modules if name == "tests" or name.startswith("tests.")]
-        return {name: sys.modules.pop(name) for name in names}
-
-    others = take_out()
-    sys.modules["tests"] = package = ModuleType("tests")
-    package.__path__ = [str(course.root / "tests")]
-    imported: list[ModuleType] = []
-    try:
-        yield imported
-    finally:
-        imported += take_out().values()
-        sys.modules.update(others)
+def shares_fixtures(item: pytest.Function) -> bool:
+    """Whether an item uses a fixture of the course's that lasts longer than one test."""
+    return any(
+        found[-1].scope != "function" and not found[-1].func.__module__.startswith("_pytest.tmpdir")
+        for found in item._fixtureinfo.name2fixturedefs.values()
+    )

@@ -1,237 +1,195 @@
-"""An exercise's tests: collected, drawn, proved on the reference, and then replayed."""
+"""An exercise's tests: collected, drawn, proved on the reference, and stored."""
 
-import signal
-import threading
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property, partial
+from pathlib import Path
+from time import process_time
+from types import ModuleType
 
 import pytest
-from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.course import Course, Exercise
+from autograder.course.key import Keys, tools
 from autograder.errors import AutograderError, GraderFault
-from autograder.feedback.explain import Failure, explain
-from autograder.judge import cases, drawing
+from autograder.judge import cases, derived, properties, reads, store
 from autograder.judge.items import Identity, class_name, identify
-from autograder.judge.rehearsal import Rehearsal
-from autograder.judge.session import Session
-from autograder.judge.subject import Reference, Subject
-from autograder.sandbox.host.remote import Raised
-from autograder.testing.code import bind
+from autograder.judge.reference import load_solution, local_remote, solution_sources
+from autograder.judge.runner import TEST_ENDINGS, Runner, Test, fault
+from autograder.judge.session import Session, shares_fixtures
+from autograder.sandbox.host.remote import Remote
+from autograder.submission.source import Source
+from autograder.timeout import TimeLimit, TooSlow
 
-# How many smaller cases `check` may try, once it has a failing one.
-SHRINK_ATTEMPTS = 100
-_TEST_ENDINGS = (Exception, pytest.fail.Exception, pytest.skip.Exception)
 _SKIPPING_MARKS = ("skip", "skipif", "xfail")
-
-
-@dataclass
-class Test:
-    """One test function: one share of the points, however many items it is parametrised into."""
-
-    identity: Identity
-    items: list[tuple[pytest.Function, int]] = field(default_factory=list)
-    drawn: dict[str, list[cases.Case]] = field(default_factory=dict)
-
-
-class _Enough(BaseException):
-    """Stops Hypothesis, which catches ordinary exceptions."""
+# For each test, the cases of each of its items. None stands for a test that is left out.
+Drawn = list[list[list[cases.Case]] | None]
 
 
 class Suites:
     def __init__(self, course: Course) -> None:
         self.course = course
-        self._session = Session(course)
-        self._references: dict[str, Reference] = {}
-        self._collected: dict[tuple[str, bool], tuple[dict[str, list[Test]], str]] = {}
+        self.keys = Keys(course)
+        self.session = Session(course)
+        # For each module whose tests read something that its key does not cover: that path.
+        self.unkeyed: dict[str, str] = {}
+        # Why the solution fails an exercise's docstring examples, where they are left out for it.
+        self.false_examples: dict[str, str] = {}
+        self._solutions: dict[str, ModuleType] = {}
+        self._collected: dict[tuple[str, bool], dict[str, list[Test]]] = {}
         self._ready: dict[tuple[str, bool], list[Test]] = {}
+        tools()  # before the session adds to the import path
 
     def close(self) -> None:
-        self._session.close()
+        self.session.close()
 
-    def reference(self, module: str) -> Reference:
-        if module not in self._references:
-            self._references[module] = Reference(self.course, module)
-        return self._references[module]
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        return solution_sources(self.course)
+
+    def solution(self, module: str) -> ModuleType:
+        if module not in self._solutions:
+            sources = self.sources
+            with self._watching(module):
+                self._solutions[module] = load_solution(sources, module)
+        return self._solutions[module]
+
+    def local(self, module: str, code: ModuleType | None = None) -> Remote:
+        """Make a `Remote` for a module's solution, or for other trusted code in its place."""
+        return local_remote(self.course, module, code or self.solution(module), self.sources)
+
+    def runner(self, remote: Remote, exercise: Exercise, hidden: bool) -> "closing[Runner]":
+        solution = self.solution(exercise.module) if hidden else None
+        return closing(Runner(self.session, remote, self.listed(exercise, hidden), solution))
+
+    @contextmanager
+    def _watching(self, module: str) -> Iterator[None]:
+        self.keys.of(module)  # before any file is used, so that a later edit changes it
+        with self.session.active(), reads.watching(self.course) as paths:
+            yield
+        for path in paths:
+            if not self.keys.covers(module, path):
+                self.unkeyed[module] = path
 
     def listed(self, exercise: Exercise, hidden: bool) -> list[Test]:
-        """The tests, not yet ready to run."""
+        """List the tests, which are not yet ready to run."""
         if (exercise.module, hidden) not in self._collected:
             self._collected[exercise.module, hidden] = self._collect(exercise.module, hidden)
-        return self._collected[exercise.module, hidden][0].get(exercise.name, [])
+        return self._collected[exercise.module, hidden].get(exercise.name, [])
 
-    def _collect(self, module: str, hidden: bool) -> tuple[dict[str, list[Test]], str]:
-        course = self.course
+    def _collect(self, module: str, hidden: bool) -> dict[str, list[Test]]:
+        course, session = self.course, self.session
         suite = course.suite(module, hidden)
-        items, files = self._session.collect(suite) if suite.is_file() else ([], [])
-        functions: dict[tuple[str, str], Test] = {}
-        for item in items:
-            if any(mark.name in _SKIPPING_MARKS for mark in item.iter_markers()):
-                raise GraderFault(f"{item.nodeid} may be skipped, but a point needs a pass.")
-            if identity := identify(item, course):
-                key = identity.exercise.name, item.originalname
-                functions.setdefault(key, Test(identity)).items.append((item, identity.seed))
+        solution = self.solution(module) if hidden else None
+        functions: dict[tuple[object, ...], Test] = {}
+        with self._watching(module):
+            items = session.collect(suite) if suite.is_file() else []
+            items += session.items_in(derived.collector(session.root, course, module, solution))
+            for item in items:
+                if any(mark.name in _SKIPPING_MARKS for mark in item.iter_markers()):
+                    raise GraderFault(f"{item.nodeid} may be skipped, but a point needs a pass.")
+                if identity := identify(item, course):
+                    key = identity.exercise.name, item.cls, item.originalname
+                    functions.setdefault(key, Test(identity)).items.append((item, identity))
         tests: dict[str, list[Test]] = {}
-        for (name, _), test in functions.items():
-            tests.setdefault(name, []).append(test)
-        solutions = self.reference(module).sources if course.has_solutions else []
-        return tests, cases.fingerprint(
-            f"{course.seed(hidden)} {course.settings.examples}".encode(),
-            *(file.read_bytes() for file in files),
-            *(source.text.encode() for source in solutions),
-        )
+        for test in functions.values():
+            tests.setdefault(test.identity.exercise.name, []).append(test)
+        return tests
+
+    def location(self, exercise: Exercise, hidden: bool, suffix: str = "cases") -> Path:
+        seed = properties.seed_for(self.course.seed(hidden), "") % 2**32
+        return self.course.state / "cases" / f"{exercise.id}.{seed:08x}.{suffix}"
 
     def ready(self, exercise: Exercise, hidden: bool) -> list[Test]:
-        """The tests with their cases. If the reference fails one, that is a `GraderFault`."""
+        """Get the tests with their cases. If the reference fails one, that is a `GraderFault`."""
         if (exercise.id, hidden) not in self._ready:
             self._ready[exercise.id, hidden] = self._prepare(exercise, hidden)
         return self._ready[exercise.id, hidden]
 
     def _prepare(self, exercise: Exercise, hidden: bool) -> list[Test]:
+        module, tests = exercise.module, self.listed(exercise, hidden)
+        if not tests and not (hidden and exercise.allow_trivial):
+            suite = self.course.suite(module, hidden).relative_to(self.course.root)
+            other = "give its solution @inputs" if hidden else "give its docstring an example"
+            raise GraderFault(
+                f"{exercise.id} has no {suite.parent.name} tests: "
+                f"add {class_name(exercise)} to {suite}, or {other}."
+            )
+        path, key = self.location(exercise, hidden), self.keys.of(module)
+        drawn = None if module in self.unkeyed else store.load(path, key, Drawn)
+        if drawn is None or len(drawn) != len(tests):
+            drawn = self._draw_in_time(exercise, hidden)
+            is_plain = all(c.is_plain for test in drawn if test for item in test for c in item)
+            if is_plain and module not in self.unkeyed and exercise.id not in self.false_examples:
+                store.save(path, key, drawn)
+        has_varied = any(test.identity.varied for test in tests)
+        for test, its_cases in zip(tests, drawn):
+            test.drawn = its_cases or []
+            test.is_counted = hidden and (test.identity.varied or not has_varied)
+        return [test for test in tests if test.drawn]
+
+    def _draw_in_time(self, exercise: Exercise, hidden: bool) -> Drawn:
+        """Draw and rehearse, but stop an endless loop in a test or in the reference."""
+        drawn: Drawn = []
+        limit = TimeLimit(self.course.settings.limits.wall_seconds / 4, process_time)
+        remote = self.local(exercise.module) if self.course.has_solutions else None
+        with self._watching(exercise.module):
+            error = limit.attempt(partial(self._draw, exercise, hidden, remote, limit, drawn))
+        if isinstance(error, TooSlow):
+            raise GraderFault(
+                f"No mark was given: a test of {exercise.id}, or its solution, was still running "
+                f"after {limit.seconds:g} CPU seconds."
+            )
+        if error:
+            raise error
+        return drawn
+
+    def _draw(
+        self,
+        exercise: Exercise,
+        hidden: bool,
+        remote: Remote | None,
+        limit: TimeLimit,
+        drawn: Drawn,
+    ) -> None:
         tests = self.listed(exercise, hidden)
-        suite = self.course.suite(exercise.module, hidden).relative_to(self.course.root)
-        if not tests:
-            raise GraderFault(f"{exercise.id} has no tests: add {class_name(exercise)} to {suite}.")
-        if hidden and not any(test.identity.varied for test in tests):
-            raise GraderFault(f"{exercise.id} can earn nothing: mark a test in {suite} @varied.")
-        key = self._collected[exercise.module, hidden][1]
-        path = cases.location(self.course, exercise, hidden)
-        drawn = cases.load(path, key)
         for test in tests:
-            test.drawn = drawn or {}
-        if drawn is None:
-            for test in tests:
-                self._draw_and_prove(test)
-            cases.save(path, key, {name: c for test in tests for name, c in test.drawn.items()})
-        return tests
-
-    def _draw_and_prove(self, test: Test) -> None:
-        module = test.identity.exercise.module
-        subject = Rehearsal(self.reference(module).module) if self.course.has_solutions else None
-        for item, seed in test.items:
-            try:
-                with _time_limit(self.course.settings.limits.wall_seconds / 4):
-                    self._bind(test, subject)
-                    if drawing.is_property(item.obj):
-                        with self._session.fixtures(item) as fixtures:
-                            test.drawn[item.name] = cases.draw(item.obj, fixtures, seed)
-                    else:
-                        test.drawn[item.name] = [cases.without_arguments()]
-                    if subject:
-                        self._replay(item, test, subject)
-            except (*_TEST_ENDINGS, SystemExit, _Enough) as error:
-                raise _fault(item, error, subject) from None
-
-    def _bind(self, test: Test, subject: Subject | None) -> None:
-        identity = test.identity
-        bind(subject, self.reference(identity.exercise.module) if identity.hidden else None)
-
-    def _replay(self, item: pytest.Function, test: Test, subject: Subject) -> None:
-        subject.begin_test()
-        body, fixtures, usable = item.obj, None, len(test.drawn[item.name])
-        if drawing.is_property(body):
-            body = partial(body.hypothesis.inner_test, item.instance)
-        with ExitStack() as stack:
-            for case in _unsettled(test.drawn[item.name], subject):
-                if fixtures is None:
-                    fixtures = stack.enter_context(self._session.fixtures(item))
+            limit.renew()
+            drawn.append([self._draw_item(*pair) for pair in test.items])
+        if remote is None:
+            return
+        with self.runner(remote, exercise, hidden) as runner:
+            for number, test in enumerate(tests):
+                limit.renew()
                 try:
-                    body(**fixtures, **case.fresh_arguments())
-                except UnsatisfiedAssumption:
-                    usable -= 1
-                    continue
-                if isinstance(subject, Rehearsal):
-                    case.script = subject.script()
-        assert usable, "at least one case to be usable"
+                    drawn[number] = _rehearse(runner, test, drawn[number] or [])
+                except GraderFault as error:
+                    # An exercise with tests of its own may have examples that are only prose.
+                    if test.identity.title != derived.EXAMPLES or len(tests) == 1:
+                        raise
+                    self.false_examples[exercise.id] = str(error).partition("\n")[2]
+                    drawn[number] = None
+        remote.worker.stop()
 
-    def run(self, test: Test, subject: Subject, shrink: bool = False) -> Failure | None:
-        self._bind(test, subject)
-        for item, seed in test.items:
-            try:
-                self._replay(item, test, subject)
-                if subject.lost:  # and the test swallowed it
-                    raise subject.lost[0]
-            except AutograderError:
-                raise
-            except _TEST_ENDINGS as error:
-                if isinstance(error, NameError | ImportError) and not isinstance(error, Raised):
-                    raise _fault(item, error, None) from None
-                failure = explain(error, subject)
-                if shrink and drawing.is_property(item.obj) and not subject.lost:
-                    return self._shrink(item, seed, subject) or failure
-                return failure
-        return None
-
-    def _shrink(self, item: pytest.Function, seed: int, subject: Subject) -> Failure | None:
-        failures: list[Failure] = []
-        attempts = 0
-
-        def attempt(body: Callable[..., None], /, *args: Any, **case: Any) -> None:
-            nonlocal attempts
-            attempts += bool(failures)
-            if attempts > SHRINK_ATTEMPTS or subject.lost:
-                raise _Enough
-            subject.begin_test()
-            try:
-                body(*args, **case)
-            except UnsatisfiedAssumption:
-                raise
-            except _TEST_ENDINGS as error:
-                if not subject.lost:
-                    failures.append(explain(error, subject))
-                raise
-
-        with (
-            self._session.fixtures(item) as fixtures,
-            drawing.intercepted(item.obj, seed, attempt),
-            suppress(*_TEST_ENDINGS, _Enough),
-        ):
-            item.obj(**fixtures)
-        return failures[-1] if failures else None
+    def _draw_item(self, item: pytest.Function, identity: Identity) -> list[cases.Case]:
+        if not properties.is_property(item.obj):
+            return [cases.without_arguments()]
+        try:
+            return cases.draw(item.obj, dict.fromkeys(item._fixtureinfo.argnames), identity.seed)
+        except AutograderError:
+            raise
+        except TEST_ENDINGS as error:
+            raise fault(item, error, None) from None
 
 
-def _unsettled(drawn: list[cases.Case], subject: Subject) -> Iterator[cases.Case]:
-    """Begin each case that needs the test's body, with the replies that it already has."""
-    scripts = [case.script for case in drawn if case.script]
-    ahead = iter(subject.run_ahead(scripts) if scripts else [])
-    for case in drawn:
-        replies = next(ahead, []) if case.script else []
-        if not (case.script and subject.passes(case.script, replies)):
-            subject.begin_case()
-            subject.answered.extend(zip(case.script.requests if case.script else [], replies))
-            yield case
-
-
-def _fault(item: pytest.Function, error: BaseException, subject: Subject | None) -> GraderFault:
-    if isinstance(error, AssertionError) and subject:
-        what = explain(error, subject).text
-    else:
-        frames = traceback.extract_tb(error.__traceback__)[-3:]
-        what = "".join([*traceback.format_list(frames), *traceback.format_exception_only(error)])
-    return GraderFault(
-        f"No mark was given: the test {item.nodeid} or the reference solution has a bug. "
-        f"Correct one of them, or loosen a tolerance that is too tight.\n{what.rstrip()}"
-    )
-
-
-@contextmanager
-def _time_limit(cpu_seconds: float) -> Iterator[None]:
-    """Catches an endless loop in a test or the reference, where the system allows."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        yield
-        return
-
-    def expire(*_: object) -> None:
-        raise _Enough(f"still running after {cpu_seconds:g} CPU seconds")
-
-    previous = signal.signal(signal.SIGVTALRM, expire)
-    signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)
+def _rehearse(runner: Runner, test: Test, drawn: list[list[cases.Case]]) -> list[list[cases.Case]]:
+    calls_before = runner.remote.call_count
+    usable = [runner.rehearse(*pair, its) for pair, its in zip(test.items, drawn)]
+    # A fixture that an earlier test set up may hold a result.
+    has_shared = calls_before and any(shares_fixtures(item) for item, _ in test.items)
+    if runner.remote.call_count == calls_before and not has_shared:
+        raise GraderFault(
+            f"{test.items[0][0].nodeid} never calls the submission, so every answer would "
+            "pass it. Make it call the exercise, or remove it."
+        )
+    return usable

@@ -32,19 +32,9 @@ class Checker:
     def __init__(self, judge: Judge, exercises: Sequence[Exercise]) -> None:
         self._judge = judge
         self._exercises = exercises
-        self._known: dict[str, tuple[object, Result]] = {}
 
     def check(self) -> Result:
-        work = own_work(self._judge.course)
-        results = []
-        for module in dict.fromkeys(exercise.module for exercise in self._exercises):
-            state = work.used_by(module)
-            if module not in self._known or self._known[module][0] != state:
-                exercises = [e for e in self._exercises if e.module == module]
-                self._known[module] = state, self._judge.grade(work, exercises)
-            results.append(self._known[module][1])
-        notes = tuple(dict.fromkeys(note for result in results for note in result.notes))
-        return Result.of([e for result in results for e in result.exercises], notes, work.warnings)
+        return self._judge.grade(own_work(self._judge.course), self._exercises)
 
     def watch(self) -> Iterator[Result | NoMark]:
         """A result now, and another after each save; or why the files cannot be read just then."""

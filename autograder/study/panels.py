@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from autograder.sandbox.worker.loader import describe_error
-from autograder.timeout import Patience, TooSlow
+from autograder.timeout import TimeLimit, TooSlow
 
 # An array's shape, the shapes of a tuple's or a dict's parts, or None for anything at all.
 Shape = tuple[int, ...] | list["Shape"] | dict[str, "Shape"] | None
@@ -23,9 +23,9 @@ class Unusable(Exception):
 class Student:
     """`student.f(*args, shape=())` calls the student's f, and returns floats of that shape."""
 
-    def __init__(self, namespace: Mapping[str, Any], patience: Patience) -> None:
+    def __init__(self, namespace: Mapping[str, Any], limit: TimeLimit) -> None:
         self._namespace = namespace
-        self._patience = patience
+        self._limit = limit
         self._latest = ""
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
@@ -33,7 +33,7 @@ class Student:
             self._latest = name
             if not callable(function := self._namespace.get(name)):
                 raise NotImplementedError
-            self._patience.renew()
+            self._limit.renew()
             answer = function(*map(_spare, args), **kwargs)
             self._latest = name  # an argument may have called another in between
             if any(isinstance(ax, Axes) and not ax.has_data() for ax in args):
@@ -54,7 +54,7 @@ def explain(student: Student, error: BaseException) -> str:
     if isinstance(error, NotImplementedError):
         return f"{name} is not written yet."
     if isinstance(error, TooSlow):
-        return f"{name} did not finish in {student._patience.seconds:g} seconds."
+        return f"{name} did not finish in {student._limit.seconds:g} seconds."
     if isinstance(error, Unusable):
         return f"{student._latest} {error}."
     if line:

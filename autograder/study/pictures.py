@@ -23,7 +23,7 @@ from autograder.sandbox.worker.loader import Loader, describe_error
 from autograder.study.panels import Student, explain
 from autograder.submission.source import Submission
 from autograder.text import printable
-from autograder.timeout import Patience
+from autograder.timeout import TimeLimit
 
 __all__ = ["Axes", "Picture", "Student", "draw", "load", "save", "screen", "show"]
 
@@ -60,9 +60,9 @@ def draw(script: Path | str, namespace: Mapping[str, Any], seconds: float = SECO
         picture = Picture(figsize=(4.6 * columns, 3.4 * rows), layout="constrained")
         for number, panel in enumerate(panels, 1):
             ax = picture.add_subplot(rows, columns, number)
-            patience = Patience(seconds)
-            student = Student(namespace, patience)
-            if error := patience.attempt(partial(panel, ax, student)):
+            limit = TimeLimit(seconds)
+            student = Student(namespace, limit)
+            if error := limit.attempt(partial(panel, ax, student)):
                 notes.append(printable(explain(student, error), 250))
                 ax.remove()
                 ax = picture.add_subplot(rows, columns, number)
@@ -74,10 +74,10 @@ def draw(script: Path | str, namespace: Mapping[str, Any], seconds: float = SECO
 
 def load(work: Submission, module: str, seconds: float = SECONDS) -> dict[str, Any]:
     """Run a module's code in this process, unconfined, and return its namespace."""
-    patience = Patience(seconds)
-    loader = Loader(work.sources, may_run=patience.renew, survives=BaseException)
+    limit = TimeLimit(seconds)
+    loader = Loader(work.sources, may_run=limit.renew, survives=BaseException)
     with _undisturbed(), matplotlib.rc_context():
-        patience.attempt(lambda: loader.load(module))
+        limit.attempt(lambda: loader.load(module))
     return vars(loader.load(module))
 
 

@@ -17,6 +17,8 @@ def is_stub(node: object, members: tuple[str, ...] = ()) -> bool:
                 is_stub(method) for name, method in methods.items() if name != "__init__"
             )
         return all(name in methods and is_stub(methods[name]) for name in members)
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant):
+        return node.value.value is Ellipsis
     return isinstance(node, ast.FunctionDef) and all(map(_is_filler, node.body))
 
 

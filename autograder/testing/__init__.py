@@ -9,8 +9,8 @@ from autograder.testing.chance import (
 )
 from autograder.testing.checks import agree, as_array, as_parts, close, expect, raises, require
 from autograder.testing.code import reference, student
-from autograder.testing.inputs import arrays, cases, formula, matrices, numbers, seeds, vectors
-from autograder.testing.markers import gives, mistake, roughly, varied
+from autograder.testing.markers import gives, inputs, mistake, roughly, varied, weight
+from autograder.testing.strategies import arrays, cases, formula, matrices, numbers, seeds, vectors
 
 __all__ = [
     "Canvas",
@@ -27,6 +27,7 @@ __all__ = [
     "expect_independent_pairs",
     "formula",
     "gives",
+    "inputs",
     "matrices",
     "mistake",
     "numbers",
@@ -38,4 +39,5 @@ __all__ = [
     "student",
     "varied",
     "vectors",
+    "weight",
 ]

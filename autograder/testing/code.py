@@ -1,56 +1,85 @@
 """`student` and `reference`: the code that the running test is about."""
 
-from typing import Any, Protocol, cast
+from types import ModuleType
+from typing import Any
 
 from autograder.errors import GraderFault
+from autograder.sandbox.host.handle import Handle
+from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.worker.wire import Surface
 
 
-class Callee(Protocol):
-    def call(self, target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any: ...
+class Bound:
+    """What `student` and `reference` stand for just now."""
+
+    remote: Remote | None = None
+    solution: ModuleType | None = None
+    # How often a test has called `reference` itself, and so may hold a right answer.
+    consulted = 0
 
 
-class Tested(Callee, Protocol):
-    def agreed(self, tol: float, atol: Any) -> None:
-        """The last call's result was compared with the reference's, and used for nothing else."""
+def bind(remote: Remote | None, solution: ModuleType | None = None) -> None:
+    Bound.remote, Bound.solution = remote, solution
+
+
+def bound_remote() -> Remote:
+    if Bound.remote is None:
+        raise GraderFault("The submission can be called only inside a test.")
+    return Bound.remote
+
+
+def bound_solution() -> ModuleType:
+    if Bound.solution is None:
+        raise GraderFault("`reference` can be called only inside a hidden test.")
+    return Bound.solution
 
 
 class Code:
-    """Stands for a module: `student.mean(x)` calls `mean` wherever that code runs."""
+    """Stands for a module, or a name in it: `student.mean(x)` calls `mean` wherever that runs."""
 
-    def __init__(self, absent: str) -> None:
-        self._absent = absent
-        self._callee: Callee | None = None
-
-    def __getattr__(self, name: str) -> "Function":
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return Function(self, name)
-
-
-class Function:
-    def __init__(self, code: Code, name: str) -> None:
-        self._code = code
+    def __init__(self, is_student: bool, name: str = "") -> None:
+        self._is_student = is_student
         self._name = name
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        callee = self._code._callee
-        if callee is None:
-            raise GraderFault(self._code._absent)
-        return callee.call(self._name, args, kwargs)
-
-    def __getattr__(self, name: str) -> "Function":
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return Function(self._code, f"{self._name}.{name}")
+        if not self._name and Bound.remote and name in Bound.remote.contract.variables:
+            if self._is_student:
+                return Bound.remote.call(f"={name}", (), {})
+            return getattr(bound_solution(), name)
+        return Code(self._is_student, f"{self._name}.{name}" if self._name else name)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self._is_student:
+            return bound_remote().call(self._name, args, kwargs)
+        Bound.consulted += 1
+        return call_solution(self._name, args, kwargs)
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, Handle) and self._name in value._classes
+
+    def __repr__(self) -> str:
+        return self._name or ("student" if self._is_student else "reference")
 
 
-student = Code("`student` can be called only inside a test.")
-reference = Code("`reference` can be called only inside a hidden test.")
+def call_solution(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """Call the reference in this process. It draws on real axes in place of each `Canvas`."""
+    function: Any = bound_solution()
+    for part in name.split("."):
+        function = getattr(function, part)
+    surfaces = [value for value in (*args, *kwargs.values()) if isinstance(value, Surface)]
+    if not surfaces:
+        return function(*args, **kwargs)
+    from autograder.sandbox.worker.axes import contents, new_axes  # Matplotlib is slow to import
+
+    axes = {id(surface): new_axes() for surface in surfaces}
+    keywords = {name: axes.get(id(value), value) for name, value in kwargs.items()}
+    function(*[axes.get(id(value), value) for value in args], **keywords)
+    for surface in surfaces:
+        surface.holds = contents(axes[id(surface)])
+    return None
 
 
-def note_agreement(tol: float, atol: Any) -> None:
-    cast(Tested, student._callee).agreed(tol, atol)
-
-
-def bind(to_student: Tested | None, to_reference: Callee | None = None) -> None:
-    student._callee, reference._callee = to_student, to_reference
+student: Any = Code(is_student=True)
+reference: Any = Code(is_student=False)

@@ -1,4 +1,4 @@
-"""Labels that an author puts on tests, mistakes and probes."""
+"""Labels that an author puts on solutions, tests, mistakes and probes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,11 +6,36 @@ from typing import Any, TypeVar
 
 import pytest
 
-from autograder.testing.checks import close
+from autograder.testing.checks import TOLERANCE, close
 
 T = TypeVar("T")
 
 varied = pytest.mark.varied
+weight = pytest.mark.weight
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """How to draw an exercise's arguments, and how closely its answers must agree."""
+
+    sources: tuple[Any, ...]
+    tol: float
+    atol: Any
+    strict: bool
+
+
+def inputs(
+    *sources: Any, tol: float = TOLERANCE, atol: Any = None, strict: bool = False
+) -> Callable[[T], T]:
+    """Give a solution its hidden cases: a function of a NumPy Generator that returns the
+    arguments, or one Hypothesis strategy for each argument. Each use adds one test."""
+
+    def label(definition: Any) -> Any:
+        later = vars(definition).get("_inputs", ())
+        definition._inputs = (Inputs(sources, tol, atol, strict), *later)
+        return definition
+
+    return label
 
 
 def mistake(exercise: str) -> Callable[[T], T]:

@@ -1,17 +1,19 @@
 """Values as short text that can be pasted into Python."""
 
 import math
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
+from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import Surface
 
 _MAX_DEPTH = 5
 
 
 def show(value: object, elements: int = 40, digits: int | None = 10) -> str:
-    """About `elements` numbers at most, to `digits` digits; None shows them exactly."""
+    """Write about `elements` numbers at most, to `digits` digits, or exactly if that is None."""
     return _Writer(elements, digits).write(value, 0)
 
 
@@ -25,6 +27,8 @@ class _Writer:
             return self._array(value)
         if isinstance(value, np.ndarray | np.generic):
             value = value.item()
+        if is_table(value):
+            return self._table(value, depth)
         if isinstance(value, dict):
             pairs = self._each(value.items(), depth, self._pair)
             return f"{{{pairs}}}"
@@ -51,6 +55,15 @@ class _Writer:
             self.left = min(self.left, before - 1)
         return ", ".join(parts)
 
+    def _table(self, table: Any, depth: int) -> str:
+        if table.size > max(self.left, 6):
+            columns = f": {self.write(list(table.columns), depth)}" if table.ndim == 2 else ""
+            return f"<{type(table).__name__} of shape {table.shape}{columns}>"
+        data = table.to_dict("list") if table.ndim == 2 else table.tolist()
+        labels = list(getattr(table, "index", range(len(table))))
+        index = "" if labels == list(range(len(table))) else f", index={show(labels)}"
+        return f"pd.{type(table).__name__}({self.write(data, depth)}{index})"
+
     def _array(self, array: Any) -> str:
         if array.size == 0:
             return f"np.zeros({array.shape})"
@@ -71,6 +84,8 @@ class _Writer:
             return f"np.random.default_rng({seed})"
         if isinstance(value, Surface):
             return "plt.figure().subplots()"
+        if isinstance(value, PurePath):  # its folder differs from run to run
+            return repr(value.name if value.is_absolute() else value.as_posix())
         if isinstance(value, np.ufunc):
             return f"np.{value.__name__}"
         if getattr(type(value), "__name__", "").endswith(("function", "_method", "Dispatcher")):

@@ -8,7 +8,7 @@ import sys
 import pytest
 from hypothesis import Phase
 
-from autograder.judge import drawing
+from autograder.judge import properties
 from autograder.judge.items import COURSE, identify
 
 
@@ -31,7 +31,7 @@ def run(arguments):
 
 
 if __name__ == "__main__":
-    drawing.PHASES = (Phase.explicit, Phase.generate)  # shrinking changes no verdict
+    properties.PHASES = (Phase.explicit, Phase.generate)  # shrinking changes no verdict
     runs = json.load(sys.stdin)
     with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
         print(json.dumps(dict(zip(runs, pool.map(run, runs.values(), chunksize=1)))))

@@ -11,8 +11,8 @@ import pytest
 from autograder.authoring import variants
 from autograder.course import Course
 from autograder.course.stubs import make_stub
-from autograder.judge.drawing import is_property
 from autograder.judge.judge import Judge
+from autograder.judge.properties import is_property
 from autograder.submission.program import Program
 
 COURSE = Course.find(Path(__file__).parents[2])

@@ -1,29 +1,41 @@
 """Answering student code when it calls a function that a test passed to it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.worker.wire import Codec
-from autograder.testing.checks import block_shape
+from autograder.sandbox.host.client import Lost
+from autograder.sandbox.host.handle import Handle
+from autograder.sandbox.worker.wire import block_shape
 
 _MAX_ELEMENTS = 500_000
 _MAX_INTEGER = 10**6
 
 
-def call_back(codec: Codec, functions: Sequence[Callable[..., object]], question: bytes) -> bytes:
-    """The function's value, or the error to raise in the worker."""
+def call_back(
+    functions: Sequence[Callable[..., object]], number: Any, args: Any, kwargs: Any
+) -> list[Any]:
+    """Call a function. Return [None, its value], or the name and text of the error to raise."""
     try:
-        number, args, kwargs = codec.decode(question)
-        keywords = {name: _tame(value) for name, value in kwargs.items()}
-        return codec.encode([None, functions[number](*map(_tame, args), **keywords)])
+        function = functions[number]
+        if not isinstance(function, Handle):  # one that runs in a worker needs no protection
+            args = map(_tame, args)
+            kwargs = {name: _tame(value) for name, value in kwargs.items()}
+        return [None, function(*args, **kwargs)]
+    except Lost:
+        raise
     except Exception as error:
-        kind = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
-        return codec.encode([kind, str(error)[:500]])
+        return as_answer(error)
+
+
+def as_answer(error: Exception) -> list[Any]:
+    kind = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
+    return [kind, str(error)[:500]]
 
 
 def _tame(argument: object) -> object:
-    """A callback runs here, so it gets nothing on which plain arithmetic could explode."""
+    """Refuse an argument on which plain arithmetic could use up the judge's time or memory."""
     if type(argument) in (float, np.float64):
         return argument
     if isinstance(argument, (list, tuple, dict, set)):

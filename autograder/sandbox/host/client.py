@@ -1,13 +1,19 @@
 """The judge's end of a worker: starts it, loads a module in it, and passes messages."""
 
+import math
 import signal
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
-from autograder.course import Limits
+from msgspec import MsgspecError, msgpack
+
+from autograder.course import Course
 from autograder.sandbox.host.launch import Launcher, Process
 from autograder.sandbox.host.watchdog import Watchdog
 from autograder.sandbox.worker.channel import Garbled
+from autograder.sandbox.worker.server import BLOCK, QUESTION, REPLY, USED, Terms
 from autograder.sandbox.worker.wire import Codec, Unsendable
 from autograder.submission.source import Source
 
@@ -16,6 +22,7 @@ _PATIENCE = 2
 _MAX_LOADS = 10
 _MAX_BLOCKS = 300_000
 _MAX_SLOW_BLOCKS = 5
+_ENVELOPE_BYTES = 100
 
 
 class Lost(Exception):
@@ -26,111 +33,154 @@ class Lost(Exception):
         self.timeout = timeout
 
 
+def terms_for(course: Course, module: str, sources: Mapping[str, Source]) -> Terms:
+    limits = course.settings.limits
+    return Terms(
+        parameters=course.contracts[module].parameters,
+        files={source.file: name for name, source in sources.items()},
+        output_limit=int(limits.output_kb * 1024),
+        message_limit=int(limits.message_mb * 2**20),
+    )
+
+
 class Worker:
-    """One module of one submission, loaded afresh whenever its process has ended."""
+    """Runs one module of one submission, and loads it afresh whenever its process has ended.
+
+    The first of `modules` is the one that is called. `stand_ins` has the parameters of each
+    exercise that the reference answers for, or None for a variable.
+    """
 
     def __init__(
-        self, launcher: Launcher, limits: Limits, sources: dict[str, Source], modules: list[str]
+        self,
+        launcher: Launcher,
+        course: Course,
+        sources: dict[str, Source],
+        modules: list[str],
+        stand_ins: dict[str, list[str] | None] | None = None,
     ) -> None:
         self.sources = sources
-        self.max_bytes = int(limits.message_mb * 2**20)
-        self.memory = f"{limits.memory_mb:g} MB"
-        self.graphics = any(
-            word in sources[name].text for name in modules for word in ("matplotlib", "pylab")
-        )
+        self.terms = terms_for(course, modules[0], sources)
+        self.limits = course.settings.limits
+        text = "\n".join(sources[name].text for name in modules).replace("pylab", "matplotlib")
+        self.libraries = {n for n in ("matplotlib", *course.settings.libraries) if n in text}
         # (module, line, why) for each top-level block that the first load skipped.
         self.skipped: list[tuple[str, int, str]] | None = None
+        # The CPU time of one allowance, and the moment at which the whole run must end.
+        self.seconds = self.limits.cpu_seconds
+        self.deadline = math.inf
         self._launcher = launcher
-        self._limits = limits
         self._modules = modules
+        self._stand_ins = stand_ins or {}
         self._fatal_blocks: list[tuple[str, int, str]] = []
         self._running: tuple[Process, Watchdog] | None = None
         self._messages = 0
 
-    def ensure_loaded(self) -> None:
-        while self._running is None:
-            if len(self._fatal_blocks) >= _MAX_LOADS:
-                raise Lost("could not be loaded: too many top-level statements never finish")
-            process = self._launcher.start(["matplotlib"] if self.graphics else [])
-            self._running = process, Watchdog(process, self._limits)
-            self._load()
-
-    def _load(self) -> None:
-        codec = Codec(max_bytes=self.max_bytes)
-        request = {
-            "modules": self._modules,
-            "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
-            "skip": [[module, line] for module, line, _ in self._fatal_blocks],
-            "skip_trials": len(self._fatal_blocks) >= _PATIENCE,
-            "output_limit": int(self._limits.output_kb * 1024),
-            "message_limit": self.max_bytes,
-        }
-        block = self._modules[0], 0
-        try:
-            self.send(codec.encode(request))
-            for _ in range(_MAX_BLOCKS):
-                match self.receive(codec):
-                    case ["block", str(module), int(line)] if module in self.sources:
-                        block = module, line
-                        self._renew_while_loading()
-                    case ["loaded", list(skipped)]:
-                        if self.skipped is None:
-                            self.skipped = self._fatal_blocks + self._validated(skipped)
-                        return
-                    case _:
-                        break
-            raise self.garbled()
-        except Lost as lost:
-            self._fatal_blocks.append((*block, f"it {lost}"))
-
-    def _renew_while_loading(self) -> None:
-        """Each block has its own allowance, but a long run of slow ones does not."""
-        assert self._running
-        if self._running[1].cpu_used < self._limits.cpu_seconds * _MAX_SLOW_BLOCKS:
-            self.renew_allowance()
-
-    def _validated(self, skipped: list[Any]) -> list[tuple[str, int, str]]:
-        valid = []
-        for entry in skipped[:50]:
-            match entry:
-                case [str(module), int(line), str(why)] if module in self.sources:
-                    valid.append((module, line, why[:600]))
-        return valid
+    def needs(self, library: str) -> None:
+        if library not in self.libraries:
+            self.libraries.add(library)
+            self.stop()
 
     def renew_allowance(self) -> None:
         if self._running:
             self._running[1].allowance += 1
 
-    def send(self, message: bytes, share: float = 1) -> None:
-        """`share` is the part of the usual time that the answer may take."""
-        assert self._running
+    def exchange(self, message: bytes, answer: Callable[[bytes], bytes]) -> bytes:
+        """Send a message and return the reply. `answer` deals with questions on the way."""
+        is_new = self._running is None
+        while self._running is None:
+            self._start(answer)
+        self._send(message, self.seconds)
+        while True:
+            kind, content = self._receive()
+            if kind == REPLY:
+                return content
+            if kind == QUESTION:
+                self._send(msgpack.encode(["answer", 0, answer(content)]), self.seconds)
+            elif kind == USED and not is_new:
+                self.stop()  # an earlier exercise has left traces in it
+                return self.exchange(message, answer)
+            elif kind != BLOCK:  # of a module that is imported inside a function
+                raise self.garbled()
+
+    def _start(self, answer: Callable[[bytes], bytes]) -> None:
+        """Start a process and load the modules. A block that ends it is skipped next time."""
+        if len(self._fatal_blocks) >= _MAX_LOADS:
+            raise Lost("could not be loaded: too many top-level statements never finish")
+        process = self._launcher.start(sorted(self.libraries))
+        self._running = process, Watchdog(process, self.limits)
+        request = {
+            "terms": asdict(self.terms),
+            "modules": self._modules,
+            "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
+            "skip": [[module, line] for module, line, _ in self._fatal_blocks],
+            "skip_trials": len(self._fatal_blocks) >= _PATIENCE,
+            "stand_ins": self._stand_ins,
+        }
+        block = self._modules[0], 0
+        watchdog, seconds = self._running[1], self.limits.cpu_seconds
+        try:
+            self._send(Codec().encode(request), seconds)
+            for _ in range(_MAX_BLOCKS):
+                kind, content = self._receive()
+                if kind == REPLY:
+                    self._note_skipped(content)
+                    self.renew_allowance()
+                    return
+                if kind == QUESTION:
+                    self._send(msgpack.encode(["answer", 0, answer(content)]), seconds)
+                    continue
+                block = self._read_block(content)
+                # Each block has its own allowance, but a long run of slow ones does not.
+                if watchdog.cpu_used < seconds * _MAX_SLOW_BLOCKS:
+                    self.renew_allowance()
+            raise self.garbled()
+        except Lost as lost:
+            self.stop()
+            self._fatal_blocks.append((*block, f"it {lost}"))
+
+    def _read_block(self, content: bytes) -> tuple[str, int]:
+        with suppress(MsgspecError, ValueError):
+            block = msgpack.decode(content, type=tuple[str, int])
+            if block[0] in self.sources:
+                return block
+        raise self.garbled()
+
+    def _note_skipped(self, content: bytes) -> None:
+        skipped: Any = None
+        with suppress(Unsendable):
+            skipped = Codec(max_bytes=self.terms.message_limit).decode(content)
+        if not isinstance(skipped, list):
+            raise self.garbled()
+        if self.skipped is None:
+            self.skipped = list(self._fatal_blocks)
+            for entry in skipped[:50]:
+                match entry:
+                    case [str(module), int(line), str(why)] if module in self.sources:
+                        self.skipped.append((module, line, why[:600]))
+
+    def _send(self, message: bytes, seconds: float) -> None:
+        if self._running is None:  # a call made while answering its question has ended it
+            raise Lost("was stopped in the middle of a call")
         process, watchdog = self._running
-        watchdog.share = share
+        watchdog.seconds, watchdog.deadline = seconds, self.deadline
         watchdog.awaited = self._messages = self._messages + 1
         try:
             process.channel.send(message)
         except OSError:
             raise self._ended() from None
 
-    def receive(self, codec: Codec) -> Any:
+    def _receive(self) -> tuple[bytes, bytes]:
         assert self._running
         process, watchdog = self._running
         watchdog.awaited = self._messages = self._messages + 1
         try:
-            data = process.channel.receive(self.max_bytes)
+            data = process.channel.receive(self.terms.message_limit + _ENVELOPE_BYTES)
         except (EOFError, OSError):
             raise self._ended() from None
         except Garbled:
             raise self.garbled() from None
         watchdog.awaited = None
-        return self.decode(codec, data)
-
-    def decode(self, codec: Codec, data: bytes) -> Any:
-        try:
-            return codec.decode(data)
-        except Unsendable as error:
-            self.stop()
-            raise Lost(f"returned something that cannot be graded: {error}") from None
+        return data[:1], data[1:]
 
     def garbled(self) -> Lost:
         self.stop()

@@ -1,11 +1,19 @@
 """An object that student code made, which stays in the worker."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Protocol
 
+from autograder.errors import Mismatch
+from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.worker.calls import BINARY, COMPARISONS
-from autograder.testing.checks import Mismatch
-from autograder.testing.code import Callee
+
+
+class Callee(Protocol):
+    def call(self, target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any: ...
+
+
+class _NoOperators(Mismatch, TypeError):
+    """Also a TypeError, which `list(handle)` expects of an object without a length."""
 
 
 class Handle:
@@ -17,17 +25,20 @@ class Handle:
 
     _callee: Callee
     _number: int
-    _type_name: str
+    # The names of the object's class and of that class's bases.
+    _classes: tuple[str, ...]
     _has_operators: bool
 
-    def __init__(self, callee: Callee, number: int, type_name: str, has_operators: bool) -> None:
+    def __init__(
+        self, callee: Callee, number: int, classes: tuple[str, ...], has_operators: bool
+    ) -> None:
         vars(self).update(
-            _callee=callee, _number=number, _type_name=type_name, _has_operators=has_operators
+            _callee=callee, _number=number, _classes=classes, _has_operators=has_operators
         )
 
     def _do(self, operation: str, *args: object) -> Any:
         if not self._has_operators:
-            raise Mismatch("plain data", f"This is a {self._type_name} object.")
+            raise _NoOperators("plain data", f"This is a {self._classes[0]} object.")
         return self._callee.call(f".{operation}", args, {})
 
     def __getattr__(self, name: str) -> Any:
@@ -42,13 +53,27 @@ class Handle:
         return self._callee.call(".call", (self, *args), kwargs)
 
     def __iter__(self) -> Iterator[Any]:
-        yield from self._do("list", self)
+        if "generator" in self._classes:  # it may be endless
+            return self
+        return iter(list(self._callee.call(".list", (self,), {})))
+
+    def __next__(self) -> Any:
+        try:
+            return self._callee.call(".next", (self,), {})
+        except Raised as error:
+            raise StopIteration if error.kind == "StopIteration" else error from None
+
+    def __deepcopy__(self, memo: object) -> "Handle":
+        return self
 
     def __hash__(self) -> int:
         return self._number
 
     def __repr__(self) -> str:
-        return f"<{self._type_name} object>"
+        return f"<{self._classes[0]} object>"
+
+    def __str__(self) -> str:
+        return str(self._do("str", self)) if self._has_operators else repr(self)
 
     # Keeps NumPy from treating a handle as a sequence: its own operators then defer to ours.
     __array_ufunc__ = None

@@ -1,6 +1,8 @@
 """Ending a worker that uses too much, from outside, where its code cannot interfere."""
 
+import math
 import threading
+import time
 from contextlib import suppress
 
 import psutil
@@ -16,12 +18,14 @@ _MARGIN_MB = 200
 
 
 class Watchdog:
-    """Waiting is counted in ticks, not read off a clock, so a suspended machine costs nothing."""
+    """Watches one worker. Waiting is counted in ticks, so a suspended machine costs nothing."""
 
     def __init__(self, process: Process, limits: Limits) -> None:
-        # Set by the judge: which time allowance applies, and which message it is waiting for.
+        # Set by the judge: which time allowance applies, how long it is, when the whole run must
+        # end, and which message the judge is waiting for.
         self.allowance = 0
-        self.share = 1.0
+        self.seconds = limits.cpu_seconds
+        self.deadline = math.inf
         self.awaited: int | None = None
         # Why the worker was ended, and whether that was a matter of time.
         self.cause: tuple[str, bool] | None = None
@@ -41,7 +45,7 @@ class Watchdog:
         allowance = awaited = worker = None
         cpu_at_start = waited = idle = 0.0
         with suppress(psutil.Error):
-            while not self._done.wait(TICK_SECONDS):
+            while not self._done.wait(tick := min(TICK_SECONDS, self.seconds / 5)):
                 worker = worker or psutil.Process(self._process.pid)
                 before = self.cpu_used
                 cpu = self.cpu_used = sum(worker.cpu_times()[:2])
@@ -49,19 +53,21 @@ class Watchdog:
                     allowance, cpu_at_start, waited = self.allowance, cpu, 0.0
                 still_waiting = self.awaited is not None and self.awaited == awaited
                 awaited = self.awaited
-                waited += TICK_SECONDS if awaited is not None else 0
+                waited += tick if awaited is not None else 0
                 # Only Linux tells sleep from waiting for a turn on a busy machine.
                 asleep = (
                     worker.status() == psutil.STATUS_SLEEPING if psutil.LINUX else cpu == before
                 )
-                idle = idle + TICK_SECONDS if asleep and still_waiting else 0
-                if cpu - cpu_at_start > limits.cpu_seconds * self.share:
+                idle = idle + tick if asleep and still_waiting else 0
+                if cpu - cpu_at_start > self.seconds:
                     self.cause = (
                         f"ran out of time (a test has {limits.cpu_seconds:g} CPU seconds)",
                         True,
                     )
-                elif idle > limits.cpu_seconds * self.share or waited > limits.wall_seconds:
+                elif idle > self.seconds or waited > limits.wall_seconds:
                     self.cause = "kept waiting, and never finished", True
+                elif time.monotonic() > self.deadline:
+                    self.cause = "was still running when the time for all of it ran out", True
                 elif excess := self._excess(worker):
                     self.cause = excess, False
                 if self.cause:

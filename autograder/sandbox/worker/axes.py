@@ -78,6 +78,20 @@ def contents(ax: Axes) -> dict[str, Any]:
     return {**drawn, "labels": [ax.get_xlabel(), ax.get_ylabel()]}
 
 
+def redraw(ax: Axes, holds: dict[str, Any]) -> None:
+    """Draw on `ax` what `contents` found on other axes."""
+    for curve in holds["curves"]:
+        ax.plot(*curve.T)
+    for first, second in holds["endless"]:
+        ax.axline(first, second)
+    for points in holds["points"]:
+        ax.scatter(*points.T)
+    for left, right, bottom, top in (bars.T for bars in holds["bars"]):
+        ax.bar(left, top - bottom, right - left, bottom, align="edge")
+    x_label, y_label = holds["labels"]
+    ax.set(xlabel=x_label or ax.get_xlabel(), ylabel=y_label or ax.get_ylabel())
+
+
 def _shapes(ax: Axes, artist: Artist) -> Iterator[tuple[str, Floats]]:
     if isinstance(artist, AxLine):
         yield "endless", _axline(ax, artist)

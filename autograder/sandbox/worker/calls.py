@@ -1,20 +1,27 @@
 """Calling a submission's code, and noticing what the call did besides returning."""
 
 import ctypes
+import inspect
 import operator
 import random
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 from types import ModuleType
 from typing import Any
 
 import numpy as np
+
+from autograder.sandbox.worker.tables import is_table
+from autograder.sandbox.worker.wire import Codec
 
 # What a test may do to an object that student code made, and how that reads in a message.
 BINARY = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "pow": "**", "floordiv": "//"}
 BINARY |= {"mod": "%", "matmul": "@", "and_": "&", "or_": "|", "xor": "^"}
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _BUILTINS: dict[str, Callable[..., Any]] = {"getattr": getattr, "setattr": setattr}
-_BUILTINS |= {"len": len, "bool": bool, "list": list, "str": str}
+_BUILTINS |= {"len": len, "bool": bool, "list": list, "str": str, "next": next}
+_NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 # Held from the start, since `np.random.seed = 42` is a common slip.
 _seed, _state, _random_bits = random.seed, random.getstate, random.getrandbits
 _numpy_seed, _numpy_bits = np.random.seed, np.random.mtrand.get_bit_generator()
@@ -22,15 +29,50 @@ _MERSENNE_BYTES = 625 * 4
 
 
 def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
-    """A name in the module, or after a dot an operation such as ".add" or ".getattr"."""
+    """Find what a target means.
+
+    It is a function ("mean"), an operation (".add"), the reading of a variable ("=answer"), or a
+    function of another loaded module ("vectors:dot").
+    """
+    if ":" in target:
+        home, _, target = target.partition(":")
+        module = sys.modules[f"exercises.{home}"]
+    if target.startswith("="):
+        return lambda: getattr(module, target[1:])
     if target.startswith("."):
         return _BUILTINS.get(target[1:]) or getattr(operator, target[1:])
     found: Callable[..., Any] = operator.attrgetter(target)(module)
     return found
 
 
+def call_by_position(
+    function: Callable[..., Any], names: Sequence[str], args: list[Any], kwargs: dict[str, Any]
+) -> Any:
+    """Call a function with keywords from the signature `names`, whatever it calls its own."""
+    try:
+        own = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        own = []
+    # Only those before any *args have a position. Extra parameters may have shifted the rest.
+    placed = list(takewhile(lambda parameter: parameter.kind is not parameter.VAR_POSITIONAL, own))
+    named = [parameter.name for parameter in own if parameter.kind in _NAMED]
+    args, kwargs, renamed = list(args), dict(kwargs), {}
+    for place, name in enumerate(names):
+        if name not in kwargs or (name in named and len(named) > len(names)):
+            continue
+        if place < len(placed) and placed[place].kind in _NAMED:
+            renamed[placed[place].name] = kwargs.pop(name)
+        elif place == len(args) and name not in named and not _takes_any_keyword(own):
+            args.append(kwargs.pop(name))
+    return function(*args, **kwargs, **renamed)
+
+
+def _takes_any_keyword(parameters: list[inspect.Parameter]) -> bool:
+    return any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+
+
 def snapshot(value: object) -> object:
-    """Something that compares equal to a later snapshot unless the value has been changed."""
+    """Make something that equals a later snapshot, unless the value has been changed."""
     if isinstance(value, (float, int, str)):
         return value
     if isinstance(value, np.ndarray):
@@ -39,24 +81,57 @@ def snapshot(value: object) -> object:
         return list(map(snapshot, value))
     if isinstance(value, dict):
         return {key: snapshot(item) for key, item in value.items()}
-    return None
+    if isinstance(value, set):
+        return frozenset(value)
+    return Codec().encode(value) if is_table(value) else None
 
 
-def first_changed(before: list[object], arguments: list[object]) -> int | None:
+def changed_places(before: list[object], arguments: list[object]) -> list[int]:
+    """The positions of the arguments that differ from their snapshots."""
     after = list(map(snapshot, arguments))
     if after == before:
-        return None
+        return []
     # By identity first, as lists compare, so that an unchanged NaN counts as unchanged.
-    return [a is b or a == b for a, b in zip(after, before)].index(False)
+    return [place for place, (a, b) in enumerate(zip(after, before)) if not (a is b or a == b)]
 
 
-def reseed() -> None:
-    """Make stray uses of global or unseeded generators repeat, so that feedback does too."""
-    _seed(0)
-    _numpy_seed(0)
+def reseed(seed: int = 0) -> None:
+    """Seed the global generators, so that code which uses them behaves the same each time."""
+    _seed(seed)
+    _numpy_seed(seed % 2**32)
+
+
+def seed_new_generators() -> None:
+    """Make `default_rng()` take its seed from the global generator, and not from the system."""
     vars(np.random.bit_generator)["randbits"] = _random_bits
+
+
+def export_global_random() -> list[Any]:
+    return [random.getstate(), np.random.get_state()]
+
+
+def import_global_random(states: list[Any]) -> None:
+    random.setstate(states[0])
+    np.random.set_state(states[1])
 
 
 def global_random_state() -> object:
     # Read in place: np.random.get_state takes longer than most exercises.
     return ctypes.string_at(_numpy_bits.ctypes.state_address, _MERSENNE_BYTES), _state()
+
+
+def overwrite(target: Any, new: Any) -> None:
+    """Give `target` the contents of `new`, which is a changed copy of it."""
+    if isinstance(target, np.ndarray):
+        if target.flags.writeable and target.size == np.size(new):
+            target[...] = np.reshape(new, target.shape)
+    elif isinstance(target, list):
+        target[:] = new
+    elif isinstance(target, dict | set):
+        target.clear()
+        target.update(new)
+    elif isinstance(target, tuple):
+        for part, new_part in zip(target, new):
+            overwrite(part, new_part)
+    elif is_table(target):
+        type(target).__init__(target, new)

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable
 from types import CodeType, ModuleType
 from typing import Any
 
-from autograder.submission.blocks import is_stand_in, split, stand_in
 from autograder.sandbox.worker import refusals
+from autograder.submission.blocks import is_stand_in, split, stand_in
 from autograder.submission.definitions import with_protected
 from autograder.submission.imports import own_name
 from autograder.submission.source import Source
@@ -51,6 +51,8 @@ class Loader:
         self._may_run = may_run
         self._survives = survives
         self._modules: dict[str, ModuleType] = {}
+        # Called after each block, with the module's name and its namespace.
+        self.after_block: Callable[[str, dict[str, Any]], None] = lambda name, namespace: None
 
     @property
     def loaded(self) -> list[str]:
@@ -90,6 +92,7 @@ class Loader:
                 if lost := sorted(key for key in kept if visible.get(key) is not kept[key]):
                     namespace.update(kept)
                     self.skipped.append((name, block.lineno, f"it would replace {lost[0]}()"))
+            self.after_block(name, namespace)
 
     def _execute(self, name: str, statement: ast.stmt, namespace: dict[str, Any]) -> None:
         file = self.sources[name].file

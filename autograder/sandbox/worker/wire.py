@@ -2,13 +2,15 @@
 
 import math
 import numbers
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, ItemsView, KeysView, Mapping, Sequence, ValuesView
 from decimal import Decimal
 from functools import lru_cache, partial
 from typing import Any
 
 import msgpack
 import numpy as np
+
+from autograder.sandbox.worker import tables
 
 TAG = "\0"
 # Extension types: a byte for the length of the layout, the layout, and then the data.
@@ -22,6 +24,8 @@ _DTYPES = {
     np.dtype(name).str: np.dtype(name)
     for name in ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16")
 }
+NUMBERS = (int, float, complex, np.number, np.bool_)
+_PLAIN_NUMBERS = {float, int, bool, np.float64, np.int64}
 _DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
 # msgpack.ExtType, without the checks that would take a third of an array's time.
 _extension = partial(tuple.__new__, msgpack.ExtType)
@@ -31,6 +35,20 @@ class Surface:
     """Stands for a Matplotlib Axes: made in the worker, and returned as what it `holds`."""
 
     holds: Any = None
+
+
+class Record(tuple[Any, ...]):
+    """A named tuple that has crossed: its fields can still be read by name."""
+
+    _fields: tuple[str, ...] = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._fields:
+            raise AttributeError(f"the result has no field {name!r}")
+        return self[self._fields.index(name)]
+
+    def _asdict(self) -> dict[str, Any]:
+        return dict(zip(self._fields, self))
 
 
 class Unsendable(Exception):
@@ -96,6 +114,8 @@ class Codec:
         if isinstance(value, np.ndarray):
             return self._tag_array(value)
         if isinstance(value, tuple):
+            if fields := getattr(value, "_fields", None):
+                return {TAG: ["record", list(fields), *value]}
             return {TAG: ["tuple", *value]}
         if isinstance(value, np.generic) and value.dtype in _DTYPE_NAMES:
             return _extension((SCALAR, _pack_layout(value.dtype, ()) + value.tobytes()))
@@ -114,8 +134,10 @@ class Codec:
             return {TAG: ["set", *value]}
         if isinstance(value, Mapping):
             return dict(value)
-        if isinstance(value, Sequence):
+        if isinstance(value, (Sequence, KeysView, ValuesView, ItemsView)):
             return list(value)
+        if tables.is_table(value):
+            return {TAG: ["table", *tables.take_apart(value)]}
         return {TAG: self._export(value)}
 
     def _tag_array(self, array: Any) -> object:
@@ -124,6 +146,8 @@ class Codec:
                 array = array.astype(float).filled(np.nan)
             array = np.asarray(array)
         if array.dtype not in _DTYPE_NAMES:
+            if array.size and array.ndim and all(isinstance(item, str) for item in array.flat):
+                return {TAG: ["words", array.dtype == object, array.shape, *array.ravel().tolist()]}
             if array.dtype.kind != "f":
                 return array.tolist()
             array = array.astype(float)
@@ -145,6 +169,15 @@ class Codec:
         match fields:
             case ["tuple", *items]:
                 return tuple(items)
+            case ["record", list(names), *items] if len(names) == len(items):
+                record = Record(items)
+                record._fields = tuple(map(str, names))
+                return record
+            case ["words", bool(as_objects), tuple(shape), *words] if {*map(type, words)} == {str}:
+                self.weight += 0 if as_objects else 4 * len(words) * max(map(len, words))
+                return np.array(self._weigh(words), object if as_objects else str).reshape(shape)
+            case ["table", *parts]:
+                return tables.put_together(*parts)
             case ["int", bytes(data)] if len(data) <= _MAX_INTEGER_BYTES:
                 return int.from_bytes(data, signed=True)
             case ["complex", float(real), float(imaginary)]:
@@ -171,17 +204,21 @@ def _unpack_layout(layout: bytes) -> tuple[np.dtype[Any], tuple[int, ...]]:
 
 
 def plain_result(value: object) -> object:
-    """A NumPy scalar is the same answer as Python's, which is quicker to send."""
+    """Turn a NumPy scalar into Python's, which is the same answer and quicker to send."""
     return value.item() if isinstance(value, (np.float64, np.int64, np.bool_)) else value
 
 
-def object_fields(number: int, value: object) -> list[Any]:
-    """An object stays in the worker. The judge learns its number and the names of its classes."""
-    return ["object", number, *(kind.__name__ for kind in type(value).__mro__)]
-
-
-def generator_state(rng: np.random.Generator) -> list[Any]:
-    return ["rng", rng.bit_generator.state]
+def block_shape(value: object, depth: int = 0) -> tuple[int, ...] | None:
+    """The shape of a value that holds only numbers, in rows of one length; else None."""
+    if isinstance(value, np.ndarray):
+        return value.shape if value.dtype.kind in "biufc" else None
+    if isinstance(value, list | tuple) and depth < 16:
+        if _PLAIN_NUMBERS.issuperset(map(type, value)):
+            return (len(value),)
+        shapes = {block_shape(item, depth + 1) for item in value}
+        inner = shapes.pop()
+        return None if shapes or inner is None else (len(value), *inner)
+    return () if isinstance(value, NUMBERS) else None
 
 
 def generator_from(state: dict[str, Any]) -> np.random.Generator:

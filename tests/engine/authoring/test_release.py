@@ -65,6 +65,7 @@ def test_a_release_holds_the_allow_list_and_works_alone(course, cli, out):
     assert done.returncode == 0 and "Not released: tools" in done.stdout, done.stderr
     assert {name for name in tracked(out) if re.match("course|docs/l|tests|exercises", name)} == {
         "course/recordings/stats.json",
+        "course/stubs/stats.py",
         "course/stats.toml",
         "docs/lessons/pictures/spread 1.png",
         "docs/lessons/stats.md",

@@ -109,9 +109,12 @@ def test_the_key_covers_all_that_can_change_a_mark(course, monkeypatch):
     assert numpy.__version__ in fingerprints.tools()["numpy"]
     keys = [key(), key(["tools"]), key(guards=()), key(seed=1), key(limits=Limits())]
     folders = "tests/visible tests/hidden tests/support tests/probes solutions course/recordings"
-    for name in [f"{folder}/added.txt" for folder in folders.split()] + ["course/added.toml"]:
-        write(course.root, {name: "title = 'x'\norder = 9"})
+    for name in [f"{folder}/added.txt" for folder in folders.split()] + ["data/a", "conftest.py"]:
+        write(course.root, {name: "# added"})
         keys.append(key())
+    with (course.root / "course/stats.toml").open("a") as settings:
+        settings.write("points = 7")
+    keys.append(key())
     for tool in ("numpy", "hypothesis", "autograder", "Python"):
         monkeypatch.setitem(fingerprints.tools(), tool, "another")
         keys.append(key())

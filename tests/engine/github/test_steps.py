@@ -190,7 +190,7 @@ def test_a_slow_pull_request_does_not_hold_up_the_next(course, tmp_path):
     course = Course(course.root, replace(course.settings, limits=limits))
     asleep = with_mean("__import__('time').sleep(25)")
     slow, quick = graded(course, tmp_path, [asleep, DONE], minutes=1, each=0.05)
-    assert slow.result is None and "more than 0.05 minutes" in slow.problem
+    assert "not run: stats.mean" in slow.result.notes[-1]
     assert quick.result.exercises[0].status == "passed", quick.result.exercises[0].feedback
 
 
@@ -201,7 +201,7 @@ def test_a_run_that_is_out_of_time_keeps_what_it_has_graded(course, tmp_path):
 def test_a_fault_on_one_pull_request_is_no_result_and_is_tried_again(course, tmp_path, monkeypatch):
     real = grading._grade
     monkeypatch.setattr(
-        grading, "_grade", lambda j, task: real(j, task) if task.number > 1 else 1 / 0
+        grading, "_grade", lambda j, task, s: real(j, task, s) if task.number > 1 else 1 / 0
     )
     with pytest.raises(GraderFault, match="#1: "):
         graded(course, tmp_path, [DONE] * 2, minutes=1, each=1)

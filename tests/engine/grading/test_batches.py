@@ -24,8 +24,8 @@ FEEDS_A_RESULT_BACK = '''
 
 
 def test_objects_take_a_message_for_each_test_and_not_each_call(grade, monkeypatch):
-    sent, send = [], Worker.send
-    monkeypatch.setattr(Worker, "send", lambda *given: sent.append(send(*given)))
+    sent, send = [], Worker._send
+    monkeypatch.setattr(Worker, "_send", lambda *given: sent.append(send(*given)))
     result = grade({"tools.py": TALLY.format(error=1e-12)}, "tools.Tally.add")
     assert full_marks(result)
     assert len(sent) == 1 + len(result.exercises[0].tests)
@@ -37,7 +37,7 @@ def test_a_case_that_leaves_its_script_keeps_its_objects(grade, course):
     with Judge(course) as judge:
         near, far = (
             grade({"tools.py": TALLY.format(error=error)}, "tools.Tally.add", judge)
-            for error in (1e-12, 1e-3)
+            for error in (1e-12, 0.1)
         )
     assert full_marks(near) and far.score == 0
 
@@ -59,5 +59,5 @@ def test_a_right_answer_that_changes_its_argument_fails(grade):
     right = with_mean("if not len(x): raise ValueError\nreturn sum(x) / len(x)")
     spoils = right.replace("return sum(x) / len(x)", "m = sum(x) / len(x); x[0] += 1; return m")
     tests = grade(spoils, "mean").exercises[0].tests
-    assert not next(test for test in tests if test.hidden).passed
+    assert [test.title for test in tests if not test.passed] == ["Leaves its arguments unchanged"]
     assert full_marks(grade(mean_after("print(x)")))

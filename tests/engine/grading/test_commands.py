@@ -67,7 +67,7 @@ def test_the_environment_changes_nothing(cli, course, hand_in):
         ("solutions/stats.py", "import numpy as np", "import numpy as np\nimport absent"),
         ("tests/hidden/test_stats.py", 'agree("deviations", x)', 'agre("deviations", x)'),
         ("tests/visible/test_stats.py", "class TestMean:", "class TestMean"),
-        ("tests/visible/test_stats.py", "class TestMean:", "class TestMeen:"),
+        ("tests/visible/test_stats.py", "expect(student.mean([1, 2, 6]), 3.0)", "pass"),
     ],
 )
 def test_a_bug_in_the_course_gives_no_mark(cli, course, hand_in, file, old, new):

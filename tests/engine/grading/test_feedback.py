@@ -37,7 +37,9 @@ def test_a_crash_shows_only_the_students_frames(grade):
 
 def test_callbacks_and_objects_read_as_python(grade):
     code = "def slope(f, a, b): return 1\nclass Tally:\n def __init__(s, total): s.total = total\n"
-    slope, _, tally = grade({"tools.py": code + " def __add__(s, o): return s"}, "tools").exercises
+    slope, _, tally = grade(
+        {"tools.py": code + " def __add__(s, o): return Tally(0)"}, "tools"
+    ).exercises
     assert "slope(lambda x: 2 * x**2, 1, 4)" in slope.feedback
     lines = [line.strip() for line in tally.feedback.split("\n")[1:5]]
     assert lines == ["Called:   v1 = Tally(2)", "v2 = Tally(3)", "v3 = v1 + v2", "v3.total"]
@@ -49,16 +51,18 @@ def test_misusing_a_callback_is_the_students_error(grade, argument):
     assert grade({"tools.py": code}, "slope").exercises[0].status == "error"
 
 
-def test_partial_credit_is_the_share_of_tests_passed(grade):
+def test_one_wrong_edge_keeps_most_of_the_mark(grade):
     mean = grade(with_mean("return sum(x) / len(x)")).exercises[0]
-    assert (mean.score, mean.max_score) == (2 * 4 / 5, 2)
+    assert (mean.score, mean.max_score) == (1.68, 2)
     assert "Expected: a ValueError" in mean.feedback
 
 
-def test_a_failing_helper_comes_first(grade):
+def test_check_says_that_a_failure_may_be_inherited(grade, shared_course):
     code = "def mean(x): return 0.5\ndef deviations(x): return [v - mean(x) for v in x]"
-    (deviations,) = grade(code, "deviations").exercises
+    with Judge(shared_course, NO_SANDBOX, hidden=False) as checker:
+        (deviations,) = grade(code, "deviations", checker).exercises
     assert deviations.feedback.startswith("Fix stats.mean first")
+    assert "may be inherited" in deviations.feedback
     assert deviations.mistake is None
 
 

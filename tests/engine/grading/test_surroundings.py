@@ -140,6 +140,6 @@ ensemble.RandomForestClassifier(3, n_jobs=2).fit(X, y).predict(X)
 cluster.KMeans(2).fit(X)
 """
     with Judge(data_course) as judge:
-        start = judge._launcher.start
-        monkeypatch.setattr(judge._launcher, "start", lambda *_: start(["pandas", "sklearn"]))
+        start = judge.launcher.start
+        monkeypatch.setattr(judge.launcher, "start", lambda *_: start(["pandas", "sklearn"]))
         assert grade(code + RIGHT, judge=judge).notes == ()

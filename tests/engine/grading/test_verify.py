@@ -24,7 +24,12 @@ def test_the_toy_course_is_sound(cli):
             "1.0",
             "caps_values passes",
         ),
-        ("tests/hidden/test_stats.py", 'agree("deviations", x)', "pass", "earns points"),
+        (
+            "tests/hidden/test_stats.py",
+            'agree("deviations", x)',
+            'agree("deviations", x[:1])',
+            "earns points",
+        ),
         ("tests/hidden/test_stats.py", "class TestDeviations", "class Off", "add TestDeviations"),
         ("tests/visible/test_stats.py", "6]), 3.0)", "6]), 3.0000001, tol=1e-12)", "too tight"),
         ("tests/alternatives/loops/stats.py", "sum(x) /", "sum(x) //", "alternative in loops/"),

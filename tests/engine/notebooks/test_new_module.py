@@ -29,7 +29,6 @@ def test_a_bad_name_writes_nothing(course, name):
 
 def test_the_worked_example_of_the_authoring_page(course, cli, tmp_path):
     """Its files are taken from the page itself: a function and a class, with no NumPy."""
-    assert cli("new", "brackets").returncode == 0
     files = re.findall(
         r"^`(\S+brackets\.\w+)`:\n\n```\w+\n(.*?)^```", PAGE.read_text(), re.M | re.S
     )

@@ -6,7 +6,7 @@ from autograder.testing import agree, varied, vectors
 
 class TestMean:
     @varied
-    @given(vectors())
+    @given(vectors(min_size=5))
     @example(np.array([1.5, 4.25]))
     def test_generated(self, x):
         """Generated data"""

@@ -12,12 +12,13 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.internal.conjecture import providers
 
 from autograder.course import Course
+from autograder.errors import GraderFault
 
 PHASES = (Phase.explicit, Phase.generate, Phase.shrink)
 
 
 def configure(course: Course) -> None:
-    """Must run before a suite is imported, since `@given` reads its settings then."""
+    """Set Hypothesis up. Call it before importing a suite, as `@given` reads settings then."""
     settings.register_profile(
         "autograder",
         parent=settings.get_profile("default"),  # not the one that a CI variable switches on
@@ -32,6 +33,8 @@ def configure(course: Course) -> None:
     set_hypothesis_home_dir(course.state / "hypothesis")
     # Hypothesis mixes in literals from whatever local modules are loaded, and has no setting
     # to stop it. This is why pyproject.toml pins its minor version.
+    if not hasattr(providers, "_get_local_constants"):
+        raise GraderFault(f"Hypothesis {hypothesis.__version__} would draw cases that can vary.")
     nothing = providers.Constants()  # type: ignore[attr-defined]
     providers._get_local_constants = lambda: nothing
 
@@ -40,8 +43,13 @@ def seed_for(suite_seed: str, test: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{suite_seed} {test}".encode()).digest()[:8])
 
 
-def is_property(function: Callable[..., object]) -> bool:
+def is_property(function: object) -> bool:
     return hasattr(function, "hypothesis")
+
+
+def body_of(test: Any) -> Any:
+    """Find the function that a property runs on each case."""
+    return getattr(test.hypothesis.inner_test, "original", test.hypothesis.inner_test)
 
 
 def fix_seed(test: Any, seed: int) -> None:
@@ -59,6 +67,7 @@ def intercepted(test: Any, seed: int, around: Callable[..., None]) -> Iterator[N
     def replacement(*args: object, **kwargs: object) -> None:
         around(body, *args, **kwargs)
 
+    vars(replacement)["original"] = body
     function.hypothesis.inner_test = replacement
     try:
         yield

@@ -1,23 +1,25 @@
-"""A submission made ready for testing: its source reviewed, and a worker on call."""
+"""A submission made ready for testing: its source reviewed, and workers on call."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from autograder.course import Course, Exercise
+from autograder.course import Course, Exercise, files
+from autograder.course.contract import read_text
 from autograder.feedback.explain import Failure
+from autograder.judge.reference import for_a_worker
 from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.launch import Launcher
 from autograder.sandbox.host.remote import Remote
 from autograder.submission.program import Program
 from autograder.submission.review import Review, review
-from autograder.submission.source import Submission
+from autograder.submission.source import Source, Submission
 from autograder.text import printable
 
 
-class Bench:
+class Work:
     def __init__(self, course: Course, submission: Submission) -> None:
         self.course = course
-        self.sources = submission.sources
-        self.program = Program(submission.sources, course.modules)
+        self.sources = {name: _runnable(course, name, s) for name, s in submission.sources.items()}
+        self.program = Program(self.sources, course.modules)
         self._reviews: dict[str, Review] = {}
 
     def review(self, exercise: Exercise) -> Review:
@@ -25,16 +27,23 @@ class Bench:
             self._reviews[exercise.id] = review(self.program, exercise, self.course)
         return self._reviews[exercise.id]
 
-    def remote(self, launcher: Launcher, module: str, exercises: Iterable[Exercise]) -> Remote:
+    def remote(
+        self, launcher: Launcher, module: str, replaced: Collection[Exercise] = ()
+    ) -> Remote:
+        """Make a `Remote` for a module, in which the `replaced` exercises ask the judge."""
+        course = self.course
         # Modules imported inside functions are loaded up front too, where a hang can be skipped.
-        needed = [name for exercise in exercises for name in self.review(exercise).modules]
+        needed = [m for e in course.modules[module].exercises for m in self.review(e).modules]
         modules = list(dict.fromkeys([module, *needed]))
-        worker = Worker(launcher, self.course.settings.limits, self.sources, modules)
-        return Remote(worker, {e.definition for e in self.course.modules[module].exercises})
+        stand_ins = {e.id: course.contracts[e.module].parameters.get(e.name) for e in replaced}
+        worker = Worker(launcher, course, self.sources, modules, stand_ins)
+        return Remote(worker, course.contracts[module])
 
-    def obstacle(self, exercise: Exercise) -> Failure | None:
-        """Why the exercise's tests need not run at all, if so."""
+    def obstacle(self, exercise: Exercise, replaced: Collection[Exercise] = ()) -> Failure | None:
+        """Say why the exercise's tests need not run at all, if so."""
         found = self.review(exercise)
+        if found.breach and replaced:
+            found = review(self.program, exercise, self.course, replaced)
         if breach := found.breach:
             source = self.sources[breach.module]
             text = (
@@ -56,3 +65,11 @@ class Bench:
                 text = f"{source.where(problem.line)}: {problem.message}"
                 return Failure("error", printable(text), (module, problem.line))
         return Failure("not_started", text)
+
+
+def _runnable(course: Course, name: str, source: Source) -> Source:
+    """Prepare the course's own solution for a worker, when that is what is being graded."""
+    if "autograder.testing" not in source.text:
+        return source
+    is_solution = source.text.strip() == read_text(course.root, files.SOLUTION, name).strip()
+    return for_a_worker(source) if is_solution else source

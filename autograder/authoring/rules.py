@@ -1,0 +1,135 @@
+"""Proving the rules for marks on a course, by grading answers with a planted fault."""
+
+import ast
+import copy
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from autograder.authoring import variants
+from autograder.course import Exercise
+from autograder.judge import trivial
+from autograder.judge.judge import Judge
+from autograder.judge.marks import SIDE_RULE
+from autograder.judge.work import Work
+from autograder.result import ExerciseResult
+
+_BLANK = "def {name}(*args, **kwargs):\n    raise NotImplementedError"
+_SLOWER_FAULTS = {
+    "a syntax error": "def {name}(*args, **kwargs):\n    return (1 +",
+    "an endless loop": "def {name}(*args, **kwargs):\n    while True:\n        pass",
+}
+_CHANGES_AN_ARGUMENT = """
+def _spoiler(*args, _right={name}, **kwargs):
+    import copy
+    value = _right(*[copy.copy(a) if hasattr(a, "__setitem__") else a for a in args], **kwargs)
+    for argument in args:
+        if type(argument) is list:
+            argument.append(0)
+        elif type(argument).__name__ == "ndarray" and argument.size:
+            argument.flat[0] = not argument.flat[0]
+    return value
+{name} = _spoiler
+"""
+
+
+class Rules:
+    """Each method yields its complaints about some exercises of one module."""
+
+    def __init__(self, judge: Judge, exercises: Sequence[Exercise], counts: Counter[str]) -> None:
+        self.judge = judge
+        self.course = judge.course
+        self.exercises = [exercise for exercise in exercises if exercise.points]
+        self.counts = counts
+        self.module = exercises[0].module
+        self.contract = self.course.contracts[self.module]
+        self.solutions = variants.solutions(self.course)
+        definitions = self.contract.definitions
+        self.functions = [
+            e for e in self.exercises if isinstance(definitions.get(e.name), ast.FunctionDef)
+        ]
+
+    def _grade(self, code: str, exercises: Sequence[Exercise]) -> tuple[ExerciseResult, ...]:
+        work = variants.with_added(self.solutions, self.module, code)
+        return self.judge.grade(work, exercises).exercises
+
+    def trivial_answers(self) -> Iterator[str]:
+        for exercise in self.exercises:
+            if exercise.allow_trivial or exercise.name in self.contract.variables:
+                continue
+            remedy = (
+                "Give it a hidden test that pins down the answer on several different inputs, "
+                f"or set allow_trivial = true for it in course/{self.module}.toml."
+            )
+            if trivial.bar_for(self.judge.suites, exercise).is_hollow:
+                yield f"{exercise.id}: an answer that does no work earns points. {remedy}"
+                continue
+            is_class = exercise.definition in self.contract.classes
+            for description, code in variants.constants(exercise, is_class):
+                self.counts["trivial answers"] += 1
+                (result,) = self._grade(code, [exercise])
+                # When each test earns its own points, an easy one may fall to anything.
+                if result.status == "passed" or (result.score and exercise.marking != "tests"):
+                    yield f"{exercise.id}: an answer that {description} earns points. {remedy}"
+
+    def own_parameter_names(self) -> Iterator[str]:
+        code = "\n".join(_renamed(self.contract.definitions[e.name]) for e in self.functions)
+        for result in self._grade(code, self.functions):
+            if result.status != "passed":
+                yield (
+                    f"{result.id}: the solution fails once its parameters are renamed. Call it "
+                    f"only with keywords from its signature.\n{result.detail or result.feedback}"
+                )
+
+    def side_rules(self) -> Iterator[str]:
+        for exercise in self.functions:
+            if "arguments" in exercise.side_rules:
+                (result,) = self._grade(_CHANGES_AN_ARGUMENT.format(name=exercise.name), [exercise])
+                self.counts["changed arguments"] += result.status != "passed"
+                kept = round(exercise.points * (100 - SIDE_RULE) / 100 + 1e-9, 2)
+                if result.status != "passed" and abs(result.score - kept) > 0.011:
+                    yield (
+                        f"{exercise.id}: right values and a changed argument earn "
+                        f"{result.score:g}, not {kept:g}. Leave that check to the side rule."
+                        f"\n{result.feedback}"
+                    )
+
+    def charged_once(self, thorough: bool) -> Iterator[str]:
+        """Plant one fault at a time. No exercise that may be put right for it loses a mark."""
+        work = Work(self.course, self.solutions)
+        catalogue = variants.mistakes(self.course, self.module) if thorough else []
+        for exercise in self.functions:
+            callers = [
+                other
+                for other in self.course.exercises.values()
+                if exercise in work.review(other).needs or thorough and other.module == self.module
+                if self.judge.earlier.replaceable(work, other, [exercise])
+            ]
+            forms = {"a blank": _BLANK, **(_SLOWER_FAULTS if thorough else {})}
+            faults = {what: form.format(name=exercise.name) for what, form in forms.items()}
+            faults |= {f"the mistake {m.name}": m.code for m in catalogue if m.exercise == exercise}
+            for what, code in faults.items() if callers else ():
+                self.counts["planted faults"] += 1
+                for result in self._grade(code, callers):
+                    if result.score < result.max_score:
+                        yield (
+                            f"{result.id} loses marks for {what} in {exercise.id}. Let its "
+                            f"solution pass that only data and functions.\n{result.detail or ''}"
+                        ).rstrip()
+
+
+def _renamed(definition: ast.FunctionDef | ast.ClassDef) -> str:
+    """Write a function with other names for its parameters, which calls the solution."""
+    assert isinstance(definition, ast.FunctionDef)
+    signature = copy.deepcopy(definition.args)
+    passed = []
+    for parameter in (*signature.posonlyargs, *signature.args, *signature.kwonlyargs):
+        keyword = f"{parameter.arg}=" if parameter in signature.kwonlyargs else ""
+        parameter.arg, parameter.annotation = f"my_{parameter.arg}", None
+        passed.append(keyword + parameter.arg)
+    passed += [f"*{signature.vararg.arg}"] if signature.vararg else []
+    passed += [f"**{signature.kwarg.arg}"] if signature.kwarg else []
+    name = definition.name
+    return (
+        f"_right_{name} = {name}\n"
+        f"def {name}({ast.unparse(signature)}):\n    return _right_{name}({', '.join(passed)})\n"
+    )

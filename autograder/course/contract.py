@@ -1,0 +1,102 @@
+"""What a module's stub states: its definitions, their signatures and their docstrings."""
+
+import ast
+import re
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from autograder.course import files
+from autograder.course.stubs import make_stub, parse
+from autograder.text import decode
+
+Definition = ast.FunctionDef | ast.ClassDef
+_WITHOUT = re.compile(r"\bWithout: ((?:.+\n?)+)")
+
+
+class Contract:
+    def __init__(self, stub: str, origin: object) -> None:
+        self.text = stub
+        self.tree = parse(stub, origin)
+        self.docstring = ast.get_docstring(self.tree) or ""
+        self.definitions: dict[str, Definition] = {}
+        self.variables: list[str] = []
+        # What the student writes, in the order of the file.
+        self.blanks: list[str] = []
+        lines = stub.split("\n")
+        for node in self.tree.body:
+            match node:
+                case ast.FunctionDef() | ast.ClassDef():
+                    self.definitions[node.name] = node
+                    if any("# TODO" in line for line in lines[node.lineno : node.end_lineno]):
+                        self.blanks.append(node.name)
+                case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=value)):
+                    if value is Ellipsis:
+                        self.variables.append(name)
+                        self.blanks.append(name)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return [name for name, node in self.definitions.items() if isinstance(node, ast.ClassDef)]
+
+    @cached_property
+    def parameters(self) -> dict[str, list[str]]:
+        """The parameters' names for each function, class and "Class.method", without `self`."""
+        found = {}
+        for name, node in self.definitions.items():
+            if isinstance(node, ast.FunctionDef):
+                found[name] = _parameters(node)
+            for method in _methods(node):
+                key = name if method.name == "__init__" else f"{name}.{method.name}"
+                found[key] = [p for p in _parameters(method) if p not in ("self", "cls")]
+        return found
+
+    def docstrings(self, name: str, members: tuple[str, ...] = ()) -> list[str]:
+        """The docstrings of a definition and its methods, or of only the methods named."""
+        if (node := self.definitions.get(name)) is None:
+            return []
+        methods = [method for method in _methods(node) if not members or method.name in members]
+        parts: list[Definition] = [*methods] if members else [node, *methods]
+        return [text for part in parts if (text := ast.get_docstring(part))]
+
+    def bans(self, name: str, members: tuple[str, ...] = ()) -> list[str]:
+        """The names on a definition's "Without:" line. A line of prose sets no ban."""
+        found: list[str] = []
+        for text in self.docstrings(name, members):
+            if line := _WITHOUT.search(text):
+                sentence = re.split(r"\.(?:\s|$)|\n\s*>>>", line[1])[0]
+                listed = re.split(r",\s*(?:and\s|or\s)?|\s(?:and|or)\s", sentence)
+                names = [
+                    re.sub(r"^`?(?:np\.|numpy\.|\.)?|(?:\(\))?`?(?: loops)?$", "", n.strip())
+                    for n in listed
+                ]
+                if all(re.fullmatch(r"[\w.]+|[-+*/%@]+|rng\.\*", name) for name in names):
+                    found += names
+        return found
+
+
+def _methods(node: Definition) -> list[ast.FunctionDef]:
+    body = node.body if isinstance(node, ast.ClassDef) else []
+    return [member for member in body if isinstance(member, ast.FunctionDef)]
+
+
+def _parameters(function: ast.FunctionDef) -> list[str]:
+    arguments = function.args
+    return [a.arg for a in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)]
+
+
+def read_text(root: Path, kind: str, module: str) -> str:
+    """The text of one of a module's files, or "" if there is no such file."""
+    path = root / kind.format(module=module)
+    return decode(path.read_bytes()).replace("\r\n", "\n") if path.is_file() else ""
+
+
+def read_contract(root: Path, module: str) -> Contract:
+    """Read the contract from the solution or, in a student's copy, from the released stub."""
+    if solution := read_text(root, files.SOLUTION, module):
+        return _contract(solution, files.SOLUTION.format(module=module))
+    return _contract(read_text(root, files.CONTRACT, module), files.CONTRACT.format(module=module))
+
+
+@lru_cache(256)
+def _contract(text: str, origin: str) -> Contract:
+    return Contract(make_stub(text, origin), origin)

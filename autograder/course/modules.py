@@ -1,0 +1,98 @@
+"""A module and its exercises: derived from its solution, with its optional settings added."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from autograder.course import files
+from autograder.course.bans import check_bans
+from autograder.course.contract import read_contract, read_text
+from autograder.course.settings import convert, read_toml
+
+SideRule = Literal["arguments", "rng"]
+# Modules without an `order` come after those that have one, by name.
+LAST = 1e6
+
+
+class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
+    module: str
+    name: str
+    points: Annotated[float, Meta(ge=0, lt=1e9)] = 1.0
+    without: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    side_rules: tuple[SideRule, ...] = ()
+    # With "tests", each test earns its own weight, all or nothing, as in nbgrader.
+    marking: Literal["proportion", "tests"] = "proportion"
+    # Declares that an answer which does no work is meant to pass.
+    allow_trivial: bool = False
+
+    def __post_init__(self) -> None:
+        check_bans(self.without)
+
+    @property
+    def id(self) -> str:
+        return f"{self.module}.{self.name}"
+
+    @property
+    def definition(self) -> str:
+        """The function, class or variable that the student writes."""
+        return self.name.partition(".")[0]
+
+    @property
+    def cell(self) -> str:
+        """The name of the exercise's graded cell in a notebook."""
+        return "check_" + self.name.replace(".", "_")
+
+
+class Module(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    title: str
+    exercises: tuple[Exercise, ...]
+    order: float = LAST
+    side_rules: tuple[SideRule, ...] = ()
+
+
+def read_module(root: Path, name: str) -> Module | None:
+    """Read a module. A file in solutions/ that asks for nothing is no module."""
+    path = root / files.SETTINGS.format(module=name)
+    table = read_toml(path) if path.is_file() else {}
+    listed = convert(table.get("exercises", {}), dict[str, dict[str, Any]], path)
+    contract = read_contract(root, name)
+    entries = _with_derived(root, name, listed, contract.blanks)
+    if not entries and not path.is_file():
+        return None
+    exercises = []
+    for exercise, entry in entries.items():
+        entry = {"side_rules": table.get("side_rules", ()), **entry}
+        given = convert({**entry, "module": name, "name": exercise}, Exercise, path)
+        stated = contract.bans(given.definition, given.members)
+        bans = list(dict.fromkeys([*given.without, *stated]))
+        exercises.append({**entry, "module": name, "name": exercise, "without": bans})
+    title = contract.docstring.partition("\n")[0].rstrip(".") or name
+    return convert({"title": title, **table, "name": name, "exercises": exercises}, Module, path)
+
+
+def _with_derived(
+    root: Path, module: str, listed: dict[str, dict[str, Any]], blanks: list[str]
+) -> dict[str, dict[str, Any]]:
+    """Add each blank that is tested to the listed exercises, at its place in the file."""
+    definitions = {name.partition(".")[0] for name in listed}
+    derived = [name for name in blanks if name not in definitions and not name.startswith("_")]
+    if derived and listed:
+        derived = [name for name in derived if _is_tested(root, module, name)]
+    if not derived:
+        return listed
+    places = {name: place for place, name in enumerate(blanks)}
+    names = sorted([*listed, *derived], key=lambda n: places.get(n.partition(".")[0], len(places)))
+    return {name: listed.get(name, {}) for name in names}
+
+
+def _is_tested(root: Path, module: str, name: str) -> bool:
+    has_inputs = rf"^@inputs\((?:(?!^def |^class ).)*^(def|class) {name}\b|^{name} = "
+    solution, suite = (read_text(root, kind, module) for kind in (files.SOLUTION, files.HIDDEN))
+    return bool(re.search(has_inputs, solution, re.M | re.S) or re.search(rf"\b{name}\b", suite))

@@ -1,0 +1,182 @@
+"""The tests that a module has without any being written: its examples, and its `@inputs`."""
+
+import builtins
+import copy
+import re
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.errors import UnsatisfiedAssumption
+
+from autograder.course import Course, Exercise, files
+from autograder.course.contract import read_text
+from autograder.errors import GraderFault
+from autograder.judge.examples import has_examples, run_examples
+from autograder.judge.items import class_name
+from autograder.judge.properties import seed_for
+from autograder.sandbox.host.raised import own_exception
+from autograder.testing import agree, expect, raises, reference, require, student, varied, weight
+from autograder.testing.code import bound_remote, call_solution
+from autograder.testing.markers import Inputs
+
+EXAMPLES = "The docstring's examples"
+TestFunction = Callable[..., None]
+
+
+class _Derived(pytest.Module):
+    """A suite that has no file."""
+
+    made: ModuleType
+
+    def _getobj(self) -> ModuleType:
+        return self.made
+
+
+def collector(
+    parent: pytest.Session, course: Course, module: str, solution: ModuleType | None
+) -> pytest.Module:
+    """Make a module's derived hidden suite from its solution or, without one, its visible one."""
+    path = course.suite(module, hidden=solution is not None)
+    name = path.relative_to(course.root).as_posix()
+    node = _Derived.from_parent(parent, path=path, nodeid=f"{name}::derived")
+    node.made = ModuleType(f"derived_{module}")
+    for exercise in course.modules[module].exercises:
+        found = _hidden(course, exercise, solution) if solution else _visible(course, exercise)
+        if tests := {f"test_derived_{number}": test for number, test in enumerate(found, 1)}:
+            setattr(node.made, class_name(exercise), type(class_name(exercise), (), tests))
+    return node
+
+
+def _titled(title: str, test: TestFunction) -> TestFunction:
+    test.__doc__ = title
+    return test
+
+
+def _visible(course: Course, exercise: Exercise) -> Iterator[TestFunction]:
+    contract, name = course.contracts[exercise.module], exercise.definition
+    docstrings = list(filter(has_examples, contract.docstrings(name, exercise.members)))
+
+    def examples(self: object) -> None:
+        for docstring in docstrings:
+            run_examples(contract, docstring)
+
+    def defined(self: object) -> None:
+        require(bound_remote().call(f"={name}", (), {}) is not None, f"{name} to have a value")
+
+    # Where the author has shared out the points among the tests, these take none.
+    weighed = weight(0 if exercise.marking == "tests" else 1)
+    if docstrings:
+        yield weighed(_titled(EXAMPLES, examples))
+    elif not _is_named(course, exercise, files.VISIBLE):
+        yield weighed(_titled("It is defined", defined))
+
+
+def _is_named(course: Course, exercise: Exercise, suite: str) -> bool:
+    text = read_text(course.root, suite, exercise.module)
+    return bool(re.search(rf"\b({exercise.definition}|{class_name(exercise)})\b", text))
+
+
+def _hidden(course: Course, exercise: Exercise, solution: ModuleType) -> Iterator[TestFunction]:
+    name = exercise.definition
+
+    def value(self: object) -> None:
+        expect(getattr(student, name), getattr(reference, name))
+
+    if name in course.contracts[exercise.module].variables:
+        if not _is_named(course, exercise, files.HIDDEN):
+            yield varied(_titled("The value is right", value))
+        return
+    for number, steps in enumerate(steps_of(exercise, solution), 1):
+        title = "Generated input" + (f" ({number})" if number > 1 else "")
+        yield varied(_property(course, exercise, steps, title))
+
+
+def steps_of(exercise: Exercise, solution: ModuleType) -> list[dict[str, Inputs]]:
+    """For each derived test, the inputs of the function or class (under "") and of its methods."""
+    own = getattr(getattr(solution, exercise.definition, None), "__dict__", {})
+    methods = {n: m._inputs[0] for n, m in own.items() if hasattr(m, "_inputs") and callable(m)}
+    if exercise.members and not methods.keys() & set(exercise.members):
+        return []
+    first = methods.pop("__init__", None)
+    starts = own.get("_inputs") or ([first or Inputs((), 0, None, False)] if methods else [])
+    return [{"": inputs, **methods} for inputs in starts]
+
+
+def strategy(steps: dict[str, Inputs]) -> st.SearchStrategy[tuple[Any, ...]]:
+    """Draw, for each step, its arguments or the number from which a function makes them."""
+    return st.tuples(
+        *(
+            st.integers(0, 2**32) if _is_function(inputs) else st.tuples(*inputs.sources)
+            for inputs in steps.values()
+        )
+    )
+
+
+def drawing(steps: dict[str, Inputs], count: int) -> Any:
+    """Make a property that does nothing, from which so many cases can be drawn."""
+    return settings(max_examples=count)(given(drawn=strategy(steps))(lambda drawn: None))
+
+
+def _is_function(inputs: Inputs) -> bool:
+    if len(inputs.sources) == 1 and callable(inputs.sources[0]):
+        return True
+    if not all(isinstance(source, st.SearchStrategy) for source in inputs.sources):
+        raise GraderFault("@inputs takes one function of rng, or one strategy for each argument.")
+    return False
+
+
+def arguments(steps: dict[str, Inputs], drawn: tuple[Any, ...], seed: int) -> list[tuple[Any, ...]]:
+    made = []
+    for step, (inputs, value) in enumerate(zip(steps.values(), drawn)):
+        if _is_function(inputs):
+            value = inputs.sources[0](np.random.default_rng([seed, step, value]))
+        made.append(value if isinstance(value, tuple) else (value,))
+    return made
+
+
+def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], title: str) -> Any:
+    name, contract = exercise.definition, course.contracts[exercise.module]
+    stated = "\n".join(contract.docstrings(name))
+    seed = seed_for(course.seed(hidden=True), f"{exercise.id} {title}")
+    first = steps[""]
+
+    def test(self: object, drawn: tuple[Any, ...]) -> None:
+        args, *later = arguments(steps, drawn, seed)
+        try:
+            theirs = call_solution(name, copy.deepcopy(args), {})
+        except Exception as error:
+            return _must_raise(error, stated, getattr(student, name), args)
+        if name not in contract.classes:
+            return agree(name, *args, tol=first.tol, atol=first.atol, strict=first.strict)
+        mine = getattr(student, name)(*args)
+        for (method, inputs), args in zip(list(steps.items())[1:], later):
+            try:
+                want = getattr(theirs, method)(*copy.deepcopy(args))
+            except Exception as error:
+                return _must_raise(error, stated, getattr(mine, method), args)
+            got = getattr(mine, method)(*args)
+            if want is theirs:
+                require(got is mine, f"{method} to return self")
+            elif want is not None:
+                expect(got, want, inputs.tol, inputs.atol, strict=inputs.strict)
+        for attribute, want in vars(theirs).items():
+            if f"`{attribute}`" in stated or f"self.{attribute}" in stated:
+                expect(getattr(mine, attribute), want, max(i.tol for i in steps.values()) or 1e-6)
+        return None
+
+    return given(drawn=strategy(steps))(_titled(title, test))
+
+
+def _must_raise(error: Exception, stated: str, function: Any, args: tuple[Any, ...]) -> None:
+    """Require what the reference raised if the docstring names it, and else drop the case."""
+    for kind in type(error).__mro__[:-3]:  # all but Exception and its bases
+        if re.search(rf"\b{kind.__name__}\b", stated):
+            with raises(getattr(builtins, kind.__name__, None) or own_exception(kind.__name__)):
+                function(*args)
+            return
+    raise UnsatisfiedAssumption from error

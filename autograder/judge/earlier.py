@@ -1,0 +1,146 @@
+"""Charging a slip once: the reference answers for an earlier exercise that a later one calls.
+
+The student chooses the arguments, so the reference runs in a second confined worker. The judge
+only passes plain data between the two.
+"""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from autograder.course import Course, Exercise
+from autograder.errors import Mismatch
+from autograder.judge.reference import for_a_worker, solution_sources
+from autograder.judge.work import Work
+from autograder.sandbox.host.callbacks import as_answer
+from autograder.sandbox.host.client import Lost, Worker
+from autograder.sandbox.host.handle import Handle
+from autograder.sandbox.host.launch import Launcher, open_launcher
+from autograder.sandbox.host.raised import Raised
+from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.worker.calls import changed_places, snapshot
+from autograder.sandbox.worker.wire import Surface
+from autograder.submission.bans import find_breach
+from autograder.submission.program import Program
+from autograder.submission.uses import reach
+
+# Asking the judge takes the student's worker longer than a call of its own would. So each such
+# call adds to its time, up to this many times the usual limit.
+_SECONDS_A_CALL, _MOST_TIME = 2e-4, 4
+
+
+def is_earlier(course: Course, other: Exercise, caller: Exercise) -> bool:
+    """Whether `other` comes before `caller`, is released, and is worth points."""
+    order, released = list(course.exercises), course.select()
+    is_released = other in released or (other.module == caller.module and caller not in released)
+    return order.index(other.id) < order.index(caller.id) and is_released and other.points > 0
+
+
+class Earlier:
+    def __init__(self, course: Course, guards: Collection[str]) -> None:
+        self._course = course
+        self._guards = guards
+        self._launcher: Launcher | None = None
+        self._test = 0
+        self._remote: Remote | None = None
+
+    @cached_property
+    def _program(self) -> Program:
+        sources = solution_sources(self._course)
+        return Program({name: for_a_worker(s) for name, s in sources.items()})
+
+    def close(self) -> None:
+        self.release()
+        if self._launcher:
+            self._launcher.close()
+
+    def release(self) -> None:
+        """End the reference's worker, which has seen one submission's arguments."""
+        if self._remote:
+            self._remote.worker.stop()
+        self._remote = None
+
+    def replaceable(
+        self, work: Work, caller: Exercise, failing: Iterable[Exercise]
+    ) -> list[Exercise]:
+        """Choose the failing exercises for which the reference may answer this caller."""
+        return [other for other in failing if self._may_replace(work, caller, other)]
+
+    def _may_replace(self, work: Work, caller: Exercise, other: Exercise) -> bool:
+        course, found = self._course, work.review(other)
+        if other.definition in course.contracts[other.module].classes:
+            return False
+        if not is_earlier(course, other, caller) or caller in found.needs:
+            return False
+        # Nothing may be had from the earlier exercise that the caller must do without.
+        if find_breach(reach(self._program, other), caller, course.settings):
+            return False
+        theirs = found.started and find_breach(reach(work.program, other), caller, course.settings)
+        return not theirs or bool(found.breach)
+
+    def serve(self, student: Remote, replaced: Collection[Exercise]) -> None:
+        """Answer the student's worker whenever it asks for one of these exercises."""
+        targets = {exercise.id: self._target(exercise) for exercise in replaced}
+        worker = student.worker
+
+        def answer(id: str, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
+            if id not in targets:
+                raise TypeError(f"{id[:50]} is not answered here")
+            if self._test != student.tests_begun:
+                self._test = student.tests_begun
+                self._renew_allowance()
+            if worker.seconds < _MOST_TIME * worker.limits.cpu_seconds:
+                worker.seconds += _SECONDS_A_CALL
+            reference = self._started(sorted({exercise.module for exercise in replaced}))
+            try:
+                return _ask(reference, targets[id], args, kwargs, student)
+            except Lost as lost:
+                self.release()
+                worker.stop()
+                raise Lost(f"made a call of {id} that {lost}", lost.timeout) from None
+
+        student.earlier = answer
+
+    def _target(self, exercise: Exercise) -> str:
+        is_variable = exercise.name in self._course.contracts[exercise.module].variables
+        return f"{exercise.module}:{'=' * is_variable}{exercise.name}"
+
+    def _started(self, modules: list[str]) -> Remote:
+        if self._remote is None:
+            self._launcher = self._launcher or open_launcher(self._course, self._guards)
+            worker = Worker(self._launcher, self._course, self._program.sources, modules)
+            self._remote = Remote(worker, self._course.contracts[modules[0]])
+            self._remote.passes_files = False
+        return self._remote
+
+    def _renew_allowance(self) -> None:
+        if self._remote:
+            self._remote.worker.renew_allowance()
+
+
+def _ask(
+    reference: Remote, target: str, args: list[Any], kwargs: dict[str, Any], student: Remote
+) -> list[Any]:
+    """Call the reference. Return its value, and what it did to each argument that it changed."""
+
+    def crossing(value: object) -> object:
+        return Surface() if isinstance(value, Handle) and "Axes" in value._classes else value
+
+    args, kwargs = list(map(crossing, args)), {name: crossing(v) for name, v in kwargs.items()}
+    arguments = [*args, *kwargs.values()]
+    before = list(map(snapshot, arguments))
+    reference.keeps_objects, reference.lost = True, None
+    reference.begin_case()
+    try:
+        value = reference.call(target, tuple(args), kwargs)
+    except (Raised, Mismatch) as error:
+        if student.lost:
+            raise student.lost[0] from None
+        return as_answer(error)
+    effects: dict[int, object] = {n: arguments[n] for n in changed_places(before, arguments)}
+    for place, argument in enumerate(arguments):
+        if isinstance(argument, Surface | np.random.Generator):
+            effects[place] = getattr(argument, "holds", argument)
+    return [None, value, effects]

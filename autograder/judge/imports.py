@@ -1,0 +1,61 @@
+"""Letting a plain test import a module, as `stats` or `exercises.stats`, and get the submission."""
+
+import ast
+import builtins
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from types import ModuleType
+from typing import Any
+
+from autograder.course import Course
+from autograder.course.contract import Contract
+from autograder.sandbox.host.raised import own_exception
+from autograder.testing.code import Bound, Code, student
+
+
+class StudentModule(ModuleType):
+    def __init__(self, name: str, contract: Contract) -> None:
+        super().__init__(name)
+        self._contract = contract
+        self.__all__ = [*contract.definitions, *contract.variables]
+
+    def __getattr__(self, name: str) -> Any:
+        contract = self._contract
+        if name in contract.variables:
+            # At import there is no submission yet: `with_variables` fills the name in later.
+            is_running = Bound.remote and Bound.remote.contract is contract
+            return getattr(student, name) if is_running else Code(True, f"={name}")
+        if name in contract.definitions:
+            bases = map(ast.unparse, getattr(contract.definitions[name], "bases", ()))
+            kinds = [getattr(builtins, base, None) for base in bases]
+            is_error = any(isinstance(k, type) and issubclass(k, Exception) for k in kinds)
+            return own_exception(name) if is_error else Code(True, name)
+        for statement in contract.tree.body:
+            match statement:
+                case ast.Assign(targets=[ast.Name(id=found)], value=value) if found == name:
+                    with suppress(ValueError):
+                        return ast.literal_eval(value)
+                    return Code(True, f"={name}")
+        raise AttributeError(f"The stub of {self.__name__} has no {name}.")
+
+
+def student_modules(course: Course) -> dict[str, ModuleType]:
+    """Make the entries for `sys.modules`."""
+    package = ModuleType("exercises")
+    package.__path__ = []
+    modules = {"exercises": package}
+    for name, contract in course.contracts.items():
+        modules[name] = modules[f"exercises.{name}"] = StudentModule(name, contract)
+        setattr(package, name, modules[name])
+    return modules
+
+
+@contextmanager
+def with_variables(namespace: dict[str, Any], names: Iterable[str]) -> Iterator[None]:
+    """Give the variables that a test file imported the submission's values, for one case."""
+    placeholders = {name: namespace[name] for name in names}
+    try:
+        namespace.update({name: code() for name, code in placeholders.items()})
+        yield
+    finally:
+        namespace.update(placeholders)

@@ -1,0 +1,108 @@
+"""A course's probes and recordings: the public calls by which mistakes are told apart."""
+
+import base64
+import json
+import runpy
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import msgspec
+
+from autograder.course import Exercise
+from autograder.errors import GraderFault
+from autograder.feedback.probes import Observation, Recording, Recordings, observe
+from autograder.judge import cases, derived, properties
+from autograder.judge.script import CODEC
+from autograder.judge.suites import Suites
+from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.worker.wire import Unsendable
+from autograder.testing import student
+
+_DERIVED_PROBES = 8
+_MAX_PROBE_BYTES = 5000
+
+
+class Probes:
+    def __init__(self, suites: Suites) -> None:
+        self._suites = suites
+        self._course = suites.course
+        self._written: dict[str, dict[str, list[Callable[[], object]]]] = {}
+        self._inputs: dict[str, list[str]] = {}
+        self._derived: dict[str, Recording] = {}
+        self.recordings: dict[str, Recordings | None] = {}
+
+    def of(self, exercise: Exercise) -> list[Callable[[], object]]:
+        """List the probes that the author wrote, and then those derived from `@inputs`."""
+        if exercise.module not in self._written:
+            path = self._course.probes(exercise.module)
+            try:
+                with self._suites.session.active():
+                    found = runpy.run_path(str(path))["PROBES"] if path.is_file() else {}
+            except Exception as error:
+                raise GraderFault(f"Cannot load PROBES from {path}: {error!r}") from None
+            self._written[exercise.module] = found
+        more = [partial(_call, exercise.name, text) for text in self.inputs(exercise)]
+        return [*self._written[exercise.module].get(exercise.name, []), *more]
+
+    def inputs(self, exercise: Exercise) -> list[str]:
+        """The derived probes' encoded arguments. A student's copy reads them from a recording."""
+        if not self._course.has_solutions:
+            stored = self._stored(exercise)
+            return stored.inputs if stored else []
+        if exercise.id not in self._inputs:
+            with self._suites.session.active():
+                self._inputs[exercise.id] = self._draw(exercise)
+        return self._inputs[exercise.id]
+
+    def _draw(self, exercise: Exercise) -> list[str]:
+        """Draw arguments from the public seed. The hidden seed has no part in them."""
+        if exercise.definition in self._course.contracts[exercise.module].classes:
+            return []
+        found: list[str] = []
+        seed = properties.seed_for(self._course.seed(hidden=False), exercise.id)
+        for steps in derived.steps_of(exercise, self._suites.solution(exercise.module)):
+            properties.configure(self._course)
+            drawn = cases.draw(derived.drawing(steps, 3 * _DERIVED_PROBES), {}, seed)
+            for case in drawn[:: max(1, len(drawn) // _DERIVED_PROBES)]:
+                (args,) = derived.arguments(steps, case.fresh_arguments()["drawn"], seed)
+                with suppress(Unsendable):
+                    if len(encoded := CODEC.encode(args)) < _MAX_PROBE_BYTES:
+                        found.append(base64.b64encode(encoded).decode())
+        return found
+
+    def _stored(self, exercise: Exercise) -> Recording | None:
+        if exercise.module not in self.recordings:
+            self.recordings[exercise.module] = None
+            with suppress(OSError, ValueError, msgspec.ValidationError):
+                data = json.loads(self._course.recording(exercise.module).read_bytes())
+                self.recordings[exercise.module] = msgspec.convert(data, Recordings)
+        recordings = self.recordings[exercise.module]
+        return recordings.exercises.get(exercise.name) if recordings else None
+
+    def stored(self, exercise: Exercise) -> Recording | None:
+        """Read an exercise's recording, unless it is plainly out of step with the probes."""
+        found = self._stored(exercise)
+        in_step = found and len(found.right) == len(self.of(exercise))
+        return found if found and in_step and found.inputs == self.inputs(exercise) else None
+
+    def recording(self, exercise: Exercise) -> Recording | None:
+        """Get the stored recording or, failing that, one of the solution alone."""
+        if found := self.stored(exercise):
+            return found
+        if not (self._course.has_solutions and self.of(exercise)):
+            return None
+        if exercise.id not in self._derived:
+            remote = self._suites.local(exercise.module)
+            self._derived[exercise.id] = Recording(self.observe(exercise, remote), [])
+            remote.worker.stop()
+        return self._derived[exercise.id]
+
+    def observe(self, exercise: Exercise, remote: Remote) -> list[Observation]:
+        with self._suites.session.active():
+            remote.begin_exercise(exercise.side_rules)
+            return observe(self.of(exercise), remote)
+
+
+def _call(name: str, encoded: str) -> object:
+    return getattr(student, name)(*CODEC.decode(base64.b64decode(encoded)))

@@ -1,0 +1,59 @@
+"""Noticing when a test reads something that its module's key does not cover.
+
+Nothing that such a test decides is stored, so its work is tested afresh every time.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from autograder.course import Course
+
+_FILE_EVENTS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
+_OUTSIDE_EVENTS = {"subprocess.Popen", "os.system", "socket.connect"}
+_SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/")
+# The paths seen by each open `watching`, and whether each was first opened for reading.
+_watchers: list[dict[str, bool]] = []
+
+
+def _on_event(event: str, args: tuple[object, ...]) -> None:
+    if not _watchers:
+        return
+    if event in _OUTSIDE_EVENTS:
+        _watchers[-1][os.path.abspath(os.sep + event)] = True
+    elif event in _FILE_EVENTS and isinstance(path := args[0], str | bytes | os.PathLike):
+        flags = args[2] if event == "open" and isinstance(args[2], int) else 0
+        _watchers[-1].setdefault(os.path.abspath(os.fsdecode(path)), not flags & os.O_CREAT)
+
+
+@cache
+def _install() -> None:
+    sys.addaudithook(_on_event)
+
+
+@contextmanager
+def watching(course: Course) -> Iterator[list[str]]:
+    """Afterwards, the list holds what was read, other than the tools and the judge's own files."""
+    _install()
+    _watchers.append({})
+    found: list[str] = []
+    try:
+        yield found
+    finally:
+        seen = _watchers.pop()
+    root = course.root
+    tools: list[str | Path] = [sys.prefix, sys.base_prefix, Path(__file__).parents[1], course.state]
+    tools += [entry for entry in sys.path if entry.endswith("-packages")]
+    tools += [Path.home() / name for name in (".cache", ".config", ".matplotlib")]
+    ours = tuple(f"{folder}{os.sep}" for folder in tools if not root.is_relative_to(folder))
+    ours += tuple(folder for folder in _SYSTEM if not root.is_relative_to(folder))
+    # pytest and the import system list these folders, to find their way to a suite.
+    on_the_way = {str(root), *map(os.path.abspath, sys.path)}
+    for path, was_read in seen.items():
+        temporary = "__pycache__" in path or f"{os.sep}autograder-" in path.removeprefix(str(root))
+        temporary |= path.endswith(">")  # such as <string>, which Python tries for a traceback
+        if was_read and not (temporary or path in on_the_way or f"{path}{os.sep}".startswith(ours)):
+            found.append(path)

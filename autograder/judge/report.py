@@ -1,0 +1,103 @@
+"""From an attempt and its mark to the `ExerciseResult` that people see."""
+
+import textwrap
+
+from autograder.course import Exercise
+from autograder.feedback.explain import Failure
+from autograder.judge.attempt import Attempt
+from autograder.judge.marks import RULES, Mark, percent
+from autograder.judge.work import Work
+from autograder.result import ExerciseResult, Status, Verdict
+
+Titled = list[tuple[str, Failure]]
+
+
+def report(attempt: Attempt, mark: Mark, work: Work, is_private: bool) -> ExerciseResult:
+    """With `is_private`, even the instructor's detail leaves out the hidden tests' values."""
+    exercise = attempt.exercise
+    visible, hidden = _failures(attempt, hidden=False), _failures(attempt, hidden=True)
+    # Only a visible failure may shape what a student sees, even the status. Nothing but verdicts
+    # is shown of a second test, in which the student's code had the reference's answers.
+    first = attempt.obstacle or (visible[0][1] if visible and not attempt.first else None)
+    status: Status = first.status if first else "failed" if visible or hidden else "passed"
+    module, line = (first and first.place) or (exercise.module, work.program.line(exercise))
+    source = work.sources.get(module)
+    detail = visible + hidden if attempt.first else hidden
+    if is_private:
+        detail = [(title, Failure(f.status, "Its input is private data.")) for title, f in detail]
+    return ExerciseResult(
+        id=exercise.id,
+        status=status,
+        score=mark.score,
+        max_score=exercise.points,
+        feedback=first.text if first and attempt.obstacle else _feedback(attempt, visible, hidden),
+        mistake=attempt.advice,
+        tests=_verdicts(attempt),
+        file=source.file if source else None,
+        line=line if source and not source.cells else None,
+        detail="\n".join(_in_full(*pair) for pair in detail) or None,
+        working=" ".join(filter(None, [_charged_once(attempt), mark.working])),
+        put_right=tuple(other.id for other in attempt.put_right),
+    )
+
+
+def _failures(attempt: Attempt, hidden: bool) -> Titled:
+    breaches = attempt.breaches().items()
+    broken = [(RULES[rule], failure) for rule, (unseen, failure) in breaches if unseen == hidden]
+    return attempt.failures(hidden) + broken
+
+
+def _verdicts(attempt: Attempt) -> tuple[Verdict, ...]:
+    tests = [
+        Verdict(
+            outcome.test.identity.title,
+            outcome.test.identity.hidden,
+            passed=outcome.failure is None,
+            percent=percent([outcome], "right")
+            if outcome.test.is_counted and outcome.failure
+            else None,
+        )
+        for outcome in attempt.outcomes
+        if outcome.failure or outcome.count("right")
+    ]
+    rules = [
+        Verdict(RULES[rule], unseen, False) for rule, (unseen, _) in attempt.breaches().items()
+    ]
+    return (*tests, *rules)
+
+
+def _names(exercises: list[Exercise]) -> str:
+    return " and ".join(exercise.id for exercise in exercises)
+
+
+def _charged_once(attempt: Attempt) -> str:
+    if not attempt.put_right:
+        return ""
+    names = _names(attempt.put_right)
+    if not attempt.first:
+        return f"The cases that had already gone wrong in {names} are left out."
+    if attempt.passed:
+        return f"It passes once {names} is put right, so it loses nothing for that."
+    return f"It was marked with {names} put right."
+
+
+def _in_full(title: str, failure: Failure) -> str:
+    return f"Failed: {title}\n{textwrap.indent(failure.text, '  ')}"
+
+
+def _feedback(attempt: Attempt, visible: Titled, hidden: Titled) -> str:
+    if attempt.passed:
+        return _charged_once(attempt)
+    lines = []
+    if attempt.fix_first:
+        lines.append(
+            f"Fix {_names(attempt.fix_first)} first, since this exercise relies on that, and "
+            "this failure may be inherited from it."
+        )
+    if visible and attempt.first:
+        lines.append(f"Failed: {visible[0][0]}")
+    elif visible:
+        lines.append(_in_full(*visible[0]))
+    lines += [f"Also failed: {title}" for title, _ in visible[1:]]
+    lines += [f"Failed a hidden test: {title}" for title, _ in hidden]
+    return "\n".join(lines)

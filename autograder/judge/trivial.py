@@ -1,0 +1,153 @@
+"""How far an answer that does no work gets. Credit starts above that.
+
+Each trivial answer is given every advantage: it has the visible cases hard-coded, and it raises
+wherever the reference does.
+"""
+
+import copy
+import math
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from autograder.course import Exercise
+from autograder.judge import store
+from autograder.judge.runner import Outcome, Test
+from autograder.judge.script import READER
+from autograder.judge.suites import Suites
+from autograder.sandbox.worker.wire import Codec, Unsendable, block_shape
+
+# Takes the arguments and the right answer, and gives a trivial answer.
+Answer = Callable[[list[Any], Any], Any]
+_COMMONEST = 3
+_FIRST_LOOK = 15
+_NAMING = Codec(lambda value: [type(value).__name__])
+
+
+class Bar(Struct, frozen=True):
+    # The places, among the hidden tests, of those whose cases are the ordinary ones.
+    ordinary: tuple[int, ...]
+    # The share of ordinary cases that a trivial answer or a lucky guess can reach.
+    percent: int
+    # Whether some trivial answer passes each of the hidden tests.
+    is_hollow: bool = False
+
+
+def bar_for(suites: Suites, exercise: Exercise) -> Bar:
+    path, key = suites.location(exercise, True, "bar"), suites.keys.of(exercise.module)
+    if exercise.module in suites.unkeyed:
+        return _measure(suites, exercise)
+    if (bar := store.load(path, key, Bar)) is None:
+        store.save(path, key, bar := _measure(suites, exercise))
+    return bar
+
+
+def share(outcomes: list[Outcome], *kinds: str) -> float:
+    """The weighted share of cases that went one of these ways. Excused ones are left out."""
+    total = found = 0.0
+    for outcome in outcomes:
+        if outcome.cases:  # those that were run stand for any that were not
+            each = outcome.test.identity.weight * outcome.test.size / len(outcome.cases)
+            total += each * (len(outcome.cases) - outcome.count("excused"))
+            found += each * outcome.count(*kinds)
+    return found / total if total else 0.0
+
+
+def _measure(suites: Suites, exercise: Exercise) -> Bar:
+    hidden = suites.ready(exercise, hidden=True)
+    counted = {place: test for place, test in enumerate(hidden) if test.is_counted}
+    if exercise.name not in suites.course.contracts[exercise.module].parameters or (
+        exercise.definition in suites.course.contracts[exercise.module].classes
+    ):
+        return Bar(tuple(counted), 0)  # a class or a variable has no such trivial answers
+    known, answers = _trivial_answers(suites, exercise, list(counted.values()))
+    right = getattr(suites.solution(exercise.module), exercise.name)
+    tried = []
+    for answer in answers:
+
+        def trivial(*args: Any, _answer: Answer = answer, **kwargs: Any) -> Any:
+            arguments = [*args, *kwargs.values()]
+            is_known = _name(arguments) in known
+            value = right(*(args if is_known else copy.deepcopy(args)), **kwargs)
+            return value if is_known else _answer(arguments, value)
+
+        tests = list(counted.values())
+        outcomes = _run(suites, exercise, trivial, tests, _FIRST_LOOK)
+        if any(outcome.count("right") for outcome in outcomes):
+            tried.append(dict(zip(counted, _run(suites, exercise, trivial, tests))))
+    ordinary = list(counted)
+    if not any(test.identity.varied for test in hidden):
+        ordinary = [place for place in counted if all(found[place].failure for found in tried)]
+    if not ordinary:
+        return Bar(tuple(counted), 0, is_hollow=True)
+    best = max((share([found[p] for p in ordinary], "right") for found in tried), default=0.0)
+    # Three standard errors leave room for a guess that happens to do better than the constant.
+    luck = 3 * math.sqrt(best * (1 - best) / sum(counted[place].size for place in ordinary))
+    return Bar(tuple(ordinary), math.ceil(100 * (best + min(luck, (1 - best) / 2))), best == 1)
+
+
+def _trivial_answers(
+    suites: Suites, exercise: Exercise, tests: list[Test]
+) -> tuple[set[bytes], list[Answer]]:
+    """Find the visible tests' arguments, and the answers that are worth trying."""
+    right = getattr(suites.solution(exercise.module), exercise.name)
+    asked: list[bytes] = []
+    values: Counter[bytes] = Counter()
+    widths = {0}
+
+    def watched(*args: Any, **kwargs: Any) -> Any:
+        asked.append(_name([*args, *kwargs.values()]))
+        widths.add(len(args) + len(kwargs))
+        value = right(*args, **kwargs)
+        with suppress(Unsendable):
+            values[READER.encode(value)] += 1
+        return value
+
+    # Hypothesis's cases are public too, but nobody would call a table of them no work.
+    worked = [test for test in suites.ready(exercise, hidden=False) if test.size == len(test.items)]
+    _run(suites, exercise, watched, worked)
+    known = set(asked)
+    values.clear()
+    _run(suites, exercise, watched, tests)
+
+    def constant(encoded: bytes) -> Answer:
+        return lambda arguments, value: Codec().decode(encoded)
+
+    def argument(place: int) -> Answer:
+        return lambda arguments, value: arguments[min(place, len(arguments) - 1)]
+
+    answers = [constant(encoded) for encoded, _ in values.most_common(_COMMONEST)]
+    answers += map(argument, range(max(widths)))
+    return known, [*answers, lambda arguments, value: _zeros_like(value)]
+
+
+def _zeros_like(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_zeros_like, value))
+    return None if block_shape(value) is None else np.zeros_like(value)[()]
+
+
+def _name(arguments: list[Any]) -> bytes:
+    with suppress(Unsendable):
+        return _NAMING.encode(arguments)
+    return b""
+
+
+def _run(
+    suites: Suites, exercise: Exercise, function: Any, tests: list[Test], sample: int | None = None
+) -> list[Outcome]:
+    """Run tests on the solution, with one function replaced."""
+    module = ModuleType("trivial")
+    vars(module).update(vars(suites.solution(exercise.module)), **{exercise.name: function})
+    remote = suites.local(exercise.module, module)
+    remote.worker.terms.parameters = {}  # the replacement hands keywords on as they are
+    hidden = any(test.identity.hidden for test in tests)
+    with suites.session.active(), suites.runner(remote, exercise, hidden) as runner:
+        outcomes = [runner.run(test, sample) for test in tests]
+    remote.worker.stop()
+    return outcomes

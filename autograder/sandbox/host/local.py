@@ -1,0 +1,52 @@
+"""A worker's `Server` in this process, for trusted code: the reference, or `--in-process`."""
+
+import tempfile
+from collections.abc import Callable
+from types import ModuleType
+
+from msgspec import msgpack
+
+from autograder.course import Course
+from autograder.sandbox.host.client import Lost, terms_for
+from autograder.sandbox.worker.server import Server
+from autograder.submission.source import Source
+
+
+class LocalWorker:
+    """Takes the place of a `Worker`. With `debug`, printing and exceptions are left alone."""
+
+    def __init__(
+        self,
+        course: Course,
+        name: str,
+        module: ModuleType,
+        sources: dict[str, Source],
+        debug: bool = False,
+    ) -> None:
+        self.sources = sources
+        self.terms = terms_for(course, name, sources)
+        self.limits = course.settings.limits
+        self.seconds = self.limits.cpu_seconds
+        self.skipped: list[tuple[str, int, str]] | None = None
+        self._scratch = tempfile.TemporaryDirectory(prefix="autograder-")
+        self._server = Server(self.terms, lambda question: b"", self._scratch.name)
+        self._server.module = module
+        self._server.survives = () if debug else (Exception, SystemExit)
+        if debug:
+            self._server.output = None
+
+    def exchange(self, message: bytes, answer: Callable[[bytes], bytes]) -> bytes:
+        self._server.ask = lambda question: answer(question[1:])
+        return self._server.handle(*msgpack.decode(message))[1:]
+
+    def needs(self, library: str) -> None:
+        """Nothing is loaded ahead here."""
+
+    def renew_allowance(self) -> None:
+        """Nothing is timed here."""
+
+    def garbled(self) -> Lost:
+        return Lost("gave a reply that cannot be read")
+
+    def stop(self) -> None:
+        self._scratch.cleanup()

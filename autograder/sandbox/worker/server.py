@@ -1,0 +1,297 @@
+"""Answering calls on a loaded module. This is the one place where tested code is called.
+
+A message from the judge is [kind, fresh, content]. A message to it starts with one of the bytes
+below. The judge trusts none of them, since student code can change all that is here.
+"""
+
+import builtins
+import inspect
+import io
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import msgpack
+import numpy as np
+
+from autograder.sandbox.worker import calls
+from autograder.sandbox.worker.loader import describe_error
+from autograder.sandbox.worker.traces import GIVEN_FOLDER
+from autograder.sandbox.worker.wire import Codec, Unsendable, generator_from, plain_result
+
+REPLY, QUESTION, BLOCK, USED = b"R", b"Q", b"B", b"U"
+# What begins with a message. Each level includes those before it.
+SAME, NEW_CASE, NEW_TEST, NEW_EXERCISE = range(4)
+_MAX_FRAMES = 6
+
+
+@dataclass
+class Terms:
+    """What a server needs to know of the course."""
+
+    # The stubs' parameter names, by "function", "Class" and "Class.method".
+    parameters: dict[str, list[str]]
+    # The module that each of the submission's files holds.
+    files: dict[str, str]
+    output_limit: int
+    message_limit: int
+
+
+@dataclass(slots=True)
+class _Given:
+    """The arguments of one call that must be looked at again after it."""
+
+    generators: list[np.random.Generator] = field(default_factory=list)
+    axes: list[Any] = field(default_factory=list)
+    paths: list[tuple[Path, bytes | None]] = field(default_factory=list)
+
+
+class Output(io.TextIOBase):
+    """Keeps the start of what is printed, and drops the rest as it arrives."""
+
+    encoding = "utf-8"
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.text = ""
+
+    def write(self, text: str) -> int:
+        if len(self.text) < self.limit:
+            self.text += text[: self.limit - len(self.text)]
+        return len(text)
+
+    @property
+    def buffer(self) -> io.BufferedWriter:
+        return open(1, "wb", closefd=False)
+
+    def reconfigure(self, **settings: object) -> None:
+        pass
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        pass
+
+
+class Server:
+    """`ask` sends the judge a question, and returns its answer."""
+
+    module: ModuleType
+
+    def __init__(self, terms: Terms, ask: Callable[[bytes], bytes], scratch: str) -> None:
+        self.terms = terms
+        self.ask = ask
+        self.scratch = scratch
+        self.codec = Codec(self._export, self._restore)
+        # None leaves printing alone, and () lets every exception through, for a debugger.
+        self.output: Output | None = Output(terms.output_limit)
+        self.survives: tuple[type[BaseException], ...] = (BaseException,)
+        self._given = _Given()
+        # Which case of a batch is being answered, and the objects that each case has made.
+        self._case: int | None = None
+        self._objects: dict[int | None, list[object]] = {}
+        self._numbers: dict[tuple[int | None, int], int] = {}
+
+    def handle(self, kind: str, fresh: int, content: Any) -> bytes:
+        if fresh >= NEW_CASE:
+            self._objects.clear()
+            self._numbers.clear()
+        return REPLY + (self._answer_batch(content) if kind == "batch" else self._answer(content))
+
+    def _answer_batch(self, batch: list[tuple[int, list[bytes]]]) -> bytes:
+        """Answer as many requests as fit in one message. The judge asks for the rest singly."""
+        replies: list[list[bytes]] = []
+        room = self.terms.message_limit // 2
+        for self._case, requests in batch:
+            replies.append([])
+            with suppress(Unsendable):  # it names an object that an earlier call did not make
+                for request in requests if room > 0 else []:
+                    reply = self._answer(request)
+                    if (room := room - len(reply) - 100) < 0:
+                        break
+                    replies[-1].append(reply)
+        self._case = None
+        packed: bytes = msgpack.packb(replies)
+        return packed
+
+    def _answer(self, request: bytes) -> bytes:
+        given = self._given = _Given()
+        target, args, kwargs, rules, *shared_random = self.codec.decode(request)
+        streams = sys.stdout, sys.stderr
+        if self.output:
+            sys.stdout = sys.stderr = self.output
+            self.output.text = ""
+        try:
+            if shared_random:
+                calls.import_global_random(shared_random)
+            value, effects = self._call(target, args, kwargs, rules, given)
+            if effects.get("global_random") and "rng" in rules:
+                value, effects = self._call_as_if_from_rng(request)
+            if shared_random:
+                effects["shared_random"] = calls.export_global_random()
+            return self._encode(["done", self._printed(), plain_result(value), effects])
+        except Unsendable as error:
+            return self.codec.encode(["unsendable", self._printed(), str(error)])
+        except self.survives as error:
+            return self.codec.encode(["raised", self._printed(), *self._report(error)])
+        finally:
+            sys.stdout, sys.stderr = streams
+            if given.axes and "matplotlib.pyplot" in sys.modules:
+                sys.modules["matplotlib.pyplot"].close("all")
+
+    def _call(
+        self, target: str, args: list[Any], kwargs: dict[str, Any], rules: list[str], given: _Given
+    ) -> tuple[object, dict[str, object]]:
+        """Make a call. Return its value, and what else it did."""
+        arguments = [*args, *kwargs.values()]
+        before = list(map(calls.snapshot, arguments))
+        random_state = calls.global_random_state() if given.generators else None
+        function = calls.resolve(self.module, target)
+        if not kwargs:
+            value = function(*args)
+        else:
+            if target == ".call":
+                function, *args = args
+                target = getattr(function, "__qualname__", "")
+            names = self.terms.parameters.get(target, ())
+            value = calls.call_by_position(function, names, args, kwargs)
+        effects: dict[str, object] = {}
+        if places := calls.changed_places(before, arguments):
+            forbidden = "arguments" in rules
+            effects["changed"] = {n: None if forbidden else arguments[n] for n in places}
+            if same := [n for n in places if arguments[n] is value and not forbidden]:
+                effects["returned"] = same[0]
+        if given.generators:
+            effects["generators"] = [rng.bit_generator.state for rng in given.generators]
+            effects["global_random"] = calls.global_random_state() != random_state
+        if written := {
+            n: new for n, (p, old) in enumerate(given.paths) if (new := _read(p)) != old
+        }:
+            effects["written"] = written
+        if given.axes:
+            from autograder.sandbox.worker.axes import contents
+
+            effects["axes"] = [contents(ax) for ax in given.axes]
+            value = None  # whatever Matplotlib object it may be
+        return value, effects
+
+    def _call_as_if_from_rng(self, request: bytes) -> tuple[object, dict[str, object]]:
+        """Call again with the global generators seeded from `rng`, so that a breach of the side
+        rule is charged once, and not also by each test that the same seed gives the same draws."""
+        given = self._given = _Given()
+        target, args, kwargs, rules, *_ = self.codec.decode(request)
+        calls.reseed(int(given.generators[0].integers(2**32)))
+        value, effects = self._call(target, args, kwargs, rules, given)
+        return value, {**effects, "global_random": True}
+
+    def stand_in(self, exercise: str, names: list[str], own: object) -> Callable[..., object]:
+        """Make a function that has the reference answer in place of the student's `own`."""
+        renamed: dict[str, str] = {}
+        with suppress(TypeError, ValueError):
+            renamed = dict(zip(inspect.signature(own).parameters, names))  # type: ignore[arg-type]
+
+        def ask_the_reference(*args: object, **kwargs: object) -> object:
+            keywords = {renamed.get(name, name): value for name, value in kwargs.items()}
+            return self._call_back(exercise, args, keywords)
+
+        return ask_the_reference
+
+    def _call_back(self, function: int | str, args: Any, kwargs: dict[str, Any]) -> object:
+        """Call a function that a test passed, by its number, or an earlier exercise, by its id."""
+        outer, lent = self._given, _Given()
+        self._given = lent
+        try:
+            question = self._encode([function, list(args), kwargs])
+            answer = self.ask(QUESTION + msgpack.packb([self._case, question]))
+            error, value, *effects = self.codec.decode(answer)
+        finally:
+            self._given = outer
+        if error is not None:
+            raise getattr(builtins, error)(value)
+        if effects:
+            _take_effects([*args, *kwargs.values()], *effects)
+        return value
+
+    def _encode(self, message: list[Any]) -> bytes:
+        data = self.codec.encode(message)
+        if len(data) > (limit := self.terms.message_limit):
+            raise Unsendable(f"it is over the limit of {limit / 2**20:g} MB")
+        return data
+
+    def _printed(self) -> str:
+        return self.steady(self.output.text) if self.output and self.output.text else ""
+
+    def steady(self, text: str) -> str:
+        """Leave out of a text what differs from run to run."""
+        return re.sub(r" at 0x[0-9a-fA-F]+", "", text.replace(self.scratch, "."))
+
+    def _report(self, error: BaseException) -> list[Any]:
+        frames: list[list[Any]] = []
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            module = self.terms.files.get(frame.f_code.co_filename)
+            if module and line and (entry := [module, line, frame.f_code.co_name]) not in frames:
+                frames.append(entry)
+        traceback.clear_frames(error.__traceback__)
+        kinds = [kind.__name__ for kind in type(error).__mro__]
+        return [kinds, self.steady(describe_error(error)), frames[-_MAX_FRAMES:]]
+
+    def _export(self, value: object) -> list[Any]:
+        """An object stays here. The judge learns its number and the names of its classes."""
+        if isinstance(value, np.random.Generator):
+            return ["rng", value.bit_generator.state]
+        if isinstance(value, Path):
+            return ["path", self.steady(str(value))]
+        objects = self._objects.setdefault(self._case, [])
+        number = self._numbers.setdefault((self._case, id(value)), len(objects))
+        if number == len(objects):
+            objects.append(value)
+        return ["object", number, *(kind.__name__ for kind in type(value).__mro__)]
+
+    def _restore(self, kind: str, detail: Any = None, *rest: Any) -> object:
+        given = self._given
+        if kind == "object":
+            return self._objects[self._case][detail]
+        if kind == "rng":
+            given.generators.append(generator_from(detail))
+            return given.generators[-1]
+        if kind == "axes":
+            from autograder.sandbox.worker.axes import new_axes
+
+            given.axes.append(new_axes())
+            return given.axes[-1]
+        if kind == "path":
+            return Path(detail)
+        if kind == "file":
+            as_text, content = rest
+            path = Path(self.scratch, GIVEN_FOLDER, str(len(given.paths)), detail)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.unlink(missing_ok=True) if content is None else path.write_bytes(content)
+            given.paths.append((path, content))
+            return str(path) if as_text else path
+        return lambda *args, **kwargs: self._call_back(detail, args, kwargs)
+
+
+def _read(path: Path) -> bytes | None:
+    return path.read_bytes() if os.path.isfile(path) else None
+
+
+def _take_effects(arguments: list[Any], effects: dict[int, Any]) -> None:
+    """Do to a stand-in's arguments what the reference did to its copies of them."""
+    for place, after in effects.items():
+        argument = arguments[place]
+        if isinstance(argument, np.random.Generator):
+            argument.bit_generator.state = after.bit_generator.state
+        elif hasattr(argument, "figure"):
+            from autograder.sandbox.worker.axes import redraw
+
+            redraw(argument, after)
+        else:
+            calls.overwrite(argument, after)

@@ -1,0 +1,318 @@
+"""Modules in one file, and an assignment on a table of data."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from autograder.authoring.verify import verify_course
+from autograder.course import Course
+from autograder.course.files import read_files
+from autograder.course.stubs import make_stub
+from autograder.judge.judge import Judge
+from autograder.sandbox.host.launch import SANDBOX
+from autograder.sandbox.worker.wire import Codec
+from tests.engine.grading.courses import results, solved, write
+
+PAGE = Path(__file__).parents[3] / "docs" / "authoring.md"
+RIDGE = re.search(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S)[1]
+BY_SVD = """
+import numpy as np
+def ridge(A, b, penalty):
+    U, s, Vt = np.linalg.svd(A, full_matrices=False)
+    return list(Vt.T @ (s / (s**2 + penalty) * (U.T @ b)))
+"""
+FORGETS_LAM = "import numpy as np\ndef ridge(X, y, lam): return np.linalg.solve(X.T @ X, X.T @ y)"
+HEADER = "import numpy as np\nfrom autograder.testing import inputs\n"
+
+
+def run(root, *arguments):
+    command = [sys.executable, "-P", "-m", "autograder", *map(str, arguments)]
+    return subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", timeout=300)
+
+
+def complaints(course):
+    return [c for _, found in verify_course(course, [], SANDBOX, jobs=1) for c in found.complaints]
+
+
+def test_the_first_example_of_the_manual_is_released_checked_and_graded(tmp_path):
+    course = write(tmp_path / "course", {"solutions/ridge.py": RIDGE})
+    assert complaints(course) == []
+    assert "inputs" not in course.stub("ridge").read_text()
+    released = run(course.root, "release", students := tmp_path / "students")
+    assert released.returncode == 0, released.stderr
+    assert not any(b"0.1, 2" in content for content in read_files(students, "course").values())
+    (students / "exercises/ridge.py").write_text(BY_SVD)
+    assert run(students, "check").returncode == 0
+    (students / "exercises/ridge.py").write_text(BY_SVD.replace("list(Vt", "list(-Vt"))
+    assert "wrong sign" in run(students, "check").stdout
+    with Judge(Course.find(course.root)) as judge:
+        lstsq = BY_SVD + "    np.linalg.lstsq(A, b)"
+        answers = [RIDGE, BY_SVD, "def ridge(X, y, lam): return [1.0, 2.0]", FORGETS_LAM, lstsq]
+        assert [results(judge, ridge=text)["ridge"].score for text in answers] == [1, 1, 0, 0, 0]
+
+
+def test_derived_probes_do_not_depend_on_the_hidden_seed(tmp_path):
+    found = []
+    for seed in ("one", "two"):
+        course = write(tmp_path / seed, {"solutions/ridge.py": RIDGE})
+        settings = course.root / "pyproject.toml"
+        settings.write_text(settings.read_text().replace("5eed0f7e575", seed))
+        with Judge(Course.find(course.root)) as judge:
+            found.append(judge.probes.inputs(course.exercises["ridge.ridge"]))
+    assert found[0] == found[1] != []
+
+
+def test_the_stub_leaves_out_what_only_inputs_uses():
+    solution = (
+        "from hypothesis import strategies as st\n" + HEADER + "LIMIT = 9\n"
+        "def sizes():\n    return st.integers(0, LIMIT)\n"
+        + solved("f(n)", "return n", above="@inputs(\n    sizes(),\n)")
+    )
+    assert not re.search("hypothesis|inputs|sizes", stub := make_stub(solution))
+    assert "import numpy as np" in stub and "LIMIT = 9" in stub
+
+
+MIXED = (
+    "from hypothesis import strategies as st\n"
+    + HEADER
+    + solved(
+        "halves(xs)",
+        "if not xs: raise ValueError\nreturn np.array(xs) / 2 + 0 * (1 / xs[0])",
+        "Halve each. Raise ValueError if there are none. Without: for loops.\n\n"
+        ">>> halves([1, 3]).tolist()\n[0.5, 1.5]\n>>> print(halves([2 / 3]))\n[0.33333333]\n",
+        "@inputs(st.lists(st.integers(0, 9), max_size=4))",
+    )
+    + '''
+# Set `best` to the best number.
+### BEGIN SOLUTION
+best = 7
+### END SOLUTION
+
+class Centre:
+    """Learn `mean_`, and subtract it."""
+
+    @inputs(lambda rng: rng.normal(size=5))
+    def fit(self, x):
+        """Return self."""
+        ### BEGIN SOLUTION
+        self.mean_ = x.mean()
+        return self
+        ### END SOLUTION
+
+    @inputs(lambda rng: rng.normal(size=3))
+    def predict(self, x):
+        ### BEGIN SOLUTION
+        return x - self.mean_
+        ### END SOLUTION
+'''
+)
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    with Judge(write(tmp_path_factory.mktemp("mixed"), {"solutions/mix.py": MIXED})) as judge:
+        yield judge
+
+
+GUARD = "def halves(xs):\n    if not xs: raise ValueError\n    return "
+
+
+@pytest.mark.parametrize(
+    ("change", "failing"),
+    [
+        (GUARD + "list(np.divide(xs, 2))", None),  # and no ZeroDivisionError, which is not named
+        ("def halves(xs): return np.divide(xs, 2)", "halves"),
+        (GUARD + "[x / 2 for x in xs]", "halves"),
+        ("best = 8", "best"),
+        ("best = ...", "best"),
+        ("Centre.fit = lambda self, x: setattr(self, 'mean_', x.mean())", "Centre"),
+        ("Centre.predict = lambda self, x: x - x.mean()", "Centre"),
+    ],
+)
+def test_what_is_derived_from_the_file(mixed, change, failing):
+    text = re.sub(r".*(@inputs|import inputs|hypothesis).*", "", MIXED) + change
+    found = results(mixed, mix=text)
+    assert list(found) == ["halves", "best", "Centre"]
+    assert [name for name, r in found.items() if r.status != "passed"] == [failing] * bool(failing)
+
+
+def test_a_wrong_list_is_described_as_a_list(tmp_path):
+    doc = ">>> evens([1, 2])\n[2]\n>>> evens([4, 7])[0]\n4\n"
+    course = write(tmp_path, {"solutions/plain.py": solved("evens(xs)", "return xs", doc)})
+    (course.root / "solutions").rename(course.root / "exercises")
+    write(
+        tmp_path,
+        {
+            "course/plain.toml": "",
+            "course/stubs/plain.py": make_stub(course.stub("plain").read_text()),
+        },
+    )
+    with Judge(Course.find(tmp_path), hidden=False) as judge:
+        empty, off = (
+            results(judge, plain=f"def evens(xs): return {body}")["evens"].feedback
+            for body in ("[]", "[2]")
+        )
+    assert "This has 0 items, not 1." in empty and "2 is not 4." in off
+
+
+def test_a_suite_that_a_trivial_answer_passes_fails_verify_unless_that_is_meant(tmp_path):
+    files = {"solutions/say.py": solved("greet()", "return 'hello'")}
+    files["tests/hidden/test_say.py"] = (
+        "from say import *\ndef test_it(): assert greet() == 'hello'"
+    )
+    assert "does no work earns points" in complaints(write(tmp_path, files))[0]
+    declared = {"course/say.toml": "[exercises.greet]\nallow_trivial = true"}
+    assert complaints(write(tmp_path, declared)) == []
+
+
+def test_tables_cross_unchanged():
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame(
+        {
+            "n": [1, 2, 3],
+            "x": [0.5, np.nan, 2.0],
+            "word": ["a", None, "c"],
+            "kind": pd.Categorical(["u", "v", "u"], ordered=True),
+            "count": pd.array([1, None, 3], "Int64"),
+            "when": pd.to_datetime(["2026-01-01", None, "2026-03-01"]),
+            "zoned": pd.date_range("2026-01-01", periods=3, tz="Asia/Tokyo"),
+        }
+    )
+    for table in (frame, frame.set_index(["word", "n"]), frame[:0], frame[[]], frame.T.iloc[:2]):
+        pd.testing.assert_frame_equal(Codec().decode(Codec().encode(table)), table)
+    for name in frame:
+        pd.testing.assert_series_equal(Codec().decode(Codec().encode(frame[name])), frame[name])
+
+
+BIRDS = '''
+"""Telling birds apart. data/birds.csv has the columns kind, bill and wing."""
+
+import numpy as np
+import pandas as pd
+
+
+def load(path):
+    """Read a CSV file as a DataFrame.
+
+    >>> load("data/birds.csv").shape
+    (60, 3)
+    """
+    ### BEGIN SOLUTION
+    return pd.read_csv(path)
+    ### END SOLUTION
+
+
+def clean(table):
+    """Return the rows that have no missing value, numbered from 0.
+
+    >>> len(clean(pd.read_csv("data/birds.csv")))
+    54
+    """
+    ### BEGIN SOLUTION
+    return table.dropna().reset_index(drop=True)
+    ### END SOLUTION
+
+
+class Classifier:
+    """Predict the kind of at least 90 % of new birds, from a DataFrame of bill and wing."""
+
+    def fit(self, X, y):
+        """Learn from the rows of X, whose kinds are the Series y. Return self."""
+        ### BEGIN SOLUTION
+        self.centres = X.groupby(y).mean()
+        return self
+        ### END SOLUTION
+
+    def predict(self, X):
+        """Return a kind for each row of X."""
+        ### BEGIN SOLUTION
+        gaps = ((X.to_numpy()[:, None] - self.centres.to_numpy()) ** 2).sum(axis=2)
+        return np.array(self.centres.index)[gaps.argmin(axis=1)]
+        ### END SOLUTION
+'''
+BIRDS_SUITE = """
+import numpy as np
+import pandas as pd
+from birds import Classifier, clean, load
+
+PRIVATE = "tests/hidden/data/new_birds.csv"
+
+
+def test_load():
+    pd.testing.assert_frame_equal(load(PRIVATE), pd.read_csv(PRIVATE))
+
+
+def test_clean():
+    table = pd.read_csv(PRIVATE)
+    pd.testing.assert_frame_equal(clean(table), table.dropna().reset_index(drop=True))
+
+
+def test_new_birds():
+    known, new = pd.read_csv("data/birds.csv").dropna(), pd.read_csv(PRIVATE).dropna()
+    model = Classifier()
+    assert model.fit(known[["bill", "wing"]], known.kind) is model
+    assert np.mean(np.asarray(model.predict(new[["bill", "wing"]])) == new.kind) >= 0.9
+"""
+WITH_SKLEARN = """
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+load = lambda file: pd.read_csv(file)
+def clean(df): df.dropna(inplace=True, ignore_index=True); return df
+class Classifier:
+    def fit(self, X, y): self.model = LogisticRegression().fit(X, y); return self
+    def predict(self, X): return self.model.predict(X)
+"""
+TELLS_ALL = """
+def load(path): raise ValueError(open(path).read())
+def clean(table): print(table.to_csv()); return table
+class Classifier:
+    def fit(self, X, y): return self
+    def predict(self, X): raise ValueError(X.to_csv())
+"""
+
+
+def birds(seed, count, digits):
+    """Model-made rows. Each private measurement ends in the given digits."""
+    rng = np.random.default_rng(seed)
+    rows = ["kind,bill,wing"]
+    for n in range(count):
+        bill, wing = rng.normal(10 + 8 * (n % 2), 1, 2)
+        rows.append(f"{'ab'[n % 2]}-bird,{bill:.1f}{digits},{f'{wing:.1f}{digits}' * (n % 10 > 0)}")
+    return "\n".join(rows) + "\n"
+
+
+@pytest.fixture
+def bird_course(tmp_path):
+    pytest.importorskip("pandas")
+    files = {"solutions/birds.py": BIRDS, "tests/hidden/test_birds.py": BIRDS_SUITE}
+    assert sum(len(text.strip().split("\n")) for text in files.values()) <= 80
+    files |= {
+        "data/birds.csv": birds(1, 60, ""),
+        "tests/hidden/data/new_birds.csv": birds(2, 40, 7351),
+    }
+    return write(tmp_path / "course", files, 'libraries = ["pandas", "sklearn"]')
+
+
+def test_an_assignment_on_a_table_keeps_its_private_rows_private(bird_course, tmp_path):
+    root, students, out = bird_course.root, tmp_path / "students", tmp_path / "out"
+    released = run(root, "release", students)
+    assert released.returncode == 0, released.stdout + released.stderr
+    (students / "exercises/birds.py").write_text(WITH_SKLEARN)
+    checked = run(students, "check", "--json")
+    assert checked.returncode == 0, checked.stdout
+    for name, text in {"student-01": WITH_SKLEARN, "student-02": TELLS_ALL}.items():
+        (tmp_path / "class" / name).mkdir(parents=True)
+        (tmp_path / "class" / name / "birds.py").write_text(text)
+    assert run(root, "class", "grade", tmp_path / "class", "--out", out, "--jobs=1").returncode == 0
+    grades = (out / "grades.csv").read_text(encoding="utf-8-sig").split("\n")
+    column = grades[0].split(",").index("score")
+    assert [float(row.split(",")[column]) for row in grades[1:3]] == [3, 0]
+    full = run(root, "grade", tmp_path / "class/student-02", "--full", "--json").stdout
+    assert len(json.loads(full)["exercises"]) == 3
+    written = {**read_files(students, "."), **read_files(out, "."), "grade": full.encode()}
+    assert [name for name, content in written.items() if re.search(rb"\d\.\d7351\b", content)] == []
