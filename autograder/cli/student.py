@@ -26,11 +26,17 @@ def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
     course = find_course()
     console = open_console()
     passed = False
+
+    def say_checking() -> None:
+        if not as_json:
+            console.clear()
+            console.print("Checking...")
+
     with Judge(course, IMITATION, hidden=False, reuse=course.state / "checks") as judge:
         checker = Checker(judge, course.select(targets))
-        for result in checker.watch() if watch else [checker.check()]:
+        for result in checker.watch(say_checking) if watch else [checker.check()]:
             if isinstance(result, Exception):
-                click.echo(result, err=True)
+                click.echo(f"{result}\nWatching for changes. Press Ctrl-C to stop.", err=True)
                 continue
             passed = all(exercise.status == "passed" for exercise in result.exercises)
             if as_json:

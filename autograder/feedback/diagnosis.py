@@ -33,7 +33,10 @@ def is_right_on_valid_input(seen: list[Observation], recording: Recording) -> bo
 
 
 def _agrees_on_a_value(row: Row) -> bool:
-    """Crashing everywhere, as any typo does, is evidence of nothing."""
+    """Whether the student and the mistake return the same finite value.
+
+    A shared crash does not count, since any typo crashes.
+    """
     student, mistake, _ = row
     return (
         not broke_down(mistake) and not student.raised and same_value(student.value, mistake.value)
@@ -50,7 +53,7 @@ def _exactly(rows: list[Row]) -> bool:
 
 
 def _on_valid_input(rows: list[Row]) -> bool:
-    """The same but for the checks on input, and for how a calculation breaks down."""
+    """Whether they match on valid input, counting NaN and an arithmetic error as alike."""
     valid = [row for row in rows if not row[2].raised]
 
     def alike(student: Observation, mistake: Observation, right: Observation) -> bool:
@@ -63,7 +66,10 @@ def _on_valid_input(rows: list[Row]) -> bool:
 
 
 def _by_its_numbers(rows: list[Row]) -> bool:
-    """With a second fault elsewhere, the same wrong numbers twice are still no coincidence."""
+    """Whether they give the same wrong, non-round numbers on at least two probes.
+
+    That is no coincidence, so it finds a mistake even in code that has a second fault.
+    """
     matches = 0
     for student, mistake, right in rows:
         if right.raised or not _is_telling(mistake) or same_value(mistake.value, right.value):

@@ -12,19 +12,19 @@ _LEFT_OUT = "There is no room here for the rest. `autograder check` shows the vi
 
 
 def plain(text: str) -> str:
-    """One line, in which nothing is markup, a link or a mention."""
+    """Escape text as one line, in which nothing is markup, a link or a mention."""
     text = re.sub(r"[@#:]|(?<=www)|(?<=GH)(?=-)", rf"\g<0>{_ZERO_WIDTH_SPACE}", printable(text))
     return re.sub(r"[\\`*_\[\]<>&|~$#]", r"\\\g<0>", " ".join(text.split()))
 
 
 def verbatim(text: str) -> str:
-    """A code block, which no run of backticks inside it can close."""
+    """Put text in a code block, which no run of backticks inside it can close."""
     text = re.sub("``(?=`)", f"``{_ZERO_WIDTH_SPACE}", printable(text))
     return f"```text\n{text}\n```"
 
 
 def report(result: Result, marks: bool, limit: int) -> str:
-    """At most `limit` bytes; what does not fit is left out in whole parts."""
+    """Write a result in at most `limit` bytes. What does not fit is left out in whole parts."""
     parts: list[str] = []
     room = limit - len(_LEFT_OUT)
     for part in _parts(result, marks):
@@ -44,7 +44,16 @@ def _parts(result: Result, marks: bool) -> Iterator[str]:
         heading = f"#### {plain(exercise.id)}: {exercise.status}"
         lines = [heading + (f" ({_points([exercise])})" if marks else "")]
         lines += [f"**Why:** {plain(exercise.mistake)}"] if exercise.mistake else []
-        yield "\n\n".join([*lines, verbatim(exercise.feedback)])
+        lines += [verbatim(exercise.feedback)]
+        if marks and exercise.working:
+            lines += [f"**Mark:** {plain(exercise.working)}"]
+        elif exercise.put_right:
+            lines += [plain(f"It was tested with {' and '.join(exercise.put_right)} put right.")]
+        yield "\n\n".join(lines)
+    for exercise in result.exercises:
+        if exercise.status == "passed" and exercise.put_right:
+            score = f" ({_points([exercise])})" if marks else ""
+            yield f"#### {plain(exercise.id)}: passed{score}\n\n{plain(exercise.feedback)}"
     if result.notes:
         yield "#### Notes\n\n" + verbatim("\n".join(result.notes))
 

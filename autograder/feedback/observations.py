@@ -34,7 +34,10 @@ def _same_roughly(a: Any, b: Any) -> bool:
 
 
 def same(a: Observation, b: Observation, right: Observation) -> bool:
-    """Where the solution raises, all that counts is whether each raises the same."""
+    """Whether a and b show the same behaviour on one probe.
+
+    Where the solution raises, all that counts is whether each raises what it does.
+    """
     if right.raised:
         return (a.raised == right.raised) == (b.raised == right.raised)
     return a.raised == b.raised and same_value(a.value, b.value) and a.effects == b.effects
@@ -52,7 +55,10 @@ def leaves(value: Any) -> Iterator[Any]:
 
 
 def broke_down(seen: Observation) -> bool:
-    """One fault raises under `math` and gives NaN or infinity under NumPy."""
+    """Whether a probe raised, or gave NaN or infinity.
+
+    These go together because one fault raises under `math`, and gives NaN under NumPy.
+    """
     return seen.raised is not None or any(
         isinstance(leaf, float) and not math.isfinite(leaf) for leaf in leaves(seen.value)
     )

@@ -48,6 +48,8 @@ def print_exercise(console: Console, exercise: ExerciseResult, points: bool = Fa
     _paragraphs(console, exercise.feedback)
     if exercise.mistake:
         _paragraphs(console, f"Why: {exercise.mistake}", "yellow")
+    if points and exercise.working and exercise.working != exercise.feedback:
+        _paragraphs(console, f"Mark: {exercise.working}")
     if exercise.detail:
         _paragraphs(
             console, f"In the hidden tests (not for the student):\n{exercise.detail}", "cyan"
@@ -84,7 +86,7 @@ def _print_modules(console: Console, result: Result, points: bool) -> None:
 
 def print_grade(console: Console, result: Result) -> None:
     for exercise in result.exercises:
-        if exercise.status not in ("passed", "not_started"):
+        if exercise.status not in ("passed", "not_started") or exercise.put_right:
             print_exercise(console, exercise, points=True)
     _print_notes(console, result)
     _print_modules(console, result, points=True)
@@ -92,7 +94,7 @@ def print_grade(console: Console, result: Result) -> None:
 
 
 def next_exercise(result: Result) -> ExerciseResult | None:
-    """The first one that was begun and fails, or else the first that is not started."""
+    """Pick the first exercise that was begun and fails, or else the first that is not started."""
     unfinished = [e for e in result.exercises if e.status != "passed"]
     return min(unfinished, key=lambda e: e.status == "not_started", default=None)
 

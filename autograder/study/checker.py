@@ -1,6 +1,6 @@
 """`check`: the visible suites on a student's own work, rerunning only what has changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from autograder.course import Course, Exercise
@@ -14,7 +14,7 @@ from autograder.submission.source import Submission
 
 
 def own_work(course: Course) -> Submission:
-    """The student's exercises/ and notebooks/, with files named as from the course's folder."""
+    """Read the student's exercises/ and notebooks/, naming files from the course's folder."""
     files = [
         File(folder.name / file.path, file.read)
         for folder in _work_folders(course)
@@ -36,8 +36,11 @@ class Checker:
     def check(self) -> Result:
         return self._judge.grade(own_work(self._judge.course), self._exercises)
 
-    def watch(self) -> Iterator[Result | NoMark]:
-        """A result now, and another after each save; or why the files cannot be read just then."""
+    def watch(self, starting: Callable[[], None] = lambda: None) -> Iterator[Result | NoMark]:
+        """Check now and after each save, calling `starting` first.
+
+        Yields each result, or why the files cannot be read just then.
+        """
         import watchfiles
 
         folders = _work_folders(self._judge.course)
@@ -47,6 +50,7 @@ class Checker:
         )
         for number, changes in enumerate(ticks):
             if changes or number == 0:
+                starting()
                 try:
                     yield self.check()
                 except NoMark as problem:

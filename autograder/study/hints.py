@@ -7,7 +7,7 @@ from autograder.course import Course, Exercise
 
 
 def reveal_next(course: Course, exercise: Exercise) -> tuple[str, ...]:
-    """The exercise's hints so far, ending with a new one if any is left."""
+    """Return the exercise's hints so far, ending with a new one if any is left."""
     path = course.state / "hints" / f"{exercise.id}.json"
     seen = 0
     with suppress(OSError, ValueError, TypeError):

@@ -16,7 +16,10 @@ _DECLARATION = Definition | ast.Import | ast.ImportFrom
 
 
 def source_so_far(cells: Sequence[str], module: Module, course: Course) -> Source:
-    """Without the student's experiments, or every check would repeat each one ever run."""
+    """Join the cells that were run into a module's source.
+
+    The student's experiments are left out, or every check would repeat each one ever run.
+    """
     source = join_cells("this notebook", cells, course.modules)
     program = Program({module.name: source}, course.modules)
     variables = {

@@ -104,7 +104,7 @@ def _shell() -> Any:
 
 
 def _folder() -> Path:
-    """Where the kernel started: the notebook's folder, whatever `%cd` has done since."""
+    """Find the notebook's folder: where the kernel started, whatever `%cd` has done since."""
     return Path(_shell().starting_dir)
 
 

@@ -44,7 +44,7 @@ class Student:
 
 
 def explain(student: Student, error: BaseException) -> str:
-    """Why a panel could not be drawn, naming the function that is to blame."""
+    """Say why a panel could not be drawn, naming the function that is to blame."""
     name, line = student._latest, ""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if _belongs_to(student._namespace, frame):
@@ -69,7 +69,7 @@ def _belongs_to(namespace: Mapping[str, Any], frame: FrameType) -> bool:
 
 
 def _spare(argument: object) -> object:
-    """A copy of data, so that a function that changes its arguments spoils nothing else."""
+    """Copy data, so that a function that changes its arguments spoils nothing else."""
     return deepcopy(argument) if isinstance(argument, np.ndarray | list | dict) else argument
 
 

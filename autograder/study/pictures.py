@@ -82,7 +82,7 @@ def load(work: Submission, module: str, seconds: float = SECONDS) -> dict[str, A
 
 
 def screen() -> str | None:
-    """The Matplotlib backend that can open a window here, if there is one."""
+    """Find the Matplotlib backend that can open a window here, if there is one."""
     try:
         plt.switch_backend(backend := plt.get_backend())
     except (ImportError, RuntimeError):
