@@ -22,6 +22,7 @@ _INSTRUCTOR_LIBRARIES = {
     "httpx": rb"httpx",
     "jinja2": rb"jinja2",
     "openpyxl": rb"openpyxl|\.xlsx",
+    "pyyaml": rb"import yaml",
     "python-dateutil": rb"dateutil",
     "tomlkit": rb"tomlkit",
     "tzdata": rb"zoneinfo",

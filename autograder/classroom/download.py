@@ -1,54 +1,44 @@
 """Splitting a folder or an LMS's bulk download into one hand-in for each student."""
 
-import re
+import hashlib
 import zipfile
+import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Literal
 
 import msgspec
 
-from autograder.errors import InputError, Unreadable
-from autograder.submission.files import File, is_junk, list_files, list_members
+from autograder.classroom.labels import HandIn, Submitter, from_lms, read_gradescope, read_label
+from autograder.classroom.people import fold
+from autograder.errors import InputError, NoMark, Unreadable
+from autograder.submission.files import CODE_SUFFIXES, File, is_junk, list_files, list_members
+from autograder.submission.reader import module_name
 from autograder.text import decode, printable
 
-_CANVAS = re.compile(
-    r"(?P<name>(?!anon_|LATE_anon_)\D.*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_"
-    r"(?:\d+_(?P<file>.+)|(?:text|link)\.html)"
-)
-_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_[^_]+)_(?:\d+_)?(?P<file>.+)")
-_MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-# Lying beside the submissions, these are somebody's only if the roster says so.
-_PAPERWORK = (".csv", ".xlsx", ".md", ".txt", ".toml", ".json", ".ini", ".db", ".log")
-
-
-@dataclass
-class HandIn:
-    """Everything that one person uploaded."""
-
-    label: str
-    id: str
-    kind: Literal["plain", "canvas", "moodle"] = "plain"
-    name: str = ""
-    marked_late: bool = False
-    paperwork: bool = False
-    # From `github collect`.
-    github: str = ""
-    module_times: dict[str, str] = field(default_factory=dict)
-    # Its top-level files and folders, each with the name that the student gave it, if any.
-    parts: dict[str, str] = field(default_factory=dict)
+_GRADESCOPE = "submission_metadata.yml"
+_MAX_GRADESCOPE_MB = 500  # it holds the output of every attempt
 
 
 class _Collected(msgspec.Struct):
+    """The submission.json that `github collect` writes."""
+
+    format: int = 0
     github: str | None = None
+    repository: str = ""
+    commit: str = ""
     times: dict[str, str] = {}
 
 
 class Download:
-    def __init__(self, path: Path, modules: Collection[str], ignore: Iterable[Path] = ()) -> None:
+    def __init__(
+        self,
+        path: Path,
+        modules: Collection[str],
+        ignore: Iterable[Path] = (),
+        ids: Collection[str] = (),
+    ) -> None:
         self._path = path
         self._modules = modules
         self._archive: zipfile.ZipFile | None = None
@@ -63,14 +53,21 @@ class Download:
                 f"{path} looks like one submission: use `autograder grade`. A class has a folder "
                 "or a zip for each student."
             )
+        exported = self._read_gradescope() if _GRADESCOPE in names else {}
         found: dict[tuple[str, str], HandIn] = {}
-        for name, is_folder in sorted(names.items()):
-            new = self._recognise(name, is_folder)
-            hand_in = found.setdefault(_group(new, name, is_folder), new)
-            hand_in.parts |= new.parts
-            hand_in.paperwork &= new.paperwork
-            hand_in.marked_late |= new.marked_late
+        for part, is_folder in sorted(names.items()):
+            # So that an accent in a folder's name does not depend on this machine's locale.
+            name = decode(part.encode(errors="surrogateescape"))
+            new = read_label(part, name, is_folder, modules, lambda id: fold(id) in ids)
+            if name in exported:
+                new.kind, (new.submitters, new.time) = "gradescope", exported[name]
+            self._read_collected(new)
+            found.setdefault(_person(new, part, is_folder), new).add(new)
         self.hand_ins = list(found.values())
+        # Students can write a submission.json too, but not in most of the class's folders.
+        self._collected = sum(hand_in.collected for hand_in in self.hand_ins)
+        if 2 * self._collected <= sum(not hand_in.paperwork for hand_in in self.hand_ins):
+            self._collected = 0
         if all(hand_in.paperwork for hand_in in self.hand_ins):
             raise InputError(f"{path} holds no submissions.")
 
@@ -85,9 +82,13 @@ class Download:
             paths = [p for p in root.iterdir() if not is_junk(p.name) and p not in ignore]
         except OSError as error:
             raise InputError(f"Cannot read {self._path}: {error.strerror}.") from None
+        if len(paths) == 1 and (paths[0] / _GRADESCOPE).is_file():  # an export, unzipped
+            self._path = paths[0]
+            return self._list_folder(ignore)
         if len(paths) == 1 and not _from_lms(paths[0].name) and zipfile.is_zipfile(paths[0]):
             with suppress(zipfile.BadZipFile), zipfile.ZipFile(paths[0]) as archive:
-                if any(_from_lms(name.partition("/")[0]) for name in archive.namelist()):
+                members = archive.namelist()
+                if any(_from_lms(n.partition("/")[0]) or n.endswith(_GRADESCOPE) for n in members):
                     self._path = paths[0]
                     return None
         return {path.name: path.is_dir() for path in paths}
@@ -96,7 +97,7 @@ class Download:
         if not self._path.exists():
             raise InputError(f"{self._path} does not exist.")
         try:
-            self._archive = zipfile.ZipFile(self._path)
+            self._archive = _open_zip(self._path)
         except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
             raise InputError(f"{self._path} is neither a folder nor a complete zip.") from None
         entries = []
@@ -120,70 +121,94 @@ class Download:
                 self._entries[name].append(entry)
         return names
 
-    def _recognise(self, part: str, is_folder: bool) -> HandIn:
-        # So that an accent in a folder's name does not depend on this machine's locale.
-        name = decode(part.encode(errors="surrogateescape"))
-        stem, suffix = (name, "") if is_folder else (Path(name).stem, Path(name).suffix.lower())
-        if found := _MOODLE.fullmatch(name):
-            label, parts = f"{found['name']}_{found['id']}", {part: found["file"]}
-            return HandIn(label, found["id"], "moodle", found["name"], parts=parts)
-        if not is_folder and (found := _CANVAS.fullmatch(name)):
-            label, parts = f"{found['name']}_{found['id']}", {part: found["file"] or name}
-            late = bool(found["late"])
-            return HandIn(label, found["id"], "canvas", found["name"], late, parts=parts)
-        if not is_folder and (found := _ANONYMOUS.fullmatch(name)):
-            late, parts = bool(found["late"]), {part: found["file"]}
-            return HandIn(found["id"], found["id"], marked_late=late, parts=parts)
-        if suffix in (".py", ".ipynb") and (found := self._loose(stem)):
-            own_name = found["module"] + (found["copy"] or "") + suffix
-            return HandIn(found["id"], found["id"], parts={part: own_name})
-        parts = {part: "" if is_folder or suffix == ".zip" else name}
-        hand_in = HandIn(name, stem, paperwork=suffix in _PAPERWORK, parts=parts)
+    def _read_gradescope(self) -> dict[str, tuple[tuple[Submitter, ...], str]]:
+        path, limit = self._path / _GRADESCOPE, _MAX_GRADESCOPE_MB * 2**20
+        try:
+            archive = self._archive
+            with (
+                archive.open(self._entries[_GRADESCOPE][0]) if archive else path.open("rb") as file
+            ):
+                data = file.read(limit + 1)
+            if len(data) > limit:
+                raise ValueError(f"it is over the limit of {_MAX_GRADESCOPE_MB} MB")
+            return read_gradescope(decode(data))
+        except (ValueError, OSError, zipfile.BadZipFile, zlib.error) as error:
+            raise InputError(f"Cannot read {path} ({error}). Export it again.") from None
+
+    def _read_collected(self, hand_in: HandIn) -> None:
         with suppress(msgspec.DecodeError, RecursionError):
             record = msgspec.json.decode(self._record(hand_in, "submission.json"), type=_Collected)
             hand_in.github, hand_in.module_times = record.github or "", record.times
-        return hand_in
-
-    def _loose(self, stem: str) -> re.Match[str] | None:
-        """A file named ID_MODULE or MODULE_ID, to which a browser may have added " (1)"."""
-        module = rf"(?P<module>{'|'.join(map(re.escape, self._modules))})"
-        forms = (rf"(?P<id>.+)[-_ ]{module}", rf"{module}[-_ ](?P<id>(?!\().+?)")
-        found = (re.fullmatch(rf"(?i){form}(?P<copy> ?\(\d+\))?", stem) for form in forms)
-        return next(filter(None, found), None)
+            hand_in.collected = bool(record.format and record.repository and record.commit)
 
     def files(self, hand_in: HandIn) -> list[File]:
-        """Its files, under the names that the student gave them. Raises a `NoMark`."""
-        files = []
-        for part, own_name in hand_in.parts.items():
-            path = self._path / part
-            if self._archive:
-                listed, skip = list_members(self._archive, self._entries[part]), self._depth
-            elif path.is_symlink():
-                raise Unreadable(f"{part} is a link, and links are not followed.")
-            else:
-                listed, skip = list_files(path), path.is_file() and path.suffix.lower() != ".zip"
-            for file in listed:
-                rest = file.path.parts[skip:]
-                name = PurePosixPath(own_name, *rest) if own_name or rest else PurePosixPath(part)
-                files.append(File(name, file.read))
+        """Return its files, under the names that the student gave them. Raises a `NoMark`.
+
+        A file in a later attempt replaces an earlier one of the same name or module.
+        """
+        files: list[File] = []
+        latest: dict[str, float] = {}
+        for part in sorted(hand_in.parts, key=lambda part: -hand_in.attempts.get(part, 0)):
+            attempt = hand_in.attempts.get(part, 0)
+            for file in self._files_of(part, hand_in.parts[part]):
+                is_code = hand_in.attempts and file.path.suffix.lower() in CODE_SUFFIXES
+                name = (is_code and module_name(file.path, self._modules)) or file.path.name
+                if latest.setdefault(name, attempt) == attempt:
+                    files.append(file)
         return files
 
-    def timestamps(self, hand_in: HandIn, files: dict[str, str]) -> dict[str, str]:
-        """When the work was handed in: under "" for all of it, or else by module."""
-        if known := {m: printable(t, 80) for m, t in hand_in.module_times.items() if m in files}:
-            return known
-        times = {"": self._record(hand_in, "timestamp.txt")}
-        for module, file in {} if times[""] else files.items():
+    def _files_of(self, part: str, own_name: str) -> Iterator[File]:
+        path = self._path / part
+        if self._archive:
+            listed, skip = list_members(self._archive, self._entries[part]), self._depth
+        elif path.is_symlink():
+            raise Unreadable(f"{part} is a link, and links are not followed.")
+        else:
+            listed, skip = list_files(path), path.is_file() and path.suffix.lower() != ".zip"
+        for file in listed:
+            rest = file.path.parts[skip:]
+            name = PurePosixPath(own_name, *rest) if own_name or rest else PurePosixPath(part)
+            yield File(name, file.read)
+
+    def digest(self, hand_in: HandIn) -> str:
+        """Return a digest of its code as it came, which no change to the engine can alter."""
+        digests = []
+        with suppress(NoMark):
+            for file in self.files(hand_in):
+                if file.path.suffix.lower() in CODE_SUFFIXES:
+                    digests.append(hashlib.sha256(file.read()).digest())
+        return hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:32]
+
+    def times(self, hand_in: HandIn, files: dict[str, str]) -> dict[str, dict[str, str]]:
+        """Return when the work was handed in, by source, with the most trusted first.
+
+        Each source has one time under "", or else one for each module.
+        """
+        stamps = {"": self._record(hand_in, "timestamp.txt")}
+        for module, file in {} if stamps[""] else files.items():
             folder = file.partition("/")[0]
             if folder in self._modules or self._path.resolve().stem == "submitted":
-                times[module] = self._record(hand_in, folder, "timestamp.txt")
-        return {key: printable(text.strip(), 80) for key, text in times.items() if text.strip()}
+                stamps[module] = self._record(hand_in, folder, "timestamp.txt")
+        pushed = {module: time for module, time in hand_in.module_times.items() if module in files}
+        sources = {"the download": {"": hand_in.time}, "timestamp.txt": stamps}
+        if pushed and hand_in.collected and self._collected:
+            # Its timestamp.txt is the last push to any module, so it is expected to be later.
+            sources = {"GitHub": pushed} | (sources if self._collected == 1 else {})
+        else:
+            sources["submission.json"] = pushed
+        tidy = {
+            source: {
+                key: printable(time.strip(), 80) for key, time in times.items() if time.strip()
+            }
+            for source, times in sources.items()
+        }
+        return {source: times for source, times in tidy.items() if times}
 
     def _record(self, hand_in: HandIn, *path: str) -> str:
-        """A collector's file. In an LMS's folder or a student's zip, it could be the student's."""
-        part = next(iter(hand_in.parts))
+        """Read a collector's file. In an LMS's folder or a zip, it could be the student's."""
         if hand_in.kind != "plain":
             return ""
+        part = next(iter(hand_in.parts))
         with suppress(OSError, Unreadable):
             if self._archive:
                 wanted = (part, *path)
@@ -197,7 +222,15 @@ class Download:
         return ""
 
 
-def _group(hand_in: HandIn, name: str, is_folder: bool) -> tuple[str, str]:
+def _open_zip(path: Path) -> zipfile.ZipFile:
+    """Many programs write names as UTF-8 without saying so."""
+    try:
+        return zipfile.ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(path)
+
+
+def _person(hand_in: HandIn, name: str, is_folder: bool) -> tuple[str, str]:
     """One person's loose files go together. Each folder or zip is a hand-in of its own."""
     if hand_in.kind != "plain":
         return hand_in.kind, hand_in.label
@@ -205,7 +238,7 @@ def _group(hand_in: HandIn, name: str, is_folder: bool) -> tuple[str, str]:
 
 
 def _from_lms(name: str) -> bool:
-    return any(pattern.fullmatch(name) for pattern in (_MOODLE, _CANVAS, _ANONYMOUS))
+    return from_lms(name, name) is not None
 
 
 def _is_one_submission(names: Iterable[str], modules: Collection[str]) -> bool:

@@ -6,28 +6,27 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from autograder.classroom.folder import FILE, first_output
+from autograder.classroom.records import Extension, Override, Record, Rename, Reported, Run
 from autograder.errors import GraderFault, InputError
 from autograder.result import Result
 
-FORMAT = 1
-FILE = "gradebook.sqlite"
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"AGgb")
 _COMMIT_SECONDS = 0.5
 _LOG = "id INTEGER PRIMARY KEY, added TEXT NOT NULL, assignment TEXT NOT NULL, data TEXT NOT NULL"
 _TABLES = {
     "work": "key TEXT PRIMARY KEY, data TEXT NOT NULL",
     "results": "key TEXT PRIMARY KEY, held INTEGER NOT NULL, data TEXT NOT NULL",
-    "runs": _LOG,
-    "overrides": _LOG,
-    "extensions": _LOG,
-    "reports": _LOG,
+    **{kind.table: _LOG for kind in (Run, Override, Extension, Reported)},
 }
-T = TypeVar("T")
+R = TypeVar("R", bound=Record)
 
 
 class Held(Struct, frozen=True):
@@ -37,78 +36,17 @@ class Held(Struct, frozen=True):
     reason: str
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
-    """One student in one run."""
-
-    id: str
-    name: str = ""
-    status: str = "graded"
-    # The keys of the student's code and of its result.
-    work: str | None = None
-    result: str | None = None
-    # When each module was handed in, as written; under "" if that holds for them all.
-    times: dict[str, str] = {}
-    marked_late: bool = False
-    notes: tuple[str, ...] = ()
-    # Other ids that the student has had, or would have without the roster.
-    aliases: tuple[str, ...] = ()
-    canvas_id: str = ""
-    cells: dict[str, str] = {}
-
-
-class Run(Struct, frozen=True):
-    """The class, as one complete `class grade` found it."""
-
+class Row(NamedTuple, Generic[R]):
+    id: int
+    # When it was logged, in UTC, as ISO 8601.
+    added: str
     assignment: str
-    points: dict[str, float]
-    entries: list[Entry]
-    # What was graded: a module's name if all of it was, and otherwise exercise ids.
-    targets: tuple[str, ...]
-    # Whether --only chose those, so that the marks are not the assignment's own.
-    narrowed: bool = False
-    canvas_points: dict[str, str] = {}
-
-    @property
-    def key(self) -> str:
-        """What it and its reports are logged under."""
-        return " ".join([self.assignment, *self.targets]) if self.narrowed else self.assignment
-
-
-class Override(Struct, frozen=True):
-    student: str
-    # None for the whole mark.
-    exercise: str | None
-    # None withdraws an earlier override.
-    score: float | None
-    reason: str
-    # What it was made for.
-    targets: tuple[str, ...]
-    work: str | None
-
-
-class Extension(Struct, frozen=True):
-    student: str
-    until: str | None
-    reason: str
-    targets: tuple[str, ...]
-
-
-class Reported(Struct, frozen=True):
-    """The marks last written out. They serve only to list the marks that move."""
-
-    scores: dict[str, float | None]
-
-
-_LOGS: dict[object, str] = {
-    Run: "runs",
-    Override: "overrides",
-    Extension: "extensions",
-    Reported: "reports",
-}
+    record: R
 
 
 class Gradebook:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self.folder = folder
         self._db = connection
         self._committed = time.monotonic()
 
@@ -134,25 +72,54 @@ class Gradebook:
             self._db.commit()
             self._committed = time.monotonic()
 
-    def add(self, assignment: str, record: Run | Override | Extension | Reported) -> None:
-        """Log a record, unless it repeats the one before it."""
-        table, data = _LOGS[type(record)], _json(record)
-        last = f"SELECT assignment = ? AND data = ? FROM {table} ORDER BY id DESC LIMIT 1"
-        if self._db.execute(last, [assignment, data]).fetchone() != (1,):
-            row = datetime.now(UTC).isoformat(timespec="seconds"), assignment, data
-            self._db.execute(f"INSERT INTO {table} VALUES (NULL, ?, ?, ?)", row)
+    def add(self, assignment: str, *records: Record) -> None:
+        """Log all of the records or none. One that repeats the row before it is left out."""
+        if not self._db.in_transaction:
+            self._db.execute("BEGIN")
+        added = datetime.now(UTC).isoformat(timespec="seconds")
+        for record in records:
+            table, data = record.table, _json(record)
+            _make_table(self._db, table, _LOG)
+            last = f"SELECT assignment = ? AND data = ? FROM {table} ORDER BY id DESC LIMIT 1"
+            if self._db.execute(last, [assignment, data]).fetchone() != (1,):
+                row = added, assignment, data
+                self._db.execute(f"INSERT INTO {table} VALUES (NULL, ?, ?, ?)", row)
         self._db.commit()
 
-    def log(self, kind: type[T], assignment: str | None = None) -> Iterator[tuple[str, T]]:
-        """Records with their assignment, newest first."""
-        query = (
-            f"SELECT assignment, data FROM {_LOGS[kind]} WHERE assignment = ifnull(?, assignment)"
-        )
-        for name, data in self._db.execute(f"{query} ORDER BY id DESC", [assignment]):
-            yield name, msgspec.json.decode(data, type=kind)
+    def log(self, kind: type[R], assignment: str | None = None) -> Iterator[Row[R]]:
+        """Yield the rows of one kind, newest first, each under its assignment's present name."""
+        for id, name in self._index(kind):
+            if assignment in (None, name):
+                query = f"SELECT added, assignment, data FROM {kind.table} WHERE id = ?"
+                added, logged_as, data = self._db.execute(query, [id]).fetchone()
+                record = msgspec.json.decode(data, type=kind)
+                if kind is Run and name != logged_as:
+                    record = replace(record, assignment=name)
+                yield Row(id, added, name, record)
 
-    def latest(self, kind: type[T], assignment: str | None) -> T | None:
-        return next((record for _, record in self.log(kind, assignment)), None)
+    def latest(self, kind: type[R], assignment: str | None) -> R | None:
+        return next((row.record for row in self.log(kind, assignment)), None)
+
+    def assignments(self) -> list[str]:
+        """Return the key of everything that was graded, the latest first."""
+        return list(dict.fromkeys(name for _, name in self._index(Run)))
+
+    def rename(self, old: str, new: str) -> None:
+        last_rows = {
+            table: self._db.execute(f"SELECT ifnull(max(rowid), 0) FROM {table}").fetchone()[0]
+            for table in _tables(self._db)
+        }
+        self.add(new, Rename(old, new, last_rows))
+
+    def _index(self, kind: type[Record]) -> list[tuple[int, str]]:
+        if kind.table not in _tables(self._db):
+            return []
+        query = f"SELECT id, assignment FROM {kind.table} ORDER BY id DESC"
+        rows: list[tuple[int, str]] = self._db.execute(query).fetchall()
+        for *_, rename in [] if kind is Rename else reversed(list(self.log(Rename))):
+            last = rename.last_rows.get(kind.table, 0)
+            rows = [(id, rename.new if n == rename.old and id <= last else n) for id, n in rows]
+        return rows
 
 
 def _json(record: object) -> str:
@@ -173,7 +140,7 @@ def open_gradebook(folder: Path, on_wait: Callable[[], None] = lambda: None) -> 
         try:
             _set_up(connection, path)
             try:
-                yield Gradebook(connection)
+                yield Gradebook(connection, folder)
             except (KeyboardInterrupt, GraderFault):
                 connection.commit()  # the results so far are sound
                 raise
@@ -204,18 +171,34 @@ def _lock(path: Path) -> sqlite3.Connection | None:
 
 
 def _set_up(db: sqlite3.Connection, path: Path) -> None:
-    if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+    """Make a new gradebook, or bring an old one up to date, in a single transaction."""
+    if not _tables(db):
+        if output := first_output(path.parent):
+            raise InputError(
+                f"{path} is empty, though {output} is beside it, so its overrides and extensions "
+                "are lost. Put it back from a backup, or start again with another --out."
+            )
         db.execute(f"PRAGMA application_id = {_APPLICATION}")
-        db.execute(f"PRAGMA user_version = {FORMAT}")
         for table, columns in _TABLES.items():
-            db.execute(f"CREATE TABLE {table} ({columns})")
-            for change in ("UPDATE", "DELETE"):
-                db.execute(
-                    f"CREATE TRIGGER no_{change.lower()}_of_{table} BEFORE {change} ON {table} "
-                    "BEGIN SELECT RAISE(ABORT, 'rows are only ever added'); END"
-                )
+            _make_table(db, table, columns)
     if db.execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
         raise InputError(f"{path} is not a gradebook of this program.")
     if (found := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
         raise InputError(f"{path} has gradebook format {found}; upgrade to read it.")
+    # Format 2 only adds fields and tables. Its number keeps out a program that would ignore them.
+    if found < FORMAT:
+        db.execute(f"PRAGMA user_version = {FORMAT}")
     db.commit()
+
+
+def _tables(db: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+
+
+def _make_table(db: sqlite3.Connection, table: str, columns: str) -> None:
+    db.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+    for change in ("update", "delete"):
+        db.execute(
+            f"CREATE TRIGGER IF NOT EXISTS no_{change}_of_{table} BEFORE {change} ON {table} "
+            "BEGIN SELECT RAISE(ABORT, 'rows are only ever added'); END"
+        )

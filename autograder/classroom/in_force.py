@@ -1,12 +1,34 @@
-"""Which of the instructor's overrides and extensions hold for a run, and which go unused."""
+"""Which of the instructor's decisions hold for a run, and which go unused."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from autograder.classroom.gradebook import Extension, Gradebook, Override, Run
+from msgspec.structs import replace
 
-Decision = Override | Extension
+from autograder.classroom.gradebook import Gradebook, Row
+from autograder.classroom.people import Roll
+from autograder.classroom.records import (
+    Adjustment,
+    Decision,
+    Excusal,
+    Extension,
+    Override,
+    Run,
+    Time,
+)
+
+KINDS: tuple[type[Decision], ...] = (Override, Adjustment, Extension, Time, Excusal)
+D = TypeVar("D", bound=Decision)
+
+
+class Decisions(list[Row[Any]]):
+    """Those in force for one student."""
+
+    def all(self, kind: type[D]) -> list[D]:
+        return [row.record for row in self if isinstance(row.record, kind)]
+
+    def one(self, kind: type[D]) -> D | None:
+        return next(iter(self.all(kind)), None)
 
 
 class _Subject(NamedTuple):
@@ -21,48 +43,57 @@ class _Subject(NamedTuple):
 
 def in_force(
     book: Gradebook, run: Run, assignments: Collection[str]
-) -> tuple[dict[str, list[Decision]], list[str]]:
-    """Each student's decisions, and a note on each that seems meant for this run but is unused."""
-    owners = _owners(run)
-    latest: dict[_Subject, Decision] = {}
-    decisions: list[tuple[str, Decision]] = [*book.log(Override), *book.log(Extension)]
-    for assignment, decision in decisions:
-        student = owners.get(decision.student, decision.student)
-        latest.setdefault(_subject(assignment, student, decision), decision)
+) -> tuple[dict[str, Decisions], list[str]]:
+    """Return each student's decisions, and a note on each that seems meant but is unused."""
+    roll = Roll(run)
+    latest: dict[_Subject, Row[Any]] = {}
+    for row in (row for kind in KINDS for row in book.log(kind)):
+        student = roll.owner(row.record.student) or row.record.student
+        latest.setdefault(_subject(row.assignment, student, row.record), row)
 
-    held: dict[str, list[Decision]] = {entry.id: [] for entry in run.entries}
+    held = {entry.id: Decisions() for entry in run.entries}
     notes = []
-    for subject, decision in latest.items():
-        if (decision.score if isinstance(decision, Override) else decision.until) is None:
+    for subject, row in latest.items():
+        if row.record.value is None:
             continue  # withdrawn
         here = subject._replace(assignment=run.assignment, targets=subject.targets and run.targets)
         if subject == here and subject.student in held:
-            held[subject.student].append(decision)
+            held[subject.student].append(row)
         elif subject == here or here not in latest:
-            # Another assignment keeps its decisions, unless it has been renamed or had no name.
+            # Another assignment keeps its decisions, unless the settings lack it or it had no name.
             elsewhere = subject.assignment != run.assignment and subject.assignment in assignments
-            if not elsewhere and _modules(decision.targets) & _modules(run.targets):
+            if not elsewhere and modules_of(row.record.targets) & modules_of(run.targets):
                 why = _why_unused(subject, here)
                 notes.append(f"{subject.student}: {subject.what} is not applied, since {why}.")
+    _add_old_points(held.values(), book, run)
     return held, notes
 
 
-def _owners(run: Run) -> dict[str, str]:
-    """An id changes when a roster is added, so a decision may be under an earlier one."""
-    uses = Counter(alias for entry in run.entries for alias in entry.aliases)
-    aliases = {a: entry.id for entry in run.entries for a in entry.aliases if uses[a] == 1}
-    return aliases | {entry.id: entry.id for entry in run.entries}
+def _add_old_points(held: Iterable[Decisions], book: Gradebook, run: Run) -> None:
+    """An override of format 1 was out of the points in the last run of that format."""
+    old = [
+        (decisions, place)
+        for decisions in held
+        for place, row in enumerate(decisions)
+        if isinstance(row.record, Override) and row.record.out_of is None
+    ]
+    runs = (row.record for row in book.log(Run, run.key) if not row.record.tools)
+    points = next(runs, run).points if old else {}
+    for decisions, place in old:
+        row = decisions[place]
+        out_of = points.get(row.record.exercise) if row.record.exercise else sum(points.values())
+        decisions[place] = row._replace(record=replace(row.record, out_of=out_of))
 
 
 def _subject(assignment: str, student: str, decision: Decision) -> _Subject:
-    if isinstance(decision, Extension):
-        return _Subject(assignment, student, "the extension", ())
+    if not isinstance(decision, Override):
+        return _Subject(assignment, student, f"the {decision.what}", ())
     if decision.exercise:
         return _Subject(assignment, student, f"the override of {decision.exercise}", ())
     return _Subject(assignment, student, "the override of the whole mark", decision.targets)
 
 
-def _modules(targets: Iterable[str]) -> set[str]:
+def modules_of(targets: Iterable[str]) -> set[str]:
     return {target.partition(".")[0] for target in targets}
 
 

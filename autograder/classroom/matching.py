@@ -1,12 +1,14 @@
 """Deciding whose each hand-in is. In any doubt, nobody gets its mark."""
 
-import re
-import unicodedata
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from autograder.classroom.download import HandIn
-from autograder.classroom.roster import Student, fold
+from autograder.classroom.directory import Directory, describe, may_be
+from autograder.classroom.labels import HandIn, Submitter
+from autograder.classroom.people import fold
+from autograder.classroom.roster import Student
+
+_SETTLE = "Settle it with `autograder class match`."
 
 
 @dataclass
@@ -15,130 +17,131 @@ class Match:
     hand_in: HandIn | None = None
     problem: str | None = None  # missing, unmatched or disputed
     note: str = ""
+    # The group that handed it in together.
+    team: str = ""
+    # Whether it is the student's only because another member of their group handed it in.
+    inferred: bool = False
 
 
-def match(hand_ins: list[HandIn], roster: list[Student] | None) -> list[Match]:
-    """A match for each student on the roster, in its order, then for each other hand-in."""
-    index = _Index(roster or [])
-    claims: dict[str, list[HandIn]] = defaultdict(list)
-    disputes: dict[str, str] = {}
-    strangers: dict[str, Student] = {}
-    for hand_in in hand_ins:
-        owners = index.owners(hand_in)
-        if not owners and not hand_in.paperwork:
+@dataclass
+class _Claims:
+    """The hand-ins that point to one student."""
+
+    student: Student
+    hand_ins: list[HandIn] = field(default_factory=list)
+    team: str = ""
+    dispute: str = ""
+    note: str = ""
+    inferred: bool = False
+
+
+def match(
+    hand_ins: list[HandIn],
+    roster: list[Student] | None,
+    chosen: Mapping[str, Sequence[str]] | None = None,
+    groups: bool | None = None,
+    digest: Callable[[HandIn], str] = lambda hand_in: hand_in.label,
+) -> list[Match]:
+    """Return a match for each student on the roster, in its order, then for each other hand-in.
+
+    `chosen` has the instructor's own matches, by folded label. `groups` says whether one member
+    hands in for a group, or is None to go by the hand-ins. Those with one `digest` are the same.
+    """
+    matcher = _Matcher(roster)
+    rest = [h for h in hand_ins if not matcher.place(h, (chosen or {}).get(fold(h.label)))]
+    matcher.place_by_part(rest)
+    if groups is not False:
+        matcher.share(digest, always=bool(groups))
+    return [matcher.settle(claims) for claims in matcher.claims.values()]
+
+
+class _Matcher:
+    def __init__(self, roster: list[Student] | None) -> None:
+        self._directory = Directory(roster or [])
+        self._has_roster = roster is not None
+        self.claims = {fold(student.id): _Claims(student) for student in roster or []}
+
+    def _give(self, hand_in: HandIn, students: Sequence[Student], team: str = "") -> list[_Claims]:
+        given = [self.claims.setdefault(fold(s.id), _Claims(s)) for s in students]
+        for claims in given:
+            claims.hand_ins.append(hand_in)
+            claims.team = team or claims.team
+        return given
+
+    def place(self, hand_in: HandIn, chosen: Sequence[str] | None) -> bool:
+        """Give a hand-in to whoever its label names. Return whether anybody was found."""
+        directory = self._directory
+        if chosen is not None or hand_in.submitters:
+            people = (
+                hand_in.submitters if chosen is None else [Submitter(c, "", "") for c in chosen]
+            )
+            members = list({fold(s.id): s for s in map(directory.submitter, people)}.values())
+            group = {student.group for student in members}
+            team = (group.pop() if len(group) == 1 else "") or hand_in.label
+            self._give(hand_in, members, team if len(members) > 1 else "")
+        elif members := directory.group_named(hand_in):
+            for claims in self._give(hand_in, members, members[0].group):
+                claims.dispute = directory.group_doubt(hand_in, members) or claims.dispute
+        elif owners := directory.owners(hand_in):
+            for claims in self._give(hand_in, owners):
+                if len(owners) > 1:
+                    names = " or ".join(map(describe, owners))
+                    claims.dispute = f"{hand_in.label} could belong to {names}."
+                elif doubt := directory.doubt(hand_in, claims.student):
+                    claims.dispute = doubt
+                elif hand_in.kind == "canvas" and not may_be(hand_in, claims.student.name):
+                    claims.team = hand_in.name
+                    claims.note = (
+                        f"{hand_in.label} seems to be a group's. For the other members to get its "
+                        "mark, give the roster a `group` column, or the assignment a `groups` file."
+                    )
+        else:
+            return hand_in.paperwork
+        return True
+
+    def place_by_part(self, hand_ins: list[HandIn]) -> None:
+        """Place labels such as week-1-LOGIN, where one student fits and has nothing else."""
+        empty = {id for id, claims in self.claims.items() if not claims.hand_ins}
+        for hand_in in hand_ins:
+            found = self._directory.named_within(hand_in)
+            if len(found) == 1 and fold(found[0].id) in empty:
+                (claims,) = self._give(hand_in, found)
+                claims.note = "Only part of the hand-in's name is this student's."
+                continue
             # An LMS's number could be somebody else's id on the roster.
-            id = hand_in.id if roster is None or hand_in.kind == "plain" else hand_in.label
-            owners = [strangers.setdefault(fold(id), Student(id, hand_in.name))]
-        for owner in owners:
-            claims[fold(owner.id)].append(hand_in)
-            if len(owners) > 1:
-                people = " or ".join(map(_describe, owners))
-                disputes[fold(owner.id)] = f"{hand_in.label} could belong to {people}."
-            elif doubt := index.doubt(hand_in, owner):
-                disputes[fold(owner.id)] = doubt
+            numbered = self._has_roster and hand_in.kind in ("canvas", "moodle", "brightspace")
+            self._give(hand_in, [Student(hand_in.label if numbered else hand_in.id, hand_in.name)])
 
-    def settle(student: Student, listed: bool) -> Match:
-        found = claims[fold(student.id)]
-        if dispute := disputes.get(fold(student.id)):
-            return Match(student, None, "disputed", dispute)
+    def share(self, digest: Callable[[HandIn], str], always: bool) -> None:
+        """Give a member's hand-in to the whole group, unless the groups are only tutorials."""
+        groups = [[self.claims[fold(s.id)] for s in g] for g in self._directory.groups.values()]
+        groups = [members for members in groups if len(members) > 1]
+        handed = [list({id(h): h for m in g for h in m.hand_ins}.values()) for g in groups]
+        counts = [len(hand_ins) for hand_ins in handed if hand_ins]
+        if not always and 2 * counts.count(1) <= len(counts):
+            return
+        for members, hand_ins in zip(groups, handed):
+            team = members[0].student.group
+            dispute = next((member.dispute for member in members if member.dispute), "")
+            if len(hand_ins) > 1 and len(set(map(digest, hand_ins))) > 1:
+                labels = " and ".join(hand_in.label for hand_in in hand_ins)
+                dispute = f"The group {team} handed in {labels}, which differ."
+            for member in members if hand_ins else ():
+                member.inferred = not member.hand_ins
+                member.hand_ins = member.hand_ins[:1] or hand_ins[:1]
+                member.note = "" if member.team else member.note
+                member.team, member.dispute = team, dispute
+
+    def settle(self, claims: _Claims) -> Match:
+        student, found = claims.student, claims.hand_ins
+        if claims.dispute:
+            return Match(student, None, "disputed", f"{claims.dispute} {_SETTLE}")
         if len(found) > 1:
             labels = " and ".join(hand_in.label for hand_in in found)
-            return Match(student, None, "disputed", f"{labels} have the same owner. Keep one.")
+            return Match(student, None, "disputed", f"{labels} have the same owner. {_SETTLE}")
         if not found:
             return Match(student, None, "missing", "Nothing was handed in.")
-        if listed:
-            return Match(student, found[0])
-        return Match(student, found[0], "unmatched", index.why_unmatched(found[0]))
-
-    others = [s for key, s in strangers.items() if key not in index.by_id]
-    return [settle(s, True) for s in roster or []] + [settle(s, roster is None) for s in others]
-
-
-class _Index:
-    def __init__(self, roster: list[Student]) -> None:
-        self.by_id = {fold(student.id): student for student in roster}
-        self._by: dict[tuple[str, str], list[Student]] = defaultdict(list)
-        for s in roster:
-            repository = s.repository.rstrip("/").rpartition("/")[2].removesuffix(".git")
-            keys = {("id", fold(s.id)), ("canvas", s.canvas_id), ("moodle", s.participant)}
-            keys |= {("alias", fold(alias)) for alias in (*s.aliases, s.github)}
-            keys |= {("github", fold(s.github)), ("repository", fold(repository))}
-            keys |= {("name", spelling) for spelling in _spellings(s.name)}
-            keys |= {("unpadded", s.id.lstrip("0"))}
-            for kind, value in keys:
-                if value:
-                    self._by[kind, value].append(s)
-        self._kinds = {kind for kind, _ in self._by}
-
-    def _find(self, kind: str, value: str) -> list[Student]:
-        return self._by.get((kind, value), [])
-
-    def owners(self, hand_in: HandIn) -> list[Student]:
-        """Everyone whom its labels point to."""
-        id = fold(hand_in.id)
-        if hand_in.kind == "plain":
-            found = self._find("id", id) or self._find("alias", id)
-            found = found or self._find("name", "".join(_words(id)))
-            if not found and len(self._find("repository", id)) == 1:
-                found = self._find("repository", id)
-            by_login = self._find("github", fold(hand_in.github))
-            return found + [student for student in by_login if student not in found]
-        named = self._find("name", "".join(_words(hand_in.name)))
-        if hand_in.kind in self._kinds:  # the roster is the LMS's own
-            found = self._find(hand_in.kind, id)
-            if not found:
-                return []
-        else:
-            # Moodle's number is particular to the assignment, so it is never a student's id.
-            found = self._find("id", id) if hand_in.kind == "canvas" else []
-        if not found:
-            return named
-        return found if found[0] in named else found + named
-
-    def doubt(self, hand_in: HandIn, owner: Student) -> str | None:
-        """Why a hand-in that points to one student alone may still not be theirs."""
-        if hand_in.github and owner.github and fold(hand_in.github) != fold(owner.github):
-            return (
-                f"{hand_in.label} came from the GitHub account {hand_in.github}, "
-                f"but the roster has {owner.github} for {_describe(owner)}."
-            )
-        if not owner.canvas_id and not _may_be(hand_in, owner.name):
-            return f"{hand_in.label} has the number of {_describe(owner)}, but another name."
-        return None
-
-    def why_unmatched(self, hand_in: HandIn) -> str:
-        note = f"{hand_in.label} is not on the roster."
-        if near := self._find("name", "".join(_words(hand_in.name))):
-            return f"{note} {_describe(near[0])} has that name, but another number."
-        if near := self._find("unpadded", hand_in.id.lstrip("0")):
-            return f"{note} Is it {_describe(near[0])}? Spreadsheets drop leading zeros."
-        for piece in re.split(r"[_ ]+", fold(hand_in.id)):
-            if near := self._find("id", piece):
-                return f"{note} If it belongs to {_describe(near[0])}, put it in their folder."
-        return note
-
-
-def _describe(student: Student) -> str:
-    return f"{student.id} ({student.name})" if student.name else student.id
-
-
-def _words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
-
-
-def _may_be(hand_in: HandIn, name: str) -> bool:
-    """Whether the name on a hand-in has anything in common with a name on the roster."""
-    given, known = _words(hand_in.name), _words(name)
-    joined = "".join(given)
-    if not given or not known or joined in _spellings(name):
-        return True
-    if hand_in.kind == "canvas":  # it runs the words together, and short ones turn up by chance
-        return any(len(w) > 2 and (joined.startswith(w) or joined.endswith(w)) for w in known)
-    return any(len(word) > 1 and word in known for word in given)
-
-
-def _spellings(name: str) -> set[str]:
-    """Canvas writes "Ana María Ruiz" as "ruizanamaria"; a roster may start with either name."""
-    words = _words(name)[:12]
-    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+        if self._has_roster and fold(student.id) not in self._directory.by_id:
+            note = self._directory.why_unmatched(found[0], student)
+            return Match(student, found[0], "unmatched", f"{note} {_SETTLE}", claims.team)
+        return Match(student, found[0], None, claims.note, claims.team, claims.inferred)

@@ -1,4 +1,4 @@
-"""Writing marks into nbgrader's gradebook.db. Manual marks and extra credit are left alone."""
+"""Writing marks into nbgrader's gradebook.db. People's own marks there are left alone."""
 
 import os
 import sysconfig
@@ -17,6 +17,9 @@ from autograder.errors import GraderFault, InputError
 if TYPE_CHECKING:
     from autograder.classroom.sheet import Mark, Sheet
 
+# The manual scores that we set, kept in nbgrader's own file, to tell them from a person's.
+_OURS = "autograder_manual_score"
+
 
 def check_nbgrader(path: Path) -> None:
     if find_spec("nbgrader") is None:
@@ -32,9 +35,11 @@ def check_nbgrader(path: Path) -> None:
 def write_nbgrader(
     sheet: "Sheet", course: Course, path: Path, once_marked: Collection[str]
 ) -> None:
-    """Each module is an assignment, which holds one notebook of the same name.
+    """Write each module as an assignment, which holds one notebook of the same name.
 
-    Those who were `once_marked` by us, and have no mark now, lose it there too.
+    `nbgrader autograde` replaces automatic scores and late penalties, so each mark also goes in as
+    a manual score, after its penalty. Those who were `once_marked` by us, and have no mark now,
+    lose it there too.
     """
     from nbgrader.api import Gradebook, InvalidEntry
     from sqlalchemy.exc import SAWarning, SQLAlchemyError
@@ -63,6 +68,7 @@ def write_nbgrader(
                         _write_module(book, sheet, mark, exercises)
                     elif mark.entry.id in once_marked:
                         _clear_module(book, mark.entry.id, exercises)
+            book.db.commit()
     except (SQLAlchemyError, InvalidEntry) as error:
         raise GraderFault(f"Cannot write marks into {path}: {error}") from None
 
@@ -72,12 +78,14 @@ def _write_module(book: Any, sheet: "Sheet", mark: "Mark", exercises: list[Exerc
 
     module = exercises[0].module
     scores = dict(zip(sheet.points, mark.scores))
-    if "" in mark.overrides:  # a whole mark has no cell of its own, so they all share it
-        share = (mark.score or 0) / sheet.max_score
+    kept = 1 - mark.late.share_lost
+    # A whole mark has no cell of its own, so they all share it.
+    if "" in mark.overrides or mark.adjustment:
+        share, kept = (mark.score or 0) / (sheet.max_score or 1), 1
         scores = {id: points * share for id, points in sheet.points.items()}
     book.update_or_create_student(mark.entry.id)
     submission = book.update_or_create_submission(module, mark.entry.id)
-    if time := mark.module_times.get(module) or mark.module_times.get(""):
+    if time := mark.late.module_times.get(module) or mark.late.module_times.get(""):
         submission.timestamp = time.astimezone(UTC).replace(tzinfo=None)
     # nbgrader does not add a notebook or a cell to a submission that is older than it.
     source = book.find_notebook(module, module)
@@ -85,17 +93,18 @@ def _write_module(book: Any, sheet: "Sheet", mark: "Mark", exercises: list[Exerc
     if notebook is None:
         book.db.add(notebook := SubmittedNotebook(notebook=source, assignment=submission))
     grades = {grade.name: grade for grade in notebook.grades}
+    by_a_person = 0.0
     for exercise in exercises:
         if (grade := grades.get(exercise.cell)) is None:
             cell = book.find_grade_cell(exercise.cell, module, module)
             book.db.add(grade := Grade(cell_id=cell.id, notebook=notebook))
         grade.auto_score = scores[exercise.id]
         grade.needs_manual_grade = False
+        if not _set_manual_score(book, grade, round(scores[exercise.id] * kept, 6)):
+            by_a_person += grade.auto_score
     # With no deadline of ours, a penalty that nbgrader applied stays.
-    if mark.due:
-        earned = sum(grade.auto_score or 0 for grade in notebook.grades)
-        notebook.late_submission_penalty = mark.penalty * earned / (mark.raw or 1)
-    book.db.commit()
+    if mark.late.due:
+        notebook.late_submission_penalty = by_a_person * (1 - kept)
 
 
 def _clear_module(book: Any, student: str, exercises: list[Exercise]) -> None:
@@ -108,4 +117,17 @@ def _clear_module(book: Any, student: str, exercises: list[Exercise]) -> None:
         for grade in notebook.grades:
             if grade.name in cells:
                 grade.auto_score, grade.needs_manual_grade = None, True
-        book.db.commit()
+                _set_manual_score(book, grade, None)
+
+
+def _set_manual_score(book: Any, grade: Any, score: float | None) -> bool:
+    """Set it, unless a person has. Return whether it was set."""
+    book.db.flush()  # a new grade has no id until then
+    run = book.db.connection().exec_driver_sql
+    run(f"CREATE TABLE IF NOT EXISTS {_OURS} (grade TEXT PRIMARY KEY, score REAL)")
+    ours = run(f"SELECT score FROM {_OURS} WHERE grade = ?", (grade.id,)).scalar()
+    if grade.manual_score not in (None, ours):
+        return False
+    grade.manual_score = score
+    run(f"INSERT OR REPLACE INTO {_OURS} VALUES (?, ?)", (grade.id, score))
+    return True

@@ -2,67 +2,75 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
+from statistics import median
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from autograder.classroom.folder import write_file
+from autograder.classroom import folder
+from autograder.classroom.excerpts import excerpt_at, excerpts
 from autograder.classroom.gradebook import Gradebook
-from autograder.classroom.sheet import Mark, Sheet, median, number
+from autograder.classroom.sheet import Comment, Mark, Sheet, count, number
+from autograder.classroom.times import show_time
 from autograder.result import Result
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 _TEMPLATES = Path(__file__).with_name("templates")
-# A page starts with a digest of all that it shows, so an unchanged one is not made again.
-_STAMP = "<!doctype html><!-- autograder page "
 _BINS = 10
+# `quoted`, a call such as f(x), a name with an underscore or a dot, or a lone letter.
+_CODE = (
+    r"`[^`\n]+`|\b[A-Za-z_][\w.]*\([^()\n]*\)|\b[A-Za-z]\w*_\w+|\b(?:np|math|rng|ax)\.\w+"
+    r"|(?<![\w'’.-])(?![aAI]\b)[A-Za-z]\d?(?![\w'’-]|\.\w)"
+)
 
 
-def write_pages(sheet: Sheet, book: Gradebook, folder: Path) -> list[Path]:
-    design = [path.read_bytes() for path in [Path(__file__), *sorted(_TEMPLATES.iterdir())]]
-    shared = _digest([design, sheet.course, sheet.title, sheet.points])
+def write_pages(sheet: Sheet, book: Gradebook, out: Path) -> None:
+    wanted = {page_name(mark.entry.id): mark for mark in sheet.marks}
+    shared = stamp_of(sheet, None)
     for name, full in (("students", True), ("feedback", False)):
-        pages = folder / name
-        pages.mkdir(mode=0o700, exist_ok=True)
-        wanted = {page_name(mark.entry.id): mark for mark in sheet.marks}
-        for path in pages.glob("*.html"):
-            if path.name not in wanted and _first_line(path).startswith(_STAMP):
-                path.unlink()  # or it could be handed out with a mark that no longer holds
+        folder.make_subfolder(out / name)
+        folder.remove_other_pages(out / name, set(wanted))
         for file, mark in wanted.items():
-            _write(pages / file, [shared, mark], partial(_student, sheet, mark, book, full))
-    _write(folder / "index.html", [shared, sheet], partial(_index, sheet))
-    return [folder / "index.html", folder / "feedback"]
+            page = partial(render_student, "student.html", sheet, mark, book, full)
+            _write(out / name / file, [shared, mark], page)
+    _write(out / "index.html", [shared, sheet], partial(_index, sheet))
 
 
 def page_name(id: str) -> str:
-    """A file name that is safe on any system, and differs for each id."""
-    safe = re.sub(r"[^\w.@-]|^[.-]", "_", id, flags=re.ASCII)[:80]
-    return f"{safe}.html" if safe == id else f"{safe}~{_digest(id)[:10]}.html"
+    return f"{folder.safe_name(id)}.html"
+
+
+def stamp_of(sheet: Sheet, shown: object) -> str:
+    """Return a digest of something shown, with the heading and design that it is shown under."""
+    return _digest([_design(), sheet.course, sheet.title, sheet.points, sheet.questions, shown])
+
+
+@cache
+def _design() -> str:
+    paths = [*Path(__file__).parent.glob("*.py"), *_TEMPLATES.iterdir()]
+    return _digest([path.read_bytes() for path in sorted(paths)])
 
 
 def _digest(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
 
 
-def _first_line(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            return stream.readline(200).decode("latin-1")
-    except FileNotFoundError:
-        return ""
+def _write(path: Path, contents: object, page: Callable[[], str]) -> None:
+    """A page starts with a digest of all that it shows, so an unchanged one is not made again."""
+    stamp = f"{folder.STAMP}{_digest(contents)} -->\n"
+    if folder.first_line(path) != stamp:
+        folder.write_file(path, stamp + page())
 
 
-def _write(path: Path, contents: object, render: Callable[[], str]) -> None:
-    stamp = f"{_STAMP}{_digest(contents)} -->\n"
-    if _first_line(path) != stamp:
-        write_file(path, stamp + render())
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
 
 
 @cache
@@ -71,13 +79,14 @@ def _environment() -> "Environment":
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=True,
+        autoescape=lambda name: name != "feedback.txt",
         undefined=jinja2.StrictUndefined,
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": number, "page": page_name, "time": _time}
+    environment.filters |= {"number": number, "page": page_name, "time": show_time}
+    environment.filters |= {"counted": count, "code_spans": _code_spans}
     environment.filters["line_numbers"] = _line_numbers
     return environment
 
@@ -86,31 +95,56 @@ def _line_numbers(text: str) -> str:
     return "\n".join(map(str, range(1, text.count("\n") + 2)))
 
 
-def _time(time: datetime) -> str:
-    return f"{time.day} {time:%b %Y, %H:%M}{f':{time:%S}' if time.second else ''} {time:%Z}"
+def _code_spans(text: str, arguments: frozenset[str] = frozenset()) -> list[str]:
+    """Split advice into prose and code by turns, so that the name of an argument stands out."""
+    names = "".join(rf"|\b{re.escape(name)}\b" for name in sorted(arguments) if len(name) > 1)
+    return [piece.strip("`") for piece in re.split(f"({_CODE}{names})", text)]
 
 
-def _student(sheet: Sheet, mark: Mark, book: Gradebook, full: bool) -> str:
+def _arguments(id: str, text: str) -> frozenset[str]:
+    """Return the names of an exercise's parameters, as the student's file has them."""
+    found = re.search(rf"def +{re.escape(id.rpartition('.')[2])} *\(([^)]{{0,1000}})", text)
+    return frozenset(re.findall(r"(?:^|,)\s*(\w+)\s*(?=[:=,]|$)", found[1]) if found else ())
+
+
+def render_student(
+    template: str, sheet: Sheet, mark: Mark, book: Gradebook, full: bool = False
+) -> str:
+    """Render one student's marks. Only a `full` page has what the instructor alone may see."""
     outcome = book.result(mark.entry.result) if mark.entry.result else None
     result = outcome if isinstance(outcome, Result) else None
-    files = book.work(mark.entry.work) if full and mark.entry.work else {}
+    files = book.work(mark.entry.work) if mark.entry.work and (result or full) else {}
     if result and not full:
         result = result.for_student()
-    # Other notes are the instructor's, and may name another student.
-    own_fault = mark.status in ("missing", "unreadable", "incomplete")
-    notes = mark.notes if full else mark.notes[:1] if own_fault else []
-    exercises = zip(result.exercises if result else (), mark.scores)
-    return (
-        _environment()
-        .get_template("student.html")
-        .render(
-            sheet=sheet,
-            mark=mark,
-            full=full,
-            notes=[*notes, *(result.notes if result else ())],
-            modules=[(m, list(group)) for m, group in groupby(exercises, lambda e: e[0].module)],
-            files={name: text.rstrip("\n") for name, text in files.items() if text.strip()},
+    notes = mark.notes if full else [mark.reason] if mark.reason else []
+    comments: dict[str, list[tuple[Comment, object]]] = defaultdict(list)
+    for comment in mark.by_hand.comments:
+        file, line = comment.file or "", comment.line
+        code = excerpt_at(file, files[file], line) if line and file in files else None
+        comments[comment.about if result and comment.about in sheet.all_points else ""].append(
+            (comment, code)
         )
+    results = result.exercises if result else ()
+    scores = mark.scores or [max(e.score, mark.by_hand.raised.get(e.id, 0)) for e in results]
+    exercises = [
+        {
+            "result": e,
+            "score": score,
+            "excerpts": excerpts(e, files),
+            "arguments": _arguments(e.id, files.get(e.file or "", "")) if e.mistake else (),
+        }
+        for e, score in zip(results, scores)
+    ]
+    modules = groupby(zip(results, exercises), lambda pair: pair[0].module)
+    return render(
+        template,
+        sheet=sheet,
+        mark=mark,
+        full=full,
+        notes=list(dict.fromkeys([*notes, *(result.notes if result else ())])),
+        modules=[(module, [exercise for _, exercise in pairs]) for module, pairs in modules],
+        comments=comments,
+        files={name: text.rstrip("\n") for name, text in files.items() if full and text.strip()},
     )
 
 
@@ -118,30 +152,28 @@ def _index(sheet: Sheet) -> str:
     scores, points = sheet.scores(), list(sheet.points.values())
     bins = [0] * _BINS
     for score in scores:
-        bins[min(_BINS - 1, int(round(_BINS * score / sheet.max_score, 6)))] += 1
+        bins[min(_BINS - 1, int(round(_BINS * score / (sheet.max_score or 1), 6)))] += 1
     graded = [mark.scores for mark in sheet.marks if mark.scores]
-    averages = [sum(column) / len(graded) / most for column, most in zip(zip(*graded), points)]
-    attention: dict[tuple[str, str], list[Mark]] = {("unused", n): [] for n in sheet.notes}
+    means = [sum(column) / len(graded) for column in zip(*graded)]
+    averages = [mean / most if most else 1 for mean, most in zip(means, points)]
+    attention: dict[tuple[str, str], list[Mark]] = {("class", n): [] for n in sheet.notes}
     for mark in sorted(sheet.marks, key=lambda mark: mark.status == "graded"):
         for note in mark.notes:
             attention.setdefault((mark.status, note), []).append(mark)
-    return (
-        _environment()
-        .get_template("index.html")
-        .render(
-            sheet=sheet,
-            scores=scores,
-            median=median(scores) if scores else None,
-            bins=bins,
-            hardest=sorted(zip(sheet.points, averages), key=lambda pair: pair[1])[:5],
-            average=_strip([round(100 * share) for share in averages]),
-            attention=attention,
-            modules=[
-                (module, [id.partition(".")[2] for id in ids])
-                for module, ids in groupby(sheet.points, lambda id: id.partition(".")[0])
-            ],
-            rows=_rows(sheet),
-        )
+    return render(
+        "index.html",
+        sheet=sheet,
+        scores=scores,
+        median=median(scores) if scores else None,
+        bins=bins,
+        hardest=sorted(zip(sheet.points, averages), key=lambda pair: pair[1])[:5],
+        average=_strip([round(100 * share) for share in averages]),
+        attention=attention,
+        modules=[
+            (module, [id.partition(".")[2] for id in ids])
+            for module, ids in groupby(sheet.points, lambda id: id.partition(".")[0])
+        ],
+        rows=_rows(sheet),
     )
 
 

@@ -2,27 +2,87 @@
 
 from pathlib import Path
 
-from autograder.classroom.export import write_tables
-from autograder.classroom.gradebook import Gradebook, Reported, Run
-from autograder.classroom.marks import derive
+from autograder.classroom import folder
+from autograder.classroom.export import grades, write_csv
+from autograder.classroom.feedback_zips import write_feedback_zips
+from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.marks import derive, derive_term
+from autograder.classroom.moved import basis_of, list_moved
 from autograder.classroom.nbgrader import write_nbgrader
 from autograder.classroom.pages import write_pages
+from autograder.classroom.records import Reported, Run
+from autograder.classroom.sheet import Sheet
 from autograder.classroom.summary import summarise
+from autograder.classroom.uploads import Uploads
 from autograder.course import Course
 
 
 def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path | None) -> str:
-    """Returns the summary for the terminal."""
-    sheet = derive(course, book, run)
-    written = write_tables(sheet, out) + write_pages(sheet, book, out)
+    """Write an assignment's files, copy them to the top, and return a summary for the terminal."""
+    folder.make_folder(out)
+    sheet, own = derive(course, book, run), folder.assignment_folder(out, run.key)
+    moved = list_moved(course, book, run, sheet)
+    reported = _write(book, run, sheet, own)
+    # A trial has no uploads, and must not take away those of the assignment.
+    folder.copy_to_top(own, out, folder.REPORTS + (() if sheet.partial else folder.UPLOADS))
+    names = [name for name in (*folder.REPORTS, *folder.UPLOADS) if name != "students"]
+    written = [out / name for name in names if (own / name).exists()] + [own]
     if nbgrader:
-        reports = (reported.scores for _, reported in book.log(Reported, run.key))
-        once_marked = {
-            id for scores in reports for id, score in scores.items() if score is not None
-        }
-        write_nbgrader(sheet, course, nbgrader, once_marked)
+        _send_to_nbgrader(course, book, run, sheet, nbgrader)
         written.append(nbgrader)
-    before = book.latest(Reported, run.key)
     # Last, so that a run that is cut short leaves its changes for the next one to list.
-    book.add(run.key, Reported({mark.entry.id: mark.score for mark in sheet.marks}))
-    return summarise(sheet, before.scores if before else None, written)
+    book.add(run.key, reported)
+    if course.settings.term.late_days and not sheet.partial:
+        others = report_moved(course, book, derive_term(course, book), out)
+        moved = (moved or []) + others if others else moved
+    if (out / "totals.csv").exists() and run.assignment and not sheet.partial:
+        from autograder.classroom.totals_report import report_totals
+
+        report_totals(course, book, out)
+        written += [out / "totals.csv", out / "totals.html"]
+    return summarise(sheet, moved, written)
+
+
+def report_moved(course: Course, book: Gradebook, sheets: dict[str, Sheet], out: Path) -> list[str]:
+    """Rewrite any assignment whose marks have moved, as when late days were spent elsewhere."""
+    lines = []
+    for name, sheet in sheets.items():
+        before = book.latest(Reported, name)
+        if before and before.scores == {mark.entry.id: mark.score for mark in sheet.marks}:
+            continue
+        if run := book.latest(Run, name):
+            own, moved = folder.assignment_folder(out, name), list_moved(course, book, run, sheet)
+            is_on_top = folder.is_copy(own / "index.html", out / "index.html")
+            reported = _write(book, run, sheet, own)
+            if is_on_top:
+                folder.copy_to_top(own, out, folder.REPORTS + folder.UPLOADS)
+            book.add(name, reported)
+            lines += [f"In {name}, {line}" for line in moved or ()]
+    return lines
+
+
+def _write(book: Gradebook, run: Run, sheet: Sheet, own: Path) -> Reported:
+    folder.make_subfolder(own)
+    uploads = Uploads(sheet, [row.record for row in book.log(Reported, run.key)])
+    for name, table in (("canvas.csv", uploads.canvas), ("moodle.csv", uploads.moodle)):
+        # An upload would scale part of an assignment up to the whole.
+        if rows := [] if sheet.partial else table():
+            write_csv(own / name, rows)
+        else:
+            (own / name).unlink(missing_ok=True)  # it would hold marks that are out of date
+    write_pages(sheet, book, own)
+    write_feedback_zips(sheet, book, own)
+    write_csv(own / "grades.csv", grades(sheet))
+    return Reported(
+        scores={mark.entry.id: mark.score for mark in sheet.marks},
+        bases={mark.entry.id: basis_of(mark) for mark in sheet.marks},
+        tools=run.tools,
+        max_score=sheet.max_score,
+        worksheet=uploads.worksheet(),
+    )
+
+
+def _send_to_nbgrader(course: Course, book: Gradebook, run: Run, sheet: Sheet, path: Path) -> None:
+    reports = (row.record.scores for row in book.log(Reported, run.key))
+    once_marked = {id for scores in reports for id, score in scores.items() if score is not None}
+    write_nbgrader(sheet, course, path, once_marked)

@@ -1,4 +1,4 @@
-"""The class list: with `id` and `name` columns, or as Canvas and Moodle export it."""
+"""The class list: with `id` and `name` columns, or as an LMS exports it."""
 
 import re
 import unicodedata
@@ -7,15 +7,18 @@ from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from autograder.classroom.export import CANVAS_COLUMNS, MOODLE_COLUMNS, amount
+from autograder.classroom.lms import CANVAS_COLUMNS, MOODLE_COLUMNS, moodle_number
+from autograder.classroom.people import fold as fold
 from autograder.classroom.tables import readings
+from autograder.classroom.times import with_one_order
 from autograder.errors import InputError
 
 # Headings, without case, spaces or punctuation. The first that a row fills is used.
 _IDS = (
-    "id studentid idnumber studentnumber studentno sisuserid userid sisloginid username login "
-    "emailaddress email identifier"
+    "id studentid idnumber studentnumber studentno sid orgdefinedid sisuserid userid sisloginid "
+    "username login loginid emailaddress email canvasuserid identifier"
 )
 _NAMES = "name fullname studentname student"
 _GIVEN, _FAMILY = "firstname givenname forename", "lastname surname familyname"
@@ -23,12 +26,16 @@ _GITHUB = "github githubusername githublogin githubuser githubhandle githubaccou
 _REPOSITORY = "repository repo repositoryurl repourl githubrepository githubrepo fork"
 # Not "timestamp": on a roster made from a sign-up form, that is when the form was filled in.
 _SUBMITTED = "submitted submittedat submittedon submissiontime lastmodifiedsubmission"
+_GROUP, _DUE = "team teamname group groupname", "extension extendeduntil duedate"
 _KNOWN = set(f"{_IDS} {_NAMES} {_GIVEN} {_FAMILY} {_GITHUB} {_REPOSITORY} {_SUBMITTED}".split())
+_KNOWN |= set(f"{_GROUP} {_DUE}".split())
+_EXTENSION = re.compile(r"(?i)Extension granted until:? *(.*?)(?: - |$)")
 # An upload must spell these as the LMS does.
 _SPELLINGS = {
     heading.replace(" ", "").casefold(): heading for heading in (*CANVAS_COLUMNS, *MOODLE_COLUMNS)
 }
 _TITLE_ROWS = 50
+_IN_ENGLISH = "Choose English as your language in Moodle, then download and upload the worksheet."
 
 
 class Student(Struct, frozen=True):
@@ -44,12 +51,21 @@ class Student(Struct, frozen=True):
     participant: str = ""
     # An LMS's own row, by heading, to be filled in for the upload.
     cells: dict[str, str] = {}
+    group: str = ""
+    # The student's own deadline, as written.
+    due: str = ""
+    # Whether Moodle has the work as a draft.
+    draft: bool = False
 
 
 class Roster(Struct, frozen=True):
     students: list[Student]
     # Canvas's "Points Possible" row.
     points: dict[str, str] = {}
+
+    def ids(self) -> set[str]:
+        """Return all the ids and logins, folded."""
+        return {fold(id) for student in self.students for id in (student.id, *student.aliases)}
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -72,6 +88,8 @@ def load_roster(path: Path) -> Roster:
             raise InputError(f"{where} runs into the next row. Is a closing quote missing?")
         cells = dict(zip(headings, raw + [""] * len(headings)))
         values = _values(keys, row, where)
+        if _is_translated_worksheet(headings, row):
+            raise InputError(f"{path} is a Moodle worksheet in another language. {_IN_ENGLISH}")
         if canvas and "Points Possible" in row:
             points = cells
         elif canvas and values.get("student") in ("Student, Test", "Test Student"):
@@ -80,12 +98,56 @@ def load_roster(path: Path) -> Roster:
             students[number] = _student(values, cells, canvas, where)
     if not students:
         raise InputError(f"{path} has headings but no students.")
-    return Roster(_distinct(students, path), points)
+    return Roster(_with_one_date_order(_distinct(students, path)), points)
 
 
-def fold(text: str) -> str:
-    """The form in which ids are compared."""
-    return unicodedata.normalize("NFC", text).strip().casefold()
+def class_list(path: Path | None, groups: bool | str | None, root: Path) -> Roster:
+    """Read the roster, if there is one, with the groups that the assignment's settings ask for."""
+    roster = load_roster(path) if path else Roster([])
+    if isinstance(groups, str):
+        return _with_groups(roster if path else load_roster(root / groups), root / groups)
+    if groups and not any(student.group for student in roster.students):
+        raise InputError(
+            "The assignment has `groups = true`: give a --roster with a `group` column."
+        )
+    return roster
+
+
+def _with_groups(roster: Roster, path: Path) -> Roster:
+    """Take each student's group from another file, such as Canvas's export of a group set."""
+    members = [student for student in read_roster(path) if student.group]
+    if not members:
+        raise InputError(f"{path} has no `group` column, or nobody in a group.")
+    groups: dict[str, set[str]] = {}
+    for member in members:
+        for id in (member.id, *member.aliases):
+            groups.setdefault(fold(id), set()).add(member.group)
+    students = []
+    for student in roster.students:
+        found = set().union(*(groups.get(fold(id), ()) for id in (student.id, *student.aliases)))
+        if len(found) > 1:
+            raise InputError(f"In {path}, {student.id} is in {' and '.join(sorted(found))}.")
+        students.append(replace(student, group=min(found, default="")))
+    if not any(student.group for student in students):
+        raise InputError(f"None of the ids in {path} is on the roster.")
+    return replace(roster, students=students)
+
+
+def _is_translated_worksheet(headings: list[str], row: list[str]) -> bool:
+    """In any language, rows start like "Participant 7" and two headings end in brackets."""
+    if (
+        len(headings) < 7
+        or "Identifier" in headings
+        or not re.fullmatch(r"\D+\d+", "".join(row[:1]))
+    ):
+        return False
+    bracketed = sum(bool(re.search(r"[(（]\D+[)）]$", heading)) for heading in headings)
+    return bracketed >= 2 and not {"name", "student"} & set(map(_key, headings))
+
+
+def _with_one_date_order(students: list[Student]) -> list[Student]:
+    times = with_one_order([time for s in students for time in (s.submitted, s.due)])
+    return [replace(s, submitted=t, due=d) for s, t, d in zip(students, times[::2], times[1::2])]
 
 
 def _key(heading: str) -> str:
@@ -118,8 +180,8 @@ def _find_table(path: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]
                 break
     if table is None:
         raise InputError(
-            f"{path} has no row of headings with `id` and `name`. Add one, or use Canvas's "
-            "gradebook export or Moodle's grading worksheet, downloaded in English."
+            f"{path} has no row of headings with `id` and `name`. Add one, or use your LMS's "
+            f"export. Is it Moodle's worksheet in another language? {_IN_ENGLISH}"
         )
     return table
 
@@ -148,13 +210,17 @@ def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where:
     participant = re.fullmatch(r"Participant ?(\d+)", values.get("identifier", ""))
     if participant:
         del values["identifier"]
-        if not amount(maximum := cells.get("Maximum grade", "1")):
+        if not moodle_number(maximum := cells.get("Maximum grade", "1")):
             raise InputError(f"{where}: the maximum grade {maximum!r} is not a number of points.")
-    ids = filled(_IDS) or ([participant[1]] if participant else filled(_GITHUB) and [github])
+    # Brightspace puts # before each id.
+    ids = [id.removeprefix("#") for id in filled(_IDS) if id != "#"]
+    ids = ids or ([participant[1]] if participant else filled(_GITHUB) and [github])
     if not ids:
         raise InputError(f"{where} ({name or 'no name'}) has no id.")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", ids[0]):
         raise InputError(f"{where}: a spreadsheet rounded the id to {ids[0]}. Store ids as text.")
+    status = _tidy(cells.get("Status", "")) if participant else ""
+    extension = _EXTENSION.search(status)
     return Student(
         id=ids[0],
         name=name,
@@ -165,6 +231,9 @@ def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where:
         canvas_id=values.get("id", "") if canvas else "",
         participant=participant[1] if participant else "",
         cells=cells if canvas or participant else {},
+        group=first(_GROUP).strip("-"),
+        due=extension[1] if extension else first(_DUE).strip("-"),
+        draft=status.casefold().startswith("draft"),
     )
 
 
@@ -181,6 +250,11 @@ def _distinct(students: dict[int, Student], path: Path) -> list[Student]:
                     f"({other.name or other.id}) and {number} ({student.name or student.id}), "
                     "which differ. Correct or remove one of them."
                 )
+    # Somebody who is listed in two groups, as for two tutorials, hands in for neither.
+    for student in list(students.values()):
+        first = seen["id", fold(student.id)]
+        if students[first].group != student.group:
+            students[first] = replace(students[first], group="")
     return [s for number, s in students.items() if seen["id", fold(s.id)] == number]
 
 
@@ -190,4 +264,5 @@ def _identifiers(student: Student) -> Iterable[tuple[str, str]]:
 
 
 def _person(student: Student) -> tuple[str, ...]:
-    return student.id, student.name, student.github, student.participant, student.submitted
+    s = student
+    return s.id, s.name, s.github, s.participant, s.submitted, s.due

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from autograder.classroom.download import Download
-from autograder.classroom.gradebook import Entry, Gradebook, Held, Run
+from autograder.classroom.entries import new_entry, read_entry, with_faults
+from autograder.classroom.gradebook import Gradebook, Held
 from autograder.classroom.matching import Match
+from autograder.classroom.records import Entry, Run
 from autograder.course import Course, Exercise
 from autograder.course.key import digest, fingerprint
-from autograder.errors import InputError, NoMark
-from autograder.submission.reader import assemble
+from autograder.errors import InputError
 from autograder.submission.source import Submission
 from autograder.text import printable
 
@@ -111,7 +112,7 @@ class Grading:
         points = {e.id: e.points for e in self.exercises}
         run = Run(self.assignment, points, entries, self._targets(), self.narrowed)
         if self.faults:
-            return _with_faults(run, self.faults, book.latest(Run, run.key))
+            return with_faults(run, self.faults, book.latest(Run, run.key))
         return run
 
     def _targets(self) -> tuple[str, ...]:
@@ -122,60 +123,13 @@ class Grading:
     def _read(
         self, download: Download, match: Match, context: str
     ) -> tuple[Entry, Submission | None]:
-        student, hand_in = match.student, match.hand_in
-        from_canvas = hand_in.id if hand_in and hand_in.kind == "canvas" else ""
-        entry = Entry(
-            id=printable(student.id),
-            name=printable(student.name),
-            status=match.problem or "graded",
-            notes=(printable(match.note),) if match.note else (),
-            aliases=() if match.problem == "unmatched" else _aliases(match),
-            canvas_id=student.canvas_id or ("" if match.problem else from_canvas),
-            cells=student.cells,
-        )
-        if hand_in is None:
-            return entry, None
-        graded = {exercise.module for exercise in self.exercises}
         try:
-            submission = assemble(download.files(hand_in), self.course, graded)
-            work = digest([submission])
-        except NoMark as held:
-            notes = (*entry.notes, printable(str(held)))
-            return replace(entry, status=match.problem or held.state, notes=notes), None
+            entry, submission = read_entry(self.course, self.exercises, download, match)
         except Exception as error:  # one submission must not stop the class
+            entry = new_entry(match)
             self.faults[entry.id] = printable(repr(error), 300)
             return replace(entry, result=entry.id), None
-        modules = graded & submission.sources.keys()
-        if not modules:
-            files = ", ".join(source.file for source in submission.sources.values())
-            notes = (*entry.notes, f"It holds nothing for this assignment, only {files}.")
-            return replace(entry, status=match.problem or "missing", notes=notes), None
-        times = {"": student.submitted}
-        if not student.submitted:
-            files_of = {module: submission.sources[module].file for module in sorted(modules)}
-            times = download.timestamps(hand_in, files_of)
-        entry = replace(entry, times=times, marked_late=hand_in.marked_late)
+        if submission is None:
+            return entry, None
+        work = digest([submission])
         return replace(entry, work=work, result=digest([context, work])), submission
-
-
-def _aliases(match: Match) -> tuple[str, ...]:
-    student, hand_in = match.student, match.hand_in
-    names = {*student.aliases, student.participant, student.github}
-    names |= {hand_in.id, hand_in.label} if hand_in else set()
-    return tuple(sorted(map(printable, names - {"", student.id})))
-
-
-def _with_faults(run: Run, faults: dict[str, str], earlier: Run | None) -> Run:
-    """Where the grader failed, an earlier mark stands; otherwise there is none."""
-    before = {e.id: e for e in earlier.entries} if earlier and earlier.points == run.points else {}
-    entries = []
-    for entry in run.entries:
-        if entry.result and entry.result in faults:
-            old = before.get(entry.id, Entry(entry.id))
-            stands = " The earlier mark stands." if old.result else ""
-            notes = (*entry.notes, f"The grader failed on it.{stands} {faults[entry.result]}")
-            status = "fault" if entry.status == "graded" else entry.status
-            entry = replace(entry, status=status, notes=notes, work=old.work, result=old.result)
-            entry = replace(entry, times=old.times)
-        entries.append(entry)
-    return replace(run, entries=entries)

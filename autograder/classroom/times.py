@@ -1,12 +1,14 @@
 """Reading times as GitHub, nbgrader, Moodle and spreadsheets write them."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from autograder.course.assignments import on_the_clock
 
 EXAMPLE = "2026-10-23 17:00"
+_NUMERIC_DATE = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
 
 
 def read_time(text: str, zone: tzinfo, latest: bool = False) -> datetime:
@@ -20,6 +22,24 @@ def read_time(text: str, zone: tzinfo, latest: bool = False) -> datetime:
     if time is None or not 1990 < time.year < 9000:
         raise ValueError(f"{text!r} is not a date with a time, such as {EXAMPLE}")
     return time.astimezone(zone) if time.tzinfo else on_the_clock(time, zone, latest)
+
+
+def with_one_order(texts: Sequence[str]) -> list[str]:
+    """Put the year first in a column of dates, if one such as 25/10/2026 shows their order."""
+    dates = [found for text in texts if (found := _NUMERIC_DATE.search(text))]
+    day_first, month_first = (any(int(date[group]) > 12 for date in dates) for group in (1, 3))
+    if day_first == month_first:
+        return list(texts)
+
+    def reorder(date: re.Match[str]) -> str:
+        day, month = (date[1], date[3]) if day_first else (date[3], date[1])
+        return f"{date[4] if len(date[4]) == 4 else '20' + date[4]}-{month:0>2}-{day:0>2}"
+
+    return [_NUMERIC_DATE.sub(reorder, text, count=1) for text in texts]
+
+
+def show_time(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y, %H:%M}{f':{time:%S}' if time.second else ''} {time:%Z}"
 
 
 def _read_loosely(text: str, zone: tzinfo) -> datetime | None:

@@ -16,13 +16,27 @@ from autograder.cli.options import (
     only_option,
 )
 from autograder.errors import GraderFault, InputError
+from autograder.text import printable
 
 if TYPE_CHECKING:
-    from autograder.classroom.gradebook import Gradebook, Run
+    from autograder.classroom.decisions import Desk
+    from autograder.classroom.gradebook import Gradebook
     from autograder.course import Course
 
 _PATH = click.Path(path_type=Path)
 reason_option = click.option("--reason", required=True, help="Kept, and not shown to the student.")
+optional_reason = click.option(
+    "--reason", default="Entered by hand.", help="Kept in the gradebook."
+)
+undo_option = click.option("--undo", is_flag=True, help="Take it back.")
+out_option = click.option(
+    "--out",
+    type=_PATH,
+    default="results",
+    metavar="DIR",
+    show_default=True,
+    help="The folder of the gradebook and the report.",
+)
 
 
 def results_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -32,14 +46,7 @@ def results_options(command: Callable[..., None]) -> Callable[..., None]:
             "--nbgrader", type=_PATH, metavar="FILE", help="Also write marks to this gradebook.db."
         ),
         click.option("--assignment", metavar="NAME", help="An assignment in the course settings."),
-        click.option(
-            "--out",
-            type=_PATH,
-            default="results",
-            metavar="DIR",
-            show_default=True,
-            help="The folder of the gradebook and the report.",
-        ),
+        out_option,
     ):
         command = option(command)
     return command
@@ -71,43 +78,49 @@ def grade(
 ) -> None:
     """Mark every submission, and write marks, feedback and a report.
 
-    SUBMISSIONS holds a folder or zip for each student, or is a Canvas or Moodle
-    bulk download, or nbgrader's submitted/. A rerun grades only what changed.
+    SUBMISSIONS holds a folder or zip for each student, or is an LMS's bulk
+    download, or nbgrader's submitted/. A rerun grades only what changed.
     """
-    from msgspec.structs import replace
-
+    from autograder.classroom.decisions import check_open
     from autograder.classroom.download import Download
-    from autograder.classroom.folder import check_folder, make_folder
-    from autograder.classroom.gradebook import FILE, open_gradebook
+    from autograder.classroom.folder import FILE, check_folder, make_folder
+    from autograder.classroom.gradebook import open_gradebook
     from autograder.classroom.marks import find_assignment
     from autograder.classroom.matching import match
     from autograder.classroom.nbgrader import check_nbgrader
+    from autograder.classroom.regrade import chosen_owners, follow_renames, log_run
     from autograder.classroom.report import report
-    from autograder.classroom.roster import load_roster
+    from autograder.classroom.roster import class_list
     from autograder.classroom.run import Grading, assignment_for
     from autograder.sandbox.host.private import keep_private
 
     course = find_course()
     keep_private(submissions, out, roster or out, nbgrader or out)
     name = assignment or assignment_for(course, submissions)
-    modules = find_assignment(course, name).modules
-    exercises = course.select(only or modules)
-    narrowed = bool(only) and (not name or exercises != course.select(modules))
-    listed = load_roster(roster) if roster else None
+    settings = find_assignment(course, name)
+    exercises = course.select(only or settings.modules)
+    narrowed = bool(only) and (not name or exercises != course.select(settings.modules))
+    listed = class_list(roster, settings.groups, course.root)
     check_folder(out)
     if nbgrader:
         check_nbgrader(nbgrader)
-    download = Download(submissions, course.modules, ignore=[out, roster or out])
-    matches = match(download.hand_ins, listed.students if listed else None)
+    download = Download(submissions, course.modules, [out, roster or out], listed.ids())
+    size = max(len(download.hand_ins), len(listed.students))
     grading = Grading(course, name, exercises, narrowed, guards(no_sandbox), jobs, scheduler)
-    with closing(download), closing(grading), _progress(len(matches)) as grading.advance:
+    with closing(download), closing(grading), _progress(size) as grading.advance:
         if not (out / FILE).exists():
-            grading.start(len(matches))  # with no sandbox, nothing is written
+            grading.start(size)  # with no sandbox, nothing is written
         make_folder(out)
         with open_gradebook(out, _say_waiting) as book:
+            _say(follow_renames(course, book))
+            if not narrowed:
+                check_open(book, name)
+            students, groups = listed.students or None, settings.groups
+            chosen = chosen_owners(book, name)
+            shared = None if groups is None else bool(groups)
+            matches = match(download.hand_ins, students, chosen, shared, download.digest)
             run = grading.run(download, matches, book)
-            run = replace(run, canvas_points=listed.points if listed else {})
-            book.add(run.key, run)
+            run = log_run(course, book, run, download, listed, matches)
             summary = report(course, book, run, out, nbgrader)
     click.echo(f"{summary}\n\nSubmissions tested in this run: {grading.graded}.")
     if grading.faults:
@@ -123,12 +136,25 @@ def grade(
 def override(student: str, score: str, exercise: str | None, reason: str, **where: Any) -> None:
     """Set a mark by hand. It survives every regrade.
 
-    STUDENT is an id. A SCORE of `none` withdraws the override.
+    STUDENT is an id, or a group's name. A SCORE of `none` withdraws the override.
     """
-    from autograder.classroom import decisions
+    with reporting(**where) as desk:
+        desk.override(student, score, exercise, reason)
 
-    with _reporting(**where) as (_, book, run):
-        decisions.override(book, run, student, score, exercise, reason)
+
+@classroom.command(context_settings={"ignore_unknown_options": True})  # for -2
+@click.argument("student")
+@click.argument("points")
+@reason_option
+@results_options
+def adjust(student: str, points: str, reason: str, **where: Any) -> None:
+    """Add points to one student's mark, or take some off.
+
+    POINTS is a number such as 1.5 or -2, or `none` to withdraw the adjustment. The rest
+    of the mark still follows a regrade, which suits one member of a group.
+    """
+    with reporting(**where) as desk:
+        desk.adjust(student, points, reason)
 
 
 @classroom.command()
@@ -137,43 +163,183 @@ def override(student: str, score: str, exercise: str | None, reason: str, **wher
 @reason_option
 @results_options
 def extend(student: str, until: str, reason: str, **where: Any) -> None:
-    """Give one student a later deadline.
+    """Give a student or a group a later deadline.
 
     UNTIL is a time such as "2026-10-26 17:00", or `none` to withdraw the extension.
     """
-    from autograder.classroom import decisions
+    with reporting(**where) as desk:
+        desk.extend(student, until, reason)
 
-    with _reporting(**where) as (course, book, run):
-        decisions.extend(course, book, run, student, until, reason)
+
+@classroom.command()
+@click.argument("student")
+@click.argument("when")
+@optional_reason
+@results_options
+def time(student: str, when: str, reason: str, **where: Any) -> None:
+    """Say when work was handed in. This outranks every other source.
+
+    WHEN is a time such as "2026-10-24 09:30", or `none` to withdraw it.
+    """
+    with reporting(**where) as desk:
+        desk.set_time(student, when, reason)
+
+
+@classroom.command()
+@click.argument("student")
+@undo_option
+@reason_option
+@results_options
+def excuse(student: str, undo: bool, reason: str, **where: Any) -> None:
+    """Leave an assignment out of a student's total."""
+    with reporting(**where) as desk:
+        desk.excuse(student, not undo, reason)
+
+
+@classroom.command("match")
+@click.argument("hand_in")
+@click.argument("students", nargs=-1, required=True)
+@optional_reason
+@results_options
+def match_(hand_in: str, students: tuple[str, ...], reason: str, **where: Any) -> None:
+    """Say whose a hand-in is.
+
+    HAND_IN is its name as "Needs a look" gives it. STUDENTS are ids or a group's name;
+    or `nobody` to leave the hand-in out; or `none` to withdraw the match.
+    """
+    with reporting(**where) as desk:
+        applied = desk.match(hand_in, students, reason)
+    if not applied:
+        click.echo("\nThe match is stored. Run `autograder class grade` again to apply it.")
+
+
+@classroom.command()
+@click.argument("students", nargs=-1)
+@optional_reason
+@results_options
+def confirm(students: tuple[str, ...], reason: str, **where: Any) -> None:
+    """Accept the lower marks that a new version of the engine gives.
+
+    With no STUDENTS, it accepts them all.
+    """
+    with reporting(**where) as desk:
+        desk.confirm(students, reason)
+
+
+@classroom.command()
+@results_options
+def finalise(**where: Any) -> None:
+    """Make an assignment's marks final, so that nothing changes them."""
+    with reporting(**where) as desk:
+        desk.finalise()
+
+
+@classroom.command()
+@reason_option
+@results_options
+def reopen(reason: str, **where: Any) -> None:
+    """Let a final assignment's marks change again."""
+    with reporting(**where, changes=False) as desk:
+        desk.reopen(reason)
 
 
 @classroom.command()
 @results_options
 def report(**where: Any) -> None:
     """Write the marks and pages again, with today's deadline and late policy."""
-    with _reporting(**where):
+    with reporting(**where, changes=False):
         pass
 
 
+@classroom.command()
+@click.option("--assignment", metavar="NAME", help="Only this assignment's entries.")
+@out_option
+@course_option
+def log(out: Path, assignment: str | None) -> None:
+    """List all that was entered by hand, with its date."""
+    from autograder.classroom.history import history
+
+    with _opened(out) as (_, book):
+        _say(history(book, assignment) or ["Nothing was entered by hand."])
+
+
+@classroom.command()
+@click.option(
+    "--also", type=_PATH, multiple=True, metavar="DIR", help="Another gradebook's folder to add."
+)
+@out_option
+@course_option
+def totals(also: tuple[Path, ...], out: Path) -> None:
+    """Add up the term's marks, as totals.csv and totals.html."""
+    from autograder.classroom.marks import derive_term
+    from autograder.classroom.report import report_moved
+    from autograder.classroom.sheet import Sheet
+    from autograder.classroom.totals_report import report_totals
+
+    elsewhere: dict[str, Sheet] = {}
+    for folder in also:
+        with _opened(folder) as (course, book):
+            elsewhere |= derive_term(course, book)
+    with _opened(out) as (course, book):
+        moved = report_moved(course, book, derive_term(course, book), out)
+        click.echo(report_totals(course, book, out, elsewhere, moved))
+
+
+@classroom.command()
+@click.argument("student")
+@undo_option
+@reason_option
+@out_option
+@course_option
+def withdraw(student: str, undo: bool, reason: str, out: Path) -> None:
+    """Record that a student has left the course, and so has no total."""
+    from autograder.classroom import decisions
+    from autograder.classroom.totals_report import report_totals
+
+    with _opened(out) as (course, book):
+        decisions.withdraw(book, student, not undo, reason)
+        click.echo(report_totals(course, book, out))
+
+
 @contextmanager
-def _reporting(
-    out: Path, assignment: str | None, nbgrader: Path | None
-) -> Iterator[tuple["Course", "Gradebook", "Run"]]:
-    """Open the latest run, and afterwards write out its marks."""
-    from autograder.classroom.gradebook import FILE, Run, open_gradebook
-    from autograder.classroom.nbgrader import check_nbgrader
-    from autograder.classroom.report import report
+def _opened(out: Path) -> Iterator[tuple["Course", "Gradebook"]]:
+    from autograder.classroom.folder import FILE
+    from autograder.classroom.gradebook import open_gradebook
+    from autograder.classroom.regrade import follow_renames
 
     course = find_course()
-    if nbgrader:
-        check_nbgrader(nbgrader)
     if not (out / FILE).is_file():
         raise InputError(f"{out} has no gradebook. Run `autograder class grade`, or give --out.")
     with open_gradebook(out, _say_waiting) as book:
+        _say(follow_renames(course, book))
+        yield course, book
+
+
+@contextmanager
+def reporting(
+    out: Path, assignment: str | None, nbgrader: Path | None, changes: bool = True
+) -> Iterator["Desk"]:
+    """Open the latest run for decisions, and afterwards write out its marks."""
+    from autograder.classroom.decisions import Desk, check_open
+    from autograder.classroom.nbgrader import check_nbgrader
+    from autograder.classroom.records import Run
+    from autograder.classroom.report import report
+
+    if nbgrader:
+        check_nbgrader(nbgrader)
+    with _opened(out) as (course, book):
         if (run := book.latest(Run, assignment)) is None:
             raise InputError(f"{out} has no marks for {assignment or 'any assignment'} yet.")
-        yield course, book, run
-        click.echo(report(course, book, run, out, nbgrader))
+        if changes:
+            check_open(book, run.assignment)
+        desk = Desk(course, book, run)
+        yield desk
+        click.echo(report(course, book, desk.run, out, nbgrader))
+
+
+def _say(lines: list[str]) -> None:
+    for line in lines:
+        click.echo(printable(line))
 
 
 def _say_waiting() -> None:

@@ -1,4 +1,4 @@
-"""Assignments: a set of modules, a deadline and a late policy."""
+"""Assignments: a set of modules, a deadline and a late policy; and how they add up."""
 
 import math
 import re
@@ -23,6 +23,15 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
         return min(1.0, days_late * self.percent_per_day / 100)
 
 
+class Term(Struct, frozen=True, forbid_unknown_fields=True):
+    # How many of each student's lowest marks are left out of the total.
+    drop_lowest: Annotated[int, Meta(ge=0)] = 0
+    # Days late that cost nothing, over the whole term.
+    late_days: Annotated[int, Meta(ge=0)] = 0
+    # A student under this percentage is listed as falling behind.
+    behind_below: Annotated[float, Meta(ge=0, le=100)] = 50
+
+
 class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     modules: tuple[str, ...] = ()
@@ -31,6 +40,13 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     deadline: Any = None  # text, or TOML's own date and time
     time_zone: str | None = None
     late: LatePolicy = LatePolicy()
+    # Its share of the term's total, beside the other weights. By default, its points.
+    weight: Annotated[float, Meta(ge=0, lt=1e9)] | None = None
+    droppable: bool = True
+    # Whether one member hands in for the roster's group; or a file that lists the groups.
+    groups: bool | str | None = None
+    # The heading of its column in Canvas, if that is not its title.
+    canvas_column: str = ""
 
     def __post_init__(self) -> None:
         if self.due is None and self.late != LatePolicy():
@@ -59,9 +75,13 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
         return due.astimezone(zone) if due.tzinfo else on_the_clock(due, zone, latest=True)
 
     def days_late(self, submitted: datetime, due: datetime) -> int:
-        """Days follow the clock in the deadline's zone, so one may last 23 or 25 hours."""
+        """Count the days begun since `due`. They follow its clock, so one may last 23 hours."""
         grace = timedelta(minutes=self.late.grace_minutes)
-        counted = submitted.astimezone(UTC) - grace
+        counted = (submitted.astimezone(UTC) - grace).replace(microsecond=0)
+        # A deadline given to the minute lasts through that minute. TOML's own must have seconds.
+        has_seconds = isinstance(self.deadline, str) and re.search(r":\d\d:\d\d", self.deadline)
+        if not due.second and not (has_seconds and due == self.due):
+            counted = counted.replace(second=0)
         if counted.timestamp() <= due.timestamp():
             return 0
         return max(1, math.ceil((counted.astimezone(due.tzinfo) - due) / timedelta(days=1)))

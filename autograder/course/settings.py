@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from autograder.course.assignments import Assignment
+from autograder.course.assignments import Assignment, Term
 from autograder.course.bans import check_bans
 from autograder.errors import InputError
 from autograder.text import decode
@@ -42,6 +42,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     twins: dict[str, tuple[str, ...]] = {}
     limits: Limits = Limits()
     assignments: dict[str, Assignment] = {}
+    term: Term = Term()
 
     def __post_init__(self) -> None:
         check_bans(self.without)

@@ -1,42 +1,54 @@
-const body = document.querySelector("tbody");
-const rows = [...body.rows];
+// The heat map. A row is one link: the pointer or the arrow keys choose an exercise along it.
 const exercises = [...document.querySelectorAll("[data-exercise]")].map((b) => b.dataset.exercise);
-const collator = new Intl.Collator(undefined, { numeric: true });
 const tip = document.querySelector("#tip");
+let column = 0;
 
 const percents = (strip) => strip.dataset.values.split(",").map(Number);
 
-function sortKey(row, button) {
-  if (button.dataset.exercise) {
-    const strip = row.querySelector(".strip");
-    return strip ? percents(strip)[exercises.indexOf(button.dataset.exercise)] : -2;
-  }
-  const cell = row.cells[button.closest("th").cellIndex];
-  return cell.dataset.value ? Number(cell.dataset.value) : cell.textContent.trim();
+function exerciseKey(row, exercise) {
+  const strip = row.querySelector(".strip");
+  return strip ? percents(strip)[exercises.indexOf(exercise)] : -2;
 }
 
-document.querySelector("thead").addEventListener("click", ({ target }) => {
-  if (target.tagName !== "BUTTON") return;
-  const order = target.dataset.order === "1" ? -1 : 1;
-  document.querySelector("[data-order]")?.removeAttribute("data-order");
-  target.dataset.order = order;
-  const keyed = rows.map((row) => [sortKey(row, target), row]);
-  keyed.sort(([a], [b]) => order * (typeof a === "number" ? a - b : collator.compare(a, b)));
-  body.replaceChildren(...keyed.map(([, row]) => row));
-});
+function show(strip, wanted) {
+  column = Math.max(0, Math.min(exercises.length - 1, wanted));
+  const percent = percents(strip)[column];
+  strip.style.setProperty("--column", column);
+  if (strip.href) strip.hash = exercises[column];
+  tip.textContent = `${exercises[column]}: ${percent < 0 ? "not started" : percent + "%"}`;
+  tip.hidden = false;
+  const box = strip.getBoundingClientRect();
+  const right = box.left + (box.width * (column + 1)) / exercises.length;
+  const left = Math.max(0, Math.min(right, innerWidth) - tip.offsetWidth);
+  Object.assign(tip.style, { left: left + "px", top: box.top + "px" });
+}
 
-document.querySelector("input").addEventListener("input", ({ target }) => {
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  for (const row of rows) row.hidden = !plain(row.textContent).includes(plain(target.value));
-});
+function showInView(strip, wanted) {
+  const scroll = document.querySelector(".scroll");
+  show(strip, wanted);
+  const [box, view] = [strip, scroll].map((element) => element.getBoundingClientRect());
+  const width = box.width / exercises.length;
+  const left = box.left + width * column;
+  const least = view.left + strip.closest("tr").cells[0].offsetWidth;
+  scroll.scrollLeft += Math.min(0, left - least) || Math.max(0, left + 2 * width - view.right);
+  show(strip, wanted);
+}
 
-document.addEventListener("mousemove", ({ target, offsetX, clientX, clientY }) => {
-  tip.hidden = !target.matches?.(".strip");
-  if (tip.hidden) return;
-  const column = Math.floor((offsetX / target.offsetWidth) * exercises.length);
-  const index = Math.max(0, Math.min(exercises.length - 1, column));
-  const percent = percents(target)[index];
-  tip.textContent = `${exercises[index]}: ${percent < 0 ? "not started" : percent + "%"}`;
-  Object.assign(tip.style, { left: clientX + "px", top: clientY + "px" });
-  if (target.href) target.hash = exercises[index];
+const isStrip = (target) => target.matches?.(".strip");
+const under = ({ target, offsetX }) => Math.floor((offsetX / target.offsetWidth) * exercises.length);
+
+document.addEventListener("mousemove", (event) => {
+  if (isStrip(event.target)) show(event.target, under(event));
+  else if (!isStrip(document.activeElement)) tip.hidden = true;
+});
+document.addEventListener("focusin", ({ target }) => {
+  tip.hidden = true;
+  if (target.matches(".strip:focus-visible")) requestAnimationFrame(() => showInView(target, column));
+});
+document.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+  if (event.key === "Escape") tip.hidden = true;
+  if (!step || event.altKey || !isStrip(event.target)) return;
+  event.preventDefault();
+  showInView(event.target, column + step);
 });

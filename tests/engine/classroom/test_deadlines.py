@@ -34,10 +34,12 @@ def test_an_unclear_deadline_is_refused(tmp_path, settings, cause):
     ("deadline", "submitted", "days"),
     [
         # London's clocks go back on 25 October 2026, and forward on 29 March.
-        ("2026-10-24 17:00", "2026-10-24T16:00:00Z", 0),
-        ("2026-10-24 17:00", "2026-10-24T16:00:01Z", 1),
-        ("2026-10-24 17:00", "2026-10-25T17:00:00Z", 1),
-        ("2026-10-24 17:00", "2026-10-25T17:00:01Z", 2),
+        ("2026-10-24 17:00", "2026-10-24T16:00:59.9Z", 0),
+        ("2026-10-24 17:00", "2026-10-24T16:01:00Z", 1),
+        ("2026-10-24 17:00:00", "2026-10-24T16:00:00.4Z", 0),
+        ("2026-10-24 17:00:00", "2026-10-24T16:00:01Z", 1),
+        ("2026-10-24 17:00", "2026-10-25T17:00:59Z", 1),
+        ("2026-10-24 17:00", "2026-10-25T17:01:00Z", 2),
         ("2026-10-26 17:00", "2026-10-26T16:30:00Z", 0),
         ("2026-03-28 17:00", "2026-03-29T16:30:00Z", 2),
         ("2026-10-25 01:30", "2026-10-25T01:15:00Z", 0),
@@ -104,16 +106,25 @@ def test_penalties_follow_at_once_and_overrides_survive(run, out, course, tmp_pa
     assert [row["score"] for row in rows(out).values()] == ["2.4", "0.8", "2.4"]
     results = contents(out)["results"]
 
-    assert "b: 0.8 -> 2\n" in run("override", "b", "1.5", "--exercise=mean", "--reason=near")
-    assert "c: 2.4 -> 2.9\n" in run("override", "c", "2.9", "--reason=a private matter")
-    assert "a: 2.4 -> 3\n" in run("extend", "a", "2026-10-26 17:00", "--reason=ill")
+    assert "b: 0.8 -> 2 (stats.mean set to 1.5)" in run(
+        "override", "b", "1.5", "--exercise=mean", "--reason=near"
+    )
+    assert "c: 2.4 -> 2.9 (mark set to 2.9)" in run(
+        "override", "c", "2.9", "--reason=a private matter"
+    )
+    assert "a: 2.4 -> 3 (was 2 days late, 20% off, and is now on time)" in run(
+        "extend", "a", "2026-10-26 17:00", "--reason=ill"
+    )
     assert "a private matter" in (out / "students/c.html").read_text()
     assert "a private matter" not in (out / "feedback/c.html").read_text()
 
     settings = course.root / "pyproject.toml"
     settings.write_text(settings.read_text().replace("2026-10-23", "2026-10-24"))
-    assert "moved:\n  b: 2 -> 2.25\n\n" in run("report")
-    assert "a: 3 -> 2.7\n" in run("extend", "a", "none", "--reason=a slip")
+    assert (
+        "moved:\n  b: 2 -> 2.25 (was 2 days late, 20% off, and is now 1 day late, 10% off)\n\n"
+        in run("report")
+    )
+    assert "a: 3 -> 2.7 (was on time" in run("extend", "a", "none", "--reason=a slip")
     assert "tested in this run: 0" in run("grade", folder)
     assert contents(out)["results"] == results
 
@@ -126,7 +137,9 @@ def test_penalties_follow_at_once_and_overrides_survive(run, out, course, tmp_pa
     assert "moved:\n  a: 2.7 -> 2." in said
     assert [marks(out)[id][1] for id in "bc"] == ["2.25", "2.9"]
     assert set(results) < set(contents(out)["results"])
-    assert "c: 2.9 -> 2.7\n" in run("override", "c", "none", "--reason=a slip")
+    assert "c: 2.9 -> 2.7 (no longer mark set to 2.9)" in run(
+        "override", "c", "none", "--reason=a slip"
+    )
 
 
 def test_a_bad_decision_is_refused_and_changes_nothing(run, out, tmp_path):
@@ -175,16 +188,6 @@ def test_decisions_follow_a_student_whose_id_changes_or_are_listed(run, out, tmp
     note = "001: the extension is not applied, since nobody has that id now."
     assert note in run("grade", folder)
     assert note in (out / "index.html").read_text()
-
-
-def test_decisions_of_a_renamed_assignment_are_listed(run, cli, course, out, tmp_path):
-    folder = write(tmp_path / "class", {"a/stats.py": RIGHT})
-    run("grade", folder)
-    run("override", "a", "2", "--reason=x")
-    settings = course.root / "pyproject.toml"
-    settings.write_text(settings.read_text().replace("assignments.week", "assignments.first"))
-    assert "made for the assignment week" in run("grade", folder, "--assignment=first")
-    assert "not applied" not in run("override", "a", "2", "--reason=x", "--assignment=first")
 
 
 def test_weeks_chosen_with_only_are_kept_apart(cli, out, tmp_path):

@@ -7,7 +7,7 @@ import sysconfig
 
 import pytest
 
-from autograder.classroom.export import amount
+from autograder.classroom.lms import canvas_number, moodle_number
 from tests.engine.classroom.classes import RIGHT, WRONG, marks, rows, table, write, zipped
 
 CANVAS = """Student;ID;SIS User ID;SIS Login ID;Section;Quiz (6);Week 1 (77);Current Score
@@ -33,11 +33,12 @@ def test_from_canvas_s_download_to_its_import(run, out, tmp_path):
     download = zipped(tmp_path / "submissions.zip", files)
     write(tmp_path, {"export.csv": CANVAS.encode("cp1252")})
     said = run("grade", download, "--roster", tmp_path / "export.csv")
-    assert "101 (graded): Canvas marks it late, but gives no time. No penalty" in said
+    assert "101 (graded): Canvas marks it late, so it counts as 1 day late" in said
+    assert "time is unknown" not in said
     assert (out / "canvas.csv").read_text("utf-8-sig").splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (77)",
         "    Points Possible,,,,,30",
-        '"Muñoz, One",101,00123,s1,A,30',
+        '"Muñoz, One",101,00123,s1,A,27',
         '"Two, Student",102,00124,s2,A,10',
     ]
     run("grade", download)
@@ -69,14 +70,16 @@ def test_part_of_an_assignment_is_not_uploaded_as_the_whole(run, out, tmp_path):
     run("grade", folder)
     upload = table(out / "canvas.csv")
     assert "no upload" in run("grade", folder, "--only=deviations")
-    assert not (out / "canvas.csv").exists()
+    assert len(list(out.glob("assignments/*/canvas.csv"))) == 1
     assert "moved:\n  none" in run("report")
     assert table(out / "canvas.csv") == upload
 
 
 def test_an_lms_s_numbers():
     texts = ["100", "12.5", "100,00", "1,000.00", "1.000,00", "(read only)", ""]
-    assert list(map(amount, texts)) == [100, 12.5, 100, 1000, 1000, None, None]
+    for read in (canvas_number, moodle_number):
+        assert list(map(read, texts)) == [100, 12.5, 100, 1000, 1000, None, None]
+    assert list(map(moodle_number, ["100.000", "20,00000", "1,000"])) == [100, 20, None]
 
 
 def test_a_formula_stays_text(run, out, tmp_path):
@@ -97,7 +100,7 @@ def test_from_nbgrader_s_submitted_folder_to_its_export(run, out, course, tmp_pa
     cell = {"cell_type": "code", "metadata": {}, "source": WRONG, "outputs": []}
     files = {
         "a/stats/stats.py": RIGHT,
-        "a/stats/timestamp.txt": "2026-10-23 16:00:01.000000 UTC",
+        "a/stats/timestamp.txt": "2026-10-23 16:01:01.000000 UTC",
         "b/stats/stats.ipynb": json.dumps({"nbformat": 4, "metadata": {}, "cells": [cell]}),
         "b/stats/timestamp.txt": "2026-10-23 15:59:00.000000 UTC",
         # Late, but for another assignment.
@@ -122,7 +125,7 @@ def test_from_nbgrader_s_submitted_folder_to_its_export(run, out, course, tmp_pa
     exported = {row["student_id"]: row for row in table(tmp_path / "grades.csv")}
     scores = {id: float(row["score"]) for id, row in exported.items()}
     assert scores == pytest.approx({"a": 2.7, "b": 1.5, "c": 1.5})
-    assert exported["a"]["timestamp"] == "2026-10-23 16:00:01"
+    assert exported["a"]["timestamp"] == "2026-10-23 16:01:01"
 
 
 def test_a_withdrawn_mark_leaves_nbgrader_too(run, tmp_path):

@@ -96,7 +96,8 @@ def test_a_rerun_grades_only_what_changed(run, out, tmp_path):
     (folder / "c").rename(folder / ".c")
     write(folder, {"b/stats.py": RIGHT + "# mended\n"})
     said = run("grade", folder)
-    assert "moved:\n  b: 1 -> 3\n  c: 1 -> no mark\n" in said
+    assert "moved:\n  b: 1 -> 3 (the work changed: stats.mean 0 -> 2)\n" in said
+    assert "c: 1 -> no mark (no longer in the class)" in said
     assert "tested in this run: 1." in said
     assert sorted(path.name for path in (out / "feedback").iterdir()) == ["a.html", "b.html"]
 
@@ -136,9 +137,9 @@ def test_results_are_private_ignored_and_only_added_to(run, tmp_path):
         with pytest.raises(sqlite3.IntegrityError, match="only ever added"):
             db.execute(change)
     db.rollback()
-    db.execute("PRAGMA user_version = 2")
+    db.execute("PRAGMA user_version = 3")
     db.close()
-    assert "format 2" in run("grade", folder, out=out, status=2)
+    assert "format 3" in run("grade", folder, out=out, status=2)
     (out / "gradebook.sqlite").write_text("not a database, but somebody's notes")
     assert "not a gradebook" in run("grade", folder, out=out, status=2)
     (out / "gradebook.sqlite").unlink()

@@ -61,7 +61,7 @@ def test_no_mark_goes_to_the_wrong_person(download, roster, files, expected):
 
 
 def test_a_loose_file_s_likely_owner_is_suggested(download):
-    *_, stranger = match(download(["101_hw1.py"]).hand_ins, PLAIN)
+    *_, stranger = match(download(["101_hw1.py", "101/stats.py"]).hand_ins, PLAIN)
     assert stranger.problem == "unmatched" and "101 (Zoë One)" in stranger.note
 
 
@@ -83,8 +83,8 @@ def test_a_student_s_own_timestamp_is_not_believed(download, tmp_path_factory):
     inner = zipped(tmp_path_factory.mktemp("inner") / "x.zip", early).read_bytes()
     files = {"a.zip": inner, "B_2_assignsubmission_file/timestamp.txt": "1", "d/timestamp.txt": "4"}
     found = download(files | {"c/exercises/timestamp.txt": "3"})
-    times = {h.id: found.timestamps(h, {"stats": "exercises/stats.py"}) for h in found.hand_ins}
-    assert times == {"a": {}, "2": {}, "c": {}, "d": {"": "4"}}
+    times = {h.id: found.times(h, {"stats": "exercises/stats.py"}) for h in found.hand_ins}
+    assert times == {"a": {}, "2": {}, "c": {}, "d": {"timestamp.txt": {"": "4"}}}
 
 
 def test_a_folder_that_holds_only_the_download_is_opened(tmp_path):

@@ -1,0 +1,112 @@
+"""Cutting a student's function out of their file, to show beside its failure.
+
+This goes by indentation and not by parsing, since the code may have a syntax error.
+"""
+
+import re
+from typing import NamedTuple
+
+from autograder.result import ExerciseResult
+
+_MOST_LINES = 40
+_LONGEST_LINE = 300
+_HEADER = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
+_CONTINUES = re.compile(r"\s*(?:$|[#)\]}])")
+_QUOTES = re.compile(r"""\s*[rR]?("{3}|'{3})""")
+
+
+class Line(NamedTuple):
+    # None stands for lines that are left out.
+    number: int | None
+    text: str
+    marked: bool = False
+
+
+class Excerpt(NamedTuple):
+    file: str
+    lines: list[Line]
+
+
+def excerpts(result: ExerciseResult, files: dict[str, str]) -> list[Excerpt]:
+    """Return the exercise's function, after the one that it failed in if that is another."""
+    if result.status in ("passed", "not_started") or result.file not in files:
+        return []
+    lines = files[result.file].split("\n")
+    own = _definition(lines, result.id.split(".")[1:])
+    at = result.line - 1 if result.line and result.line <= len(lines) else None
+    if own and at in (None, own.start):
+        # A notebook's result has no line, but a traceback quotes it.
+        quoted = {text.strip() for text in f"{result.feedback}\n{result.detail}".split("\n")}
+        at = next((n for n in reversed(own) if lines[n].strip() in quoted - {""}), own.start)
+    if at is None:
+        return []
+    blocks = [own] if own and at in own else [_around(lines, at), *filter(None, [own])]
+    return [Excerpt(result.file, _numbered(lines, block, at)) for block in blocks]
+
+
+def excerpt_at(file: str, text: str, line: int) -> Excerpt:
+    """Return the function that holds a line, with that line marked."""
+    lines = text.split("\n")
+    at = max(0, min(line, len(lines)) - 1)
+    return Excerpt(file, _numbered(lines, _around(lines, at), at))
+
+
+def _definition(lines: list[str], names: list[str]) -> range | None:
+    """Find a function, or a method of a class. The last definition is the one that runs."""
+    found = None
+    for name in names:
+        starts = [n for n in found or range(len(lines)) if _defines(lines[n]) == name]
+        if starts:
+            found = _block(lines, min(reversed(starts), key=lambda n: _indent(lines[n])))
+    return found
+
+
+def _defines(line: str) -> str | None:
+    return found[1] if (found := _HEADER.match(line)) else None
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _block(lines: list[str], start: int) -> range:
+    last, indent = start, _indent(lines[start])
+    for n in range(start + 1, len(lines)):
+        if lines[n].strip() and _indent(lines[n]) > indent:
+            last = n
+        elif not _CONTINUES.match(lines[n]):
+            break
+    return range(start, last + 1)
+
+
+def _around(lines: list[str], at: int) -> range:
+    start = next((n for n in range(at, -1, -1) if _defines(lines[n])), at)
+    block = _block(lines, start)
+    return block if at in block else range(max(0, at - 3), min(len(lines), at + 3))
+
+
+def _numbered(lines: list[str], block: range, at: int) -> list[Line]:
+    """Leave out the docstring's body, and whatever is far from the marked line."""
+    docstring = _docstring(lines, block)
+    shown = [n for n in block if n == at or n not in docstring]
+    if len(shown) > _MOST_LINES:
+        first = max(1, (shown.index(at) if at in shown else 0) - _MOST_LINES // 2)
+        shown = shown[:1] + shown[first : first + _MOST_LINES]
+    indent = min((_indent(lines[n]) for n in shown if lines[n].strip()), default=0)
+    numbered = []
+    for n, following in zip(shown, [*shown[1:], block.stop]):
+        numbered.append(Line(n + 1, lines[n][indent:][:_LONGEST_LINE], n == at))
+        if following > n + 1:
+            numbered.append(Line(None, "…"))
+    return numbered
+
+
+def _docstring(lines: list[str], block: range) -> range:
+    """Return the lines between the first and the last of a docstring."""
+    header = next((n for n in block if lines[n].rstrip().endswith(":")), block.stop)
+    if header + 1 in block and (found := _QUOTES.match(lines[header + 1])):
+        first = header + 1
+        if found[1] not in lines[first][found.end() :]:
+            rest = range(first + 1, block.stop)
+            return range(first + 1, next((n for n in rest if found[1] in lines[n]), first))
+    return range(0)

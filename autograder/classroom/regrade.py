@@ -1,0 +1,209 @@
+"""Carrying what the gradebook knows into a new run, and logging that run."""
+
+from contextlib import suppress
+from datetime import UTC
+from typing import Any
+
+from msgspec.structs import replace
+
+from autograder.classroom.download import Download
+from autograder.classroom.entries import with_marking_of
+from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.marks import derive, find_assignment
+from autograder.classroom.matching import Match
+from autograder.classroom.people import Roll, fold
+from autograder.classroom.records import Entry, Extension, Owner, Record, Run, Time
+from autograder.classroom.roster import Roster
+from autograder.classroom.sheet import Mark, number
+from autograder.classroom.times import read_time
+from autograder.course import Course
+from autograder.course.key import digest, tools
+from autograder.errors import InputError
+from autograder.result import Result
+from autograder.text import printable
+
+_FROM_ROSTER = "From the roster."
+
+
+def follow_renames(course: Course, book: Gradebook) -> list[str]:
+    """Give a new name in the settings the rows of a name that left them, if their modules agree."""
+    logged, named = book.assignments(), course.settings.assignments
+    lost = [book.latest(Run, key) for key in logged if key and key not in named]
+    runs = [run for run in lost if run and not run.narrowed]
+    pairs = []
+    for name in named.keys() - logged if runs else ():
+        with suppress(InputError):  # its modules are not written yet
+            modules = {exercise.module for exercise in course.select(named[name].modules)}
+            pairs += [(run.assignment, name) for run in runs if _modules(run) == modules]
+    olds, news = [old for old, _ in pairs], [new for _, new in pairs]
+    certain = sorted((old, new) for old, new in pairs if olds.count(old) == news.count(new) == 1)
+    for old, new in certain:
+        book.rename(old, new)
+    return [f"The assignment {old} is now {new}, and keeps its entries." for old, new in certain]
+
+
+def _modules(run: Run) -> set[str]:
+    return {id.partition(".")[0] for id in run.points}
+
+
+def chosen_owners(book: Gradebook, assignment: str) -> dict[str, tuple[str, ...]]:
+    """Return the instructor's own matches, by folded label."""
+    rows = reversed(list(book.log(Owner, assignment)))
+    latest = {fold(row.record.label): row.record.students for row in rows}
+    return {label: students for label, students in latest.items() if students is not None}
+
+
+def log_run(
+    course: Course,
+    book: Gradebook,
+    run: Run,
+    download: Download,
+    roster: Roster,
+    matches: list[Match],
+) -> Run:
+    """Log a run with the times typed into its roster, and return it as logged."""
+    earlier = book.latest(Run, run.key)
+    run = replace(
+        run,
+        canvas_points=roster.points,
+        tools=dict(tools()),
+        has_roster=bool(roster.students),
+        labels=tuple(printable(hand_in.label) for hand_in in download.hand_ins),
+        notes=_notes(course, run, matches, bool(roster.students)),
+    )
+    book.add(run.assignment, *_from_roster(book, run, matches, earlier))
+    run = replace(run, entries=_with_team_times(run.entries))
+    if earlier:
+        run = _keep_higher_marks(course, book, run, earlier)
+    book.add(run.key, run)
+    return run
+
+
+def _notes(course: Course, run: Run, matches: list[Match], has_roster: bool) -> tuple[str, ...]:
+    if not has_roster and any(entry.participant for entry in run.entries):
+        return ("For Moodle's uploads, give its grading worksheet as the --roster.",)
+    if find_assignment(course, run.assignment).groups is not None:
+        return ()
+    if any(match.inferred for match in matches):
+        return (
+            "Most groups on the roster handed in once, so every member has that mark. To settle "
+            "this, give the assignment `groups = true` or `groups = false`.",
+        )
+    handed_in = {match.student.group for match in matches if match.hand_in} - {""}
+    if any(m.problem == "missing" and m.student.group in handed_in for m in matches):
+        return (
+            "The roster has groups, but each student was marked alone. To settle this, give the "
+            "assignment `groups = true` or `groups = false`.",
+        )
+    return ()
+
+
+def _from_roster(
+    book: Gradebook, run: Run, matches: list[Match], earlier: Run | None
+) -> list[Record]:
+    """Return new times and extensions from the roster's columns, which a fresh export will lack."""
+    roll = Roll(run)
+    seen = {}
+    for kind in (Time, Extension):
+        for *_, record in reversed(list(book.log(kind, run.assignment))):
+            if isinstance(record, Time | Extension) and record.from_roster:
+                seen[kind.table, roll.owner(record.student)] = record.value
+    # Canvas gives no times, so any in a run of format 1 were typed into its export.
+    old = earlier.entries if earlier and not earlier.tools else []
+    typed = {roll.owner(e.id): e.times.get("") for e in old if e.canvas_id and e.marked_late}
+    records: list[Record] = []
+    for entry, match in zip(run.entries, matches, strict=True):
+        student = match.student
+        if student.participant:
+            continue  # Moodle's own, which every worksheet has
+        about: dict[str, Any] = {"student": entry.id, "reason": _FROM_ROSTER, "from_roster": True}
+        time = student.submitted or typed.get(entry.id)
+        if _is_time(time) and seen.get((Time.table, entry.id)) != time:
+            records.append(Time(time=time, files=entry.files, targets=run.targets, **about))
+        if _is_time(student.due) and seen.get((Extension.table, entry.id)) != student.due:
+            records.append(Extension(until=student.due, targets=run.targets, **about))
+    return records
+
+
+def _is_time(text: str | None) -> bool:
+    with suppress(ValueError):
+        return bool(text and read_time(text, UTC))
+    return False
+
+
+def _with_team_times(entries: list[Entry]) -> list[Entry]:
+    """A time that is given for one member is that of the group's hand-in."""
+    times = {entry.label: entry.times for entry in entries if entry.team and entry.times}
+    return [
+        replace(e, times=times.get(e.label, {})) if e.team and e.work and not e.times else e
+        for e in entries
+    ]
+
+
+def _keep_higher_marks(course: Course, book: Gradebook, run: Run, earlier: Run) -> Run:
+    """Where a new engine would lower the mark of unchanged work, keep the earlier marking."""
+    olds = Roll(earlier).pair(run.entries)
+    kept: dict[str, Entry] = {}
+    for entry in run.entries:
+        old = olds.get(entry.id)
+        if old and old.engine != entry.engine and is_same_work(book, old, entry):
+            before = _as_before(book, entry, old, run)
+            kept |= {entry.id: before} if before else {}
+    if not kept:
+        return run
+    as_before = replace(run, entries=[kept.get(entry.id, entry) for entry in run.entries])
+    entries = []
+    for then, now in zip(*(derive(course, book, r).marks for r in (as_before, run))):
+        if not _is_lower(now, then):
+            entries.append(now.entry)
+            continue
+        lower = number(now.score if then.score is not None else sum(now.scores))
+        note = (
+            f"The new engine gives the same work {lower or f'no mark ({now.status})'}. The earlier "
+            "mark stands until you run `autograder class confirm`."
+        )
+        entries.append(replace(then.entry, proposed=now.entry, notes=(*then.entry.notes, note)))
+    return replace(run, entries=entries)
+
+
+def _is_lower(now: Mark, then: Mark) -> bool:
+    if then.score is None:  # still to be marked by hand
+        return round(sum(now.scores) - sum(then.scores), 4) < 0
+    return now.score is None or now.score < then.score
+
+
+def is_same_work(book: Gradebook, old: Entry, new: Entry) -> bool:
+    """Format 1 kept only what its engine read, so there, work is the same unless it shows not."""
+    if old.files or not new.files or not old.work:
+        return old.files == new.files != ""
+    then = book.work(old.work)
+    now = book.work(new.work) if new.work and book.has_result(new.result or "") else then
+    return all(now.get(name, text) == text for name, text in then.items() if name.endswith(".py"))
+
+
+def _as_before(book: Gradebook, entry: Entry, old: Entry, run: Run) -> Entry | None:
+    """Return the entry with its earlier result, fitted to today's exercises and points."""
+    result = book.result(old.result) if old.result else None
+    if not isinstance(result, Result) or not old.work:
+        return None
+    before = with_marking_of(entry, old)
+    if entry.times and old.times != entry.times and not entry.other_times:
+        before = replace(before, times=entry.times)  # a new time is none of the engine's doing
+    if entry.status != "unmatched":
+        before = replace(before, status="graded")
+    if [(e.id, e.max_score) for e in result.exercises] == list(run.points.items()):
+        return before
+    new = book.result(entry.result) if entry.result else None
+    known = {
+        e.id: e for e in (*(new.exercises if isinstance(new, Result) else ()), *result.exercises)
+    }
+    if run.points.keys() - known.keys():
+        return None
+    exercises = [
+        replace(e, score=round(e.score * points / (e.max_score or 1), 4), max_score=points)
+        for e, points in ((known[id], points) for id, points in run.points.items())
+    ]
+    fitted = Result.of(exercises, result.notes, result.warnings)
+    key = digest([fitted])
+    book.add_result(key, fitted, old.work, {})
+    return replace(before, result=key)

@@ -1,0 +1,137 @@
+"""Marks as Canvas's gradebook import and as Moodle's worksheet. What is left out is noted."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from autograder.classroom import lms
+from autograder.classroom.export import Verbatim
+from autograder.classroom.people import Roll
+from autograder.classroom.records import Reported
+from autograder.classroom.sheet import Mark, Sheet, number
+from autograder.course.key import digest
+
+_COMMENT = "Autograder: "
+_COLUMNS_NAMED = 12
+
+
+class Uploads:
+    def __init__(self, sheet: Sheet, reports: Sequence[Reported]) -> None:
+        self._sheet, self._reports = sheet, reports
+        # Every share of the full mark that we have given each student, and so may have uploaded.
+        self._given: dict[str | None, set[float]] = defaultdict(set)
+        roll = Roll(mark.entry for mark in sheet.marks)
+        for report in reports if any(mark.entry.cells for mark in sheet.marks) else ():
+            for id, score in report.scores.items():
+                if score is not None:
+                    self._given[roll.owner(id)].add(score / (report.max_score or self._maximum))
+
+    @property
+    def _maximum(self) -> float:
+        return self._sheet.max_score or 1
+
+    def canvas(self) -> list[list[str]]:
+        """Students with no mark are left out, so that an import changes nothing of theirs."""
+        sheet = self._sheet
+        marks = [mark for mark in sheet.marks if mark.entry.canvas_id]
+        if not marks or not (column := self._canvas_column(list(marks[0].entry.cells))):
+            return []
+        identity = [name for name in marks[0].entry.cells if name in lms.CANVAS_COLUMNS]
+        identity = identity if "ID" in identity else ["Student", "ID", "Section"]
+        maximum = lms.canvas_number(sheet.canvas_points.get(column, "")) or sheet.max_score
+        rows = [[*identity, column]]
+        rows.append(["    Points Possible", *[""] * (len(identity) - 1), number(maximum, 2)])
+        for mark in marks:
+            cells = {"Student": mark.entry.name} | mark.entry.cells | {"ID": mark.entry.canvas_id}
+            grade = "EX" if mark.status == "excused" else None
+            if mark.counts and mark.in_lms != "EX":
+                grade = self._grade(mark, maximum, lms.canvas_number, "Canvas")
+            if grade:
+                rows.append([*(cells.get(name, "") for name in identity), grade])
+        return rows
+
+    def _canvas_column(self, headings: list[str]) -> str | None:
+        """Return the heading to fill, saying so if it is a new one; or None if that is unclear."""
+        sheet = self._sheet
+        title = sheet.canvas_column or sheet.title
+        found = lms.canvas_columns(title, headings)
+        if len(found) == 1:
+            return found[0]
+        choices = ", ".join((found or lms.assignment_columns(headings))[:_COLUMNS_NAMED])
+        remedy = f" Set the assignment's `canvas_column` to one of: {choices}." if choices else ""
+        if found or (sheet.canvas_column and headings):
+            amount = "several columns" if found else "no column"
+            sheet.notes.append(f"There is no canvas.csv, as Canvas has {amount} {title!r}.{remedy}")
+            return None
+        if headings:
+            sheet.notes.append(f"Canvas has no column {title!r}, so canvas.csv adds one.{remedy}")
+        return title
+
+    def moodle(self) -> list[list[str]]:
+        marks = self._on_worksheet()
+        if marks and "Maximum grade" not in marks[0].entry.cells:
+            self._sheet.notes.append("There is no moodle.csv, as the worksheet is not in points.")
+        if not marks or "Maximum grade" not in marks[0].entry.cells:
+            return []
+        rows = [list(marks[0].entry.cells)]
+        for mark in marks:
+            cells = dict(mark.entry.cells)
+            maximum = lms.moodle_number(cells["Maximum grade"]) or self._sheet.max_score
+            comment = cells.get("Feedback comments")
+            if mark.counts and (grade := self._grade(mark, maximum, lms.moodle_number, "Moodle")):
+                cells["Grade"] = grade
+                if comment is not None and (not comment.strip() or _COMMENT in comment[:30]):
+                    comment = self._comment(mark)
+            elif mark.status == "excused" and mark.in_lms:
+                mark.notes.append("Moodle still has a grade, which an upload cannot remove.")
+            if comment is not None:
+                cells["Feedback comments"] = Verbatim(comment)
+            rows.append(list(cells.values()))
+        self._check_worksheet(marks)
+        return rows
+
+    def _on_worksheet(self) -> list[Mark]:
+        return [m for m in self._sheet.marks if {"Identifier", "Grade"} <= m.entry.cells.keys()]
+
+    def worksheet(self) -> str:
+        """Return a digest that changes when a worksheet is downloaded after an upload."""
+        dates = {m.entry.cells.get(lms.GRADED_AT, "") for m in self._on_worksheet()}
+        return digest(sorted(dates))[:16] if dates else ""
+
+    def _check_worksheet(self, marks: list[Mark]) -> None:
+        worksheet = self.worksheet()
+        earlier = [r.scores for r in self._reports if r.worksheet in (worksheet, "")]
+        if any(s.get(m.entry.id) not in (None, m.score) for s in earlier for m in marks):
+            self._sheet.notes.append(
+                "Marks have moved since moodle.csv was first made from this worksheet. If you have "
+                "uploaded it, Moodle will skip the rows that it graded then: download a new "
+                "worksheet, and grade again with that as the --roster."
+            )
+
+    def _grade(
+        self, mark: Mark, maximum: float, read: Callable[[str], float | None], name: str
+    ) -> str | None:
+        """Return the grade to upload, or None if somebody has entered another by hand."""
+        share, there = (mark.score or 0) / self._maximum, mark.in_lms
+        settled = "" in mark.overrides and mark.overrides[""].in_lms == mark.in_lms
+        if (entered := read(there)) is not None and not settled:
+            # Moodle may show fewer decimals than we gave it: as many as its maximum has.
+            shown = min(2, len(re.split("[.,]|$", mark.entry.cells.get("Maximum grade", ".00"))[1]))
+            ours = (round(given * maximum, 2) for given in {share, *self._given[mark.entry.id]})
+            if all(abs(entered - grade) > 0.5 * 10**-shown + 1e-9 for grade in ours):
+                mark.differs_in_lms = True
+                mark.notes.append(
+                    f"{name} has a grade of {there} that was entered by hand. It stays. "
+                    "To settle which mark counts, give it with `autograder class override`."
+                )
+                return None
+        return number(share * maximum, 2)
+
+    def _comment(self, mark: Mark) -> str:
+        """Moodle shows it as HTML."""
+        late = f", after a late penalty of {number(mark.penalty)}" if mark.penalty else ""
+        lines = [f"{_COMMENT}{number(mark.score)} of {number(self._sheet.max_score)}{late}."]
+        lines += [f"{exercise}: {advice}" for exercise, advice in mark.mistakes.items()]
+        lines += [f"{c.about}: {c.text}" if c.about else c.text for c in mark.by_hand.comments]
+        return "<br>".join(html.escape(line, quote=False) for line in lines)
