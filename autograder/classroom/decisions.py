@@ -1,13 +1,16 @@
 """Checking and logging what an instructor enters."""
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
+from autograder.classroom.folder import FILE
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.marks import derive, find_assignment
 from autograder.classroom.people import Roll, fold
@@ -18,6 +21,7 @@ from autograder.classroom.records import (
     Entry,
     Excusal,
     Extension,
+    OtherGradebooks,
     Override,
     Owner,
     Run,
@@ -195,6 +199,16 @@ def withdraw(book: Gradebook, who: str, withdrawn: bool, reason: str) -> None:
     if (id := next(ids, None)) is None:
         raise InputError(f"Nobody has the id {who!r}. The ids are in totals.csv.")
     book.add(TERM, Excusal(student=id, excused=withdrawn, reason=_reason(reason), targets=()))
+
+
+def take_in(book: Gradebook, folders: Sequence[Path]) -> None:
+    """Say which other gradebooks the term's totals take in."""
+    others = [f for f in folders if str(f) != WITHDRAW and f.resolve() != book.folder.resolve()]
+    for folder in others:
+        if not (folder / FILE).is_file():
+            raise InputError(f"{folder} has no gradebook.")
+    paths = (os.path.relpath(folder.resolve(), book.folder.resolve()) for folder in others)
+    book.add(TERM, OtherGradebooks(tuple(paths)))
 
 
 def _given_to(owner: Entry, spare: Entry, shared: bool) -> Entry:

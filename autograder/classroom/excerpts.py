@@ -4,8 +4,11 @@ This goes by indentation and not by parsing, since the code may have a syntax er
 """
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
+from autograder.course import Course
 from autograder.result import ExerciseResult
 
 _MOST_LINES = 40
@@ -42,6 +45,18 @@ def excerpts(result: ExerciseResult, files: dict[str, str]) -> list[Excerpt]:
         return []
     blocks = [own] if own and at in own else [_around(lines, at), *filter(None, [own])]
     return [Excerpt(result.file, _numbered(lines, block, at)) for block in blocks]
+
+
+def parameters(course: Course, ids: Iterable[str]) -> dict[str, list[str]]:
+    """Return the names of each exercise's parameters, as its stub has them."""
+    found = {}
+    for module, own in groupby(ids, lambda id: id.partition(".")[0]):
+        stub = course.stub(module)
+        text = stub.read_text(encoding="utf-8", errors="replace") if stub.is_file() else ""
+        for id in own:
+            if header := re.search(rf"def {re.escape(id.rpartition('.')[2])}\(([^)]*)", text):
+                found[id] = re.findall(r"(?:^|,)\s*(\w+)\s*(?=[:=,]|$)", header[1])
+    return found
 
 
 def excerpt_at(file: str, text: str, line: int) -> Excerpt:

@@ -60,7 +60,7 @@ def _for_whole_group(mark: Mark, members: list[Mark]) -> Mark:
     """Canvas sends a file to all of a group, so it may show nothing that is one member's alone."""
     entry, same = mark.entry, all(m.by_hand == mark.by_hand for m in members)
     return Mark(
-        entry=Entry("", entry.team, work=entry.work, result=entry.result, team=entry.team),
+        entry=Entry("", entry.team, work=entry.work, result=entry.result, engine=entry.engine),
         status="shared",
         by_hand=replace(mark.by_hand, notes=()) if same else ByHand(),
         late=Lateness(),

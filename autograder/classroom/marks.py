@@ -14,6 +14,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
+from autograder.classroom.excerpts import parameters
 from autograder.classroom.gradebook import Gradebook, Held
 from autograder.classroom.in_force import Decisions, in_force, modules_of
 from autograder.classroom.lateness import charge, find_lateness
@@ -90,6 +91,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         partial=_is_trial(course, book, run),
         notes=[*run.notes, *unused],
         points=run.points,
+        arguments=parameters(course, run.points),
         questions=marking.questions,
         due=assignment.due,
         time_zone=assignment.time_zone,

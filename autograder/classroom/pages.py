@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
@@ -49,7 +49,8 @@ def page_name(id: str) -> str:
 
 def stamp_of(sheet: Sheet, shown: object) -> str:
     """Return a digest of something shown, with the heading and design that it is shown under."""
-    return _digest([_design(), sheet.course, sheet.title, sheet.points, sheet.questions, shown])
+    heading = sheet.course, sheet.title, sheet.points, sheet.questions, sheet.arguments
+    return _digest([_design(), heading, shown])
 
 
 @cache
@@ -95,16 +96,10 @@ def _line_numbers(text: str) -> str:
     return "\n".join(map(str, range(1, text.count("\n") + 2)))
 
 
-def _code_spans(text: str, arguments: frozenset[str] = frozenset()) -> list[str]:
+def _code_spans(text: str, arguments: Sequence[str]) -> list[str]:
     """Split advice into prose and code by turns, so that the name of an argument stands out."""
-    names = "".join(rf"|\b{re.escape(name)}\b" for name in sorted(arguments) if len(name) > 1)
+    names = "".join(rf"|\b{re.escape(name)}\b" for name in arguments if len(name) > 1)
     return [piece.strip("`") for piece in re.split(f"({_CODE}{names})", text)]
-
-
-def _arguments(id: str, text: str) -> frozenset[str]:
-    """Return the names of an exercise's parameters, as the student's file has them."""
-    found = re.search(rf"def +{re.escape(id.rpartition('.')[2])} *\(([^)]{{0,1000}})", text)
-    return frozenset(re.findall(r"(?:^|,)\s*(\w+)\s*(?=[:=,]|$)", found[1]) if found else ())
 
 
 def render_student(
@@ -131,7 +126,6 @@ def render_student(
             "result": e,
             "score": score,
             "excerpts": excerpts(e, files),
-            "arguments": _arguments(e.id, files.get(e.file or "", "")) if e.mistake else (),
         }
         for e, score in zip(results, scores)
     ]

@@ -187,6 +187,13 @@ class Rename(Record, frozen=True):
     last_rows: dict[str, int]
 
 
+class OtherGradebooks(Record, frozen=True):
+    """The folders of other gradebooks that the term's totals take in."""
+
+    table = "other_gradebooks"
+    folders: tuple[str, ...]
+
+
 class Basis(Struct, frozen=True, omit_defaults=True):
     """What one mark rested on, so that a later report can say why it moved."""
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from autograder.classroom.download import Download
 from autograder.classroom.entries import with_marking_of
+from autograder.classroom.folder import assignment_folder
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.marks import derive, find_assignment
 from autograder.classroom.matching import Match
@@ -39,6 +40,8 @@ def follow_renames(course: Course, book: Gradebook) -> list[str]:
     certain = sorted((old, new) for old, new in pairs if olds.count(old) == news.count(new) == 1)
     for old, new in certain:
         book.rename(old, new)
+        with suppress(OSError):  # the files are written again in any case
+            assignment_folder(book.folder, old).rename(assignment_folder(book.folder, new))
     return [f"The assignment {old} is now {new}, and keeps its entries." for old, new in certain]
 
 

@@ -15,6 +15,7 @@ from autograder.classroom.sheet import Sheet
 from autograder.classroom.summary import summarise
 from autograder.classroom.uploads import Uploads
 from autograder.course import Course
+from autograder.errors import InputError
 
 
 def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path | None) -> str:
@@ -32,26 +33,32 @@ def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path 
         written.append(nbgrader)
     # Last, so that a run that is cut short leaves its changes for the next one to list.
     book.add(run.key, reported)
-    if course.settings.term.late_days and not sheet.partial:
+    graded = course.settings.assignments.keys() & book.assignments()
+    unwritten = any(not folder.assignment_folder(out, name).exists() for name in graded)
+    if (course.settings.term.late_days or unwritten) and not sheet.partial:
         others = report_moved(course, book, derive_term(course, book), out)
         moved = (moved or []) + others if others else moved
     if (out / "totals.csv").exists() and run.assignment and not sheet.partial:
         from autograder.classroom.totals_report import report_totals
 
-        report_totals(course, book, out)
-        written += [out / "totals.csv", out / "totals.html"]
+        try:
+            report_totals(course, book, out)
+            written += [out / "totals.csv", out / "totals.html"]
+        except InputError as error:
+            sheet.notes.append(f"totals.csv is out of date. {error}")
     return summarise(sheet, moved, written)
 
 
 def report_moved(course: Course, book: Gradebook, sheets: dict[str, Sheet], out: Path) -> list[str]:
-    """Rewrite any assignment whose marks have moved, as when late days were spent elsewhere."""
+    """Write any assignment that has no files, or whose marks have moved, as late days can do."""
     lines = []
     for name, sheet in sheets.items():
-        before = book.latest(Reported, name)
-        if before and before.scores == {mark.entry.id: mark.score for mark in sheet.marks}:
+        before, own = book.latest(Reported, name), folder.assignment_folder(out, name)
+        scores = {mark.entry.id: mark.score for mark in sheet.marks}
+        if own.exists() and before and before.scores == scores:
             continue
         if run := book.latest(Run, name):
-            own, moved = folder.assignment_folder(out, name), list_moved(course, book, run, sheet)
+            moved = list_moved(course, book, run, sheet)
             is_on_top = folder.is_copy(own / "index.html", out / "index.html")
             reported = _write(book, run, sheet, own)
             if is_on_top:

@@ -115,6 +115,8 @@ class Sheet(Struct, kw_only=True):
     notes: list[str]
     # By exercise id.
     points: dict[str, float]
+    # By exercise id: the names of its parameters, which advice may mention.
+    arguments: dict[str, list[str]] = {}
     questions: tuple[Question, ...] = ()
     due: datetime | None
     time_zone: str | None = None

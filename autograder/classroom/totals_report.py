@@ -1,37 +1,37 @@
 """Writing the term's totals as a CSV file, a page and a summary."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
 from autograder.classroom.export import write_csv
-from autograder.classroom.folder import assignment_folder, make_folder, write_file
-from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.folder import FILE, assignment_folder, make_folder, write_file
+from autograder.classroom.gradebook import Gradebook, open_gradebook
 from autograder.classroom.marks import by_deadline, derive_term
 from autograder.classroom.pages import render
-from autograder.classroom.records import Reported
+from autograder.classroom.records import TERM, OtherGradebooks, Reported
 from autograder.classroom.sheet import Sheet, count, number
 from autograder.classroom.summary import as_text, shortened
 from autograder.classroom.totals import Cell, Totals, add_up
 from autograder.classroom.uploads import Uploads
 from autograder.course import Course
+from autograder.errors import InputError
 
 
 def report_totals(
     course: Course,
     book: Gradebook,
     out: Path,
-    elsewhere: Mapping[str, Sheet] | None = None,
     moved: Sequence[str] = (),
 ) -> str:
-    """Write both files and return the summary. `elsewhere` has other gradebooks' marks."""
+    """Write both files and return the summary."""
     own = derive_term(course, book)
     for name, sheet in own.items():  # to find grades that were entered by hand in an LMS
         uploads = Uploads(sheet, [row.record for row in book.log(Reported, name)])
         uploads.canvas()
         uploads.moodle()
-    sheets = {**(elsewhere or {}), **own}
+    sheets = _elsewhere(course, book) | own
     totals = add_up(course, book, {n: sheets[n] for n in by_deadline(course) if n in sheets})
     if sheets.keys() - own.keys() and course.settings.term.late_days:
         totals.notes.append("Each gradebook has spent its own budget of late days.")
@@ -42,6 +42,23 @@ def report_totals(
     page = render("totals.html", totals=totals, settings=course.settings, links=links)
     write_file(out / "totals.html", f"<!doctype html>\n{page}")
     return _summary(totals, moved, out)
+
+
+def _elsewhere(course: Course, book: Gradebook) -> dict[str, Sheet]:
+    sheets: dict[str, Sheet] = {}
+    others = book.latest(OtherGradebooks, TERM)
+    for folder in (book.folder / name for name in (others.folders if others else ())):
+        if not (folder / FILE).is_file():
+            raise InputError(
+                f"{folder} has no gradebook now. Give `class totals` its --also again."
+            )
+
+        def refuse(folder: Path = folder) -> None:
+            raise InputError(f"Another run is using {folder}. Try again when it has finished.")
+
+        with open_gradebook(folder, on_wait=refuse) as other:  # waiting could be for ever
+            sheets |= derive_term(course, other)
+    return sheets
 
 
 def _table(totals: Totals) -> Iterator[Sequence[str]]:

@@ -265,24 +265,26 @@ def log(out: Path, assignment: str | None) -> None:
 
 @classroom.command()
 @click.option(
-    "--also", type=_PATH, multiple=True, metavar="DIR", help="Another gradebook's folder to add."
+    "--also",
+    type=_PATH,
+    multiple=True,
+    metavar="DIR",
+    help="The folder of another gradebook to take in from now on; `none` for no other.",
 )
 @out_option
 @course_option
 def totals(also: tuple[Path, ...], out: Path) -> None:
     """Add up the term's marks, as totals.csv and totals.html."""
+    from autograder.classroom import decisions
     from autograder.classroom.marks import derive_term
     from autograder.classroom.report import report_moved
-    from autograder.classroom.sheet import Sheet
     from autograder.classroom.totals_report import report_totals
 
-    elsewhere: dict[str, Sheet] = {}
-    for folder in also:
-        with _opened(folder) as (course, book):
-            elsewhere |= derive_term(course, book)
     with _opened(out) as (course, book):
+        if also:
+            decisions.take_in(book, also)
         moved = report_moved(course, book, derive_term(course, book), out)
-        click.echo(report_totals(course, book, out, elsewhere, moved))
+        click.echo(report_totals(course, book, out, moved))
 
 
 @classroom.command()

@@ -20,6 +20,7 @@ def stats(body="return sum(x) / len(x)", top=""):
 
 RIGHT = stats()  # 3 points
 WRONG = stats("return (min(x) + max(x)) / 2")  # 1 point, and a named mistake
+NOTHING = stats("return None")  # 1 point, since `mean` earns nothing
 # Fails only a hidden test, and tries to show its input.
 LEAKY = stats("assert max(x) < 1e6, x\n    return sum(x) / len(x)")
 WEEK = """
@@ -63,6 +64,20 @@ def rows(out):
 
 def marks(out):
     return {id: (row["status"], row["score"]) for id, row in rows(out).items()}
+
+
+def scores(out):
+    return {id: row["score"] for id, row in rows(out).items()}
+
+
+def unzipped(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
 
 
 def contents(out):

@@ -4,8 +4,11 @@ import sys
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
-from tests.engine.classroom.classes import LEAKY, RIGHT, WEEK, WRONG, is_alive, write
+from autograder.cli.classroom import classroom
+from autograder.errors import InputError
+from tests.engine.classroom.classes import LEAKY, NOTHING, RIGHT, WEEK, WRONG, is_alive, write
 
 COMMAND = [sys.executable, "-P", "-m", "autograder", "class"]
 
@@ -14,7 +17,7 @@ COMMAND = [sys.executable, "-P", "-m", "autograder", "class"]
 def warm_gradebook(shared_course, tmp_path_factory):
     """It holds the results of the usual answers, so most tests need start no judge."""
     folder = tmp_path_factory.mktemp("warm")
-    work = {f"{n}/stats.py": text for n, text in enumerate([RIGHT, WRONG, LEAKY])}
+    work = {f"{n}/stats.py": text for n, text in enumerate([RIGHT, WRONG, LEAKY, NOTHING])}
     arguments = [write(folder / "class", work), "--only=stats", "--jobs=1", "--out", folder]
     subprocess.run([*COMMAND, "grade", *arguments], cwd=shared_course.root, check=True)
     return folder / "gradebook.sqlite"
@@ -41,6 +44,45 @@ def run(cli, course, out):
         return done.stdout + done.stderr
 
     return run
+
+
+@pytest.fixture
+def settings(run, course):
+    """The course's pyproject.toml, which ends inside the assignment "week"."""
+    return course.root / "pyproject.toml"
+
+
+@pytest.fixture
+def do(settings, out):
+    """Runs a `class` command in this process, which is quicker, and gives all that it printed."""
+
+    def do(command, *arguments, refused=False, assignment="week"):
+        options = ["--out", out, "--course", settings.parent] + ["--jobs=1"] * (command == "grade")
+        if assignment and command not in ("totals", "withdraw"):
+            options.append(f"--assignment={assignment}")
+        words = map(str, [command, *options, *arguments])
+        try:
+            done = CliRunner().invoke(classroom, words, catch_exceptions=False)
+        except InputError as error:
+            assert refused, error
+            return str(error)
+        assert done.exit_code == 0 and not refused, done.output
+        return done.output
+
+    return do
+
+
+@pytest.fixture
+def grade_class(do, tmp_path):
+    """Grades a class of {path: text}, which takes the place of any before it."""
+
+    def grade(files, roster=None, *arguments, **options):
+        shutil.rmtree(tmp_path / "class", ignore_errors=True)
+        if roster:
+            arguments += ("--roster", write(tmp_path, {"roster.csv": roster}) / "roster.csv")
+        return do("grade", write(tmp_path / "class", files), *arguments, **options)
+
+    return grade
 
 
 @pytest.fixture

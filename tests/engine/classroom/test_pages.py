@@ -1,8 +1,14 @@
+import re
 import shutil
+from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 
-from tests.engine.classroom.classes import LEAKY, RIGHT, WRONG, rows, stats, write
+from autograder.classroom.excerpts import excerpts
+from autograder.classroom.gradebook import Gradebook
+from autograder.result import ExerciseResult, Result, Verdict
+from tests.engine.classroom.classes import LEAKY, NOTHING, RIGHT, WRONG, rows, stats, write
 
 ATTACK = "</pre></script><img src=x onerror=document.title=1>{{7*7}}"
 
@@ -88,3 +94,146 @@ def test_feedback_holds_nothing_hidden_and_nobody_else(run, out, tmp_path):
         assert "7654321" not in text
         assert "href" not in text
         assert not any(other in text.partition("<body>")[2] for other in feedback.keys() - {id})
+
+
+@pytest.fixture
+def results(monkeypatch):
+    """Gives every student a result with all that a page may have to show."""
+    tests = (
+        Verdict("Examples", False, True),
+        Verdict("Varied", True, False, 37),
+    )
+    failure = "Failed: A title\n  Called:   mean([" + "1.25, " * 30 + "])"
+    mean = ExerciseResult(
+        "stats.mean", "failed", 0.3333, 2, failure, "Divide x by `len`.", tests, "stats.py", 7
+    )
+    mean = replace(mean, working="It is right on 37% of ordinary input.")
+    other = ExerciseResult("stats.deviations", "passed", 0.996, 1, put_right=("stats.mean",))
+    result = Result.of([mean, other], ("For the student.",), ("For the instructor.",))
+    monkeypatch.setattr(Gradebook, "result", lambda book, key: result)
+
+
+def figures(page, selector):
+    texts = page.locator(selector).all_text_contents()
+    return [Decimal(text.replace("−", "-").partition("/")[0]) for text in texts]
+
+
+def test_the_working_is_shown_and_the_figures_add_up(results, grade_class, do, out, page):
+    files = {f"{id}/stats.py": RIGHT for id in "ab"}
+    said = grade_class(files | {f"{id}/timestamp.txt": "2026-10-25 10:00" for id in "ab"})
+    assert "For the instructor." in said
+    do("adjust", "a", "0.25", "--reason=x")
+    do("override", "b", "2", "--reason=x")
+    for id, working in {"a": "the penalty for 2 days is 20%", "b": "being 2 days late"}.items():
+        page.goto((out / f"feedback/{id}.html").as_uri())
+        *steps, mark = figures(page, "#working td")
+        assert sum(steps) == mark == figures(page, ".figures b")[0]
+        assert sum(figures(page, ".row > :last-child")) == steps[0] == Decimal("1.3293")
+        assert figures(page, "h2 > span:last-child") == steps[:1]
+        page.locator("summary").press("Enter")
+        text = page.inner_text("body")
+        shown = ["right on 37% of ordinary", "Varied (hidden): 37%", "stats.mean put right"]
+        assert all(words in text for words in [working, "For the student.", *shown])
+        assert "For the instructor." not in text
+    assert page.locator(".advice code").all_text_contents() == ["x", "len"]
+
+
+def test_a_failure_has_its_function_beside_it(grade_class, out, page):
+    grade_class({"a/stats.py": stats("return total / len(x)", top="pass\n" * 200)})
+    for kind in ("students", "feedback"):
+        page.goto((out / kind / "a.html").as_uri())
+        article = page.locator("[id='stats.mean']")
+        assert article.locator("mark").text_content() == "    return total / len(x)\n"
+        failure, code = (article.locator(c).first.bounding_box() for c in (".failure", ".code"))
+        assert code["x"] > failure["x"] + failure["width"] and abs(code["y"] - failure["y"]) < 50
+
+
+def test_a_function_is_cut_out_of_any_code():
+    method = '    def add(\n        self,\n    ):\n        """One.\n\n        Two.\n        """\n'
+    text = f"class Tally:\n    def other(self): pass\n\n{method}        return 1 / / 0\n\nx = 1\n"
+    result = ExerciseResult("t.Tally.add", "error", 0, 1, "  return 1 / / 0", file="t.ipynb")
+    ((_, lines),) = excerpts(result, {"t.ipynb": text})
+    assert [line.number for line in lines] == [4, 5, 6, 7, None, 10, 11]
+    assert [line.text for line in lines if line.marked] == ["    return 1 / / 0"]
+    long = "def add():\n" + "    x = 1\n" * 500
+    ((_, lines),) = excerpts(replace(result, id="t.add", line=300), {"t.ipynb": long})
+    assert len(lines) < 50 and [line.number for line in lines if line.marked] == [300]
+
+
+@pytest.fixture
+def report(grade_class, do, out):
+    grade_class({f"s{n:02}/stats.py": RIGHT if n % 2 else NOTHING for n in range(60)})
+    do("totals")
+    return out
+
+
+@pytest.mark.parametrize(("name", "heading"), [("index.html", "Mark"), ("totals.html", "Total")])
+def test_back_keeps_the_sort_and_the_search(report, page, name, heading):
+    page.goto((report / name).as_uri())
+    for _ in range(2):
+        page.locator("th").get_by_text(heading, exact=True).press("Enter")
+    assert page.inner_text("[aria-sort=descending]") == heading
+    assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
+    page.fill("input", "nobody")
+    assert page.inner_text("#found") == "No student matches “nobody”."
+    page.fill("input", " s1 ")
+    shown = ids(page)
+    assert (len(shown), shown[:2]) == (10, ["s11", "s13"])
+    page.locator("tbody tr:not([hidden]) a").first.click()
+    page.wait_for_url("**/s11.html")
+    page.go_back()
+    assert (ids(page), page.input_value("input")) == (shown, " s1 ")
+    assert page.inner_text("[aria-sort=descending]") == heading
+
+
+def test_the_report_works_by_keyboard(report, page):
+    page.goto((report / "index.html").as_uri())
+    page.locator("tbody .strip").last.focus()
+    for _ in range(70):
+        page.keyboard.press("Shift+Tab")
+        assert page.evaluate(
+            "document.activeElement.getBoundingClientRect().top"
+            " >= document.querySelector('thead').getBoundingClientRect().bottom"
+        )
+    page.keyboard.press("Home")
+    assert page.inner_text("#tip") == "stats.mean: 0%"
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text("#tip") == "stats.deviations: 100%"
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/s24.html#stats.deviations")
+
+
+# The least contrast between any text and the nearest background behind it, as WCAG defines it.
+CONTRAST = """() => {
+  const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3)
+    .map((v) => (v /= 255) <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4)
+    .reduce((sum, v, n) => sum + v * [0.2126, 0.7152, 0.0722][n], 0.05);
+  const behind = (e, colour = getComputedStyle(e).backgroundColor) =>
+    colour.startsWith("rgba") ? behind(e.parentElement) : colour;
+  const ratios = [...document.querySelectorAll("body *")]
+    .filter((e) => [...e.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+    .map((e) => light(getComputedStyle(e).color) / light(behind(e)));
+  return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
+}"""
+
+
+def test_pages_fit_a_phone_in_both_themes(results, grade_class, do, out, page):
+    grade_class({"student-01/stats.py": RIGHT}, "id\nstudent-01\nstudent-02\n")
+    do("totals")
+    page.set_viewport_size({"width": 340, "height": 640})
+    for name in ("index", "totals", "students/student-01", "feedback/student-01"):
+        page.goto((out / f"{name}.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 340
+        words = page.locator(".row code, .who a, .exercise")
+        assert set(words.evaluate_all("all => all.map(e => e.getClientRects().length)")) <= {1}
+        for theme in ("light", "dark"):
+            page.emulate_media(color_scheme=theme)
+            colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+            assert (int(re.findall(r"\d+", colour)[0]) < 50) == (theme == "dark")
+            assert page.evaluate(CONTRAST) >= 4.5
+    # A line that wraps goes on to the right of where it began.
+    starts = page.locator(".failure span").last.evaluate(
+        "e => { const r = new Range(); r.selectNode(e.lastChild);"
+        " return [...r.getClientRects()].map(box => box.left) }"
+    )
+    assert min(starts[1:]) > starts[0]

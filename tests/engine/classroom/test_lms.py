@@ -1,0 +1,280 @@
+"""What each LMS gives, and what it takes back."""
+
+import ast
+import io
+import json
+import re
+
+import pytest
+
+from tests.engine.classroom.classes import (
+    LEAKY,
+    NOTHING,
+    RIGHT,
+    edit,
+    marks,
+    rows,
+    scores,
+    table,
+    unzipped,
+    write,
+    zipped,
+)
+
+ON_TIME, LATE = "Friday, 23 October 2026, 9:00 AM", "Sunday, 25 October 2026, 9:00 AM"
+CANVAS = """Student,ID,Section,Quiz (5),Week 1 (77)
+    Points Possible,,,5.00,30.00
+"One, Student",101,A,,
+"Two, Student",102,A,,
+"Three, Student",103,A,,
+"""
+ROSTER = "id,name,email\n" + "".join(
+    f"s_{n},Student {name},s{n}@example.edu\n" for n, name in enumerate(["Nil", "One", "Two"])
+)
+
+
+def worksheet(*students):
+    """Moodle's, with participants from 7 up. Each student is the cells that are not the usual."""
+    table = [
+        {
+            "Identifier": f"Participant {7 + n}",
+            "Full name": f"Student {'ABC'[n]}",
+            "Email address": "abc"[n],
+            "Status": "Submitted for grading",
+            "Grade": "",
+            "Maximum grade": "60.00",
+            "Last modified (submission)": ON_TIME,
+            "Last modified (grade)": "-",
+            "Feedback comments": "",
+        }
+        | cells
+        for n, cells in enumerate(students)
+    ]
+    lines = [table[0].keys(), *(row.values() for row in table)]
+    return "".join(",".join(f'"{cell}"' for cell in line) + "\n" for line in lines)
+
+
+def folders(*answers):
+    return {
+        f"Student {'ABC'[n]}_{7 + n}_assignsubmission_file/stats.py": answer
+        for n, answer in enumerate(answers)
+    }
+
+
+def uploaded(out, column="Grade"):
+    return [row[column] for row in table(out / "moodle.csv")]
+
+
+def test_moodle_s_extensions_and_due_dates_count(grade_class, out):
+    late = {"Last modified (submission)": LATE, "Due date": "Friday, 23 October 2026, 5:00 PM"}
+    granted = "Submitted - Extension granted until: Monday, 26 October 2026, 8:00 AM - Graded"
+    students = late | {"Status": granted}, late | {"Due date": LATE}, late
+    grade_class(folders(RIGHT, RIGHT, RIGHT), worksheet(*students))
+    assert uploaded(out) == ["60", "60", "48"]
+
+
+def test_a_draft_is_listed_and_a_grade_entered_by_hand_stays(grade_class, do, out):
+    sheet = worksheet({"Status": "Draft (not submitted)"}, {"Grade": "41.00"})
+    said = grade_class(folders(RIGHT, NOTHING), sheet)
+    assert "a (graded): Moodle has it as a draft" in said
+    assert "b (graded): Moodle has a grade of 41.00 that was entered by hand" in said
+    assert uploaded(out) == ["60", "41.00"]
+    assert "another grade in the LMS: b" in do("totals")
+    do("override", "b", "1.5", "--reason=settled")
+    assert uploaded(out) == ["60", "30"]
+
+    # Our own grade comes back in the next worksheet, and may be replaced. A newer one may not.
+    said = grade_class(folders(NOTHING, NOTHING), worksheet({"Grade": "60.00"}, {"Grade": "55"}))
+    assert uploaded(out) == ["20", "55"]
+
+
+def test_a_second_upload_needs_a_new_worksheet(grade_class):
+    assert "new worksheet" not in grade_class(folders(NOTHING), worksheet({}))
+    assert "download a new worksheet" in grade_class(folders(RIGHT), worksheet({}))
+    fresh = worksheet({"Grade": "20.00", "Last modified (grade)": LATE})
+    assert "new worksheet" not in grade_class(folders(RIGHT), fresh)
+
+
+def test_moodle_s_decimals_and_comments_come_back_as_they_were(grade_class, out):
+    comment = "- see why n &gt;= 2; -1 is wrong"
+    grade_class(
+        folders(RIGHT), worksheet({"Maximum grade": "20.000", "Feedback comments": comment})
+    )
+    assert (uploaded(out), uploaded(out, "Feedback comments")) == (["20"], [comment])
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert (Abgabe),"
+        "Zuletzt geändert (Bewertung)\nTeilnehmer/in7,Student A,,,60,-,-\n",
+        "Identifiant,Nom complet,Statut,Note\nParticipant 7,Student A,,\n",
+    ],
+)
+def test_a_worksheet_in_another_language_is_refused(grade_class, sheet):
+    assert "Choose English" in grade_class(folders(RIGHT), sheet, refused=True)
+
+
+def test_a_moodle_group_s_number_is_no_participant_s(grade_class, do, out):
+    sheet = worksheet({"Group": "Red"}, {"Group": "Team_B"}, {"Group": "Team_B"})
+    files = {"Team B_7_assignsubmission_file/stats.py": RIGHT}
+    grade_class(files | {"Gone_8_assignsubmission_file/stats.py": NOTHING}, sheet)
+    assert scores(out) == {"a": "", "b": "3", "c": "3", "Gone_8": "1"}
+    do("adjust", "c", "-1", "--reason=a private matter")
+    assert uploaded(out) == ["", "60", "40"]
+    pages = unzipped(out / "moodle-feedback.zip")
+    assert [name.split("_")[1] for name in pages] == ["8", "9"]
+    assert [b"2 / 3" in page for page in pages.values()] == [False, True]
+
+    assert "give its grading worksheet" in grade_class(files)
+    assert not (out / "moodle-feedback.zip").exists()
+
+
+def test_canvas_s_late_flag_costs_a_day_until_a_time_is_given(grade_class, do, out):
+    files = {"onestudent_LATE_101_1_stats.py": RIGHT, "twostudent_LATE_102_2_stats.py": RIGHT}
+    files["threestudent_103_3_stats.py"] = RIGHT
+    said = grade_class(files, CANVAS)
+    assert scores(out) == {"101": "2.7", "102": "2.7", "103": "3"}
+    assert "2 late" in said and not rows(out)["103"]["notes"]
+
+    do("time", "101", "2026-10-26 09:00")
+    typed = CANVAS.replace("(77)", "(77),submitted").replace("102,A,,", "102,A,,,2026-10-25 09:00")
+    for roster in (typed, CANVAS):  # the second is a fresh export
+        grade_class(files, roster)
+        assert scores(out) == {"101": "2.1", "102": "2.4", "103": "3"}
+    do("time", "102", "2026-10-23 09:00")
+    grade_class(files, typed)
+    assert scores(out)["102"] == "3"
+
+
+@pytest.mark.parametrize("group", ["4 Squares", "Lab_2", "7"])
+def test_a_canvas_group_gets_one_mark_and_one_shared_page(grade_class, do, out, settings, group):
+    name = f"{group.lower().replace(' ', '')}_102_55_stats.py"
+    assert "seems to be a group's" in grade_class({name: NOTHING}, CANVAS)
+    assert scores(out) == {"101": "", "102": "1", "103": ""}
+
+    members = f"name,canvas_user_id,group_name\nA,101,{group}\nB,102,{group}\nC,103,\n"
+    write(settings.parent, {"teams.csv": members})
+    settings.write_text(settings.read_text() + 'groups = "teams.csv"\n')
+    grade_class({name: NOTHING}, CANVAS)
+    do("override", "101", "2.71", "--reason=x")
+    assert scores(out) == {"101": "2.71", "102": "1", "103": ""}
+    (text,) = unzipped(out / "canvas-feedback.zip").values()
+    assert b"mean: 0 / 2" in text
+    assert not re.search(rb"2\.71|10[12]|Student", text)
+
+
+def test_the_canvas_column_is_never_a_silent_guess(grade_class, do, out, settings):
+    files = {"onestudent_101_1_stats.py": RIGHT}
+    edit(settings, "Week 1", "First week")
+    said = grade_class(files, CANVAS)
+    assert "no column 'First week', so canvas.csv adds one" in said and "Quiz (5), Week 1" in said
+    settings.write_text(settings.read_text() + 'canvas_column = "quiz"\n')
+    do("excuse", "102", "--reason=x")
+    assert [row["Quiz (5)"] for row in table(out / "canvas.csv")] == ["5", "5", "EX"]
+    assert "several columns" in grade_class(files, CANVAS.replace("Week 1", "Quiz"))
+    assert not (out / "canvas.csv").exists()
+
+
+def test_a_grade_entered_in_canvas_stays(grade_class, out):
+    said = grade_class({"a_101_1_stats.py": RIGHT}, CANVAS.replace("101,A,,", "101,A,,12.00"))
+    assert "Canvas has a grade of 12.00" in said and len(table(out / "canvas.csv")) == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "extra"),
+    [
+        (
+            "Week_1_s_1_attempt_2026-10-22-09-00-00_stats.py",
+            "Week_1_s_1_attempt_2026-10-24-09-00-00_stats.py",
+            "Week_1_s_1_attempt_2026-10-24-09-00-00.txt",
+        ),
+        (
+            "55-9 - Student One - Oct 9, 2026 1130 PM - stats.py",
+            "55-9 - Student One - Oct 24, 2026 900 AM - stats.py",
+            "index.html",
+        ),
+        (
+            "55-9 - One Student - 9 October 2026 1130/stats (1).py",
+            "55-9 - One Student - 24 October 2026 0900/stats.py",
+            "index.html",
+        ),
+    ],
+)
+def test_blackboard_and_brightspace_give_the_last_attempt(grade_class, out, first, second, extra):
+    grade_class({first: RIGHT, second: NOTHING, extra: "About the attempt"}, ROSTER)
+    assert scores(out) == {"s_0": "", "s_1": "0.9", "s_2": ""}
+    assert not rows(out)["s_1"]["notes"]
+
+
+def test_gradescope_s_export_gives_groups_and_times(do, out, tmp_path):
+    metadata = """---
+submission_5:
+  :submitters:
+  - {":name": Student One, ":sid": , ":email": S1@example.edu}
+  - {":name": Student Two, ":sid": s_2, ":email": }
+  :created_at: 2026-10-24 01:00:00.123456000 -07:00
+submission_6:
+  :submitters:
+  - {":name": A Stranger, ":sid": 007}
+  :created_at: 2026-10-22 01:00:00.000000000 Z
+"""
+    files = {"submission_5/stats.py": RIGHT, "submission_6/stats.py": NOTHING}
+    files["submission_metadata.yml"] = metadata
+    export = zipped(tmp_path / "e.zip", {f"assignment_1_export/{n}": t for n, t in files.items()})
+    do("grade", export, "--roster", write(tmp_path, {"r.csv": ROSTER}) / "r.csv")
+    assert scores(out) == {"s_0": "", "s_1": "2.7", "s_2": "2.7", "007": "1"}
+    assert (marks(out)["007"][0], rows(out)["007"]["days_late"]) == ("unmatched", "0")
+    files["submission_metadata.yml"] = "submission_5: ["
+    assert "Export it again" in do("grade", zipped(tmp_path / "bad.zip", files), refused=True)
+
+
+def test_a_name_that_holds_one_student_s_is_matched(grade_class, out):
+    files = {"hw-3-s_0/stats.py": RIGHT, "stats (2) - Student One.py": NOTHING}
+    files |= {"s2@example.edu_9_stats.py": RIGHT, "s2@example.edu_10_stats.py": NOTHING}
+    grade_class(files | {"s_0 and s_1/stats.py": RIGHT}, ROSTER)
+    assert [marks(out)[f"s_{n}"] for n in range(3)] == [("graded", score) for score in "311"]
+    assert marks(out)["s_0 and s_1"][0] == "unmatched"
+
+
+def test_brightspace_s_roster_and_a_zip_that_does_not_declare_its_names(do, out, tmp_path):
+    roster = "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
+    write(tmp_path, {"r.csv": roster + "#007,#s1,One,Student,#\n#008,#s2,Twø,Student,#\n"})
+    path = zipped(tmp_path / "c.zip", {"s1/stats.py": RIGHT, "Student Tw@@/stats.py": NOTHING})
+    path.write_bytes(path.read_bytes().replace(b"Tw@@", "Twø".encode()))
+    do("grade", path, "--roster", tmp_path / "r.csv")
+    assert scores(out) == {"007": "3", "008": "1"}
+
+
+def test_feedback_zips_hold_nothing_hidden_and_nobody_else(grade_class, do, out, course, tmp_path):
+    cell = {"cell_type": "code", "metadata": {}, "source": LEAKY + "    # own-102", "outputs": []}
+    files = {
+        "onestudent_101_1_stats.py": LEAKY.replace("x\n    return", "x  # own-101\n    return"),
+        "twostudent_102_2_stats.ipynb": json.dumps({"nbformat": 4, "cells": [cell]}),
+        "threestudent_103_3_work.zip": zipped(tmp_path / "w.zip", {"stats.py": LEAKY}).read_bytes(),
+    }
+    grade_class(files | {"stranger_999_4_stats.py": LEAKY}, CANVAS)
+    do("override", "101", "1", "--reason=a private matter")
+    assert "7654321" in (out / "students/101.html").read_text()
+    found = unzipped(out / "canvas-feedback.zip")
+    assert list(found) == list(files)
+    # Canvas shows each under the name of the file handed in.
+    script, notebook, archive = found.values()
+    assert ast.parse(script).body == [] and b"own-101" in script
+    texts = [script.decode(), json.loads(notebook)["cells"][0]["source"]]
+    texts.append(unzipped(io.BytesIO(archive))["feedback.html"].decode())
+
+    sheet = worksheet({"Full name": "One, Student"}, {"Full name": "Two, Student"})
+    grade_class({f"Student_{n}_assignsubmission_file_/stats.py": LEAKY for n in (7, 8)}, sheet)
+    pages = unzipped(out / "moodle-feedback.zip")
+    assert next(iter(pages)) == "One, Student_7_assignsubmission_file_/feedback.html"
+    texts += [page.decode() for page in pages.values()]
+
+    solution = {line.strip() for line in course.solution("stats").read_text().split("\n")}
+    secrets = {"7654321", "a private matter", "stranger"}
+    secrets |= {line for line in solution if line.startswith("return") and line not in LEAKY}
+    assert len(secrets) > 3
+    for text, name in zip(texts, ["One", "Two", "Three", "One", "Two"], strict=True):
+        assert "Large values" in text
+        assert set(re.findall(r"(\w+), Student", text)) == {name}
+        assert not [secret for secret in secrets if secret in text]

@@ -1,0 +1,136 @@
+import math
+from fractions import Fraction
+
+import pytest
+
+from tests.engine.classroom.classes import NOTHING, RIGHT, WEEK, edit, scores, table
+from tests.engine.classroom.terms import FREE_DAYS, SETTINGS, WEIGHTS, make_term
+
+
+def totals(out):
+    return {row["id"]: row for row in table(out / "totals.csv")}
+
+
+def expected_total(facts):
+    """From the term's facts and the rules in the docs, in exact arithmetic."""
+    free, shares = FREE_DAYS, {}
+    for week, fact in enumerate(facts):
+        if fact.excused:
+            continue
+        if fact.override is not None:
+            points = Fraction(fact.override)
+        elif fact.unreadable:
+            return None
+        elif fact.points is None:
+            points = 0
+        else:
+            days = max(0, math.ceil(fact.hours_late / 24) - fact.extension_days)
+            spent = min(free, days) if days - free <= 4 else 0
+            free, days = free - spent, days - spent
+            points = fact.points * (1 - Fraction(15, 100) * days if days <= 4 else 0)
+            points = max(0, points + Fraction(fact.adjustment))
+        shares[week] = Fraction(points) / 3
+
+    def average(weeks):
+        return sum(shares[w] * WEIGHTS[w] for w in weeks) / sum(WEIGHTS[w] for w in weeks)
+
+    lowest = min(shares.keys() - {5}, key=lambda week: (shares[week], -WEIGHTS[week]))
+    return float(100 * max(average(shares), average(shares.keys() - {lowest})))
+
+
+@pytest.mark.parametrize(
+    ("size", "decisions"), [(15, 4), pytest.param(200, 16, marks=pytest.mark.slow)]
+)
+def test_a_term_s_totals_equal_an_independent_calculation(
+    do, out, settings, tmp_path, size, decisions
+):
+    edit(settings, WEEK, SETTINGS)
+    term = make_term(tmp_path, size, decisions)
+    for command, assignment, *arguments in term.commands:
+        do(command, *arguments, assignment=assignment)
+    do("totals")
+    found = totals(out)
+    assert found.keys() == term.facts.keys()
+    left = found.pop(term.drop_out)
+    assert (left["status"], left["total"]) == ("withdrawn", "")
+    for id, row in found.items():
+        total = float(row["total"]) if row["total"] else None
+        assert total == pytest.approx(expected_total(term.facts[id]), abs=0.00501), id
+    # Late days that the regrade moved have reached the later weeks' own files.
+    for name in (f"w{week}" for week in range(6)):
+        for id, score in scores(out / "assignments" / name).items():
+            if score and id in found:
+                assert float(found[id][name]) == pytest.approx(float(score) * 100 / 3, abs=0.00501)
+
+
+@pytest.fixture
+def two_weeks(settings):
+    second = WEEK.replace(".week]", ".next]").replace("2026-10-23", "2026-10-30")
+    settings.write_text(settings.read_text() + second)
+
+
+def test_work_with_no_mark_is_never_a_silent_zero(grade_class, do, out, settings, two_weeks):
+    roster = "id\nheld\nmissing\nexcused\nextended\n"
+    grade_class(
+        {f"{id}/stats.py": RIGHT for id in [*roster.split()[1:], "left"]}, roster + "left\n"
+    )
+    assert "Not graded yet, and left out: next." in do("totals")
+    assert {(row["total"], row["status"]) for row in totals(out).values()} == {("100", "so far")}
+
+    grade_class({"held/work.pdf": "%PDF"}, roster, assignment="next")
+    do("excuse", "excused", "--reason=x", assignment="next")
+    do("extend", "extended", "2999-01-01 10:00", "--reason=x", assignment="next")
+    assert {id: (row["total"], row["so_far"], row["next"]) for id, row in totals(out).items()} == {
+        "held": ("", "100", "unreadable"),
+        "missing": ("50", "50", "0"),
+        "excused": ("100", "100", "excused"),
+        "extended": ("", "100", "not yet due"),
+        "left": ("", "100", "not on the roster"),
+    }
+    assert "Falling behind:\n  missing: missed next\n" in do("totals")
+    grade_class({"whose/stats.py": RIGHT}, roster, assignment="next")
+    assert totals(out)["missing"]["next"] == "may be unmatched"
+
+    settings.write_text(settings.read_text() + "weight = 2\n")
+    assert "have a weight, but not week" in do("totals", refused=True)
+    assert "have a weight, but not week" in do("report")
+
+
+def test_a_student_is_one_row_whatever_each_week_calls_them(grade_class, do, out, two_weeks):
+    grade_class({"S1/stats.py": RIGHT, "s2/stats.py": RIGHT}, "id,email\nS1,\ns2,two@example.edu\n")
+    files = {"s1/stats.py": NOTHING, "two@example.edu/stats.py": RIGHT}
+    grade_class(files, assignment="next")
+    do("totals")
+    found = {id: row["total"] for id, row in totals(out).items()}
+    assert found == {"s1": "66.67", "two@example.edu": "100"}
+
+
+def test_moodle_s_numbers_are_not_taken_for_ids(grade_class, do, out, two_weeks):
+    def work(*labels):
+        names = (f"{label}_assignsubmission_file/stats.py" for label in labels)
+        return dict(zip(names, [RIGHT, NOTHING]))
+
+    grade_class(work("Student One_7", "Student Two_8"))
+    grade_class(work("Student One_8", "Student Two_9"), assignment="next")
+    do("totals")
+    found = {row["name"]: row["total"] for row in totals(out).values()}
+    assert found == {"Student One": "100", "Student Two": "33.33"}
+
+
+def test_a_final_assignment_keeps_its_late_days(grade_class, do, out, settings, two_weeks):
+    settings.write_text(settings.read_text() + "[tool.autograder.term]\nlate_days = 2\n")
+    grade_class({"a/stats.py": RIGHT})
+    grade_class({"a/stats.py": RIGHT, "a/timestamp.txt": "2026-11-01 10:00"}, assignment="next")
+    assert "In next, a: 3 -> 2.7" in do("time", "a", "2026-10-24 10:00")
+    do("finalise", assignment="next")
+    do("time", "a", "2026-10-25 10:00")
+    assert [scores(out / "assignments" / name)["a"] for name in ("week", "next")] == ["2.7"] * 2
+
+
+def test_an_assignment_in_another_gradebook_can_be_added(grade_class, do, out, two_weeks, tmp_path):
+    grade_class({"a/stats.py": RIGHT})
+    grade_class({"a/stats.py": NOTHING}, None, "--out", tmp_path / "other", assignment="next")
+    do("totals", "--also", tmp_path / "other")
+    assert totals(out)["a"]["total"] == "66.67"
+    do("report")
+    assert totals(out)["a"]["total"] == "66.67"

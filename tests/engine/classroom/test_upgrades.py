@@ -1,0 +1,101 @@
+"""A gradebook of format 1 opens whole, and a new engine lowers no mark unasked."""
+
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from autograder.course import key
+from tests.engine.classroom.classes import NOTHING, RIGHT, contents, edit, rows, scores, table
+
+OLD = Path(__file__).with_name("format-1")
+# Opens the gradebook, and is killed just before its nth SQL statement.
+KILLED = """
+import os, pathlib, signal, sqlite3, sys
+from autograder.classroom.gradebook import open_gradebook
+from autograder.classroom.records import Excusal
+left, connect = [None] * int(sys.argv[2]), sqlite3.connect
+def traced(*arguments, **options):
+    db = connect(*arguments, **options)
+    db.set_trace_callback(lambda _: left.pop() if left else os.kill(os.getpid(), signal.SIGKILL))
+    return db
+sqlite3.connect = traced
+with open_gradebook(pathlib.Path(sys.argv[1])) as book:
+    book.add("week", Excusal(student="108", excused=True, reason="x", targets=()))
+"""
+
+
+@pytest.fixture
+def out(tmp_path):
+    (tmp_path / "out").mkdir()
+    shutil.copy(OLD / "book.sqlite", tmp_path / "out/gradebook.sqlite")
+    return tmp_path / "out"
+
+
+def add_a_test_of_tuples(course):
+    with course.suite("stats", hidden=True).open("a") as suite:
+        suite.write('\n    def test_tuples(self):\n        """Tuples"""\n')
+        suite.write('        agree("deviations", (1.0, 2.0))\n')
+
+
+def test_a_gradebook_of_format_1_opens_whole(do, out):
+    before = contents(out)
+    assert "moved:\n  none" in do("report")
+    for new, old in zip(table(out / "grades.csv"), table(OLD / "grades.csv"), strict=True):
+        assert new | {"notes": ""} == old | {"notes": ""}
+    assert table(out / "canvas.csv") == table(OLD / "canvas.csv")
+    assert all(reason in do("log") for reason in ("Illness", "Right method", "Oral exam"))
+    after = contents(out)
+    assert all(after[name][: len(found)] == found for name, found in before.items())
+
+
+def test_a_migration_killed_at_any_statement_loses_nothing(do, out):
+    before = contents(out)
+    for statements in count():
+        shutil.copy(OLD / "book.sqlite", out / "gradebook.sqlite")
+        done = subprocess.run([sys.executable, "-c", KILLED, out, str(statements)], timeout=60)
+        assert contents(out) == before
+        do("report")
+        assert scores(out) == scores(OLD)
+        if done.returncode != -signal.SIGKILL:
+            break
+    assert (done.returncode, rows(out)["108"]["status"]) == (0, "excused")
+    assert statements > 10
+    with closing(sqlite3.connect(out / "gradebook.sqlite")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_the_first_regrade_after_an_upgrade_lowers_only_changed_work(grade_class, do, out):
+    files = {path.name: path.read_text() for path in (OLD / "class").iterdir()}
+    files["onestudent_101_1_stats.py"] = NOTHING
+    fresh_export = (OLD / "export.csv").read_text().replace("2026-10-25 12:00", "")
+    for _ in range(2):
+        said = grade_class(files, fresh_export)
+        # Canvas's flag now costs a day.
+        assert "102 (graded): The new engine gives the same work 2.7" in said
+        assert scores(out) == scores(OLD) | {"101": "1"}
+    assert "102: 3 -> 2.7 (was on time, and is now 1 day late" in do("confirm")
+
+
+def test_a_new_engine_s_lower_mark_waits_to_be_confirmed(grade_class, do, out, course, monkeypatch):
+    weak = RIGHT.replace("np.asarray(x)", "np.array(x.copy())")
+    files = {"a/stats.py": weak, "b/stats.py": weak, "c/stats.py": weak}
+    grade_class(files)
+    add_a_test_of_tuples(course)
+    edit(course.root / "course/stats.toml", "points = 2", "points = 4")
+    monkeypatch.setitem(key.tools(), "autograder", "the next")
+    said = grade_class(files | {"c/stats.py": weak + "# changed\n"})
+    lower = scores(out)["c"]
+    assert float(lower) < 5 and scores(out) == {"a": "5", "b": "5", "c": lower}
+    assert f"a, b (graded): The new engine gives the same work {lower}." in said
+    assert "a (lower mark to confirm)" in do("finalise", refused=True)
+
+    assert f"a: 5 -> {lower} (a new engine marked it: stats.deviations 1 -> " in do("confirm", "a")
+    grade_class(files)
+    assert scores(out) == {"a": lower, "b": "5", "c": lower}
