@@ -101,7 +101,8 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         has_roster=run.has_roster,
     )
     points, maximum = sheet.all_points, sheet.max_score
-    columns = canvas_columns(sheet.canvas_column or sheet.title, list(run.canvas_points))
+    headings = next((list(entry.cells) for entry in run.entries if entry.canvas_id), [])
+    columns = canvas_columns(sheet.canvas_column or sheet.title, headings)
     spent = _free_days_spent(run, others)
     for entry in run.entries:
         mark = _automatic(entry, book)

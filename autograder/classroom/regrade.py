@@ -75,7 +75,6 @@ def log_run(
         notes=_notes(course, run, matches, bool(roster.students)),
     )
     book.add(run.assignment, *_from_roster(book, run, matches, earlier))
-    run = replace(run, entries=_with_team_times(run.entries))
     if earlier:
         run = _keep_higher_marks(course, book, run, earlier)
     book.add(run.key, run)
@@ -114,13 +113,15 @@ def _from_roster(
     # Canvas gives no times, so any in a run of format 1 were typed into its export.
     old = earlier.entries if earlier and not earlier.tools else []
     typed = {roll.owner(e.id): e.times.get("") for e in old if e.canvas_id and e.marked_late}
+    # A time that is given for one member is that of the group's hand-in.
+    of_team = {m.team: m.student.submitted for m in matches if m.team and m.student.submitted}
     records: list[Record] = []
     for entry, match in zip(run.entries, matches, strict=True):
         student = match.student
         if student.participant:
             continue  # Moodle's own, which every worksheet has
         about: dict[str, Any] = {"student": entry.id, "reason": _FROM_ROSTER, "from_roster": True}
-        time = student.submitted or typed.get(entry.id)
+        time = student.submitted or of_team.get(match.team) or typed.get(entry.id)
         if _is_time(time) and seen.get((Time.table, entry.id)) != time:
             records.append(Time(time=time, files=entry.files, targets=run.targets, **about))
         if _is_time(student.due) and seen.get((Extension.table, entry.id)) != student.due:
@@ -132,15 +133,6 @@ def _is_time(text: str | None) -> bool:
     with suppress(ValueError):
         return bool(text and read_time(text, UTC))
     return False
-
-
-def _with_team_times(entries: list[Entry]) -> list[Entry]:
-    """A time that is given for one member is that of the group's hand-in."""
-    times = {entry.label: entry.times for entry in entries if entry.team and entry.times}
-    return [
-        replace(e, times=times.get(e.label, {})) if e.team and e.work and not e.times else e
-        for e in entries
-    ]
 
 
 def _keep_higher_marks(course: Course, book: Gradebook, run: Run, earlier: Run) -> Run:

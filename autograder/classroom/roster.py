@@ -231,7 +231,7 @@ def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where:
         canvas_id=values.get("id", "") if canvas else "",
         participant=participant[1] if participant else "",
         cells=cells if canvas or participant else {},
-        group=first(_GROUP).strip("-"),
+        group=unicodedata.normalize("NFKC", first(_GROUP)).strip("-."),
         due=extension[1] if extension else first(_DUE).strip("-"),
         draft=status.casefold().startswith("draft"),
     )

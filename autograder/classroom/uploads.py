@@ -11,6 +11,7 @@ from autograder.classroom.people import Roll
 from autograder.classroom.records import Reported
 from autograder.classroom.sheet import Mark, Sheet, number
 from autograder.course.key import digest
+from autograder.text import printable
 
 _COMMENT = "Autograder: "
 _COLUMNS_NAMED = 12
@@ -39,7 +40,10 @@ class Uploads:
             return []
         identity = [name for name in marks[0].entry.cells if name in lms.CANVAS_COLUMNS]
         identity = identity if "ID" in identity else ["Student", "ID", "Section"]
-        maximum = lms.canvas_number(sheet.canvas_points.get(column, "")) or sheet.max_score
+        maximum = lms.canvas_number(sheet.canvas_points.get(column, "")) or 0
+        if not maximum and column in marks[0].entry.cells:
+            sheet.notes.append(f"The export gives {column} no points, so its marks are not scaled.")
+        maximum = maximum or sheet.max_score
         rows = [[*identity, column]]
         rows.append(["    Points Possible", *[""] * (len(identity) - 1), number(maximum, 2)])
         for mark in marks:
@@ -114,19 +118,23 @@ class Uploads:
     ) -> str | None:
         """Return the grade to upload, or None if somebody has entered another by hand."""
         share, there = (mark.score or 0) / self._maximum, mark.in_lms
-        settled = "" in mark.overrides and mark.overrides[""].in_lms == mark.in_lms
-        if (entered := read(there)) is not None and not settled:
-            # Moodle may show fewer decimals than we gave it: as many as its maximum has.
-            shown = min(2, len(re.split("[.,]|$", mark.entry.cells.get("Maximum grade", ".00"))[1]))
-            ours = (round(given * maximum, 2) for given in {share, *self._given[mark.entry.id]})
-            if all(abs(entered - grade) > 0.5 * 10**-shown + 1e-9 for grade in ours):
-                mark.differs_in_lms = True
-                mark.notes.append(
-                    f"{name} has a grade of {there} that was entered by hand. It stays. "
-                    "To settle which mark counts, give it with `autograder class override`."
-                )
-                return None
+        settled = "" in mark.overrides and mark.overrides[""].in_lms == there
+        if there.strip("-") and not settled and not self._is_ours(mark, read(there), maximum):
+            mark.differs_in_lms = True
+            mark.notes.append(
+                f"{name} has a grade of {printable(there, 40)} that was entered by hand. It stays. "
+                "To settle which mark counts, give it with `autograder class override`."
+            )
+            return None
         return number(share * maximum, 2)
+
+    def _is_ours(self, mark: Mark, grade: float | None, maximum: float) -> bool:
+        # Moodle may show fewer decimals than we gave it: as many as its maximum has.
+        decimals = re.split("[.,]|$", mark.entry.cells.get("Maximum grade", ".00"))[1]
+        slack = 0.5 * 10 ** -min(2, len(decimals)) + 1e-9
+        shares = {(mark.score or 0) / self._maximum, *self._given[mark.entry.id]}
+        ours = (round(share * maximum, 2) for share in shares)
+        return grade is not None and any(abs(grade - given) <= slack for given in ours)
 
     def _comment(self, mark: Mark) -> str:
         """Moodle shows it as HTML."""

@@ -38,6 +38,12 @@ def test_tutorial_groups_share_nothing_and_rival_hand_ins_are_held(grade_class, 
     assert "`group` column" in grade_class(files, "id\na\n", refused=True)
 
 
+def test_a_time_typed_for_one_member_is_the_group_s(grade_class, out):
+    for roster in (f"id,group,submitted\na,Red,{LATE}\nb,RED.,\n", "id,group\na,Red\nb,Red\n"):
+        grade_class({"Red/stats.py": RIGHT}, roster)
+        assert scores(out) == {"a": "2.4", "b": "2.4"}
+
+
 def test_a_match_applies_at_once_and_lasts(grade_class, do, out):
     files, roster = {"homework final/stats.py": RIGHT}, "id,name\na,\nb,\n"
     grade_class(files, roster)

@@ -176,9 +176,10 @@ def test_the_canvas_column_is_never_a_silent_guess(grade_class, do, out, setting
     assert not (out / "canvas.csv").exists()
 
 
-def test_a_grade_entered_in_canvas_stays(grade_class, out):
-    said = grade_class({"a_101_1_stats.py": RIGHT}, CANVAS.replace("101,A,,", "101,A,,12.00"))
-    assert "Canvas has a grade of 12.00" in said and len(table(out / "canvas.csv")) == 1
+@pytest.mark.parametrize("grade", ["12.00", "B+"])
+def test_a_grade_entered_in_canvas_stays(grade_class, out, grade):
+    said = grade_class({"a_101_1_stats.py": RIGHT}, CANVAS.replace("101,A,,", f"101,A,,{grade}"))
+    assert f"Canvas has a grade of {grade}" in said and len(table(out / "canvas.csv")) == 1
 
 
 @pytest.mark.parametrize(

@@ -210,7 +210,7 @@ CONTRAST = """() => {
     .reduce((sum, v, n) => sum + v * [0.2126, 0.7152, 0.0722][n], 0.05);
   const behind = (e, colour = getComputedStyle(e).backgroundColor) =>
     colour.startsWith("rgba") ? behind(e.parentElement) : colour;
-  const ratios = [...document.querySelectorAll("body *")]
+  const ratios = [...document.querySelectorAll("body :not(.histogram span)")] // above its bar
     .filter((e) => [...e.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
     .map((e) => light(getComputedStyle(e).color) / light(behind(e)));
   return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));

@@ -118,6 +118,8 @@ def teach(course, tmp_path):
     run("autograder", "class", "grade", folder / "submitted", *options, cwd=course.root)
     with open(tmp_path / "out" / "grades.csv", encoding="utf-8-sig", newline="") as file:
         ours = {row["id"]: float(row["score"]) for row in csv.DictReader(file)}
+    # The mark of record stands, though this replaces nbgrader's automatic scores.
+    run("nbgrader", "autograde", first, "--student", MIXER, "--force", cwd=folder)
     theirs = Counter()
     for (student, _), row in exported(folder).items():
         theirs[student] += float(row["score"])
