@@ -13,8 +13,15 @@ import msgspec
 from autograder.classroom.labels import HandIn, Submitter, from_lms, read_gradescope, read_label
 from autograder.classroom.people import fold
 from autograder.errors import InputError, NoMark, Unreadable
-from autograder.submission.files import CODE_SUFFIXES, File, is_junk, list_files, list_members
-from autograder.submission.reader import module_name
+from autograder.submission.choice import module_name
+from autograder.submission.files import (
+    CODE_SUFFIXES,
+    File,
+    is_archive,
+    is_junk,
+    list_files,
+    list_members,
+)
 from autograder.text import decode, printable
 
 _GRADESCOPE = "submission_metadata.yml"
@@ -164,7 +171,7 @@ class Download:
         elif path.is_symlink():
             raise Unreadable(f"{part} is a link, and links are not followed.")
         else:
-            listed, skip = list_files(path), path.is_file() and path.suffix.lower() != ".zip"
+            listed, skip = list_files(path), path.is_file() and not is_archive(part)
         for file in listed:
             rest = file.path.parts[skip:]
             name = PurePosixPath(own_name, *rest) if own_name or rest else PurePosixPath(part)
@@ -175,7 +182,7 @@ class Download:
         digests = []
         with suppress(NoMark):
             for file in self.files(hand_in):
-                if file.path.suffix.lower() in CODE_SUFFIXES:
+                if file.path.name.lower().removesuffix(".txt").endswith(CODE_SUFFIXES):
                     digests.append(hashlib.sha256(file.read()).digest())
         return hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:32]
 
@@ -244,5 +251,5 @@ def _from_lms(name: str) -> bool:
 def _is_one_submission(names: Iterable[str], modules: Collection[str]) -> bool:
     own = {"exercises", *(module + suffix for module in modules for suffix in (".py", ".ipynb"))}
     names = set(names)
-    folders = [name for name in names - own if "." not in name or name.endswith(".zip")]
+    folders = [name for name in names - own if "." not in name or is_archive(name)]
     return "exercises" in names or bool(names & own) and not folders

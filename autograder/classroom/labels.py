@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from autograder.classroom.times import read_time
+from autograder.submission.files import is_archive
 
 _CANVAS = re.compile(r"(?P<late>_LATE|_late)?_(?P<id>\d+)_(?:\d+_(?P<file>.+)|(?:text|link)\.html)")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_[^_]+)_(?P<number>\d+_)?(?P<file>.+)")
@@ -82,10 +83,11 @@ def read_label(
     if hand_in := from_lms(part, name, is_folder, known):
         return hand_in
     stem, suffix = (name, "") if is_folder else (Path(name).stem, Path(name).suffix.lower())
+    stem = stem.removesuffix(".tar") if is_archive(name) else stem
     if suffix in (".py", ".ipynb") and (found := _loose(stem, modules)):
         own_name = found["module"] + (found["copy"] or "") + suffix
         return HandIn(found["id"], found["id"], parts={part: own_name})
-    parts = {part: "" if is_folder or suffix == ".zip" else name}
+    parts = {part: "" if is_folder or is_archive(name) else name}
     paperwork = suffix in _PAPERWORK or name == "index.html"
     return HandIn(name, stem, paperwork=paperwork, parts=parts)
 

@@ -31,6 +31,7 @@ def download(request, tmp_path):
     ("roster", "files", "expected"),
     [
         (None, ["a/stats.py", "b.zip", "c_stats.py", "README.md"], "a b c"),
+        (None, ["a.tar.gz", "b.tgz", "c/stats.py"], "a b c"),
         (None, ["a_stats (1).py", "b.py", "b.pdf", "b.txt", "stats_c.ipynb"], "a b c"),
         (PLAIN, ["101/stats.py", "TWO.zip"], "101 00102"),
         (PLAIN, ["Zoe\u0308 One/stats.py", "102/stats.py"], "101 00102:missing 102:unmatched"),
