@@ -18,6 +18,8 @@ REPORTS = ("grades.csv", "index.html", "feedback", "students")
 UPLOADS = ("canvas.csv", "moodle.csv", "canvas-feedback.zip", "moodle-feedback.zip")
 _OUTPUTS = (*REPORTS, *UPLOADS, "assignments", "totals.csv", "totals.html")
 _DRAFT = ".draft"
+# Each module's results, kept only to save time.
+MODULE_CACHE = ".modules"
 # A page starts with this, then a digest of all that it shows.
 STAMP = "<!doctype html><!-- autograder page "
 
@@ -44,7 +46,7 @@ def make_folder(folder: Path) -> None:
     # Names, not "*": the folder may hold other things.
     ignore = folder / ".gitignore"
     present = ignore.read_bytes().splitlines() if ignore.exists() else []
-    names = [f"{FILE}*", *_OUTPUTS, _DRAFT] + ([] if present else [ignore.name])
+    names = [f"{FILE}*", *_OUTPUTS, MODULE_CACHE, _DRAFT] + ([] if present else [ignore.name])
     if lines := [f"\n/{name}" for name in names if f"/{name}".encode() not in present]:
         with open(ignore, "ab", opener=_private) as stream:
             stream.write("".join(lines).encode() + b"\n")

@@ -53,6 +53,18 @@ class Gradebook:
     def has_result(self, key: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM results WHERE key = ?", [key]).fetchone())
 
+    def key_for(self, inputs: str, again: bool) -> str:
+        """Return the key of the result of record for these inputs, or a free one for a new test.
+
+        A result is never replaced, so a second one for the same inputs goes under INPUTS/1.
+        """
+        query = "SELECT key, json_extract(data, '$.reusable') FROM results"
+        query += " WHERE key BETWEEN ? AND ? ORDER BY rowid"
+        found = self._db.execute(query, [inputs, f"{inputs}/~"]).fetchall()
+        if found and not again and found[-1][1] != 0:
+            return str(found[-1][0])
+        return f"{inputs}/{len(found)}" if found else inputs
+
     def result(self, key: str) -> Result | Held:
         query = "SELECT held, data FROM results WHERE key = ?"
         held, data = self._db.execute(query, [key]).fetchone()

@@ -9,7 +9,7 @@ from autograder.classroom.sheet import Mark, Sheet, count, number
 from autograder.course import Course
 from autograder.result import Result
 
-_EXERCISES_NAMED = 4
+_NAMED = 4
 
 
 def basis_of(mark: Mark) -> Basis:
@@ -82,10 +82,13 @@ def _causes(
             cause = "the work changed"
         elif old.engine != new.engine:
             cause = "a new engine marked it"
+        elif str(old.result).partition("/")[0] == str(new.result).partition("/")[0]:
+            cause = "it was tested again"
         elif before.max_score != sheet.max_score:
             cause = "the points changed"
         else:
-            cause = f"{' and '.join(tools) or 'the tests or their settings'} changed"
+            cause = "the tests or their settings changed"
+            cause += f", or {', '.join(tools[:_NAMED])} did" if tools else ""
         causes.append(f"{cause}: {changes}")
     if old.by_hand != new.by_hand:
         causes.append("marked by hand")
@@ -108,6 +111,6 @@ def _exercises_changed(book: Gradebook, old: str | None, new: str | None) -> str
         for id in (now | then if then and now else ())
         if then.get(id) != now.get(id)
     ]
-    if (others := len(changes) - _EXERCISES_NAMED) > 0:
-        changes[_EXERCISES_NAMED:] = [f"and {others} more"]
+    if (others := len(changes) - _NAMED) > 0:
+        changes[_NAMED:] = [f"and {others} more"]
     return ", ".join(changes)

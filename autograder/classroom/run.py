@@ -50,6 +50,7 @@ class Grading:
     reuse: Path | None = None
     # Called as each student is dealt with.
     advance: Callable[[], None] = lambda: None
+    force: bool = False
     graded: int = 0
     # Why the grader failed, by the key that the result would have had.
     faults: dict[str, str] = field(default_factory=dict)
@@ -86,10 +87,14 @@ class Grading:
         context = fingerprint(self.course, self.exercises, self.guards)
         entries: list[Entry] = []
         work_of: dict[str, str] = {}
+        keys: dict[str, str] = {}
 
         def changed() -> Iterator[tuple[str, Submission]]:
             for match in matches:
                 entry, submission = self._read(download, match, context)
+                if submission and (inputs := entry.result):
+                    keys.setdefault(inputs, book.key_for(inputs, again=self.force))
+                    entry = replace(entry, result=keys[inputs])
                 entries.append(entry)
                 key = entry.result or ""
                 if submission and entry.work and key not in work_of and not book.has_result(key):

@@ -63,6 +63,7 @@ def classroom() -> None:
 @only_option
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on your own Dask cluster.")
+@click.option("--force", is_flag=True, help="Test every submission again, changed or not.")
 @no_sandbox_option
 @results_options
 def grade(
@@ -71,6 +72,7 @@ def grade(
     only: tuple[str, ...],
     jobs: int | None,
     scheduler: str | None,
+    force: bool,
     no_sandbox: bool,
     out: Path,
     assignment: str | None,
@@ -107,6 +109,7 @@ def grade(
     download = Download(submissions, course.modules, [out, roster or out], listed.ids())
     size = max(len(download.hand_ins), len(listed.students))
     grading = Grading(course, name, exercises, narrowed, guards(no_sandbox), jobs, scheduler)
+    grading.force = force
     with closing(download), closing(grading), _progress(size) as grading.advance:
         if not (out / FILE).exists():
             grading.start(size)  # with no sandbox, nothing is written
