@@ -1,5 +1,6 @@
 """Commands for a whole class."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -85,7 +86,7 @@ def grade(
     """
     from autograder.classroom.decisions import check_open
     from autograder.classroom.download import Download
-    from autograder.classroom.folder import FILE, check_folder, make_folder
+    from autograder.classroom.folder import FILE, MODULE_CACHE, check_folder, make_folder
     from autograder.classroom.gradebook import open_gradebook
     from autograder.classroom.marks import find_assignment
     from autograder.classroom.matching import match
@@ -109,7 +110,7 @@ def grade(
     download = Download(submissions, course.modules, [out, roster or out], listed.ids())
     size = max(len(download.hand_ins), len(listed.students))
     grading = Grading(course, name, exercises, narrowed, guards(no_sandbox), jobs, scheduler)
-    grading.force = force
+    grading.force, grading.reuse = force, None if force else out / MODULE_CACHE
     with closing(download), closing(grading), _progress(size) as grading.advance:
         if not (out / FILE).exists():
             grading.start(size)  # with no sandbox, nothing is written
@@ -118,6 +119,8 @@ def grade(
             _say(follow_renames(course, book))
             if not narrowed:
                 check_open(book, name)
+            if force:  # or a later run could bring an earlier result back
+                shutil.rmtree(out / MODULE_CACHE, ignore_errors=True)
             students, groups = listed.students or None, settings.groups
             chosen = chosen_owners(book, name)
             shared = None if groups is None else bool(groups)

@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from autograder.classroom.graders import Graders
 from autograder.course import key
+from autograder.result import ExerciseResult, Result
 from tests.engine.classroom.classes import NOTHING, RIGHT, contents, edit, rows, scores, table
 
 OLD = Path(__file__).with_name("format-1")
@@ -81,6 +83,25 @@ def test_the_first_regrade_after_an_upgrade_lowers_only_changed_work(grade_class
         assert "102 (graded): The new engine gives the same work 2.7" in said
         assert scores(out) == scores(OLD) | {"101": "1"}
     assert "102: 3 -> 2.7 (was on time, and is now 1 day late" in do("confirm")
+
+
+def test_a_forced_result_stays_the_one_of_record(grade_class, out, monkeypatch):
+    def wrong(self, work):
+        for inputs, submission in work:
+            scored = [ExerciseResult(e.id, "failed", 0, e.points) for e in self.exercises]
+            yield inputs, submission, Result.of(scored, reusable=reusable)
+
+    files = {"a/stats.py": RIGHT, "b/stats.py": RIGHT}
+    for reusable in (False, True):
+        with monkeypatch.context() as patch:
+            patch.setattr(Graders, "grade", wrong)
+            grade_class(files, None, "--force")
+        assert scores(out) == {"a": "0", "b": "0"}
+        assert f"tested in this run: {0 if reusable else 1}." in grade_class(files)
+        assert scores(out)["a"] == ("0" if reusable else "3")
+    assert "a: 0 -> 3 (it was tested again: " in grade_class(files, None, "--force")
+    assert "tested in this run: 0." in grade_class(files)
+    assert scores(out) == {"a": "3", "b": "3"}
 
 
 def test_a_new_engine_s_lower_mark_waits_to_be_confirmed(grade_class, do, out, course, monkeypatch):
