@@ -30,5 +30,6 @@ def save(path: Path, key: str, value: object) -> None:
     with suppress(OSError):  # a folder that cannot be written to is only slower
         path.parent.parent.mkdir(exist_ok=True)
         path.parent.mkdir(mode=0o700, exist_ok=True)
+        draft.touch(mode=0o600)
         draft.write_bytes(_seal(key, data) + data)
         draft.replace(path)
