@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote
 from autograder.authoring.contents import blank_stub, imported_modules, solution_text
 from autograder.authoring.installation import TEMPLATES
 from autograder.course import Course, Exercise, Module
-from autograder.course.stubs import BEGIN, END, make_stub
+from autograder.course.stubs import BEGIN, END, make_stub, without_inputs
 from autograder.submission.program import Definition, Program
 from autograder.submission.source import Source
 from autograder.submission.uses import reach
@@ -22,7 +22,7 @@ from autograder.text import decode
 
 FORMAT = 1
 Cell = dict[str, Any]
-_HELPERS = re.compile(rf"^{BEGIN}[^\n]*\n(.*?)^[ \t]*{END}[^\n]*\n?", re.MULTILINE | re.DOTALL)
+_REGION = re.compile(rf"^{BEGIN}[^\n]*\n(.*?)^[ \t]*{END}[^\n]*\n?", re.MULTILINE | re.DOTALL)
 _LAST_END = re.compile(rf"(?<=\n)[ \t]+{END}[^\n]*\Z")
 _OWN_IMPORT = re.compile(r"^([ \t]*from )(?:\.|solutions\b\.?)(\w*)(?= import)", re.MULTILINE)
 # This section of a lesson is about exercises/ and the commands.
@@ -31,7 +31,7 @@ _IMAGE = re.compile(r"(!\[[^\]]*\]\()([^\s():]+)(?=[\s)])")
 
 
 def make_notebook(course: Course, module: Module, for_nbgrader: bool) -> bytes:
-    """nbgrader's source notebook, with the solutions; or else a blank one for notebooks/."""
+    """Make nbgrader's source notebook, with the solutions, or a blank one for notebooks/."""
     blank_stub(course, module.name)  # refuses a solution that its stub would give away
     cells = [
         _lesson(course, module, attach=for_nbgrader),
@@ -56,7 +56,7 @@ def make_notebook(course: Course, module: Module, for_nbgrader: bool) -> bytes:
 
 
 def digest(cells: list[Cell]) -> str:
-    """Changes when a notebook is edited, but not when it is only run and saved."""
+    """Make a digest that changes when a notebook is edited, but not when it is run and saved."""
     content = [
         ("".join(c["source"]), c["metadata"].get("nbgrader", {}).get("points")) for c in cells
     ]
@@ -85,47 +85,68 @@ def _lesson(course: Course, module: Module, attach: bool) -> Cell:
 
 
 def _exercises(course: Course, module: Module, blank: bool) -> Iterator[Cell]:
-    solution = solution_text(course, module.name)
+    solution = without_inputs(solution_text(course, module.name), module.name, keep_lines=False)
     others = imported_modules(course, module.name)
+    variables = course.contracts[module.name].variables
     # A kernel has no package to be relative to.
     solution = _OWN_IMPORT.sub(lambda m: f"{m[1]}exercises.{m[2]}".rstrip("."), solution)
-    pieces = _with_helpers(_cut(_HELPERS.sub("", solution), module), _HELPERS.findall(solution))
+    helpers = [region for region in _REGION.finditer(solution) if not _set_in(region[1], variables)]
+    for region in helpers:
+        solution = solution.replace(region[0], "", 1)
+    pieces = _with_helpers(_cut(solution, module), [region[1] for region in helpers])
     checks = _places_of_checks(pieces, module)
     if others:
         yield _code(_call("load", *others), grade_id="load", locked=True)
     for number, (name, code) in enumerate(pieces):
-        if points := sum(e.points for e in module.exercises if e.definition == name):
-            yield _markdown(f"### `{name}` ({points:g} point{'s' * (points != 1)})")
+        asked = _set_in(code, variables) if name in variables else [name]
+        heading = ", ".join(f"`{each}`" for each in asked)
+        if points := sum(e.points for e in module.exercises if e.definition in asked):
+            yield _markdown(f"### {heading} ({points:g} point{'s' * (points != 1)})")
         answer = f"answer_{name or number}" if BEGIN in code else ""
-        if code := make_stub(code).strip() if blank else code:
+        if blank:  # a stub has a blank for each variable that a comment names
+            code = make_stub(f"# {heading}\n{code}").partition("\n")[2].strip()
+        if code:
             yield _code(code, grade_id=answer, solution=True) if answer else _code(code)
         for exercise in checks.get(number, []):
             marks = {"grade": True, "locked": True, "points": exercise.points}
             yield _code(_call("check", exercise.id), grade_id=exercise.cell, **marks)
 
 
+def _set_in(code: str, variables: list[str]) -> list[str]:
+    return [name for name in variables if re.search(rf"^{name}\b(:[^=\n]+)? = ", code, re.M)]
+
+
 def _cut(text: str, module: Module) -> list[tuple[str, str]]:
-    """Each exercise's definition under its name, and the code between them under ""."""
+    """Cut a solution into each exercise's code, under its name, and the rest, under ""."""
     lines = text.split("\n")
     asked = {exercise.definition for exercise in module.exercises}
     pieces, done = [], 0
     for node in ast.parse(text).body:
-        if isinstance(node, Definition) and node.name in asked:
-            start = min(part.lineno for part in [node, *node.decorator_list]) - 1
-            while start > done and lines[start - 1].startswith("#"):
+        names = _set_in(lines[node.lineno - 1], sorted(asked))
+        names += [node.name] if isinstance(node, Definition) and node.name in asked else []
+        if names and node.lineno > done:
+            start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+            while _is_open(lines[:start]):  # a variable comes with all of its region
+                start -= 1
+            while start > done and lines[start - 1].startswith("#") and END not in lines[start - 1]:
                 start -= 1
             stop = node.end_lineno or start
             # The closing marker is a comment, so it lies past the last statement.
-            while "\n".join(lines[start:stop]).count(BEGIN) > "".join(lines[start:stop]).count(END):
+            while _is_open(lines[start:stop]):
                 stop += 1
-            pieces += [("", lines[done:start]), (node.name, lines[start:stop])]
+            pieces += [("", lines[done:start]), (names[0], lines[start:stop])]
             done = stop
     pieces.append(("", lines[done:]))
     return [(name, code) for name, part in pieces if (code := "\n".join(part).strip())]
 
 
+def _is_open(lines: list[str]) -> bool:
+    text = "\n".join(lines)
+    return text.count(BEGIN) > text.count(END)
+
+
 def _with_helpers(pieces: list[tuple[str, str]], regions: list[str]) -> list[tuple[str, str]]:
-    """Private helpers join the marked region that ends the first answer to use them.
+    """Move private helpers into the marked region that ends the first answer to use them.
 
     In a region of their own, nbgrader would leave a `raise` at the top level of the notebook.
     """
@@ -143,7 +164,7 @@ def _with_helpers(pieces: list[tuple[str, str]], regions: list[str]) -> list[tup
 
 
 def _places_of_checks(pieces: list[tuple[str, str]], module: Module) -> dict[int, list[Exercise]]:
-    """A check follows the last piece that its solution needs, which is nearly always its own."""
+    """Place each check after the last piece that its solution needs, which is usually its own."""
     places: dict[int, list[Exercise]] = {}
     whole = Program({module.name: Source("", "\n".join(code for _, code in pieces))})
     bound = [Program({"": Source("", code)}).names("").bound.keys() for _, code in pieces]
@@ -155,7 +176,7 @@ def _places_of_checks(pieces: list[tuple[str, str]], module: Module) -> dict[int
 
 
 def _call(function: str, *targets: str) -> str:
-    """Each such cell imports for itself, so that it works whatever other cells were deleted."""
+    """Write a call with its own import, so that it works whatever other cells were deleted."""
     calls = [f'notebook.{function}("{target}")' for target in targets]
     return "\n".join(["from autograder.study import notebook", *calls])
 

@@ -10,7 +10,7 @@ from autograder.authoring.contents import course_part, imported_modules
 from autograder.authoring.installation import TEMPLATES
 from autograder.authoring.scan import refuse_traces
 from autograder.course import Course
-from autograder.course.files import CARRIED_COURSE, Files, read_files, write_files
+from autograder.course.files import CARRIED_COURSE, DATA, NOTEBOOK, Files, read_files, write_files
 from autograder.errors import InputError
 
 
@@ -19,8 +19,15 @@ def blank_notebooks(course: Course, modules: Sequence[str]) -> Files:
     files = {"notebooks/README.md": (TEMPLATES / "notebook-folder.md").read_bytes()}
     for name in modules:
         notebook = make_notebook(course, course.modules[name], for_nbgrader=False)
-        files[f"notebooks/{name}.ipynb"] = notebook
+        files[NOTEBOOK.format(module=name)] = notebook
+        # A kernel starts in the notebook's folder, and code opens data/NAME from there.
+        files |= {f"notebooks/{path}": data for path, data in _data(course, name).items()}
     return files
+
+
+def _data(course: Course, module: str) -> Files:
+    carried = _carried_course(course, module) if (course.root / DATA).is_dir() else {}
+    return {name: content for name, content in carried.items() if name.startswith(DATA)}
 
 
 def write_course(course: Course, folder: Path, modules: Sequence[str]) -> list[Path]:
@@ -38,6 +45,7 @@ def write_course(course: Course, folder: Path, modules: Sequence[str]) -> list[P
         for stale in read_files(assignment, CARRIED_COURSE):
             (assignment / stale).unlink()
         write_files(assignment / CARRIED_COURSE, carried[name])
+        write_files(assignment, _data(course, name))
         if _is_edited(path := assignment / f"{name}.ipynb"):
             edited.append(path)
         else:

@@ -17,7 +17,7 @@ from autograder.submission.program import Program
 from autograder.submission.source import Submission
 
 # For each side rule: the words that show a contract states it, and a sentence that would.
-_SIDE_RULES = {
+SIDE_RULES = {
     "arguments": (r"unchanged|changes?\b|modif|mutat", "Leave the arguments unchanged."),
     "rng": (r"\brng\b", "Draw only from rng."),
 }
@@ -85,7 +85,7 @@ class _Proof:
                 if not re.search(rf"(?<!\w){re.escape(name.removesuffix('.*'))}", stated):
                     yield f"{exercise.id} bans {name} in silence: say so in its docstring."
             for rule in exercise.side_rules:
-                signs, sentence = _SIDE_RULES[rule]
+                signs, sentence = SIDE_RULES[rule]
                 if not re.search(signs, stated, re.IGNORECASE):
                     yield (
                         f"{exercise.id} has the side rule {rule!r} in silence: say "

@@ -1,7 +1,7 @@
 """`release`: making the students' repository, or adding a commit that they merge cleanly."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,8 +13,9 @@ from autograder.authoring.contents import student_files
 from autograder.authoring.notebooks import blank_notebooks
 from autograder.authoring.project import record_release
 from autograder.authoring.scan import refuse_traces
+from autograder.authoring.stock import has_another_engine
 from autograder.course import Course
-from autograder.course.files import FOLDERS, WORK_FOLDERS, Files
+from autograder.course.files import DATA, FOLDERS, WORK_FOLDERS, Files
 from autograder.errors import InputError
 
 FORMAT = 1
@@ -46,10 +47,20 @@ def release(
     only: Sequence[str] = (),
     update_stubs: bool = False,
     notebooks: bool = False,
+    check: Callable[[Course, list[str], Files], None] | None = None,
 ) -> Released:
-    """Release `only` besides the modules that students have; with neither, the whole course."""
+    """Release `only` besides the modules that students have; with neither, the whole course.
+
+    `check` is given the modules and the files before anything is written, and may refuse them.
+    """
     if not course.has_solutions:
         raise InputError("This is a student's copy. Release from the instructor's repository.")
+    if has_another_engine(course):
+        raise InputError(
+            "This course has its own copy of the engine in autograder/, and a different one is "
+            "running, so students would not get the engine that marks them. Run `autograder "
+            "upgrade` to bring the course to this version, or install the course's own copy."
+        )
     current, last = _last_release(course, folder)
     modules = _modules(course, [*course.settings.released, *last.modules], only)
     files = student_files(course, modules)
@@ -58,6 +69,7 @@ def release(
 
     # Students edit these, so any change to them could conflict with their work.
     work = {name for name in current if name.partition("/")[0] in WORK_FOLDERS}
+    work -= {name for name in work if name.startswith(f"notebooks/{DATA}")}
     digests = {name: _digest(content) for name, content in files.items()}
     outdated = {name for name in files if digests[name] != last.digests.get(name)}
     stale = set() if update_stubs else outdated & work
@@ -71,6 +83,8 @@ def release(
 
     kept = {name: content for name, content in current.items() if name not in removed}
     refuse_traces(course, kept | written)
+    if check:
+        check(course, modules, files)
     if written:
         added = [module for module in modules if module not in last.modules]
         message = f"Release {', '.join(added)}" if added else "Update the course"

@@ -45,6 +45,7 @@ _PRIVATE_IMPORT = re.compile(
     r"^\s*(?:from|import)\s+(solutions|tests\.(?:hidden|mistakes|alternatives))\b", re.MULTILINE
 )
 _REGION = re.compile(rf"{BEGIN}[^\n]*(.*?){END}", re.DOTALL)
+_HIDDEN_LINES = re.compile(r"### BEGIN HIDDEN TESTS(.*?)### END HIDDEN", re.DOTALL)
 _LINE_PREFIX = re.compile(r"^[ \t]*(?:#+|>+|\.\.\.)", re.MULTILINE)
 _RETURN = re.compile(r"^ *return\b.*", re.MULTILINE)
 _SIGNATURE = re.compile(r"^ *def .*?:$", re.MULTILINE | re.DOTALL)
@@ -129,7 +130,7 @@ def _text(name: str, content: bytes) -> str:
     if name.endswith((".json", ".ipynb")):
         with suppress(ValueError):
             return "\n".join(_strings(json.loads(content)))
-    if name.startswith(DATA) and len(content) > _LARGEST_CODE:
+    if DATA in name and len(content) > _LARGEST_CODE:
         return ""
     if name.endswith((".png", ".jpg", ".jpeg", ".gif", ".webp")):
         return content.decode(errors="ignore")
@@ -201,6 +202,8 @@ def _hidden_tests(name: str, text: str) -> Iterator[_Secret]:
     lines = text.split("\n")
     for _, node in _members(text):
         code = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        # An imported test repeats its visible lines, and marks those that are hidden.
+        code = "\n".join(_HIDDEN_LINES.findall(code + "\n### END HIDDEN")) or code
         origin, grams = f"the code at line {node.lineno} of {name}", _grams(code)
         is_short = len(grams) <= SHORTEST_OTHER - GRAM
         if isinstance(node, ast.Assign) and not is_short:

@@ -23,6 +23,7 @@ COMMANDS = {
     "class": "classroom",
     "init": "publish",
     "release": "publish",
+    "upgrade": "publish",
     "new": "authoring",
     "notebooks": "authoring",
     "github": "github",
@@ -60,6 +61,7 @@ def _left_out(name: str) -> click.Command:
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ml-groundwork", prog_name="autograder")
 @course_option
 def autograder() -> None:
     """Check, grade and publish programming exercises.

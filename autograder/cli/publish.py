@@ -1,10 +1,11 @@
-"""Commands that make repositories."""
+"""Commands that make repositories, and keep them up to date."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from autograder.cli.options import course_option, find_course
+from autograder.cli.options import course_option, find_course, guards
 
 folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 
@@ -41,8 +42,10 @@ def release(
     """Make the students' repository in DIR, or add a commit to it.
 
     Without --only, a first release has every module, and a later one updates those that
-    students already have.
+    students already have. The modules are verified first, and their visible tests are run
+    inside the release.
     """
+    from autograder.authoring.readiness import require_ready
     from autograder.authoring.release import release
 
     if more and not only:
@@ -51,7 +54,8 @@ def release(
         raise click.UsageError("Give --only or --all, not both.")
     course = find_course()
     modules = list(course.modules) if everything else [*only, *more]
-    done = release(course, folder, modules, update_stubs=update_stubs, notebooks=notebooks)
+    check = partial(require_ready, say=partial(click.echo, err=True))
+    done = release(course, folder, modules, update_stubs, notebooks, check)
 
     state = "has a new commit to push" if done.committed else "is up to date"
     click.echo(f"{folder} {state}. Modules: {', '.join(done.modules)}.")
@@ -66,3 +70,47 @@ def release(
         click.echo(f"Edits made there were replaced, and remain in git: {', '.join(done.replaced)}")
     if done.settings_changed:
         click.echo(f"Commit {course.root / 'pyproject.toml'}: it has the seed and these modules.")
+
+
+@click.command()
+@click.option(
+    "--take",
+    multiple=True,
+    metavar="MODULE",
+    help="Take this stock module, though it is new, edited or released; may be repeated.",
+)
+@course_option
+def upgrade(take: tuple[str, ...]) -> None:
+    """Bring the course to the installed version, and keep your edits.
+
+    Nothing is committed, so `git diff` shows what changed.
+    """
+    from autograder.authoring.upgrade import saved_folder, upgrade
+    from autograder.authoring.verify import verify_course
+
+    done = upgrade(course := find_course(), take)
+    if not done.changed:
+        click.echo(f"The course has version {done.version} already.")
+    else:
+        click.echo(
+            f"The course now has version {done.version}. Files changed: {len(done.changed)}."
+        )
+    kept = [f"{module} ({why})" for module, why in done.kept.items()]
+    for label, names in {
+        "Their side rules are now written in their settings": done.given_side_rules,
+        "Stock modules that stay as they were, unless you add --take MODULE": kept,
+        "New stock modules, which --take MODULE adds": done.offered,
+        "Your edits were merged with the new version": done.merged,
+        "Left as you edited them, though there is a new version": done.left_alone,
+        f"Replaced, with your version saved in {saved_folder(course)}": done.saved,
+    }.items():
+        if names:
+            click.echo(f"{label}: {', '.join(names)}.")
+    if done.changed:
+        course = find_course()
+        if own := [module for module in course.modules if module not in done.taken]:
+            click.echo(f"Regenerating the stubs and recordings of {', '.join(own)}.")
+            for module, findings in verify_course(course, own, guards(no_sandbox=True), fix=True):
+                for complaint in findings.complaints:
+                    click.secho(f"  - {module}: " + complaint.replace("\n", "\n    "), fg="red")
+        click.echo("Next: read CHANGELOG.md, commit, and run `pip install -c constraints.txt -e .`")

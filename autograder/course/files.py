@@ -1,6 +1,7 @@
 """The table of a course's files: where each one is, who gets it, and whether grading reads it."""
 
 import os
+import re
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -30,6 +31,11 @@ PRIVATE_DATA = "tests/hidden/data/"
 WORK_FOLDERS = ("exercises", "notebooks")
 # The public part of the course, in an nbgrader assignment. Hidden, so it is never taken for work.
 CARRIED_COURSE = ".course"
+_OF_A_MODULE = re.compile(
+    r"(?:solutions|exercises|notebooks|rubrics|course(?:/\w+)?|docs/lessons(?:/pictures)?"
+    r"|tests/(?:probes|support|mistakes|mutants|alternatives/\w+))/(?!__|README)(\w+)\.\w+"
+    r"|tests/(?:visible|hidden|oracles)/test_(\w+)\.py"
+)
 _LEFTOVERS = (".pyc", ".orig", ".rej", ".bak", ".swp", "~")
 
 
@@ -94,6 +100,7 @@ TABLE = (
     Row(".github/workflows/check.yml", Who.ALL),
     Row(".github/workflows/grade.yml", Who.STAFF),
     Row("CHANGELOG.md", Who.STAFF),
+    Row(".stock.json", Who.STAFF),
 )
 # The folders at the top of a course that the table gives a meaning.
 FOLDERS = frozenset(row.path.partition("/")[0] for row in TABLE if "/" in row.path) - {"*"}
@@ -106,6 +113,12 @@ def row_for(name: str) -> Row:
         if fnmatchcase(name, pattern):
             return row
     return Row(name, Who.NOBODY)
+
+
+def module_of(name: str) -> str | None:
+    """The name of the module that a file would belong to, or None if it is shared."""
+    found = _OF_A_MODULE.fullmatch(name)
+    return found and next(filter(None, found.groups()))
 
 
 def paths_for(who: Who, module: str = "") -> list[str]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.authoring.readiness import SCAFFOLD
 from autograder.authoring.release import release
 from autograder.authoring.scan import find_traces
 from autograder.course import Course
@@ -244,6 +245,34 @@ def test_a_release_that_could_not_work_is_refused(course, publish, out, old, new
     with pytest.raises(InputError, match=message):
         publish(only)
     assert not out.exists()
+
+
+FIXTURE = "import pytest\n@pytest.fixture\ndef three(): return [3]\n"
+USES_IT = "    def test_three(self, three):\n        assert student.mean(three) == 3\n"
+
+
+@pytest.mark.parametrize(
+    ("edits", "message"),
+    [
+        ([("solutions/stats.py", "/ len(x))", "/ 3)")], "TestMean"),
+        ([("docs/lessons/stats.md", "\n", f"\n{SCAFFOLD}")], "still the example"),
+        (
+            [
+                ("tests/conftest.py", "", FIXTURE),
+                ("tests/visible/test_stats.py", "class TestMean:\n", f"class TestMean:\n{USES_IT}"),
+            ],
+            "cannot run in the release",
+        ),
+    ],
+    ids=["wrong solution", "scaffold", "private fixture"],
+)
+def test_a_course_that_is_not_ready_is_not_released(course, cli, out, edits, message):
+    for name, old, new in edits:
+        append(path := course.root / name, "")
+        path.write_text(path.read_text().replace(old, new, 1))
+    done = cli("release", out, "--only", "stats")
+    assert done.returncode == 2 and "not ready" in done.stderr and message in done.stderr
+    assert not out.exists() and Course.find(course.root).settings.released == ()
 
 
 def test_a_module_made_by_new_is_released_without_its_template(cli, publish, out):
