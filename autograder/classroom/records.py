@@ -217,3 +217,5 @@ class Reported(Record, frozen=True):
     max_score: float | None = None
     # A digest of the Moodle worksheet that was filled in.
     worksheet: str = ""
+    # Digests of the comments written into it, to tell them from any that a person has edited.
+    comments: tuple[str, ...] = ()

@@ -86,6 +86,7 @@ def _write(book: Gradebook, run: Run, sheet: Sheet, own: Path) -> Reported:
         tools=run.tools,
         max_score=sheet.max_score,
         worksheet=uploads.worksheet(),
+        comments=tuple(sorted(uploads.comments)),
     )
 
 

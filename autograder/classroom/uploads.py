@@ -22,6 +22,9 @@ class Uploads:
         self._sheet, self._reports = sheet, reports
         # Every share of the full mark that we have given each student, and so may have uploaded.
         self._given: dict[str | None, set[float]] = defaultdict(set)
+        # Digests of our comments: those written now, and all earlier ones.
+        self.comments: set[str] = set()
+        self._earlier = {comment for report in reports for comment in report.comments}
         roll = Roll(mark.entry for mark in sheet.marks)
         for report in reports if any(mark.entry.cells for mark in sheet.marks) else ():
             for id, score in report.scores.items():
@@ -85,8 +88,7 @@ class Uploads:
             comment = cells.get("Feedback comments")
             if mark.counts and (grade := self._grade(mark, maximum, lms.moodle_number, "Moodle")):
                 cells["Grade"] = grade
-                if comment is not None and (not comment.strip() or _COMMENT in comment[:30]):
-                    comment = self._comment(mark)
+                comment = None if comment is None else self._comment(mark, comment)
             elif mark.status == "excused" and mark.in_lms:
                 mark.notes.append("Moodle still has a grade, which an upload cannot remove.")
             if comment is not None:
@@ -136,10 +138,25 @@ class Uploads:
         ours = (round(share * maximum, 2) for share in shares)
         return grade is not None and any(abs(grade - given) <= slack for given in ours)
 
-    def _comment(self, mark: Mark) -> str:
-        """Moodle shows it as HTML."""
+    def _comment(self, mark: Mark, there: str) -> str:
+        """Return our comment, as HTML, unless a person has written or edited the one there."""
         late = f", after a late penalty of {number(mark.penalty)}" if mark.penalty else ""
         lines = [f"{_COMMENT}{number(mark.score)} of {number(self._sheet.max_score)}{late}."]
         lines += [f"{exercise}: {advice}" for exercise, advice in mark.mistakes.items()]
         lines += [f"{c.about}: {c.text}" if c.about else c.text for c in mark.by_hand.comments]
-        return "<br>".join(html.escape(line, quote=False) for line in lines)
+        ours = "<br>".join(html.escape(line, quote=False) for line in lines)
+        self.comments.add(digest([_letters(ours)])[:16])
+        if _COMMENT not in there[:30]:
+            return there if there.strip() else ours
+        # Format 1 kept no comments, so there is nothing to tell an edited one by.
+        is_old = any(not report.bases for report in self._reports)
+        if is_old or digest([_letters(there)])[:16] in self._earlier:
+            return ours
+        if _letters(ours) not in _letters(there):
+            mark.notes.append("Its comment in Moodle was edited, so it stays, but is out of date.")
+        return there
+
+
+def _letters(comment: str) -> str:
+    """Return what is left of a comment however Moodle rewrites its markup."""
+    return re.sub(r"\W", "", html.unescape(re.sub("<[^<>]*>", "", comment)))

@@ -88,6 +88,17 @@ def test_a_draft_is_listed_and_a_grade_entered_by_hand_stays(grade_class, do, ou
     assert uploaded(out) == ["20", "55"]
 
 
+def test_our_comment_is_replaced_unless_a_person_edited_it(grade_class, out):
+    grade_class(folders(NOTHING, NOTHING), worksheet({}, {}))
+    ours = uploaded(out, "Feedback comments")[0]
+    edited = f"{ours}<br>Come and see me."
+    sheet = worksheet({"Feedback comments": f"<p>{ours}</p>"}, {"Feedback comments": edited})
+    assert "b (graded): Its comment in Moodle was edited" in grade_class(
+        folders(RIGHT, RIGHT), sheet
+    )
+    assert uploaded(out, "Feedback comments") == ["Autograder: 3 of 3.", edited]
+
+
 def test_a_second_upload_needs_a_new_worksheet(grade_class):
     assert "new worksheet" not in grade_class(folders(NOTHING), worksheet({}))
     assert "download a new worksheet" in grade_class(folders(RIGHT), worksheet({}))
