@@ -24,7 +24,8 @@ jobs:
       - name: Take the tests and the engine from the base branch
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: ${{ github.event.pull_request.base.sha || github.sha }}
+          # By name, since the event's base.sha may be an old commit, with old tests.
+          ref: ${{ github.event.pull_request.base.ref || github.sha }}
           persist-credentials: false
       - uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
         with:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from autograder.classroom.roster import Student, fold
 from autograder.errors import InputError
-from autograder.github.api import GitHub, Pull, Repository
+from autograder.github.api import GitHub, Pull, Refused, Repository
 
 
 @dataclass
@@ -21,7 +21,11 @@ class Account:
     pulls: list[Pull] = field(default_factory=list)
 
 
-def list_accounts(github: GitHub, base: str | None, roster: Sequence[Student]) -> list[Account]:
+def list_accounts(
+    github: GitHub, base: str | None, roster: Sequence[Student]
+) -> tuple[list[Account], dict[str, Refused]]:
+    """Return the accounts, and the forks whose own forks GitHub would not list."""
+    unlisted: dict[str, Refused] = {}
     if base is None and not any(student.repository for student in roster):
         raise InputError(
             "Name the student repository, as OWNER/NAME, or give a --roster with a `repository` "
@@ -31,7 +35,7 @@ def list_accounts(github: GitHub, base: str | None, roster: Sequence[Student]) -
         raise InputError("The roster needs a `github` column, to match forks to students.")
     accounts = [Account(s.id, s.github, True, s.repository) for s in roster]
     if base is None:
-        return accounts
+        return accounts, unlisted
     by_login = {fold(account.login): account for account in accounts}
 
     def account_of(login: str) -> Account:
@@ -46,7 +50,7 @@ def list_accounts(github: GitHub, base: str | None, roster: Sequence[Student]) -
         owner = owner.partition(":")[0]
         if pull.user and fold(owner) in (fold(pull.user.login), "unknown repository", ""):
             pulls[pull.user.login].append(pull)
-    for fork in _forks(github, base):
+    for fork in _forks(github, base, unlisted):
         account = account_of(fork.owner.login)
         if account.fork is None:
             account.fork = fork
@@ -56,11 +60,14 @@ def list_accounts(github: GitHub, base: str | None, roster: Sequence[Student]) -
         # A fork that was deleted, or is not listed because it has left the network.
         if left := [p for p in own if not p.head.repo or fold(p.head.repo.full_name) != fold(base)]:
             account_of(login).pulls = left
-    return accounts
+    return accounts, unlisted
 
 
-def _forks(github: GitHub, repository: str) -> Iterator[Repository]:
+def _forks(github: GitHub, repository: str, unlisted: dict[str, Refused]) -> Iterator[Repository]:
     for fork in list(github.each(f"/repos/{repository}/forks", Repository, sort="oldest")):
         yield fork
         if fork.forks_count:  # a student may fork a classmate's fork
-            yield from _forks(github, fork.full_name)
+            try:
+                yield from _forks(github, fork.full_name, unlisted)
+            except Refused as refusal:
+                unlisted[fork.full_name] = refusal

@@ -17,6 +17,9 @@ from autograder.errors import GraderFault, InputError
 T = TypeVar("T")
 Sha = Annotated[str, Meta(pattern=r"^[0-9a-f]{40,64}\Z")]
 _RETRIES = 4
+# GitHub asks for a pause between requests that write.
+SECONDS_BETWEEN_WRITES = 1.0
+_TOO_QUICK = re.compile(r"rate limit|too quickly|abuse", re.IGNORECASE)
 _REPOSITORY = re.compile(
     r"(?:(?:https?://|git@)?[\w-]+\.[\w.-]+[/:])?([\w-]+/(?!\.+(?:/|$))[\w.-]+?)(?:\.git)?(?:/.*)?",
     re.ASCII,
@@ -87,6 +90,7 @@ class GitHub:
                 "that docs/github.md names."
             )
         self._patience = patience
+        self._has_written = False
         self._http = httpx.Client(
             base_url=os.environ.get("GITHUB_API_URL") or "https://api.github.com",
             headers={
@@ -121,6 +125,10 @@ class GitHub:
 
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
         failures = throttles = 0
+        if method != "GET":
+            if self._has_written:
+                time.sleep(SECONDS_BETWEEN_WRITES)
+            self._has_written = True
         while True:
             try:
                 reply = self._http.request(method, path, **options)
@@ -151,14 +159,17 @@ class GitHub:
 
 def _throttle(reply: httpx.Response, earlier: int) -> float | None:
     """The seconds to wait, if the reply is a rate limit."""
-    if reply.status_code not in (403, 429):
+    # A write that comes too soon may be refused as invalid, with 422.
+    status = reply.status_code
+    says_so = status == 429 or (status in (403, 422) and _TOO_QUICK.search(reply.text))
+    if status != 403 and not says_so:
         return None
     if reply.headers.get("retry-after", "").isdigit():
         return max(1, int(reply.headers["retry-after"]))
     reset = reply.headers.get("x-ratelimit-reset", "")
     if reply.headers.get("x-ratelimit-remaining") == "0" and reset.isdigit():
         return max(1, int(reset) - time.time())
-    return 60 << earlier if reply.status_code == 429 or "rate limit" in reply.text else None
+    return 60 << earlier if says_so else None
 
 
 def _refusal(method: str, path: str, reply: httpx.Response) -> InputError:
@@ -167,6 +178,8 @@ def _refusal(method: str, path: str, reply: httpx.Response) -> InputError:
     advice = {
         403: " Check the token's permissions against docs/github.md.",
         404: " Check the name, and that the token may read that repository.",
+        409: " The repository is empty, or GitHub is still making it.",
+        410: " It has been deleted, or this feature is turned off in the repository's settings.",
     }.get(reply.status_code, f" {reply.text[:200]}")
     message = f"GitHub refused {method} {path}: {reply.status_code} {reply.reason_phrase}.{advice}"
     return Refused(message, reply.status_code)

@@ -67,7 +67,9 @@ class Collector:
     def collect(self, base: str | None, roster: Sequence[Student]) -> Iterator[Outcome]:
         if base:
             base = self._github.get(f"/repos/{base}", Repository).full_name
-        accounts = list_accounts(self._github, base, roster)
+        accounts, unlisted = list_accounts(self._github, base, roster)
+        for fork, refusal in unlisted.items():
+            yield Outcome(f"forks of {fork}", f"Not listed. {refusal}", failed=True)
         taken = {fold(name) for s in roster for name in (s.id, *s.aliases)}
         collected: dict[str, str] = {}
         for account in accounts:

@@ -42,6 +42,10 @@ class Repo:
     runs: list = field(default_factory=list)
     dispatches: list = field(default_factory=list)
     deleted: bool = False
+    # Still listed as a fork, as that of a flagged account is, but answers 404.
+    hidden: bool = False
+    # The numbers of pull requests that have been removed by GitHub, and answer 410.
+    gone: set = field(default_factory=set)
 
     @property
     def owner(self):
@@ -56,6 +60,8 @@ class Pull:
     branch: str
     sha: str
     created_at: str
+    # The base branch's commit when it was opened, which GitHub does not keep up to date.
+    base_sha: str
     state: str = "open"
 
 
@@ -135,7 +141,7 @@ class Hub:
         else:
             repo.branches[branch] = sha
         entry = {"before": before, "after": sha, "ref": f"refs/heads/{branch}"}
-        repo.activity.append(entry | {"timestamp": self.now, "activity_type": kind})
+        repo.activity.append(entry | {"timestamp": self.now, "activity_type": kind, "actor": None})
         for base in filter(None, [repo, repo.parent]):
             for pull in base.pulls:
                 if pull.fork is repo and (pull.branch, pull.state) == (branch, "open"):
@@ -145,7 +151,8 @@ class Hub:
 
     def open_pull(self, base, fork, branch="main", author=None):
         sha = fork.branches[branch]
-        pull = Pull(len(base.pulls) + 1, author or fork.owner, fork, branch, sha, self.now)
+        number, base_sha = len(base.pulls) + 1, base.branches[base.default_branch]
+        pull = Pull(number, author or fork.owner, fork, branch, sha, self.now, base_sha)
         base.pulls.append(pull)
         base.runs.append((pull, sha, self.now))
         return pull
@@ -153,6 +160,8 @@ class Hub:
     def comment(self, repo, number, login, body):
         url = f"{self.url}/repos/{repo.name}/issues/{number}"
         comment = {"id": next(self._ids), "issue_url": url, "user": self._user(login), "body": body}
+        comment |= {"html_url": url, "created_at": self.now, "updated_at": self.now}
+        comment |= {"author_association": "NONE", "performed_via_github_app": None}
         repo.comments.append(comment)
         return comment
 
@@ -167,10 +176,17 @@ class Hub:
         headers = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time()) + seconds}
         return Reply(403, {"message": "API rate limit exceeded"}, headers)
 
-    # The API.
+    def too_quick(self):
+        """The reply to a write that came too soon after others."""
+        error = {"resource": "IssueComment", "code": "custom", "field": "base"}
+        errors = [error | {"message": "was submitted too quickly"}]
+        return Reply(422, {"message": "Validation Failed", "errors": errors})
+
+    # The API. Its replies hold more than the client reads, with nulls where GitHub has them.
 
     def _user(self, login):
-        return {"login": login, "id": self._users.setdefault(login, next(self._ids))}
+        id = self._users.setdefault(login, next(self._ids))
+        return {"login": login, "id": id, "type": "User", "site_admin": False, "gravatar_id": ""}
 
     def _repo(self, repo):
         return {
@@ -180,6 +196,12 @@ class Hub:
             "default_branch": repo.default_branch,
             "created_at": repo.created_at,
             "forks_count": len(self._forks(repo)),
+            "name": repo.name.partition("/")[2],
+            "private": repo.private,
+            "fork": repo.parent is not None,
+            "pushed_at": repo.activity[-1]["timestamp"] if repo.activity else None,
+            "topics": [],
+            **dict.fromkeys(["description", "homepage", "language", "license", "mirror_url"]),
         }
 
     def _forks(self, repo):
@@ -193,7 +215,10 @@ class Hub:
             "repo": None if pull.fork.deleted else self._repo(pull.fork),
         }
         fields = {"number": pull.number, "state": pull.state, "created_at": pull.created_at}
-        return fields | {"user": self._user(pull.author), "head": head}
+        fields |= {"title": "My work", "draft": False, "locked": False, "labels": []}
+        fields |= dict.fromkeys(["body", "milestone", "merged_at", "merge_commit_sha"])
+        base = {"ref": "main", "sha": pull.base_sha}
+        return fields | {"user": self._user(pull.author), "head": head, "base": base}
 
     def answer(self, method, target, token, body):
         url = urlsplit(target)
@@ -212,7 +237,7 @@ class Hub:
         names = {f"repositories/{r.id}": r for r in self.repos.values()}
         names |= {f"repos/{name}".lower(): r for name, r in self.repos.items()}
         repo = names.get(key.lower())
-        if repo is None or (repo.private and repo.name not in grants):
+        if repo is None or repo.hidden or (repo.private and repo.name not in grants):
             raise Reply(404, {"message": "Not Found"})
 
         def need(permission):
@@ -253,13 +278,17 @@ class Hub:
             case "GET", ["actions", "runs"]:
                 need("actions")
                 runs = [
-                    {"head_sha": sha, "created_at": when}
+                    {"head_sha": sha, "created_at": when, "conclusion": None, "pull_requests": []}
                     for pull, sha, when in repo.runs
                     if (pull.author, pull.branch) == (query["actor"], query["branch"])
                 ]
                 return page(runs, within="workflow_runs")
             case "GET", ["git", "trees" | "blobs" as kind, sha]:
                 need("contents")
+                if not repo.branches:
+                    raise Reply(409, {"message": "Git Repository is empty."})
+                if kind == "blobs" and not re.fullmatch("[0-9a-f]{40}", sha):
+                    raise Reply(422, {"message": "The sha parameter must be exactly 40 characters"})
                 try:
                     return Reply(200, _object(repo.store, kind, sha, "recursive" in query))
                 except subprocess.CalledProcessError:
@@ -269,12 +298,14 @@ class Hub:
                 return page(repo.comments, newest_first=False)
             case "POST", ["issues", number, "comments"]:
                 need("pull_requests")
+                if int(number) in repo.gone:
+                    raise Reply(410, {"message": "This issue was deleted"})
                 return Reply(201, self.comment(repo, number, login, _short_enough(body["body"])))
             case "PATCH", ["issues", "comments", id]:
                 need("pull_requests")
-                (comment,) = [c for c in repo.comments if c["id"] == int(id)]
-                comment["body"] = _short_enough(body["body"])
-                return Reply(200, comment)
+                for comment in (c for c in repo.comments if c["id"] == int(id)):
+                    comment["body"] = _short_enough(body["body"])
+                    return Reply(200, comment)
             case "POST", ["actions", "workflows", workflow, "dispatches"]:
                 need("actions")
                 if body["ref"] not in repo.branches:

@@ -89,7 +89,8 @@ class Runner:
     def run(self, repo, workflow, event, pull=None, payload=None, vars=None, secrets=None):
         sha = repo.branches[repo.default_branch]
         if pull:
-            payload = {"pull_request": {"base": {"sha": sha}, "head": {"sha": pull.sha}}}
+            base = {"ref": repo.default_branch, "sha": pull.base_sha}
+            payload = {"pull_request": {"base": base, "head": {"sha": pull.sha}}}
         text = git(repo.store, "show", f"{pull.sha if pull else sha}:.github/workflows/{workflow}")
         definition = yaml.safe_load(text)
         assert event in definition[True]  # YAML reads the key `on` as a boolean
@@ -120,7 +121,8 @@ class Runner:
             match step.get("uses", "").partition("@")[0]:
                 case "actions/checkout":
                     git(machine, "init", place)
-                    git(place, "fetch", repo.store, given.get("ref") or context["github"]["sha"])
+                    ref = given.get("ref") or context["github"]["sha"]
+                    git(place, "fetch", repo.store, repo.branches.get(ref, ref))
                     git(place, "checkout", "FETCH_HEAD")
                 case "astral-sh/setup-uv":
                     self._set_up(workspace)
@@ -139,10 +141,13 @@ class Runner:
             command = ["uv", "venv", "-q", "--python", sys.executable, workspace / ".venv"]
             subprocess.run(command, check=True, env=OUTSIDE)
             return
-        # `-m` prefers the checkout's own engine, as an editable install would.
+        # This prefers the checkout's own engine, as an editable install would. Hundreds of
+        # comments a second apart would take too long; test_steps.py tests the pause.
+        script = "from autograder import cli, github; import autograder.github.api; "
+        script += "github.api.SECONDS_BETWEEN_WRITES = 0; cli.main()"
         for name, command in {
             "uv": "true",
-            "autograder": f"{sys.executable} -m autograder",
+            "autograder": f"{sys.executable} -c '{script}'",
         }.items():
             path = workspace / ".venv" / "bin" / name
             path.parent.mkdir(parents=True, exist_ok=True)

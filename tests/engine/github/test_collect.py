@@ -234,3 +234,16 @@ def test_a_deadline_with_its_zone(text):
 def test_an_ambiguous_deadline_is_refused_with_an_example(text):
     with pytest.raises(InputError, match="Europe/London"):
         read_deadline(text)
+
+
+def test_a_listed_fork_that_answers_404_is_named_and_the_rest_are_gathered(
+    hub, base, push, collect
+):
+    forks = [hub.fork(base, f"student-0{number}") for number in (1, 2, 3)]
+    nested = hub.fork(forks[0], "student-04")
+    for fork in (*forks, nested, hub.fork(nested, "student-05")):
+        push(fork, 2, DONE)
+    nested.hidden = True
+    outcomes = collect().values()
+    assert [o.name for o in outcomes if o.collected] == ["student-01", "student-02", "student-03"]
+    assert [o.name for o in outcomes if o.failed] == ["forks of student-04/exercises", "student-04"]

@@ -68,6 +68,16 @@ def test_from_release_to_one_comment_that_follows_the_pushes(term, hub, tmp_path
     assert [method for method, _ in hub.requests] == ["GET"] * 3
 
 
+def test_the_check_runs_the_base_branch_s_latest_tests(term, hub):
+    pull = term.hand_in("student-01", {"exercises/stats.py": DONE})
+    name = "tests/visible/test_stats.py"
+    stricter = (term.course.root / name).read_text() + (
+        "\n\nclass TestMean:\n    def test_added(self):\n        expect(student.mean([1]), 7)\n"
+    )
+    hub.edit(term.public, {name: stricter})
+    assert "Expected: 7" in term.check(pull).summary
+
+
 def test_250_pull_requests_with_rate_limits_midway(term, hub):
     versions = [DONE, HALF_DONE, MID_RANGE]
     changes = [{"exercises/stats.py": f"{versions[n % 3]}# {n}\n"} for n in range(250)]

@@ -122,6 +122,37 @@ def test_a_rate_limit_without_headers_backs_off(hub, github, waits):
     assert waits == [60, 120, 240]
 
 
+def test_comments_are_a_second_apart_and_one_that_came_too_soon_is_sent_again(
+    hub, base, github, queue, waits
+):
+    queued = queue()
+    fail(hub, hub.too_quick(), "/issues/2/", times=2)
+    post(github, queued)
+    assert (len(base.comments), waits) == (3, [1, 60, 120, 1])
+
+
+def test_another_422_is_no_rate_limit(hub, base, github, waits):
+    with pytest.raises(api.Refused, match="too long"):
+        github.request("POST", f"/repos/{base.name}/issues/1/comments", json={"body": "x" * 70_000})
+    assert waits == []
+
+
+def test_a_pull_request_that_is_gone_does_not_stop_the_others(base, github, queue, capsys):
+    base.gone.add(2)
+    with pytest.raises(GraderFault, match="not written: 1"):
+        post(github, queue())
+    assert len(base.comments) == 2 and "410 Gone. It has been deleted" in capsys.readouterr().err
+
+
+def test_a_repository_that_is_not_ready_is_tried_again(base, queue, capsys):
+    branches, base.branches = base.branches, {}
+    with pytest.raises(GraderFault, match="not fetched: 3"):
+        queue()
+    assert "409 Conflict. The repository is empty" in capsys.readouterr().err
+    base.branches = branches
+    assert len(queue()) == 3
+
+
 def test_a_server_error_is_retried_unless_that_could_comment_twice(hub, base, github, queue):
     fail(hub, Reply(502), "/pulls", times=2)
     tasks = queue()
