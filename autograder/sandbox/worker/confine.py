@@ -8,6 +8,7 @@ import socket
 import stat
 import termios
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,9 @@ def limit_resources(memory_mb: float, file_mb: float) -> None:
         hard = resource.getrlimit(kind)[1]
         limit = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
         resource.setrlimit(kind, (limit, limit))
+    # Should the machine run out of memory all the same, the kernel ends this and not the judge.
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
 
 
 def has_landlock() -> bool:

@@ -53,7 +53,9 @@ class OwnUser:
         os.chown(scratch, self._user, self._user)
         if self._root:
             os.chroot(self._root)
-            if not os.path.exists(os.devnull):  # some containers may not make devices
+            try:
+                os.close(os.open(os.devnull, os.O_WRONLY))
+            except OSError:  # some containers may not make or use devices
                 os.devnull = os.path.abspath(".null")
         os.setgroups([])
         os.setresgid(self._user, self._user, self._user)
@@ -99,7 +101,7 @@ def _build(jail: Path, roots: list[Path], paths: list[Path]) -> None:
             inside(root).symlink_to(root.resolve())
     for name in ("/dev", "/tmp"):
         inside(name).mkdir(exist_ok=True)
-    for device in _DEVICES if not os.statvfs(jail).f_flag & os.ST_NODEV else ():
+    for device in _DEVICES:
         with suppress(OSError):
             os.mknod(inside(device), stat.S_IFCHR, os.stat(device).st_rdev)
             inside(device).chmod(0o666)
