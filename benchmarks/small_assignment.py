@@ -1,4 +1,4 @@
-"""8 functions, 40 fixed checks and 50 submissions, written natively for each of four graders."""
+"""8 functions, 40 fixed checks and 50 submissions, written natively for each of five graders."""
 
 import csv
 import json
@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.measure import AUTOGRADER, Run, measure, median_seconds, report
 
 SUBMISSIONS = 50
-PEERS = ("nbgrader==0.9.6", "otter-grader==7.0.0", "ipykernel", f"numpy=={np.__version__}")
+PEERS = ("nbgrader==0.9.6", "otter-grader==7.0.0", "pytest-prairielearn-grader==0.3.1")
 FUNCTIONS = {
     "total": "np.sum(x)",
     "mean": "np.sum(x) / len(x)",
@@ -103,6 +103,31 @@ def plain_pytest(root: Path, peers: Path) -> Callable[[], Run]:
     return lambda: measure(["sh", "-c", loop], root)
 
 
+def prairielearn(root: Path, peers: Path) -> Callable[[], Run]:
+    """A pytest for each submission, as PrairieLearn runs it, with one sandbox for all its tests."""
+    lines = ["import numpy as np", "import pytest", "sandbox_timeout = 10"]
+    for name in FUNCTIONS:
+        for number, (call, answer) in enumerate(checks(name)):
+            query = call.replace(f"{name}(", f"module_sandbox.query_function({name!r}, ", 1)
+            lines.append(f"@pytest.mark.grading_data(name='{name} {number}', points=1)")
+            lines.append(f"def test_{name}_{number}(module_sandbox):")
+            lines.append(f"    assert np.isclose({query}, {answer})")
+    for student in range(SUBMISSIONS):
+        write(root / f"student-{student:02}/test_work.py", "\n".join(lines))
+        write(root / f"student-{student:02}/test_work/student_code.py", module(student))
+    pytest = f"{peers / 'pytest'} -q --disable-plugin-autoload -p prairielearn-grader test_work.py"
+    loop = f"set -e; for student in student-*; do (cd $student; {pytest}); done"
+
+    def grade() -> Run:
+        run = measure(["sh", "-c", loop], root)
+        results = [json.loads(path.read_text()) for path in root.glob("*/autograder_results.json")]
+        points = [sum(test["points"] for test in result["tests"]) for result in results]
+        assert points == [40] * SUBMISSIONS
+        return run
+
+    return grade
+
+
 def nbgrader(root: Path, peers: Path) -> Callable[[], Run]:
     def cell(id: str, solution: bool) -> dict[str, object]:
         flags = {"grade": not solution, "solution": solution, "locked": not solution}
@@ -157,10 +182,12 @@ def otter(root: Path, peers: Path) -> Callable[[], Run]:
 def run(scratch: Path, rounds: int) -> None:
     peers = scratch / "peers" / "bin"
     subprocess.run([sys.executable, "-m", "venv", peers.parent], check=True)
-    subprocess.run([peers / "pip", "install", "-q", *PEERS], check=True)
+    # PrairieLearn's grader imports the last three without declaring them.
+    shared = [f"numpy=={np.__version__}", "ipykernel", "networkx", "pandas", "plot-serializer"]
+    subprocess.run([peers / "pip", "install", "-q", *PEERS, *shared], check=True)
     graders = {
         setup.__name__: setup(scratch / setup.__name__, peers)
-        for setup in (ours, plain_pytest, nbgrader, otter)
+        for setup in (ours, plain_pytest, prairielearn, nbgrader, otter)
     }
     runs: dict[str, list[Run]] = {name: [] for name in graders}
     for _ in range(rounds):
