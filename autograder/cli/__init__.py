@@ -27,6 +27,7 @@ COMMANDS = {
     "new": "authoring",
     "notebooks": "authoring",
     "github": "github",
+    "gradescope": "gradescope",
 }
 # The steps of the workflows that a student's repository has.
 _STUDENT_STEPS = ("check", "start")

@@ -1,0 +1,25 @@
+"""What the instructor chose when making the zip, as the zip carries it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from autograder.course import Course
+
+FILE = "plan.json"
+# Kept for the judge and its zygotes.
+GRADER_MB = 300
+Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    exercises: tuple[str, ...]
+    visibility: Visibility
+    # The container's settings on Gradescope, which cannot be read from inside it.
+    minutes: float
+    memory_mb: int
+
+    def student_memory_mb(self, course: Course) -> float:
+        """The course's limit, or less, so that no answer can use up the container's memory."""
+        return min(course.settings.limits.memory_mb, self.memory_mb - GRADER_MB)

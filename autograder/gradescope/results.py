@@ -1,0 +1,65 @@
+"""A student's view of a result, as Gradescope's results.json. All of it is plain text."""
+
+import io
+from collections import Counter
+from typing import Any
+
+from rich.console import Console
+
+from autograder.errors import NoMark
+from autograder.feedback.terminal import print_exercise
+from autograder.gradescope.plan import Visibility
+from autograder.result import ExerciseResult, Result
+from autograder.text import printable
+
+_WIDTH = 100
+# By default, Gradescope renders HTML in the overall output.
+_AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
+
+
+def graded(result: Result, visibility: Visibility) -> dict[str, Any]:
+    result = result.for_student()
+    modules = list(dict.fromkeys(exercise.module for exercise in result.exercises))
+    seen: Counter[str] = Counter()
+    tests = []
+    for exercise in result.exercises:
+        seen[exercise.module] += 1
+        number = f"{modules.index(exercise.module) + 1}.{seen[exercise.module]}"
+        tests.append(_test(exercise) | {"number": number, "visibility": visibility})
+    # Of two files for one module, only the student can say which was meant.
+    notes = dict.fromkeys([*result.notes, *result.warnings])
+    return {
+        **_AS_TEXT,
+        "score": result.score,
+        "output": printable("\n".join(f"Note: {note}" for note in notes)),
+        "visibility": visibility,
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    }
+
+
+def held(reason: NoMark) -> dict[str, Any]:
+    """Gradescope needs a score, so the student is told at once that this one is no mark."""
+    advice = "This 0 is not a mark. Put that right and submit again, or ask your instructor."
+    return {
+        **_AS_TEXT,
+        "score": 0,
+        "output": printable(f"Not graded: the submission is {reason.state}. {reason}\n{advice}"),
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"held": reason.state},
+    }
+
+
+def _test(exercise: ExerciseResult) -> dict[str, Any]:
+    text = io.StringIO()
+    console = Console(file=text, width=_WIDTH, color_system=None, markup=False, emoji=False)
+    print_exercise(console, exercise, points=True)
+    return {
+        "name": exercise.id,
+        "score": exercise.score,
+        "max_score": exercise.max_score,
+        "status": "passed" if exercise.status == "passed" else "failed",
+        "output": text.getvalue().strip(),
+        "output_format": "text",
+    }
