@@ -10,6 +10,7 @@ import pytest
 
 from autograder.course import Course
 from autograder.judge.judge import Judge
+from autograder.sandbox.host import launch
 from autograder.sandbox.host.launch import IMITATION, SANDBOX, Spawner, open_launcher
 from autograder.sandbox.worker import scratch
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after
@@ -143,3 +144,20 @@ cluster.KMeans(2).fit(X)
         start = judge.launcher.start
         monkeypatch.setattr(judge.launcher, "start", lambda *_: start(["pandas", "sklearn"]))
         assert grade(code + RIGHT, judge=judge).notes == ()
+
+
+def test_a_slow_first_font_scan_is_outside_the_limit(grade, shared_course, tmp_path, monkeypatch):
+    # Here, writing Matplotlib's list of fonts takes twice a statement's limit.
+    slow = (
+        "import sys, time; sys.addaudithook(lambda event, args: event == 'open' and "
+        "str(args[0]).endswith('.json') and args[1] == 'w' and time.sleep(2)); "
+    )
+    python = launch._python
+    monkeypatch.setattr(
+        launch, "_python", lambda entry: [slow * ("import" in a) + a for a in python(entry)]
+    )
+    monkeypatch.setattr("autograder.judge.judge.open_launcher", Spawner)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with Judge(shared_course, IMITATION, hidden=False) as judge:
+        assert grade(f"import matplotlib.pyplot\n{RIGHT}", judge=judge).notes == ()
+    assert list(tmp_path.glob("*/matplotlib/fontlist-*.json"))
