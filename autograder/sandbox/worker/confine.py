@@ -17,7 +17,7 @@ from autograder.sandbox.worker import readable
 _ALLOWED_CALLS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir fchdir brk mmap mprotect mremap munmap futex set_robust_list rseq
+    statfs getcwd chdir fchdir brk mmap mprotect mremap munmap futex set_robust_list rseq
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer pause
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
     poll ppoll select pselect6 sched_yield sched_getaffinity getcpu
@@ -26,6 +26,7 @@ _ALLOWED_CALLS = """
 """
 _CALLS_THAT_CHANGE_FILES = "unlink unlinkat rmdir rename renameat"
 _HARMLESS_FCNTL = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC)
+_FILE_LOCKS = (fcntl.F_GETLK, fcntl.F_SETLK)  # which SQLite needs
 _CLONE_THREAD = 0x10000
 _SOCKET_TYPE_BITS = 0xF
 _FIRST_PRIVILEGED_MADVISE = 100
@@ -108,6 +109,7 @@ def system_call_filter(can_write: bool = True) -> Any:
         allow(name, bits(flags, os.O_ACCMODE | os.O_TRUNC | (0 if can_write else os.O_CREAT), 0))
         for mode in (os.O_WRONLY, os.O_RDWR) if can_write else ():
             allow(name, bits(flags, os.O_ACCMODE, mode))
+    allow("umask", bits(0, stat.S_IRWXU, 0))
     if can_write:
         for name in _CALLS_THAT_CHANGE_FILES.split():
             allow(name)
@@ -119,7 +121,7 @@ def system_call_filter(can_write: bool = True) -> Any:
     allow("socketpair", unix, bits(1, _SOCKET_TYPE_BITS, socket.SOCK_STREAM))
     allow("sendto", seccomp.Arg(4, seccomp.EQ, 0))
     allow("ioctl", seccomp.Arg(1, seccomp.EQ, termios.FIONBIO))
-    for command in _HARMLESS_FCNTL:
+    for command in _HARMLESS_FCNTL + _FILE_LOCKS:
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
     allow("clone", bits(0, _CLONE_THREAD, _CLONE_THREAD))
     allow("madvise", seccomp.Arg(2, seccomp.LT, _FIRST_PRIVILEGED_MADVISE))

@@ -5,7 +5,6 @@ The imitation is no guard. It makes unconfined code fail as it will fail when it
 
 import errno
 import os
-import shutil
 import socket
 import sys
 from contextlib import suppress
@@ -19,7 +18,7 @@ _REFUSED_EVENTS = """
     socket.getaddrinfo socket.gethostbyname socket.gethostbyaddr subprocess.Popen os.exec os.fork
     os.forkpty os.posix_spawn os.spawn os.startfile _winapi.CreateProcess os.kill os.killpg
     signal.pthread_kill os.chmod os.chown os.utime os.link os.symlink resource.setrlimit
-    fcntl.flock fcntl.lockf
+    fcntl.flock
 """
 # How many of an event's first arguments are paths that it changes.
 _CHANGES = {"os.mkdir": 1, "os.remove": 1, "os.rmdir": 1, "os.truncate": 1, "os.rename": 2}
@@ -54,11 +53,6 @@ def advice(error: BaseException | None) -> str:
     return ""
 
 
-def copy_contents_only() -> None:
-    """Let `shutil.copy` work, although a worker may not set a file's mode or times."""
-    vars(shutil).update(dict.fromkeys(["copymode", "copystat"], lambda *args, **kwargs: None))
-
-
 def imitate(data: str | None) -> None:
     """From now on, refuse in this process what the sandbox would. It is in its scratch folder."""
     roots = readable.python_paths()
@@ -74,7 +68,7 @@ def imitate(data: str | None) -> None:
         if isinstance(path, int) or _real(path).startswith(writable if changes else may_read):
             return
         # A path that leads nowhere fails in the ordinary way.
-        if os.path.exists(os.path.dirname(os.path.realpath(path)) if changes else path):
+        if os.access(os.path.dirname(os.path.realpath(path)) if changes else path, os.F_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from autograder.sandbox.worker import libraries, refusals
+from autograder.sandbox.worker import harmless, libraries, refusals
 from autograder.sandbox.worker.channel import Channel
 from autograder.sandbox.worker.serve import serve
 
@@ -20,8 +20,8 @@ def main() -> None:
         wanted, imitating, data = json.loads(channel.receive())
     except EOFError:
         return  # it was started early, and never needed
+    harmless.make_way()
     libraries.load(wanted)
-    refusals.copy_contents_only()
     if imitating:
         refusals.imitate(data)
     channel.send(b"")

@@ -14,7 +14,7 @@ import tempfile
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from autograder.sandbox.worker import confine, libraries, proof, refusals, scratch
+from autograder.sandbox.worker import confine, harmless, libraries, proof, refusals, scratch
 from autograder.sandbox.worker.channel import Channel
 from autograder.sandbox.worker.serve import serve
 
@@ -37,8 +37,8 @@ class _Zygote:
         limits: dict[str, float],
         wanted: list[str],
     ) -> None:
+        harmless.make_way()
         libraries.load(wanted, _SPARE_AXES)
-        refusals.copy_contents_only()
         self.private = private
         self.imitating = "imitation" in guards
         self.limits = limits if "limits" in guards else None

@@ -52,6 +52,9 @@ HARMLESS = [
     "assert sorted(os.listdir('data')) == ['linked.csv', 'more']",
     "assert open('data/linked.csv').read() == 'large'",
     "os.system('clear'); print('quiet', file=open(os.devnull, 'w'))",
+    "import getpass, pathlib; getpass.getuser(); pathlib.Path.home(); os.umask(0o77)",
+    "import sqlite3; sqlite3.connect('notes.db').execute('create table notes (text)')",
+    "import threadpoolctl; assert threadpoolctl.threadpool_info()",
     "import mimetypes, zoneinfo; mimetypes.init(); zoneinfo.ZoneInfo('Asia/Tokyo')",
 ]
 REFUSED = [
