@@ -74,13 +74,24 @@ def _up_to_date(cache: Path, private: Collection[str]) -> Path:
     """Return the chroot's folder, built again if a library has been installed or removed."""
     roots = sorted(readable.python_paths())
     paths = readable.around(roots, private)
-    folder = cache / f"jail-{_digest(paths)}"
-    stamp = folder / _digest([sorted(os.listdir(root)) for root in roots if root.is_dir()])
-    if not stamp.exists():
-        shutil.rmtree(folder, ignore_errors=True)
+    installation = f"jail-{_digest(paths)}"
+    state = _digest([sorted(os.listdir(root)) for root in roots if root.is_dir()])
+    folder = cache / f"{installation}-{state}"
+    if not (folder / "built").exists():
+        for earlier in cache.glob(f"{installation}-*"):
+            _remove_if_unused(earlier)
         _build(folder / "root", roots, paths)
-        stamp.touch()
+        (folder / "built").touch()
+    fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)  # in use until this process ends
     return folder / "root"
+
+
+def _remove_if_unused(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    with suppress(BlockingIOError):
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        shutil.rmtree(folder)
+    os.close(descriptor)
 
 
 def _digest(value: object) -> str:

@@ -1,11 +1,12 @@
 """What a worker may read: Python, its libraries, and a few tables of the system."""
 
 import sys
+import zoneinfo
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 # The standard library reads these whenever they exist.
-_SYSTEM_TABLES = ("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/usr/share/zoneinfo")
+_SYSTEM_TABLES = ("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", *zoneinfo.TZPATH)
 
 
 def python_paths() -> set[Path]:

@@ -16,6 +16,7 @@ import pytest
 from autograder.course import Course
 from autograder.judge.judge import Judge
 from autograder.sandbox.host import launch
+from autograder.sandbox.worker import jail, readable
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after
 from tests.engine.grading.kernels import NO_LANDLOCK, NO_LANDLOCK_OR_CHROOT, lacking, needs_root
 
@@ -175,3 +176,16 @@ def test_without_a_chroot_nothing_can_be_written(without_chroot, public):
     result = json.loads(done.stdout)
     assert result["score"] == result["max_score"]
     assert ["sandbox" in note and "write none" in note for note in result["notes"]] == [True] * 5
+
+
+def test_a_chroot_follows_the_libraries_and_outlasts_its_users(tmp_path, monkeypatch):
+    (libraries := tmp_path / "site-packages").mkdir()
+    (libraries / "first.py").write_text("")
+    monkeypatch.setattr(readable, "python_paths", lambda: {libraries})
+    in_use = jail._up_to_date(tmp_path / "cache", [])
+    assert jail._up_to_date(tmp_path / "cache", []) == in_use
+    (libraries / "second.py").touch()
+    (libraries / "second.py").chmod(0o666)
+    later = Path(f"{jail._up_to_date(tmp_path / 'cache', [])}{libraries}")
+    assert (later / "second.py").stat().st_mode & stat.S_IWOTH == 0
+    assert os.listdir(f"{in_use}{libraries}") == ["first.py"]
