@@ -32,13 +32,13 @@ def collect(repository: str | None, roster: Path | None, before: str | None, out
     from autograder.classroom.roster import read_roster
     from autograder.errors import InputError
     from autograder.github.api import GitHub, repository_name
-    from autograder.github.collect import Collector, read_deadline
+    from autograder.github.collect import Collector, last_second
     from autograder.text import printable
 
     course = find_course()
     base = repository_name(repository) if repository else None
     students = read_roster(roster) if roster else []
-    deadline = read_deadline(before) if before is not None else None
+    deadline = last_second(before) if before is not None else None
     collected, failed = 0, []
     with GitHub(_OWN_PATIENCE) as client:
         for outcome in Collector(client, course, out, deadline).collect(base, students):

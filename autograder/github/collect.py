@@ -54,6 +54,12 @@ def read_deadline(text: str) -> datetime:
     )
 
 
+def last_second(text: str) -> datetime:
+    """Return the last second that is in time. A deadline given to the minute lasts through it."""
+    due = read_deadline(text)
+    return due if re.search(r":\d\d:\d\d", text) else due.replace(second=59)
+
+
 class Collector:
     def __init__(self, github: GitHub, course: Course, out: Path, before: datetime | None) -> None:
         if out.exists() and not out.is_dir():

@@ -236,6 +236,15 @@ def test_an_ambiguous_deadline_is_refused_with_an_example(text):
         read_deadline(text)
 
 
+@pytest.mark.parametrize(("before", "count"), [("23:59 UTC", 1), ("23:59:00 UTC", 0)])
+def test_a_deadline_given_to_the_minute_lasts_through_it(hub, base, cli, before, count):
+    fork = hub.fork(base, "student-01")
+    hub.now = "2026-10-02T23:59:40Z"
+    hub.edit(fork, {STATS: DONE})
+    done = cli("github", "collect", base.name, "--before", f"2026-10-02 {before}")
+    assert f"Collected {count} in" in done.stdout
+
+
 def test_a_listed_fork_that_answers_404_is_named_and_the_rest_are_gathered(
     hub, base, push, collect
 ):
