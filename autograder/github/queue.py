@@ -13,6 +13,7 @@ from autograder.github import actions, tasks
 from autograder.github.tasks import Task
 from autograder.judge.judge import Judge
 from autograder.result import Result
+from autograder.sandbox.host.private import keep_private
 from autograder.submission.reader import as_submission
 
 _OUR_FAULT = "The grader failed, through no fault of yours. It will try again."
@@ -22,6 +23,7 @@ def grade_queue(course: Course, queue: Path, reports: Path, minutes: float, each
     """No new task starts after `minutes`, and one task may take `each` minutes."""
     stop = time.monotonic() + minutes * 60
     faults = []
+    keep_private(queue, reports)
     with ExitStack() as stack:
         judge = _open_judge(course, stack)
         for task in tasks.load(queue):

@@ -16,6 +16,8 @@ from autograder.sandbox.host.private import keep_private
 from autograder.submission.reader import read_submission
 
 _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
+# Gradescope gives 0 to a run that passes its timeout, so grading ends this much sooner.
+_SPARE_SECONDS = 45
 
 
 def prepare(course: Course, chosen: plan.Plan, root: Path) -> None:
@@ -42,7 +44,10 @@ def grade(course: Course, chosen: plan.Plan, root: Path) -> None:
     try:
         submission = read_submission(root / "submission", course, {e.module for e in exercises})
         with Judge(course) as judge:
-            report = results.graded(judge.grade(submission, exercises), chosen.visibility)
+            judge.prepare([])  # refuses at once if there is no sandbox
+            seconds = start + chosen.minutes * 60 - _SPARE_SECONDS - time.monotonic()
+            result = judge.grade(submission, exercises, seconds=seconds)
+        report = results.graded(result, chosen.visibility)
     except NoMark as reason:
         report = results.held(reason)
     report["execution_time"] = round(time.monotonic() - start)

@@ -1,6 +1,7 @@
 """`autograder gradescope`: a zip of the engine, the graded part of the course, and two scripts."""
 
 import io
+import re
 import stat
 import zipfile
 from importlib import metadata
@@ -12,12 +13,14 @@ from autograder.authoring.contents import student_engine
 from autograder.authoring.installation import stock_folder
 from autograder.authoring.project import student_project
 from autograder.course import Course
-from autograder.course.files import Files, graded_files, read_files
+from autograder.course.files import FOLDERS, Files, graded_files, read_files
 from autograder.course.settings import read_toml
 from autograder.errors import InputError
 from autograder.gradescope import plan
+from autograder.text import decode
 
 _HERE = Path(__file__).parent
+_PINS = "constraints.txt"
 _SCRIPTS = ("setup.sh", "run_autograder")
 _RUN_THERE = ("__init__.py", "__main__.py", "plan.py", "results.py")
 
@@ -45,20 +48,30 @@ def contents(course: Course, chosen: plan.Plan) -> Files:
     files = {n: (_HERE / "templates" / n).read_text(encoding="utf-8").encode() for n in _SCRIPTS}
     files |= {f"course/{name}": content for name, content in graded.items()}
     files |= {f"engine/{name}": content for name, content in engine.items()}
-    pins = "constraints.txt"
-    files |= read_files(course.root, pins) or read_files(stock_folder(), pins)
-    files["requirements.txt"] = "\n".join([*_requirements(course), ""]).encode()
+    files |= read_files(course.root, _PINS) or read_files(stock_folder(), _PINS)
+    requirements = _requirements(course, graded, decode(files[_PINS]))
+    files["requirements.txt"] = "\n".join([*requirements, ""]).encode()
     files[plan.FILE] = msgspec.json.encode(chosen)
     return files
 
 
-def _requirements(course: Course) -> list[str]:
-    """What the course needs besides the engine. Gradescope's image has no time zones."""
+def _requirements(course: Course, graded: Files, pins: str) -> list[str]:
+    """List what the course declares or imports. Where it pins no version, ours is taken."""
     declared = read_toml(course.root / "pyproject.toml").get("project", {}).get("dependencies", [])
     providers = metadata.packages_distributions()
-    libraries = []
-    for library in getattr(course.settings, "libraries", ()):
-        if library not in providers:
-            raise InputError(f"The course's library {library} is not installed. Install it first.")
-        libraries += providers[library]
-    return sorted({"tzdata", *declared, *libraries})
+    for library in set(course.settings.libraries) - providers.keys():
+        raise InputError(f"The course's library {library} is not installed. Install it first.")
+    code = "\n".join(decode(content) for name, content in graded.items() if name.endswith(".py"))
+    imported = set(re.findall(r"^\s*(?:from|import) +(\w+)", code, re.MULTILINE))
+    own = {"autograder", *FOLDERS, *(Path(name).stem for name in graded)}
+    pinned = {_plain(name) for name in re.findall(r"^([\w.-]+)==", pins, re.MULTILINE)}
+    needed = [
+        name if _plain(name) in pinned else f"{name}=={metadata.version(name).partition('+')[0]}"
+        for library in (imported - own) | set(course.settings.libraries)
+        for name in providers.get(library, [])
+    ]
+    return sorted({"tzdata", *declared, *needed})  # Gradescope's image may have no time zones
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()

@@ -1,18 +1,13 @@
 """A student's view of a result, as Gradescope's results.json. All of it is plain text."""
 
-import io
 from collections import Counter
 from typing import Any
 
-from rich.console import Console
-
 from autograder.errors import NoMark
-from autograder.feedback.terminal import print_exercise
 from autograder.gradescope.plan import Visibility
 from autograder.result import ExerciseResult, Result
 from autograder.text import printable
 
-_WIDTH = 100
 # By default, Gradescope renders HTML in the overall output.
 _AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
 
@@ -52,14 +47,13 @@ def held(reason: NoMark) -> dict[str, Any]:
 
 
 def _test(exercise: ExerciseResult) -> dict[str, Any]:
-    text = io.StringIO()
-    console = Console(file=text, width=_WIDTH, color_system=None, markup=False, emoji=False)
-    print_exercise(console, exercise, points=True)
+    why = f"Why: {exercise.mistake}" if exercise.mistake else ""
+    parts = dict.fromkeys(filter(None, [exercise.feedback, why, exercise.working]))
     return {
         "name": exercise.id,
         "score": exercise.score,
         "max_score": exercise.max_score,
         "status": "passed" if exercise.status == "passed" else "failed",
-        "output": text.getvalue().strip(),
+        "output": printable("\n\n".join(parts)),
         "output_format": "text",
     }

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import MsgspecError, msgpack
 
 from autograder.course import Course
-from autograder.sandbox.host.launch import Launcher, Process
+from autograder.sandbox.host.launch import Launcher, NoSandbox, Process
 from autograder.sandbox.host.watchdog import Watchdog
 from autograder.sandbox.worker.channel import Garbled
 from autograder.sandbox.worker.server import BLOCK, QUESTION, REPLY, USED, Terms
@@ -68,6 +68,8 @@ class Worker:
         # The CPU time of one allowance, and the moment at which the whole run must end.
         self.seconds = self.limits.cpu_seconds
         self.deadline = math.inf
+        # Whether a test has passed a file, which the worker must then be able to write.
+        self.takes_files = False
         self._launcher = launcher
         self._modules = modules
         self._stand_ins = stand_ins or {}
@@ -89,6 +91,11 @@ class Worker:
         is_new = self._running is None
         while self._running is None:
             self._start(answer)
+        if self.takes_files and not self._running[0].can_write:
+            raise NoSandbox(
+                "a test passes a file, and with neither Landlock nor a chroot a worker can be "
+                "given none. Pass the file's contents, or a path in data/."
+            )
         self._send(message, self.seconds)
         while True:
             kind, content = self._receive()

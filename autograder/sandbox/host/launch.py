@@ -46,6 +46,7 @@ class Process:
     channel: Channel
     # The memory that it held before it was given any code.
     loaded_bytes: int
+    can_write: bool = True
 
 
 class Launcher(Protocol):
@@ -165,7 +166,7 @@ class Forker:
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
         channel = Channel(our_in, our_out)
         try:
-            pid, folder = zygote.ask("fork", descriptors=(their_in, their_out))
+            pid, folder, can_write = zygote.ask("fork", descriptors=(their_in, their_out))
         except GraderFault:
             channel.close()
             raise
@@ -175,7 +176,7 @@ class Forker:
         self._current = zygote, channel
         if refusal := _greeting(channel):
             raise NoSandbox(refusal)
-        return Process(pid, folder, channel, zygote.loaded_bytes)
+        return Process(pid, folder, channel, zygote.loaded_bytes, can_write)
 
     def _zygote(self, libraries: tuple[str, ...]) -> _Zygote:
         zygote = self._zygotes.pop(libraries, None) or _Zygote([*self._setup, libraries])

@@ -28,6 +28,7 @@ class LocalWorker:
         self.limits = course.settings.limits
         self.seconds = self.limits.cpu_seconds
         self.skipped: list[tuple[str, int, str]] | None = None
+        self.takes_files = False
         self._scratch = tempfile.TemporaryDirectory(prefix="autograder-")
         self._server = Server(self.terms, lambda question: b"", self._scratch.name)
         self._server.module = module

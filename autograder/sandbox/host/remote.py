@@ -263,7 +263,9 @@ class Remote:
         if isinstance(value, Path | paths.PathText):
             path = value if isinstance(value, Path) else Path(value.text)
             fields = paths.fields(path, as_text=path is not value)
-            self._call.paths += [path] if fields[0] == "file" else []
+            if fields[0] == "file":
+                self._call.paths.append(path)
+                self.worker.takes_files = True
             return fields
         if callable(value):
             self.callbacks.append(value)

@@ -52,7 +52,7 @@ class _Zygote:
         self.prctl = ctypes.CDLL(None).prctl
         self.worker: tuple[int, str] | None = None
 
-    def fork(self, incoming: int, outgoing: int) -> tuple[int, str]:
+    def fork(self, incoming: int, outgoing: int) -> tuple[int, str, bool]:
         folder = scratch.create(self.data, self.scratch_parent)
         gc.freeze()  # so that a worker's collector copies none of these pages
         pid = os.fork()
@@ -61,7 +61,7 @@ class _Zygote:
         os.close(incoming)
         os.close(outgoing)
         self.worker = (pid, folder)
-        return self.worker
+        return pid, folder, self.can_write
 
     def _become_worker(self, incoming: int, outgoing: int, folder: str) -> NoReturn:
         try:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.engine.github.answers import FAILS_ONLY_HIDDEN, MID_RANGE
-from tests.engine.grading.answers import RIGHT, mean_after
+from tests.engine.grading.answers import MEAN, RIGHT, mean_after
 from tests.engine.grading.kernels import NO_LANDLOCK, NO_LANDLOCK_OR_CHROOT, lacking, needs_root
 
 
@@ -66,7 +66,8 @@ def test_marks_and_advice_are_those_of_grade(container, cli, hand_in):
     assert [(t["name"], t["score"], t["max_score"]) for t in results["tests"]] == [
         (e["id"], e["score"], e["max_score"]) for e in wanted["exercises"]
     ]
-    assert wanted["exercises"][0]["mistake"] in " ".join(results["tests"][0]["output"].split())
+    assert wanted["exercises"][0]["mistake"] in results["tests"][0]["output"]
+    assert wanted["exercises"][0]["working"] in results["tests"][0]["output"]
     assert wanted["notes"][0] in results["output"]
     assert {part["output_format"] for part in (results, *results["tests"])} == {"text"}
 
@@ -90,6 +91,24 @@ def test_a_fault_of_the_course_gives_no_score(container):
     assert container.run({"stats.py": RIGHT})["score"] == 3
     (container.root / "source/course/tests/hidden/test_stats.py").write_text("import absent")
     assert container.run({"stats.py": RIGHT}) is None and container.done.returncode == 3
+
+
+def test_finished_marks_are_kept_when_time_runs_out(root, cli, course):
+    settings = course.root / "pyproject.toml"
+    settings.write_text(settings.read_text().replace("cpu_seconds = 1", "cpu_seconds = 60"))
+    container = Container(root, cli, "--only", "stats").borrow_python()
+    container.run({"stats.py": RIGHT})  # draws the cases, as setup.sh would
+    plan = root / "source/plan.json"
+    plan.write_text(json.dumps(json.loads(plan.read_text()) | {"minutes": 50 / 60}))
+    results = container.run({"stats.py": f"{MEAN}def deviations(x): __import__('time').sleep(40)"})
+    assert results["score"] == 2 and "not run: stats.deviations" in results["output"]
+
+
+def test_the_libraries_that_the_course_imports_are_installed(root, cli, course):
+    (course.root / "tests/conftest.py").write_text("def unused():\n    from sklearn import svm\n")
+    Container(root, cli)
+    wanted = (root / "source/requirements.txt").read_text().split()
+    assert "scikit-learn" in wanted and not [name for name in wanted if "groundwork" in name]
 
 
 def test_an_answer_cannot_fill_the_container(container):

@@ -189,3 +189,18 @@ def test_a_chroot_follows_the_libraries_and_outlasts_its_users(tmp_path, monkeyp
     later = Path(f"{jail._up_to_date(tmp_path / 'cache', [])}{libraries}")
     assert (later / "second.py").stat().st_mode & stat.S_IWOTH == 0
     assert os.listdir(f"{in_use}{libraries}") == ["first.py"]
+
+
+def test_without_a_chroot_a_test_that_passes_a_file_gives_no_mark(without_chroot, public):
+    course = public / "private/files"
+    for name, text in {
+        "pyproject.toml": "[tool.autograder]",
+        "solutions/sizes.py": "def size(path):\n    ### BEGIN SOLUTION\n"
+        "    return len(open(path).read())\n    ### END SOLUTION\n",
+        "tests/hidden/test_sizes.py": "from sizes import size\n"
+        "def test_it():\n    assert size(__file__) > 9\n",
+    }.items():
+        (course / name).parent.mkdir(parents=True, exist_ok=True)
+        (course / name).write_text(text)
+    done = without_chroot("grade", course / "solutions", "--course", course, left_open=None)
+    assert done.returncode == 3 and "a test passes a file" in done.stderr
