@@ -228,10 +228,12 @@ def test_a_slow_pull_request_does_not_hold_up_the_next(course, tmp_path):
 def test_a_pull_request_that_is_out_of_time_keeps_its_finished_marks(course, tmp_path):
     limits = replace(course.settings.limits, cpu_seconds=30)
     course = Course(course.root, replace(course.settings, limits=limits))
-    asleep = f"{DONE}\ndef deviations(x):\n    __import__('time').sleep(25)\n"
-    (task,) = graded(course, tmp_path, [asleep], minutes=1, each=0.05)
-    assert (task.result.score, task.edition) == (2, "b")
-    assert "not run: stats.deviations" in comments.body(task)
+    asleep = b"def slope(f, a, b):\n    __import__('time').sleep(25)\n"
+    work = {"exercises/stats.py": DONE.encode(), "exercises/tools.py": asleep}
+    tasks.save(tmp_path / "in", Task(number=1, commit="a" * 40, edition="b", work=work))
+    (task,) = graded(course, tmp_path, [], minutes=1, each=0.05)
+    assert (task.result.score, task.edition) == (3, "b")
+    assert "not run: tools.slope" in comments.body(task)
 
 
 def test_a_run_that_is_out_of_time_keeps_what_it_has_graded(course, tmp_path):

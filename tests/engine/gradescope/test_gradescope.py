@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.engine.github.answers import FAILS_ONLY_HIDDEN, MID_RANGE
-from tests.engine.grading.answers import MEAN, RIGHT, mean_after
+from tests.engine.grading.answers import RIGHT, mean_after
 from tests.engine.grading.kernels import NO_LANDLOCK, NO_LANDLOCK_OR_CHROOT, lacking, needs_root
 
 
@@ -96,12 +96,13 @@ def test_a_fault_of_the_course_gives_no_score(container):
 def test_finished_marks_are_kept_when_time_runs_out(root, cli, course):
     settings = course.root / "pyproject.toml"
     settings.write_text(settings.read_text().replace("cpu_seconds = 1", "cpu_seconds = 60"))
-    container = Container(root, cli, "--only", "stats").borrow_python()
+    container = Container(root, cli).borrow_python()
     container.run({"stats.py": RIGHT})  # draws the cases, as setup.sh would
     plan = root / "source/plan.json"
     plan.write_text(json.dumps(json.loads(plan.read_text()) | {"minutes": 50 / 60}))
-    results = container.run({"stats.py": f"{MEAN}def deviations(x): __import__('time').sleep(40)"})
-    assert results["score"] == 2 and "not run: stats.deviations" in results["output"]
+    asleep = "def slope(f, a, b): __import__('time').sleep(40)"
+    results = container.run({"stats.py": RIGHT, "tools.py": asleep})
+    assert results["score"] == 3 and "not run: tools.slope" in results["output"]
 
 
 def test_the_libraries_that_the_course_imports_are_installed(root, cli, course):

@@ -109,12 +109,12 @@ def test_harmless_code_works_in_a_chroot(grade, jailed):
 
 def test_two_workers_have_their_own_users(grade, jailed, open_judge):
     with open_judge() as other:
-        theirs = Path(other._launcher.start().scratch)
+        theirs = Path(other.launcher.start().scratch)
         (theirs / "answer").write_text("42")
         line = f"open('../{theirs.name}/answer')"
         assert "PermissionError" in grade(f"{line}\n{RIGHT}", judge=jailed).notes[0]
-        assert theirs.stat().st_uid not in (0, os.stat(jailed._launcher.start().scratch).st_uid)
-        jailed._launcher.stop()
+        assert theirs.stat().st_uid not in (0, os.stat(jailed.launcher.start().scratch).st_uid)
+        jailed.launcher.stop()
 
 
 @pytest.fixture(scope="module")
@@ -198,7 +198,8 @@ def test_without_a_chroot_a_test_that_passes_a_file_gives_no_mark(without_chroot
         "solutions/sizes.py": "def size(path):\n    ### BEGIN SOLUTION\n"
         "    return len(open(path).read())\n    ### END SOLUTION\n",
         "tests/hidden/test_sizes.py": "from sizes import size\n"
-        "def test_it():\n    assert size(__file__) > 9\n",
+        "def test_it(tmp_path):\n    (tmp_path / 'a').write_text('abc')\n"
+        "    assert size(tmp_path / 'a') == 3\n",
     }.items():
         (course / name).parent.mkdir(parents=True, exist_ok=True)
         (course / name).write_text(text)
