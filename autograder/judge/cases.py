@@ -19,6 +19,8 @@ class Case(Struct, array_like=True):
     script: Script | None = None
     # The CPU time that the case took on the reference.
     seconds: float | None = None
+    # Whether it may draw from the global generators, which must then be seeded.
+    is_random: bool = True
 
     @property
     def is_plain(self) -> bool:

@@ -25,7 +25,7 @@ from autograder.judge.session import Session, shares_fixtures
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.host.remote import Call, Remote
-from autograder.sandbox.worker.calls import reseed
+from autograder.sandbox.worker.calls import global_random_state, reseed
 from autograder.testing.code import Bound, bind
 
 # How many smaller cases `check` may try, once it has a failing one.
@@ -176,7 +176,8 @@ class Runner:
             hurry(remote, case.seconds)
         if self.excuse:
             remote.calls = deque()
-        reseed(identity.seed)
+        if case.is_random:
+            reseed(identity.seed)
         try:
             fixtures = self._set_up(item)
             with with_variables(vars(item.module), identity.variables):
@@ -233,7 +234,10 @@ class Runner:
         for case in cases:
             answers.clear()
             consulted, start = Bound.consulted, time.process_time()
+            reseed(identity.seed)
+            state, case.is_random = global_random_state(), False
             error = self.run_case(item, identity, case, [])
+            case.is_random = global_random_state() != state
             if isinstance(error, UnsatisfiedAssumption):
                 continue
             if error:

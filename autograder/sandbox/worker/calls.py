@@ -7,8 +7,9 @@ import random
 import sys
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,6 +26,10 @@ _NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONL
 # Held from the start, since `np.random.seed = 42` is a common slip.
 _seed, _state, _random_bits = random.seed, random.getstate, random.getrandbits
 _numpy_seed, _numpy_bits = np.random.seed, np.random.mtrand.get_bit_generator()
+_signatures: WeakKeyDictionary[object, tuple[list[inspect.Parameter], list[str], bool]] = (
+    WeakKeyDictionary()
+)
+_ATOMS = {float, int, str, bool}
 _MERSENNE_BYTES = 625 * 4
 
 
@@ -34,6 +39,8 @@ def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
     It is a function ("mean"), an operation (".add"), the reading of a variable ("=answer"), or a
     function of another loaded module ("vectors:dot").
     """
+    if (found := vars(module).get(target)) is not None:
+        return found  # type: ignore[no-any-return]
     if ":" in target:
         home, _, target = target.partition(":")
         module = sys.modules[f"exercises.{home}"]
@@ -41,44 +48,52 @@ def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
         return lambda: getattr(module, target[1:])
     if target.startswith("."):
         return _BUILTINS.get(target[1:]) or getattr(operator, target[1:])
-    found: Callable[..., Any] = operator.attrgetter(target)(module)
-    return found
+    return operator.attrgetter(target)(module)  # type: ignore[no-any-return]
 
 
 def call_by_position(
     function: Callable[..., Any], names: Sequence[str], args: list[Any], kwargs: dict[str, Any]
 ) -> Any:
     """Call a function with keywords from the signature `names`, whatever it calls its own."""
-    try:
-        own = list(inspect.signature(function).parameters.values())
-    except (TypeError, ValueError):
-        own = []
-    # Only those before any *args have a position. Extra parameters may have shifted the rest.
-    placed = list(takewhile(lambda parameter: parameter.kind is not parameter.VAR_POSITIONAL, own))
-    named = [parameter.name for parameter in own if parameter.kind in _NAMED]
+    placed, named, takes_any = _signature(function)
     args, kwargs, renamed = list(args), dict(kwargs), {}
     for place, name in enumerate(names):
+        # Extra parameters may have shifted the others, so then a name that matches is kept.
         if name not in kwargs or (name in named and len(named) > len(names)):
             continue
         if place < len(placed) and placed[place].kind in _NAMED:
             renamed[placed[place].name] = kwargs.pop(name)
-        elif place == len(args) and name not in named and not _takes_any_keyword(own):
+        elif place == len(args) and name not in named and not takes_any:
             args.append(kwargs.pop(name))
     return function(*args, **kwargs, **renamed)
 
 
-def _takes_any_keyword(parameters: list[inspect.Parameter]) -> bool:
-    return any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+def _signature(function: Any) -> tuple[list[inspect.Parameter], list[str], bool]:
+    """Find the parameters that come before any *args, all their names, and if it has **kwargs."""
+    if type(function) is FunctionType and function in _signatures:
+        return _signatures[function]
+    try:
+        own = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        own = []
+    found = (
+        list(takewhile(lambda parameter: parameter.kind is not parameter.VAR_POSITIONAL, own)),
+        [parameter.name for parameter in own if parameter.kind in _NAMED],
+        any(parameter.kind is parameter.VAR_KEYWORD for parameter in own),
+    )
+    if type(function) is FunctionType:
+        _signatures[function] = found
+    return found
 
 
 def snapshot(value: object) -> object:
     """Make something that equals a later snapshot, unless the value has been changed."""
-    if isinstance(value, (float, int, str)):
-        return value
     if isinstance(value, np.ndarray):
         return value.shape, value.tobytes()
+    if isinstance(value, (float, int, str)):
+        return value
     if isinstance(value, (list, tuple)):
-        return list(map(snapshot, value))
+        return list(value if _ATOMS.issuperset(map(type, value)) else map(snapshot, value))
     if isinstance(value, dict):
         return {key: snapshot(item) for key, item in value.items()}
     if isinstance(value, set):

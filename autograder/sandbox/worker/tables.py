@@ -14,8 +14,10 @@ _TYPES = re.compile(
 
 def is_table(value: object) -> bool:
     pandas = sys.modules.get("pandas")
+    if pandas is None:
+        return False
     kinds = ("DataFrame", "Series", "Index", "Categorical")
-    return any(isinstance(value, getattr(pandas, kind, ())) for kind in kinds if pandas)
+    return any(isinstance(value, getattr(pandas, kind, ())) for kind in kinds)
 
 
 def take_apart(table: Any) -> list[Any]:

@@ -58,6 +58,8 @@ class Traces:
             elif not self._is_foreign(value):
                 if isinstance(value, dict) and "__builtins__" in value:
                     value.setdefault("__warningregistry__", _Unwatched())
+                elif isinstance(value, FunctionType):
+                    _ = vars(value), value.__annotations__  # Python makes these when first asked
                 self._holders.append(value)
                 pending += gc.get_referents(value)
         return not pending

@@ -78,6 +78,13 @@ class Codec:
         self._packer = msgpack.Packer(
             default=self._tag, strict_types=True, unicode_errors="surrogatepass"
         )
+        self._unpack = partial(
+            msgpack.unpackb,
+            object_hook=self._untag,
+            ext_hook=self._array,
+            strict_map_key=False,
+            unicode_errors="surrogatepass",
+        )
         # Roughly the memory that the last decoded message takes: a byte can become a whole list.
         self.weight = 0
 
@@ -91,13 +98,11 @@ class Codec:
     def decode(self, data: bytes) -> Any:
         self.weight = len(data)
         try:
-            return msgpack.unpackb(
+            if len(data) <= _SMALL_MESSAGE or self._max_weight == math.inf:
+                return self._unpack(data)
+            return self._unpack(
                 data,
-                object_hook=self._untag,
-                list_hook=self._weigh if len(data) > _SMALL_MESSAGE else None,
-                ext_hook=self._array,
-                strict_map_key=False,
-                unicode_errors="surrogatepass",
+                list_hook=self._weigh,
                 max_array_len=int(min(len(data), self._max_weight / 80)),
                 max_map_len=int(min(len(data), self._max_weight / 400)),
             )
@@ -111,6 +116,8 @@ class Codec:
         return items
 
     def _tag(self, value: Any) -> object:
+        if type(value) is np.ndarray and value.dtype in _DTYPE_NAMES:
+            return _extension((ARRAY, _pack_layout(value.dtype, value.shape) + value.tobytes()))
         if isinstance(value, np.ndarray):
             return self._tag_array(value)
         if isinstance(value, tuple):
@@ -156,13 +163,14 @@ class Codec:
     def _array(self, code: int, data: bytes) -> object:
         start = data[0] + 1
         dtype, shape = _unpack_layout(data[1:start])
-        if code == SCALAR:
-            return np.frombuffer(data, dtype, -1, start)[0]
-        self._weigh(shape)
-        return np.frombuffer(data, dtype, -1, start).reshape(shape).copy()
+        array: Any = np.ndarray(shape, dtype, data, start)
+        self.weight += 200
+        return array[()] if code == SCALAR else array.copy()
 
     def _untag(self, table: dict[Any, Any]) -> object:
         self.weight += 100 + 60 * len(table)
+        if not table:
+            return table
         fields = self._weigh(table).get(TAG)
         if type(fields) is not list:
             return table
