@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-PARTS = ("whole_course", "small_assignment", "scaling", "term", "watching", "memory")
+PARTS = ("whole_course", "small_assignment", "scaling", "term", "watching", "memory", "reading")
 
 
 @click.command()
