@@ -20,7 +20,7 @@ from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import block_shape
 from autograder.testing import Canvas, close, expect, raises, student
-from autograder.testing.code import Code
+from autograder.testing.code import Code, bound_remote
 
 _SHOWN_NAMES = {"np": np, "array": np.array, "nan": math.nan, "inf": math.inf}
 _SHOWN_NAMES |= {name: getattr(np, name) for name in ("float32", "float64", "int32", "int64")}
@@ -53,15 +53,19 @@ def has_examples(docstring: str) -> bool:
 
 def run_examples(contract: Contract, docstring: str) -> None:
     """Fail unless the examples hold. A list serves for an array, so each form is tried."""
-    errors: list[Exception] = []
+    remote, failures = bound_remote(), []
     for form in (_as_given, _as_arrays, _as_lists):
+        before = remote.call_count
         try:
             return _run(contract, docstring, form)
         except (Raised, Lost, AutograderError):
             raise
         except Exception as error:
-            errors.append(error)
-    raise next((error for error in errors if isinstance(error, AssertionError)), errors[0])
+            failures.append((error, list(remote.calls)[before - remote.call_count :]))
+    chosen, calls = next((f for f in failures if isinstance(f[0], AssertionError)), failures[0])
+    remote.calls.clear()  # the message shows one try, and not all three
+    remote.calls.extend(calls)
+    raise chosen
 
 
 def _run(contract: Contract, docstring: str, form: Callable[[Any], Any]) -> None:

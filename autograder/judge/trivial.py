@@ -67,8 +67,8 @@ def _measure(suites: Suites, exercise: Exercise) -> Bar:
         return Bar(tuple(counted), 0)  # a class or a variable has no such trivial answers
     known, answers = _trivial_answers(suites, exercise, list(counted.values()))
     right = getattr(suites.solution(exercise.module), exercise.name)
-    tried = []
-    for answer in answers:
+    tried = {}
+    for number, answer in enumerate(answers):
 
         def trivial(*args: Any, _answer: Answer = answer, **kwargs: Any) -> Any:
             arguments = [*args, *kwargs.values()]
@@ -79,16 +79,24 @@ def _measure(suites: Suites, exercise: Exercise) -> Bar:
         tests = list(counted.values())
         outcomes = _run(suites, exercise, trivial, tests, _FIRST_LOOK)
         if any(outcome.count("right") for outcome in outcomes):
-            tried.append(dict(zip(counted, _run(suites, exercise, trivial, tests))))
+            tried[number] = dict(zip(counted, _run(suites, exercise, trivial, tests)))
     ordinary = list(counted)
     if not any(test.identity.varied for test in hidden):
-        ordinary = [place for place in counted if all(found[place].failure for found in tried)]
+        ordinary = [place for place in counted if all(f[place].failure for f in tried.values())]
     if not ordinary:
         return Bar(tuple(counted), 0, is_hollow=True)
-    best = max((share([found[p] for p in ordinary], "right") for found in tried), default=0.0)
-    # Three standard errors leave room for a guess that happens to do better than the constant.
-    luck = 3 * math.sqrt(best * (1 - best) / sum(counted[place].size for place in ordinary))
-    return Bar(tuple(ordinary), math.ceil(100 * (best + min(luck, (1 - best) / 2))), best == 1)
+    shares = {n: share([found[p] for p in ordinary], "right") for n, found in tried.items()}
+    best, size = max(shares.values(), default=0.0), sum(counted[p].size for p in ordinary)
+    bar = _with_luck(best, size)
+    # Right on most cases is never 0, unless a constant or a toss between the two commonest can be.
+    if max(best, _with_luck((shares.get(0, 0) + shares.get(1, 0)) / 2, size)) <= 0.5:
+        bar = min(bar, 0.5)
+    return Bar(tuple(ordinary), math.ceil(100 * bar), best == 1)
+
+
+def _with_luck(right: float, cases: int) -> float:
+    """Add three standard errors, for a guess that happens to do better than it should."""
+    return right + min(3 * math.sqrt(right * (1 - right) / cases), (1 - right) / 2)
 
 
 def _trivial_answers(

@@ -158,6 +158,7 @@ def test_a_wrong_list_is_described_as_a_list(tmp_path):
             for body in ("[]", "[2]")
         )
     assert "This has 0 items, not 1." in empty and "2 is not 4." in off
+    assert empty.count("Called:") == 1
 
 
 def test_a_suite_that_a_trivial_answer_passes_fails_verify_unless_that_is_meant(tmp_path):

@@ -212,6 +212,23 @@ def test_the_mark_is_in_proportion_and_its_working_adds_up(planted, code, name, 
     assert bool(result.working) == (result.score < 1)
 
 
+@pytest.mark.parametrize(("otherwise", "earns"), [("-n", True), ("-1", False)])
+def test_right_on_most_cases_is_0_only_if_a_guess_can_be(tmp_path, otherwise, earns):
+    body = f"return 0 if n < 48 else {otherwise} if n < 96 else 7"
+    suite = """
+        import pytest
+        from autograder.testing import agree, varied
+        @varied
+        @pytest.mark.parametrize("n", range(100))
+        def test_f(n): agree("f", n)
+    """
+    course = write(
+        tmp_path, {"solutions/m.py": solved("f(n)", body), "tests/hidden/test_m.py": suite}
+    )
+    found = graded(course, m=f"def f(n): return 0 if n < 48 else {otherwise} if n < 56 else 9")
+    assert "right on 56%" in found["f"].working and (found["f"].score > 0) == earns
+
+
 def test_a_heavier_test_costs_more(planted):
     light = planted("def var(x, ddof=0): return np.sum((x - mean(x))**2) / len(x)", "var")
     heavy = planted(
