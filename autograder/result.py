@@ -22,6 +22,20 @@ class Verdict(Struct, frozen=True):
     percent: int | None = None
 
 
+class Behaviour(Struct, frozen=True):
+    """How an answer fails, for grouping it with others. See `feedback.behaviour`."""
+
+    symptom: str
+    # Whether the symptom alone tells the cause, as a NameError does.
+    is_telling: bool = True
+    wrong: int = 0
+    cases: int = 0
+    # Digests of which cases went wrong, of the first wrong values, and of what the probes saw.
+    pattern: str = ""
+    outputs: str = ""
+    public: str = ""
+
+
 class ExerciseResult(Struct, frozen=True):
     id: str
     status: Status
@@ -39,6 +53,8 @@ class ExerciseResult(Struct, frozen=True):
     working: str = ""
     # The earlier exercises that answered as the reference does, so that this one could be marked.
     put_right: tuple[str, ...] = ()
+    # For the instructor alone.
+    behaviour: Behaviour | None = None
 
     @property
     def module(self) -> str:
@@ -85,7 +101,8 @@ class Result(Struct, frozen=True, kw_only=True):
 
     def for_student(self) -> "Result":
         """The same result without anything that happened inside a hidden test."""
-        return replace(self, exercises=tuple(replace(e, detail=None) for e in self.exercises))
+        exercises = tuple(replace(e, detail=None, behaviour=None) for e in self.exercises)
+        return replace(self, exercises=exercises)
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)

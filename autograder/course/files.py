@@ -18,6 +18,7 @@ NOTEBOOK = "notebooks/{module}.ipynb"
 SETTINGS = "course/{module}.toml"
 PICTURE = "course/pictures/{module}.py"
 RECORDING = "course/recordings/{module}.json"
+ADVICE = "course/advice/{module}.json"
 LESSON = "docs/lessons/{module}.md"
 VISIBLE = "tests/visible/test_{module}.py"
 HIDDEN = "tests/hidden/test_{module}.py"
@@ -83,6 +84,7 @@ TABLE = (
     Row(SETTINGS, Who.MODULE, graded=True),
     Row(CONTRACT, Who.MADE, graded=True),
     Row(RECORDING, Who.MODULE, graded=True),
+    Row(ADVICE, Who.MODULE, graded=True),
     Row(PICTURE, Who.MODULE),
     Row("course/", Who.STAFF, graded=True),
     Row(LESSON, Who.MODULE),

@@ -60,7 +60,7 @@ class Keys:
         """The files of each module, and under "" those that any module may use."""
         modules = self._course.modules
         kinds = [files.SOLUTION, files.CONTRACT, files.SETTINGS, files.RECORDING]
-        kinds += [files.VISIBLE, files.HIDDEN, files.PROBES, files.SUPPORT]
+        kinds += [files.VISIBLE, files.HIDDEN, files.PROBES, files.SUPPORT, files.ADVICE]
         owners = {kind.format(module=module): module for module in modules for kind in kinds}
         found: dict[str, list[str]] = {name: [] for name in ["", *modules]}
         for name in self.files:

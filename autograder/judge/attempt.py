@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from autograder.course import Exercise
+from autograder.feedback.behaviour import Cases
 from autograder.feedback.explain import Failure
 from autograder.judge.runner import Outcome
 
@@ -21,6 +22,11 @@ class Attempt:
     # Failing exercises that this one's failure may come from.
     fix_first: list[Exercise] = field(default_factory=list)
     advice: str | None = None
+    # A digest of what it does on public inputs, by which saved advice is found.
+    signature: str = ""
+
+    def cases(self, hidden: bool) -> list[Cases]:
+        return [o.cases for o in self.outcomes if o.test.identity.hidden == hidden]
 
     def failures(self, hidden: bool) -> list[tuple[str, Failure]]:
         """The title and the failure of each test that failed."""

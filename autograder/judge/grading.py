@@ -10,6 +10,7 @@ from autograder.course import Exercise
 from autograder.feedback.diagnosis import diagnose, is_right_on_valid_input
 from autograder.feedback.explain import Failure
 from autograder.feedback.probes import Observation
+from autograder.feedback.saved import saved_advice, signature
 from autograder.judge import marks, trivial
 from autograder.judge.attempt import Attempt
 from autograder.judge.earlier import is_earlier
@@ -223,4 +224,7 @@ class Grading:
                 not unseen for unseen, _ in attempt.breaches().values()
             )
             general = bool(shown) and not replaced
-            attempt.advice = diagnose(self._seen[exercise.id], recording, general)
+            seen = self._seen[exercise.id]
+            attempt.signature = signature(seen, recording.right, attempt.cases(hidden=False))
+            saved = saved_advice(self._course, exercise, attempt.signature)
+            attempt.advice = saved or diagnose(seen, recording, general)

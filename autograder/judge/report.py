@@ -3,11 +3,12 @@
 import textwrap
 
 from autograder.course import Exercise
+from autograder.feedback.behaviour import describe
 from autograder.feedback.explain import Failure
 from autograder.judge.attempt import Attempt
 from autograder.judge.marks import RULES, Mark, percent
 from autograder.judge.work import Work
-from autograder.result import ExerciseResult, Status, Verdict
+from autograder.result import Behaviour, ExerciseResult, Status, Verdict
 
 Titled = list[tuple[str, Failure]]
 
@@ -38,7 +39,16 @@ def report(attempt: Attempt, mark: Mark, work: Work, is_private: bool) -> Exerci
         detail="\n".join(_in_full(*pair) for pair in detail) or None,
         working=" ".join(filter(None, [_charged_once(attempt), mark.working])),
         put_right=tuple(other.id for other in attempt.put_right),
+        behaviour=_behaviour(attempt, is_private),
     )
+
+
+def _behaviour(attempt: Attempt, is_private: bool) -> Behaviour | None:
+    if obstacle := attempt.obstacle:
+        symptoms = {"failed": obstacle.text.partition("\n")[0], "error": "raises SyntaxError"}
+        return Behaviour(symptoms[obstacle.status]) if obstacle.status in symptoms else None
+    cases = attempt.cases(hidden=False) + attempt.cases(hidden=True)
+    return None if attempt.passed else describe(cases, attempt.signature, is_private)
 
 
 def _failures(attempt: Attempt, hidden: bool) -> Titled:

@@ -222,7 +222,7 @@ class Runner:
         elif isinstance(error, Raised):
             outcome.cases.append(("raised", error.text))
         else:
-            value = calls[-1].value if calls and len(calls[-1].reply) < _SMALL_REPLY else None
+            value = calls[-1].value if calls and len(calls[-1].reply) < _SMALL_REPLY else ...
             outcome.cases.append(("near" if getattr(error, "near", False) else "wrong", value))
 
     def rehearse(self, item: pytest.Function, identity: Identity, cases: list[Case]) -> list[Case]:
