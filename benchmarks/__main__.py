@@ -6,7 +6,17 @@ from pathlib import Path
 
 import click
 
-PARTS = ("whole_course", "small_assignment", "scaling", "term", "watching", "memory", "reading")
+PARTS = (
+    "whole_course",
+    "small_assignment",
+    "scaling",
+    "term",
+    "watching",
+    "memory",
+    "reading",
+    "review",
+    "similarity",
+)
 
 
 @click.command()

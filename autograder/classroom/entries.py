@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from autograder.classroom.download import Download
 from autograder.classroom.matching import Match
 from autograder.classroom.records import Entry, Run
+from autograder.classroom.review.answers import Cutter
 from autograder.classroom.times import read_time
 from autograder.course import Course, Exercise
 from autograder.course.key import tools
@@ -53,7 +54,7 @@ def new_entry(match: Match) -> Entry:
 
 
 def read_entry(
-    course: Course, exercises: Sequence[Exercise], download: Download, match: Match
+    course: Course, exercises: Sequence[Exercise], download: Download, match: Match, cutter: Cutter
 ) -> tuple[Entry, Submission | None]:
     """Return a student's entry, and their code unless there is none to grade."""
     entry, hand_in = new_entry(match), match.hand_in
@@ -62,7 +63,7 @@ def read_entry(
     entry = replace(entry, files=download.digest(hand_in))
     graded = {exercise.module for exercise in exercises}
     try:
-        submission = assemble(download.files(hand_in), course, graded)
+        submission = assemble(handed_in := download.files(hand_in), course, graded)
     except NoMark as held:
         notes = (printable(str(held)), *entry.notes)
         return replace(entry, status=match.problem or held.state, notes=notes), None
@@ -73,6 +74,7 @@ def read_entry(
     sources = download.times(hand_in, {module: files[module] for module in modules})
     if match.student.submitted:
         sources = {"the roster": {"": printable(match.student.submitted, 80)}} | sources
+    entry = replace(entry, answers=cutter.keep(submission, handed_in))
     return _with_times(entry, sources), submission
 
 
@@ -107,6 +109,7 @@ def with_marking_of(entry: Entry, old: Entry) -> Entry:
         entry,
         work=old.work,
         result=old.result,
+        answers=entry.answers or old.answers,
         engine=old.engine,
         times=old.times,
         marked_late=old.marked_late,

@@ -14,9 +14,11 @@ from autograder.errors import InputError
 
 FILE = "gradebook.sqlite"
 # An assignment's files. They are written in its own folder, and copied to the top.
-REPORTS = ("grades.csv", "index.html", "feedback", "students")
+REPORTS = ("grades.csv", "groups.csv", "similar.csv", "index.html", "feedback", "students")
 UPLOADS = ("canvas.csv", "moodle.csv", "canvas-feedback.zip", "moodle-feedback.zip")
-_OUTPUTS = (*REPORTS, *UPLOADS, "assignments", "totals.csv", "totals.html")
+# The pictures and documents that are marked by hand, each named after its contents.
+ATTACHMENTS = "attachments"
+_OUTPUTS = (*REPORTS, *UPLOADS, ATTACHMENTS, "assignments", "totals.csv", "totals.html")
 _DRAFT = ".draft"
 # Each module's results, kept only to save time.
 MODULE_CACHE = ".modules"

@@ -84,6 +84,16 @@ class Gradebook:
             self._db.commit()
             self._committed = time.monotonic()
 
+    def keep(self, key: str, data: str) -> None:
+        """Store something that was worked out from the work, so that it is worked out only once."""
+        _make_table(self._db, "derived", _TABLES["work"])
+        self._db.execute("INSERT OR IGNORE INTO derived VALUES (?, ?)", [key, data])
+
+    def kept(self, key: str) -> str | None:
+        query = "SELECT data FROM derived WHERE key = ?"
+        row = "derived" in _tables(self._db) and self._db.execute(query, [key]).fetchone()
+        return str(row[0]) if row else None
+
     def add(self, assignment: str, *records: Record) -> None:
         """Log all of the records or none. One that repeats the row before it is left out."""
         if not self._db.in_transaction:

@@ -21,7 +21,8 @@ from autograder.classroom.lateness import charge, find_lateness
 from autograder.classroom.lms import canvas_columns
 from autograder.classroom.people import Roll, fold
 from autograder.classroom.records import Adjustment, Entry, Excusal, Override, Run
-from autograder.classroom.sheet import PLACES, ByHand, Final, Lateness, Mark, Marking, Sheet, number
+from autograder.classroom.review.marking import find_marking
+from autograder.classroom.sheet import PLACES, ByHand, Final, Lateness, Mark, Sheet, number
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.errors import InputError
@@ -83,7 +84,7 @@ def final_sheet(book: Gradebook, key: str) -> Sheet | None:
 def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet]) -> Sheet:
     assignment = find_assignment(course, run.assignment)
     decisions, unused = in_force(book, run, course.settings.assignments)
-    marking = Marking()
+    marking = find_marking(course, book, run)
     title = assignment.title or run.assignment or course.settings.title
     sheet = Sheet(
         course=course.settings.title,

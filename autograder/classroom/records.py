@@ -50,6 +50,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     canvas_file: str = ""
     participant: str = ""
     moodle_ending: str = ""
+    # The key of the work as cut into answers, for review.
+    answers: str = ""
     # A new engine's lower marking of the same work, which waits for `class confirm`.
     proposed: "Entry | None" = None
 

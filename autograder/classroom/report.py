@@ -11,6 +11,7 @@ from autograder.classroom.moved import basis_of, list_moved
 from autograder.classroom.nbgrader import write_nbgrader
 from autograder.classroom.pages import write_pages
 from autograder.classroom.records import Reported, Run
+from autograder.classroom.review.findings import write_findings
 from autograder.classroom.sheet import Sheet
 from autograder.classroom.summary import summarise
 from autograder.classroom.uploads import Uploads
@@ -23,7 +24,7 @@ def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path 
     folder.make_folder(out)
     sheet, own = derive(course, book, run), folder.assignment_folder(out, run.key)
     moved = list_moved(course, book, run, sheet)
-    reported = _write(book, run, sheet, own)
+    reported = _write(course, book, run, sheet, own)
     # A trial has no uploads, and must not take away those of the assignment.
     folder.copy_to_top(own, out, folder.REPORTS + (() if sheet.partial else folder.UPLOADS))
     names = [name for name in (*folder.REPORTS, *folder.UPLOADS) if name != "students"]
@@ -60,7 +61,7 @@ def report_moved(course: Course, book: Gradebook, sheets: dict[str, Sheet], out:
         if run := book.latest(Run, name):
             moved = list_moved(course, book, run, sheet)
             is_on_top = folder.is_copy(own / "index.html", out / "index.html")
-            reported = _write(book, run, sheet, own)
+            reported = _write(course, book, run, sheet, own)
             if is_on_top:
                 folder.copy_to_top(own, out, folder.REPORTS + folder.UPLOADS)
             book.add(name, reported)
@@ -68,7 +69,7 @@ def report_moved(course: Course, book: Gradebook, sheets: dict[str, Sheet], out:
     return lines
 
 
-def _write(book: Gradebook, run: Run, sheet: Sheet, own: Path) -> Reported:
+def _write(course: Course, book: Gradebook, run: Run, sheet: Sheet, own: Path) -> Reported:
     folder.make_subfolder(own)
     uploads = Uploads(sheet, [row.record for row in book.log(Reported, run.key)])
     for name, table in (("canvas.csv", uploads.canvas), ("moodle.csv", uploads.moodle)):
@@ -80,6 +81,7 @@ def _write(book: Gradebook, run: Run, sheet: Sheet, own: Path) -> Reported:
     write_pages(sheet, book, own)
     write_feedback_zips(sheet, book, own)
     write_csv(own / "grades.csv", grades(sheet))
+    write_findings(course, book, run, own)
     return Reported(
         scores={mark.entry.id: mark.score for mark in sheet.marks},
         bases={mark.entry.id: basis_of(mark) for mark in sheet.marks},

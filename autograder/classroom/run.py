@@ -14,6 +14,7 @@ from autograder.classroom.entries import new_entry, read_entry, with_faults
 from autograder.classroom.gradebook import Gradebook, Held
 from autograder.classroom.matching import Match
 from autograder.classroom.records import Entry, Run
+from autograder.classroom.review.answers import Cutter
 from autograder.course import Course, Exercise
 from autograder.course.key import digest, fingerprint
 from autograder.errors import InputError
@@ -85,13 +86,14 @@ class Grading:
 
     def run(self, download: Download, matches: list[Match], book: Gradebook) -> Run:
         context = fingerprint(self.course, self.exercises, self.guards)
+        cutter = Cutter(self.course, self.exercises, book)
         entries: list[Entry] = []
         work_of: dict[str, str] = {}
         keys: dict[str, str] = {}
 
         def changed() -> Iterator[tuple[str, Submission]]:
             for match in matches:
-                entry, submission = self._read(download, match, context)
+                entry, submission = self._read(download, match, context, cutter)
                 if submission and (inputs := entry.result):
                     keys.setdefault(inputs, book.key_for(inputs, again=self.force))
                     entry = replace(entry, result=keys[inputs])
@@ -126,10 +128,10 @@ class Grading:
         return tuple(dict.fromkeys(e.id if e.module in cut else e.module for e in self.exercises))
 
     def _read(
-        self, download: Download, match: Match, context: str
+        self, download: Download, match: Match, context: str, cutter: Cutter
     ) -> tuple[Entry, Submission | None]:
         try:
-            entry, submission = read_entry(self.course, self.exercises, download, match)
+            entry, submission = read_entry(self.course, self.exercises, download, match, cutter)
         except Exception as error:  # one submission must not stop the class
             entry = new_entry(match)
             self.faults[entry.id] = printable(repr(error), 300)

@@ -309,6 +309,42 @@ def withdraw(student: str, undo: bool, reason: str, out: Path) -> None:
         click.echo(report_totals(course, book, out))
 
 
+@classroom.command()
+@click.option("--marker", metavar="NAME", help="Recorded with each entry.  [default: your login]")
+@click.option("--names", is_flag=True, help="Show whose work each answer is.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free one]")
+@click.option("--export", type=_PATH, metavar="FILE", help="Write the questions' marks as CSV.")
+@click.option("--import", "source", type=_PATH, metavar="FILE", help="Take in such a file.")
+@results_options
+def review(
+    marker: str | None,
+    names: bool,
+    port: int,
+    export: Path | None,
+    source: Path | None,
+    **where: Any,
+) -> None:
+    """Mark by hand in a browser, and look at groups of wrong answers and at similar work."""
+    from getpass import getuser
+
+    from autograder.classroom.review import exchange
+    from autograder.classroom.review.store import Store
+
+    if not (export or source):
+        try:
+            from autograder.classroom.review.app import serve
+        except ImportError:
+            raise InputError("The app needs an extra: pip install -e '.[review]'.") from None
+    with reporting(**where, changes=bool(source)) as desk:
+        store = Store(desk.course, desk.book, desk.run, printable(marker or getuser()), names)
+        _say([exchange.take_in(store, desk.book, source)] if source else [])
+        _say([exchange.write_out(store.now, export)] if export else [])
+    if not (export or source):
+        serve(store, port, lambda address: click.echo(f"\nOpen {address}\nCtrl-C stops the app."))
+        with reporting(store.out, store.now.run.key, where["nbgrader"], changes=False):
+            pass
+
+
 @contextmanager
 def _opened(out: Path) -> Iterator[tuple["Course", "Gradebook"]]:
     from autograder.classroom.folder import FILE

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from autograder.course import files
 from autograder.course.bans import check_bans
 from autograder.course.contract import read_contract, read_text
-from autograder.course.settings import convert, read_toml
+from autograder.course.settings import Positive, convert, read_toml
 
 SideRule = Literal["arguments", "rng"]
 # Modules without an `order` come after those that have one, by name.
@@ -49,12 +49,31 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
         return "check_" + self.name.replace(".", "_")
 
 
+class Question(Struct, frozen=True, forbid_unknown_fields=True):
+    """Something that is marked by hand. `code` names the definitions that the marker reads."""
+
+    points: Positive
+    prompt: str
+    code: tuple[str, ...] = ()
+
+
 class Module(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     title: str
     exercises: tuple[Exercise, ...]
     order: float = LAST
     side_rules: tuple[SideRule, ...] = ()
+    questions: dict[str, Question] = {}
+
+    def __post_init__(self) -> None:
+        if both := self.questions.keys() & {exercise.name for exercise in self.exercises}:
+            raise ValueError(f"{min(both)} is both an exercise and a question")
+
+
+def goes_by(question: str, title: str) -> bool:
+    """Whether a file's name or a heading, such as "Why median (1)", names a question."""
+    words = "[-_ ]".join(map(re.escape, question.split("_")))
+    return bool(re.search(rf"(?<![a-z]){words}(?![a-z0-9])", title, re.IGNORECASE))
 
 
 def read_module(root: Path, name: str) -> Module | None:
@@ -63,7 +82,8 @@ def read_module(root: Path, name: str) -> Module | None:
     table = read_toml(path) if path.is_file() else {}
     listed = convert(table.get("exercises", {}), dict[str, dict[str, Any]], path)
     contract = read_contract(root, name)
-    entries = _with_derived(root, name, listed, contract.blanks)
+    by_hand = convert(table.get("questions", {}), dict[str, Any], path)
+    entries = _with_derived(root, name, listed, [b for b in contract.blanks if b not in by_hand])
     if not entries and not path.is_file():
         return None
     exercises = []

@@ -13,6 +13,7 @@ from contextlib import suppress
 
 from autograder.course import Course, Exercise
 from autograder.course.files import Who, row_for
+from autograder.course.modules import goes_by
 from autograder.course.stubs import BEGIN
 from autograder.errors import Unreadable
 from autograder.submission.blocks import split
@@ -80,7 +81,14 @@ class Unread:
             with suppress(Unreadable):
                 if BEGIN not in (text := read_code(file).source.text):
                     self._report(file.label, self._blank_ones_in(text), "is not in exercises/")
-        self._search_files([file for file in unused if not _is_routine(file)])
+        self._search_files([file for file in unused if not self._is_expected(file)])
+
+    def _is_expected(self, file: File) -> bool:
+        """Whether a file is routine, or is the answer to a question that is marked by hand."""
+        asked = [name for m in self._graded for name in self._course.modules[m].questions]
+        is_answer = any(goes_by(name, file.path.stem) for name in asked)
+        is_code = file.path.suffix.lower() in CODE_SUFFIXES or _is_packed(file)
+        return _is_routine(file) or (is_answer and not is_code)
 
     def _defined_twice(
         self, source: Source, body: list[ast.stmt], module: str, owner: str = ""

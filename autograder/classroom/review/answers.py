@@ -1,0 +1,164 @@
+"""Cutting a hand-in into its answers, one for each exercise and question, and storing them."""
+
+import ast
+import inspect
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+import msgspec
+
+from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.review import documents
+from autograder.classroom.review.parts import Answer, Part, version
+from autograder.classroom.review.tokens import letters, tokens
+from autograder.course import Course, Exercise
+from autograder.course.key import digest
+from autograder.course.modules import Question
+from autograder.course.stubs import make_stub
+from autograder.submission.blocks import split
+from autograder.submission.files import File
+from autograder.submission.program import Imported, Program
+from autograder.submission.source import Source, Submission
+from autograder.submission.uses import reach
+from autograder.text import decode
+
+# A line that goes on with the statement above it.
+_INSIDE = re.compile(r"\s|$|[)\]}]")
+_QUOTED = re.compile(r"""\w+ *= *[rR]?("{3}|'{3}|"|')((?:(?!\1).)*)\1""", re.DOTALL)
+
+
+class Cutter:
+    """Stores the answers of each hand-in, unless the gradebook has them already."""
+
+    def __init__(self, course: Course, exercises: Sequence[Exercise], book: Gradebook) -> None:
+        self._course, self._exercises, self._book = course, exercises, book
+        modules = dict.fromkeys(exercise.module for exercise in exercises)
+        self._questions = {m: found for m in modules if (found := course.modules[m].questions)}
+        self._stubs = {module: stub(course, module) for module in modules}
+        self._context = digest([version(), exercises, self._questions, self._stubs])
+
+    def keep(self, submission: Submission, files: list[File]) -> str:
+        """Return the key under which the answers are stored."""
+        handed_in = documents.read(files, submission, self._book.folder) if self._questions else []
+        key = digest([self._context, submission, handed_in])
+        if self._book.kept(key) is None:
+            program = Program(submission.sources, self._course.modules)
+            answers = exercise_answers(program, self._exercises, self._course)
+            for module, questions in self._questions.items():
+                for name, question in questions.items():
+                    answer = self._answer(program, module, name, question, handed_in)
+                    answers[f"{module}.{name}"] = answer
+            self._book.keep(key, msgspec.json.encode(answers).decode())
+        return key
+
+    def _answer(
+        self,
+        program: Program,
+        module: str,
+        name: str,
+        question: Question,
+        handed_in: list[documents.Document],
+    ) -> Answer:
+        source = program.sources.get(module)
+        own = [d for d in handed_in if not d.notebook or (source and d.notebook == source.file)]
+        given = {_squeezed(part) for part in _named(Program(self._stubs), module, [name])}
+        parts = [part for part in _named(program, module, [name]) if _squeezed(part) not in given]
+        parts += [document.part for document in own if document.answers(name, question.code)]
+        parts += _named(program, module, question.code)
+        if any(part.text.strip() or part.attachment for part in parts):
+            return Answer.of(parts)
+        # The student may have answered anywhere, so the marker must see everything.
+        parts = [document.part for document in own]
+        parts += [Part(source.text.rstrip(), source.file, 1)] if source else []
+        return Answer.of(parts, whole=True)
+
+
+def stub(course: Course, module: str) -> Source:
+    """Return the stub as students got it, since the one in exercises/ may be filled in."""
+    return Source(module, make_stub(decode(course.solution(module).read_bytes())))
+
+
+def stub_letters(course: Course, ids: Collection[str]) -> dict[str, str]:
+    """Return, for each of these exercises, all the code that its module's stub gives."""
+    exercises = [exercise for exercise in course.exercises.values() if exercise.id in ids]
+    given = {}
+    for module in {exercise.module for exercise in exercises}:
+        source = stub(course, module)
+        fixed = fixed_names(Program({module: source}), module, course)
+        statements = split(source.text).statements
+        given[module] = "".join(letters(tokens(statement, fixed)) for statement in statements)
+    return {exercise.id: given[exercise.module] for exercise in exercises}
+
+
+def exercise_answers(
+    program: Program, exercises: Sequence[Exercise], course: Course
+) -> dict[str, Answer]:
+    """Return the code of each exercise that is defined, with the helpers that it uses."""
+    answers = {}
+    counted: set[ast.stmt] = set()
+    for exercise in filter(program.defines, exercises):
+        found = list(_statements(program, exercise, course))
+        # A helper that serves several exercises is compared only once.
+        fresh = [(module, s) for module, s in found if s not in counted]
+        counted.update(statement for _, statement in found)
+        run = [t for m, s in fresh for t in tokens(s, fixed_names(program, m, course))]
+        parts = [_code(program.sources[module], statement) for module, statement in found]
+        answers[exercise.id] = Answer.of(parts, letters(run) if program.started(exercise) else "")
+    return answers
+
+
+def fixed_names(program: Program, module: str, course: Course) -> set[str]:
+    """Return the names in a module that a copier cannot change: imports and exercises."""
+    bound = program.names(module).bound
+    asked = course.modules[module].exercises if module in course.modules else ()
+    imports = {name for name in bound if isinstance(bound[name][-1], Imported)}
+    return imports | {exercise.definition for exercise in asked}
+
+
+def _statements(
+    program: Program, exercise: Exercise, course: Course
+) -> Iterator[tuple[str, ast.stmt]]:
+    """Yield the exercise's own definition, then its helpers, but no other exercise."""
+    for statement in _bindings(program, exercise.module, exercise.definition):
+        body = statement.body if isinstance(statement, ast.ClassDef) else []
+        members = [s for s in body if getattr(s, "name", None) in exercise.members]
+        yield from ((exercise.module, own) for own in members or [statement])
+    for module, name in sorted(reach(program, exercise).definitions):
+        asked = course.modules[module].exercises if module in course.modules else ()
+        if all(other.definition != name for other in asked):
+            yield from ((module, statement) for statement in _bindings(program, module, name))
+
+
+def _bindings(program: Program, module: str, name: str) -> list[ast.stmt]:
+    return [s for s in program.names(module).bound.get(name, []) if isinstance(s, ast.stmt)]
+
+
+def _named(program: Program, module: str, names: Sequence[str]) -> Iterator[Part]:
+    """Yield these top-level definitions: a string as prose, and anything else as code."""
+    for name in names:
+        for statement in _bindings(program, module, name):
+            part = _code(program.sources[module], statement)
+            match statement:
+                case ast.Assign(value=ast.Constant(str())):
+                    # As typed, since Python would read the \b of \beta as a backspace.
+                    quoted = _QUOTED.fullmatch(part.text.strip())
+                    yield Part(inspect.cleandoc(quoted[2])) if quoted else part
+                case _:
+                    yield part
+
+
+def _code(source: Source, statement: ast.stmt) -> Part:
+    """Return a statement's lines. The indents settle where it ends, in case it did not parse."""
+    lines = source.text.split("\n")
+    start = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])]) - 1
+    start, stop = min(start, len(lines) - 1), statement.end_lineno or start + 1
+    if not statement.col_offset:
+        while start and _INSIDE.match(lines[start]):
+            start -= 1
+        while stop < len(lines) and _INSIDE.match(lines[stop]):
+            stop += 1
+    return Part("\n".join(lines[start:stop]).rstrip(), source.file, start + 1)
+
+
+def _squeezed(part: Part) -> str:
+    return "".join(part.text.split())

@@ -1,0 +1,100 @@
+"""Reading what was handed in beside the code: notebook prose, pictures and other files."""
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from autograder.classroom.folder import ATTACHMENTS, replacing
+from autograder.classroom.review.parts import Part
+from autograder.course.modules import goes_by
+from autograder.errors import Unreadable
+from autograder.submission.files import File
+from autograder.submission.source import Submission
+from autograder.text import decode, printable
+
+MAX_DOCUMENTS = 50
+MAX_TEXT_KB = 100
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+_TEXTS = (".md", ".txt", ".tex")
+_OTHERS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".svg", ".heic", ".html")
+# What a student's copy of the course holds, and what collecting adds to it.
+_COURSE_FOLDERS = {"autograder", "course", "data", "docs", "tests"}
+_NOT_ANSWERS = {"readme.md", "timestamp.txt", "constraints.txt", "requirements.txt"}
+
+
+class Document(Struct, frozen=True):
+    part: Part
+    # A file's name without its suffix, or a cell's nbgrader id and the heading above it.
+    names: str
+    # For a cell: the file that it is in, and its code if the part is an output.
+    notebook: str = ""
+    code: str = ""
+
+    def answers(self, question: str, definitions: Sequence[str]) -> bool:
+        called = {question, *definitions} & set(re.findall(r"\w+", self.code))
+        return bool(called) or goes_by(question, self.names)
+
+
+def read(files: list[File], submission: Submission, folder: Path) -> list[Document]:
+    """Return a hand-in's documents, and put those that are not text among the attachments."""
+    notebooks = {source.file for source in submission.sources.values() if source.cells}
+    found: list[Document] = []
+    for file in [f for f in files if str(f.path) in notebooks or _is_document(f)][:MAX_DOCUMENTS]:
+        name, suffix = file.path.stem, file.path.suffix.lower()
+        try:
+            data = file.read()
+            if str(file.path) in notebooks:
+                found += _cells(json.loads(decode(data))["cells"], str(file.path), folder)
+            elif suffix in _TEXTS and len(data) <= MAX_TEXT_KB * 1024:
+                found.append(Document(_prose(decode(data)), name))
+            else:
+                found.append(Document(_attach(data, suffix, folder), name))
+        except (Unreadable, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            text = f"[A {suffix} file could not be read in full. Open it in the download.]"
+            found.append(Document(Part(text), name))
+    return found
+
+
+def _is_document(file: File) -> bool:
+    return (
+        file.path.suffix.lower() in (*PICTURES, *_TEXTS, *_OTHERS)
+        and file.path.name.lower() not in _NOT_ANSWERS
+        and _COURSE_FOLDERS.isdisjoint(file.path.parts)
+    )
+
+
+def _cells(cells: list[dict[str, Any]], notebook: str, folder: Path) -> Iterator[Document]:
+    heading = ""
+    for cell in cells:
+        text, is_code = "".join(cell.get("source", "")), cell["cell_type"] == "code"
+        id = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")
+        if not is_code:
+            heading = " ".join(re.findall(r"(?m)^#+ .*", text)) or heading
+        names = printable(f"{id} {heading}")
+        if text.strip() and not is_code:
+            yield Document(_prose(text), names, notebook)
+        outputs = [output.get("data", {}) for output in cell.get("outputs", [])]
+        for bundle in [*outputs, *cell.get("attachments", {}).values()]:
+            for suffix in PICTURES:
+                if data := bundle.get(f"image/{suffix[1:]}"):
+                    picture = _attach(base64.b64decode("".join(data)), suffix, folder)
+                    yield Document(picture, names, notebook, _prose(text).text if is_code else "")
+
+
+def _prose(text: str) -> Part:
+    return Part(printable("\n".join(text.strip().splitlines()), MAX_TEXT_KB * 1024))
+
+
+def _attach(data: bytes, suffix: str, folder: Path) -> Part:
+    path = folder / ATTACHMENTS / f"{hashlib.sha256(data).hexdigest()[:32]}{suffix}"
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with replacing(path) as stream:
+            stream.write(data)
+    return Part(attachment=path.name)

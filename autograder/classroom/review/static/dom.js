@@ -1,0 +1,52 @@
+// Building elements. Strings only ever become text nodes, so nobody's words can become markup.
+
+export function el(name, properties = {}, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const element = Object.assign(document.createElement(tag), properties);
+  element.classList.add(...classes.filter(Boolean));
+  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+export function labelled(label, element) {
+  element.setAttribute("aria-label", label);
+  return element;
+}
+
+export const button = (text, onclick, style = "") =>
+  el(`button.${style}`, { type: "button", onclick }, text);
+
+export function form(submit, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    document.activeElement.blur();
+    submit();
+  };
+  const onkeydown = (event) => {
+    if (event.key === "Enter" && event.target.matches("textarea") && !event.shiftKey) {
+      event.preventDefault();
+      event.target.form.requestSubmit();
+    }
+  };
+  return el("form", { onsubmit, onkeydown }, children);
+}
+
+export const numberField = (label, properties) =>
+  labelled(label, el("input.number", { type: "number", step: "any", ...properties }));
+
+export const legend = (keys) =>
+  el("dl.keys", {}, Object.entries(keys).map(([key, what]) => [
+    el("dt", {}, key.split(" ").map((name) => el("kbd", {}, name))),
+    el("dd", {}, what),
+  ]));
+
+export const table = (headings, rows) =>
+  el("table", {},
+    el("thead", {}, el("tr", {}, headings.map((text) => el("th", {}, text)))),
+    el("tbody", {}, rows.map((cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell))))));
+
+export const figure = (value) => String(Math.round(value * 1e4) / 1e4);
+export const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+export const when = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const link = (...path) => `#${path.map(encodeURIComponent).join("/")}`;

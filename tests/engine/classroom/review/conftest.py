@@ -1,0 +1,96 @@
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from autograder.classroom.gradebook import open_gradebook
+from autograder.classroom.records import Run
+from autograder.classroom.review.app import make_app
+from autograder.classroom.review.store import Store
+from autograder.course import Course
+from tests.engine.classroom.classes import WEEK, write
+from tests.engine.classroom.review.marked import PORT, QUESTION, TOKEN, Window, hand_ins
+
+COMMAND = [sys.executable, "-P", "-m", "autograder", "class"]
+
+
+@pytest.fixture(scope="session")
+def graded(shared_course, tmp_path_factory):
+    """A course with a question, a class of 30 in class/, and its marks in results/."""
+    root = tmp_path_factory.mktemp("graded") / "course"
+    shutil.copytree(shared_course.root, root, ignore=shutil.ignore_patterns("__pycache__"))
+    additions = {
+        "pyproject.toml": WEEK,
+        "course/stats.toml": QUESTION,
+        "solutions/stats.py": '\n\nwhy = """Write your answer here."""\n',
+    }
+    for name, text in additions.items():
+        with (root / name).open("a") as stream:
+            stream.write(text)
+    write(root, hand_ins())
+    options = ["--assignment=week", "--roster=roster.csv", "--jobs=1"]
+    subprocess.run([*COMMAND, "grade", "class", *options], cwd=root, check=True)
+    return root
+
+
+@pytest.fixture
+def course(graded, tmp_path):
+    return Course.find(shutil.copytree(graded, tmp_path / "course"))
+
+
+@pytest.fixture
+def out(course):
+    return course.root / "results"
+
+
+@pytest.fixture
+def run(cli):
+    def run(*arguments, status=0):
+        done = cli("class", *arguments, "--assignment=week")
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done.stdout + done.stderr
+
+    return run
+
+
+@pytest.fixture
+def regrade(run, course):
+    def regrade(files):
+        write(course.root / "class", files)
+        return run("grade", "class", "--roster=roster.csv", "--jobs=1")
+
+    return regrade
+
+
+@pytest.fixture
+def open_window(course, out):
+    """Starts the app in this process, and gives a window onto it."""
+
+    def open_window(marker="marker-1", names=False):
+        with open_gradebook(out) as book:
+            store = Store(Course.find(course.root), book, book.latest(Run, "week"), marker, names)
+        return Window(store, make_app(store, TOKEN, PORT).test_client(), marker)
+
+    return open_window
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
+
+
+@pytest.fixture
+def serve(start):
+    """Starts `class review` as a user would, and gives the process and its address."""
+
+    def serve(*options):
+        process = start(*COMMAND, "review", *options, stdout=subprocess.PIPE, text=True)
+        for line in process.stdout:
+            if address := re.match(r"Open (\S+)", line):
+                return process, address[1]
+        pytest.fail("the app did not start")
+
+    return serve

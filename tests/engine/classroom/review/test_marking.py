@@ -1,0 +1,235 @@
+import base64
+import csv
+import json
+
+import pytest
+
+from autograder.errors import InputError
+from tests.engine.classroom.classes import RIGHT, marks, rows, table, write
+from tests.engine.classroom.review.marked import BASE, IDS, TOKEN, WHY, Window, seen
+
+PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
+
+
+def written(window):
+    window.store.write_reports()
+    assert window.store.problem == ""
+    return marks(window.store.out)
+
+
+def text(answer):
+    return "\n".join(line for part in answer["parts"] for line in part["lines"])
+
+
+def test_marks_reach_the_totals_feedback_and_uploads_and_unmarked_is_not_zero(window, out, cli):
+    window.mark("student-20", "right")
+    window.mark("student-21", "wrong")
+    window.mark("student-22", points=0.5)
+    answer = window.answer("student-22")
+    at = {"about": WHY, "handle": answer["handle"], "key": answer["key"]}
+    window.do("Comment", **at, text="Say more.", place=[0, 0])
+    found = written(window)
+    assert [found[id] for id in IDS[20:24]] == [
+        *[("graded", score) for score in ("5", "3", "3.5")],
+        ("unmarked", ""),
+    ]
+    assert [row["ID"] for row in table(out / "canvas.csv")[1:]] == IDS[20:23]
+    assert "“Reason number 22.”: Say more." in (out / "feedback/student-22.html").read_text()
+    assert "Right (+2)" in (out / "feedback/student-20.html").read_text()
+    assert cli("class", "totals").returncode == 0
+    totals = {row["id"]: row for row in table(out / "totals.csv")}
+    assert totals["student-22"]["week"].startswith(("3.5", "70"))
+    assert not totals["student-23"]["week"].startswith("0")
+
+
+def test_changing_an_item_changes_everyone_and_can_be_undone(window):
+    window.do("SetItem", question=WHY, id="vague", text="Vague", points=-0.5)
+    window.mark("student-20", "right", "vague")
+    window.mark("student-21", "right", "vague")
+    window.mark("student-22", "vague")
+
+    def scores():
+        return [score for id, (_, score) in written(window).items() if id in IDS[20:23]]
+
+    assert scores() == ["4.5", "4.5", "3"]
+    window.do("SetItem", question=WHY, id="vague", text="Vague", points=-1)
+    assert scores() == ["4", "4", "3"]
+    window.do("SetItem", question=WHY, id="vague", text="Vague", points=-1, removed=True)
+    assert scores() == ["5", "5", ""]
+    window.do("Undo")
+    window.do("Undo")
+    assert scores() == ["4.5", "4.5", "3"]
+    latest = window.get("history")["changes"][0]
+    assert (latest["by"], latest["what"]) == ("marker-1", "Undid stats.why: set “Vague” (-1)")
+    window.do("Undo", row=latest["row"])
+    assert scores() == ["4", "4", "3"]
+
+
+def test_a_rubric_file_is_followed_without_losing_marks(open_window, course):
+    rubric = "[why]\na = {{ points = {}, text = 'A' }}\n"
+    write(course.root, {"rubrics/stats.toml": rubric.format(1)})
+    open_window().mark("student-20", "a")
+    write(course.root, {"rubrics/stats.toml": rubric.format(2)})
+    assert written(open_window())["student-20"] == ("graded", "5")
+    write(course.root, {"rubrics/stats.toml": "[why]\nb = { points = 1, text = 'B' }"})
+    assert [item["id"] for item in open_window().answer("student-20")["rubric"]] == ["a", "b"]
+    write(course.root, {"rubrics/stats.toml": "[how]\nb = { points = 1, text = 'B' }"})
+    with pytest.raises(InputError, match="has no question how"):
+        open_window()
+
+
+def test_a_regrade_keeps_marks_and_flags_only_a_changed_answer(window, regrade, out):
+    window.mark("student-20", "right")
+    window.mark("student-21", "right")
+    before = window.answer("student-22")
+    changed = {f"{id}/why.md": "Second thoughts." for id in ("student-20", "student-22")}
+    printed = regrade(changed | {"student-21/stats.py": f"# Tidied.\n{RIGHT}"})
+    assert marks(out)["student-20"] == marks(out)["student-21"] == ("graded", "5")
+    assert "student-20 (graded): Its answer to stats.why has changed" in printed
+    assert rows(out)["student-21"]["notes"] == ""
+    assert "has changed since it was shown" in window.ask("Mark", **seen(before), items=["right"])
+    assert window.answer("student-20")["changed"]
+    window.mark("student-20", "right")
+    written(window)
+    assert rows(out)["student-20"]["notes"] == ""
+
+
+def test_the_first_of_two_marks_for_one_answer_stands(open_window):
+    first, second = open_window("marker-1"), open_window("marker-2")
+    answer = second.answer("student-20")
+    first.mark("student-20", "right")
+    assert "marker-1 has just marked it" in second.ask("Mark", **seen(answer), items=["wrong"])
+    assert second.answer("student-20")["items"] == ["right"]
+    assert second.ask("Undo") == "There is nothing to undo."
+
+
+def test_a_team_is_marked_once(regrade, open_window, course):
+    members = "".join(f"student-{n},Student {n},pair\n" for n in (20, 50))
+    write(course.root, {"roster.csv": f"id,name,group\n{members}"})
+    regrade({})
+    window = open_window()
+    window.mark("student-20", "right")
+    assert written(window)["student-50"] == ("graded", "5")
+    assert "student-50" not in (window.store.out / "similar.csv").read_text()
+
+
+def test_a_final_assignment_is_not_changed(window, run, course):
+    write(course.root, {"m.csv": "id,question,score\n" + "".join(f"{id},why,1\n" for id in IDS)})
+    run("review", "--import=m.csv")
+    run("finalise")
+    window.store.refresh()
+    assert "was made final" in window.ask("Mark", **seen(window.answer("student-20")), points=2)
+    assert "was made final" in run("review", "--import=m.csv", status=2)
+
+
+def test_marking_is_anonymous_unless_names_are_asked_for(open_window):
+    window = open_window()
+    window.mark("student-00", "right")
+    views = [window.answer("student-00"), window.group_of("student-00")]
+    views += [window.get(name) for name in ("overview", "groups", "pairs", "history")]
+    assert "student-0" not in json.dumps(views).lower().replace(" ", "-")
+    assert text(views[0]) == "Reason number 0.\nSigned, [name] ([name])"
+    assert open_window(names=True).answer("student-00")["label"] == "Student 00 student-00"
+
+
+def test_an_answer_is_found_wherever_it_was_put(regrade, open_window, course):
+    def cell(kind, source, **more):
+        return {"cell_type": kind, "source": source, "metadata": {}, **more}
+
+    picture = {"outputs": [{"data": {"image/png": base64.b64encode(PNG).decode()}}]}
+    cells = [cell("code", RIGHT), cell("markdown", "## Why"), cell("markdown", "In a cell.")]
+    cells += [cell("code", "pass", **picture), cell("markdown", "## Other\nNot this.")]
+    work = {
+        "student-20/stats.py": RIGHT + 'why = """\n    With \\beta.\n    """\n',
+        "student-21/stats.py": RIGHT + 'why = """Write your answer here."""\n# In a comment.\n',
+        "student-22/stats.ipynb": json.dumps({"cells": cells}),
+        "student-23/Why (1).PDF": b"%PDF",
+        "student-24/why.txt": "Café\r\nau lait".encode("utf-16"),
+    }
+    for name in [*(f"{id}/why.md" for id in IDS[20:25]), "student-22/stats.py"]:
+        (course.root / "class" / name).unlink()
+    regrade(work)
+    window = open_window()
+    variable, elsewhere, notebook, document, wide = map(window.answer, IDS[20:25])
+    assert (text(variable), text(wide)) == ("With \\beta.", "Café\nau lait")
+    assert elsewhere["whole"] and "# In a comment." in text(elsewhere)
+    assert text(notebook) == "## Why\nIn a cell.\n"
+    shown, sent = (
+        window.client.get(f"{BASE}/{TOKEN}/attachments/{answer['parts'][-1]['attachment']}")
+        for answer in (notebook, document)
+    )
+    assert (shown.mimetype, shown.data) == ("image/png", PNG)
+    assert sent.headers["Content-Disposition"].startswith("attachment")
+
+
+@pytest.mark.parametrize(
+    ("token", "headers"),
+    [
+        ("", {}),
+        ("/wrong-token", {}),
+        ("/the-tokén", {}),
+        (f"/{TOKEN}", {"Host": "example.invalid:8123"}),
+        (f"/{TOKEN}", {"Origin": "http://example.invalid"}),
+        (f"/{TOKEN}", {"Origin": "http://127.0.0.1:8124"}),
+        (f"/{TOKEN}", {"Origin": "null"}),
+        (f"/{TOKEN}", {"Sec-Fetch-Site": "same-site"}),
+    ],
+)
+def test_a_stranger_sees_and_changes_nothing(window, token, headers):
+    mark = {"action": "Mark", **seen(window.answer("student-20")), "items": ["right"]}
+    body, address = {"marker": "", "window": "", "do": mark}, f"{BASE}{token}"
+    replies = [window.client.post(f"{address}/api/change", json=body, headers=headers)]
+    for path in ("api/overview", f"api/question?id={WHY}", "static/main.js", "attachments/a.png"):
+        replies.append(window.client.get(f"{address}/{path}", headers=headers))
+    assert {(reply.status_code, reply.text) for reply in replies} == {
+        (403, "Open the address that `class review` printed.")
+    }
+    assert window.answer("student-20")["items"] == []
+    assert window.post("change", body) == {"did": f"{WHY}: “Right” for {label(window)}"}
+
+
+def label(window: Window):
+    return window.answer("student-20")["label"]
+
+
+def test_bad_requests_are_refused_with_their_cause(window):
+    answer = seen(window.answer("student-20"))
+    assert window.ask("Mark", **answer, points=2.5) == "The mark must be from 0 to 2."
+    assert "taken out of the rubric" in window.ask("Mark", **answer, items=["gone"])
+    assert "no longer in the class" in window.ask("Mark", **answer | {"handle": "x"})
+    at = {"about": WHY, "handle": answer["handle"], "key": answer["key"]}
+    assert window.ask("Comment", **at, text="x", place=[0, 9]) == "The answer has no such line."
+    assert window.ask("Comment", **at, text=" ") == "Write something first."
+    assert "length <= 4000" in window.ask("Comment", **at, text="x" * 4001)
+    assert len(window.get("history")["changes"]) == 1
+
+
+def test_marks_go_out_and_come_back_as_csv(window, run, course, out):
+    path = course.root / "marks.csv"
+    window.mark("student-23", "right")
+    run("review", "--export", path)
+    assert "it exists" in run("review", "--export", path, status=2)
+    sheet = {row["id"]: row for row in table(path)}
+    assert sheet["student-20"]["answer"].startswith("Reason number 20.")
+
+    def bring_back(status):
+        with path.open("w", newline="", encoding="cp1252") as stream:
+            writer = csv.DictWriter(stream, list(sheet["student-20"]), delimiter=";")
+            writer.writeheader()
+            writer.writerows(sheet.values())
+        return run("review", "--import", path, status=status)
+
+    window.mark("student-21", "right")
+    window.mark("student-23", "wrong")
+    sheet["student-20"] |= {"score": "1,5", "comment": "Très bien"}
+    sheet["student-21"]["score"], sheet["student-22"]["score"] = "1", "3"
+    refusal = bring_back(status=2)
+    assert "row 23: the mark of student-21 became 2" in refusal
+    assert "row 24: 3 is more than the 2 points" in refusal
+    assert marks(out)["student-20"] == ("unmarked", "")
+    sheet["student-21"]["score"] = sheet["student-22"]["score"] = ""
+    assert "Took 1 mark and 1 comment" in bring_back(status=0)
+    assert [marks(out)[id][1] for id in IDS[20:24]] == ["4.5", "5", "", "3"]
+    sheet["student-20"] |= {"score": "", "comment": ""}  # as in a second marker's copy
+    assert "Took 0 marks and 0 comments" in bring_back(status=0)
+    assert "Très bien" in (out / "feedback/student-20.html").read_text()
