@@ -9,7 +9,7 @@ from autograder.authoring import generated, variants
 from autograder.authoring.rules import Rules
 from autograder.course import Exercise, Module
 from autograder.errors import AutograderError
-from autograder.feedback.diagnosis import diagnose
+from autograder.feedback.diagnosis import looks_wrong
 from autograder.judge.judge import Judge
 from autograder.result import ExerciseResult
 from autograder.sandbox.host.launch import NoSandbox
@@ -114,7 +114,7 @@ class _Proof:
                     f"if not, correct it.\n{result.feedback}\n{result.detail or ''}".rstrip()
                 )
             elif recording and (
-                advice := diagnose(self.judge.observe(work, exercise), recording, general=True)
+                advice := looks_wrong(self.judge.observe(work, exercise), recording)
             ):
                 yield (
                     f"{exercise.id}: {who} behaves like a mistake ({advice}) Make the probes give "

@@ -11,8 +11,8 @@ Row = tuple[Observation, Observation, Observation]
 _ARITHMETIC = {None, "ZeroDivisionError", "OverflowError", "FloatingPointError", "ValueError"}
 
 
-def diagnose(seen: list[Observation], recording: Recording, general: bool) -> str | None:
-    """Catalogued advice if a mistake fits; else, if `general`, that of a general pattern."""
+def diagnose(seen: list[Observation], recording: Recording) -> str | None:
+    """Give the advice of the one catalogued mistake that behaves as the student's code did."""
     tables = [
         (mistake.advice, rows)
         for mistake in recording.mistakes
@@ -25,7 +25,19 @@ def diagnose(seen: list[Observation], recording: Recording, general: bool) -> st
             return advice.pop()
         if advice:
             break
-    return general_advice(seen, recording.right) if general else None
+    return None
+
+
+def looks_wrong(seen: list[Observation], recording: Recording) -> str | None:
+    """Say what the probes would hold against an answer. For a right one, that must be nothing."""
+    if advice := diagnose(seen, recording) or general_advice(seen, recording.right):
+        return advice
+    for found, right in zip(seen, recording.right):
+        if found.effects:
+            return "It breaks a side rule."
+        if right.raised and not same(found, right, right):
+            return f"It does not raise {right.raised} where the solution does."
+    return None
 
 
 def is_right_on_valid_input(seen: list[Observation], recording: Recording) -> bool:

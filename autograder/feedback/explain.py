@@ -1,7 +1,9 @@
 """Saying why a test failed: what was called, what came back, and what was wanted."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from autograder.errors import Mismatch
 from autograder.result import Status
@@ -19,6 +21,13 @@ from autograder.text import printable
 _LABEL_WIDTH = 10
 _MAX_PLAIN_CALLS = 3
 _MAX_PRINTED_LINES = 5
+_LONGEST_CALL = 300
+_SHAPE = re.compile(
+    r"[^.]*(?:shape is \(|an array of shape \(.*, not |, not an array of shape)[^.]*\."
+)
+_NOT_FINITE = re.compile(r"\b(?:nan|inf)\b")
+
+Symptom = Literal["", "lost", "raised", "wrong_error", "not_raised", "none", "not_finite", "shape"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,9 @@ class Failure:
     text: str
     # The student's module and line, if the failure has one.
     place: tuple[str, int] | None = None
+    # For advice: the kind of failure, and the error, the error wanted or the shapes concerned.
+    symptom: Symptom = ""
+    detail: str = ""
 
 
 def explain(error: BaseException, remote: Remote) -> Failure:
@@ -62,7 +74,39 @@ def explain(error: BaseException, remote: Remote) -> Failure:
     if calls and (printed := calls[-1].printed.strip().split("\n")) != [""]:
         more = ["..."] if len(printed) > _MAX_PRINTED_LINES else []
         rows.append(("Printed", "\n".join([p[:200] for p in printed[:_MAX_PRINTED_LINES]] + more)))
-    return Failure(status, _table(rows), place)
+    return Failure(status, _table(rows), place, *_symptom(error, calls))
+
+
+def _symptom(error: BaseException, calls: list[Call]) -> tuple[Symptom, str]:
+    if isinstance(error, Lost):
+        return "lost", ""
+    if isinstance(error, Raised):
+        wanted = vars(error).get("expected")
+        return ("wrong_error", wanted) if wanted else ("raised", error.text)
+    if isinstance(error, Mismatch) and error.why == "Nothing was raised.":
+        return "not_raised", error.expected
+    if wanted := re.match(r"DID NOT RAISE \W*(?:class ')?(\w+)", str(error)):
+        return "not_raised", f"a {wanted[1]}"
+    if _none_hint(calls):
+        return "none", ""
+    if isinstance(error, Mismatch) and (shapes := _SHAPE.search(error.why)):
+        return "shape", shapes[0].strip()
+    if calls and _NOT_FINITE.search(show(calls[-1].value)) and not _NOT_FINITE.search(str(error)):
+        return "not_finite", ""
+    return "", ""
+
+
+def explain_probe(error: Exception | None, wanted: str | None, remote: Remote) -> Failure | None:
+    """Describe a probe that went wrong by its one call. `wanted` is what the solution raises."""
+    if len(remote.calls) != 1 or len(call := _expression(remote.calls[0], {})) > _LONGEST_CALL:
+        return None
+    if wanted and error:
+        vars(error)["expected"] = f"a {wanted}"
+    error = error or Mismatch(f"a {wanted}", "Nothing was raised." if wanted else "")
+    place = error.frames[-1][:2] if isinstance(error, Raised) and error.frames else None
+    return Failure(
+        "failed", printable(" ".join(call.split())), place, *_symptom(error, [*remote.calls])
+    )
 
 
 def explain_breach(rule: str, call: Call, place: int) -> Failure:

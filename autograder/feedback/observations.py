@@ -43,6 +43,11 @@ def same(a: Observation, b: Observation, right: Observation) -> bool:
     return a.raised == b.raised and same_value(a.value, b.value) and a.effects == b.effects
 
 
+def same_result(seen: Observation, right: Observation) -> bool:
+    """Whether a probe gave what the solution does, whatever side rules it broke."""
+    return seen.raised == right.raised and same_value(seen.value, right.value)
+
+
 def leaves(value: Any) -> Iterator[Any]:
     if isinstance(value, dict):
         for item in value.get(ROUGH, [])[:1] or value.values():

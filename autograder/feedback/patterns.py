@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.feedback.observations import broke_down, same, same_value
+from autograder.feedback.observations import broke_down, same_value
 from autograder.feedback.probes import ROUGH, Observation
 
 Array = NDArray[np.float64]
@@ -17,25 +17,17 @@ _EXTREME = ("OverflowError", "FloatingPointError")
 
 
 def general_advice(seen: list[Observation], right: list[Observation]) -> str | None:
-    if any("global_random" in observation.effects for observation in seen):
-        return "This draws from a global random generator; take every random number from rng."
+    """Say how the results on the probes differ from the right ones, if that is regular."""
     valid = [(s, r) for s, r in zip(seen, right) if not r.raised and not broke_down(r)]
     pairs = [(s.value, r.value) for s, r in valid if not broke_down(s)]
     breakdowns = {s.raised for s, _ in valid if broke_down(s)}
     if any(not same_value(got, want) for got, want in pairs):
-        if advice := _whole(pairs) or _one_part(pairs):
-            return advice
-    elif pairs and breakdowns and breakdowns <= {None, *_EXTREME}:
+        return _whole(pairs) or _one_part(pairs)
+    if pairs and breakdowns and breakdowns <= {None, *_EXTREME}:
         return (
             "This is right on ordinary input, but on extreme input a step overflows or "
             "divides by zero, which gives infinity or NaN."
         )
-    if any("changed" in observation.effects for observation in seen):
-        return "This changes an argument in place, so the caller's data is lost; work on a copy."
-    if pairs and all(same(s, r, r) for s, r in valid):
-        for s, r in zip(seen, right):
-            if not same(s, r, r):
-                return f"The results are right, but invalid input must raise {r.raised}."
     return None
 
 
@@ -63,7 +55,7 @@ def _whole(pairs: list[Pair], subject: str = "The result") -> str | None:
 
 
 def _one_part(pairs: list[Pair]) -> str | None:
-    """A pattern in one of several results, the others being right."""
+    """Find a pattern in one of several results, the others being right."""
     both = [side for pair in pairs for side in pair]
     if all(isinstance(side, list) and len(side) == len(both[0]) <= 4 for side in both):
         names = dict(enumerate(f"The {n} result" for n in ("first", "second", "third", "fourth")))
@@ -127,7 +119,7 @@ def _truncated(pairs: list[tuple[Array, Array]]) -> str | None:
 
 
 def _related(got: Array, want: Array) -> str | None:
-    """One formula that turns every right value into the student's."""
+    """Find one formula that turns every right value into the student's."""
     if len(np.unique(want[want != 0].round(6))) < 2 or np.ptp(got) == 0:
         return None
     relations: dict[str, Callable[[Array], Array]] = {

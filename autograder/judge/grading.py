@@ -2,20 +2,24 @@
 
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from autograder.course import Exercise
 from autograder.feedback.diagnosis import diagnose, is_right_on_valid_input
 from autograder.feedback.explain import Failure
+from autograder.feedback.patterns import general_advice
 from autograder.feedback.probes import Observation
 from autograder.feedback.saved import saved_advice, signature
+from autograder.feedback.slips import advice
+from autograder.feedback.slips.code import Code, names
 from autograder.judge import marks, trivial
 from autograder.judge.attempt import Attempt
 from autograder.judge.earlier import is_earlier
 from autograder.judge.methods import MethodFaults
 from autograder.judge.runner import Outcome, hurry
+from autograder.judge.trials import Probe, Trials
 from autograder.judge.work import Work
 from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.remote import Remote
@@ -202,29 +206,61 @@ class Grading:
         self.observe(a for a in attempts if not a.first and probes.recording(a.exercise))
         for attempt in attempts:
             exercise, recording = attempt.exercise, probes.recording(attempt.exercise)
-            failing = [e for e in self._failing_needs(attempt) if e not in attempt.put_right]
-            order = list(self._course.exercises)
-            failing = [
-                other
-                for other in failing
-                if other.definition != exercise.definition
-                or order.index(other.id) < order.index(exercise.id)
-            ]
-            # A helper that is right on valid input explains only a failure on invalid input.
-            if failing and not attempt.first and not self._is_sound(exercise):
-                failing = [other for other in failing if not self._is_sound(other)]
-            roots = [o for o in failing if not set(self.work.review(o).needs) & set(failing)]
-            attempt.fix_first = roots or failing
-            if not recording or attempt.fix_first:
-                continue  # what a broken helper causes is no mistake of the exercise that calls it
+            attempt.fix_first = self._to_fix_first(attempt)
             replaced = [other for other in attempt.put_right if not other.members]
-            self.observe([attempt], replaced)
-            # General advice quotes what was seen, so it is never drawn from a second test.
-            shown = attempt.failures(hidden=False) or any(
-                not unseen for unseen, _ in attempt.breaches().values()
-            )
-            general = bool(shown) and not replaced
-            seen = self._seen[exercise.id]
-            attempt.signature = signature(seen, recording.right, attempt.cases(hidden=False))
-            saved = saved_advice(self._course, exercise, attempt.signature)
-            attempt.advice = saved or diagnose(seen, recording, general)
+            # What a broken helper causes is no mistake of the exercise that calls it.
+            if recording and not attempt.fix_first:
+                self.observe([attempt], replaced)
+                seen = self._seen[exercise.id]
+                attempt.signature = signature(seen, recording.right, attempt.cases(hidden=False))
+                saved = saved_advice(self._course, exercise, attempt.signature)
+                attempt.advice = saved or diagnose(seen, recording)
+            with suppress(RecursionError):  # the code is nested too deeply to be read
+                attempt.advice = attempt.advice or self._find_slip(attempt)
+
+    def _to_fix_first(self, attempt: Attempt) -> list[Exercise]:
+        """List the failing exercises that this one's failure may come from."""
+        exercise, place = attempt.exercise, list(self._course.exercises).index
+        # Code that uses `eval` may reach anything, so a later exercise must be named in it.
+        own = self.work.program.definition(exercise)
+        named = {*names(own)} - {exercise.definition} if own else set()
+        failing = [
+            other
+            for other in self._failing_needs(attempt)
+            if other not in attempt.put_right
+            and (place(other.id) < place(exercise.id) or other.definition in named)
+        ]
+        # A helper that is right on valid input explains only a failure on invalid input.
+        if failing and not attempt.first and not self._is_sound(exercise):
+            failing = [other for other in failing if not self._is_sound(other)]
+        return [o for o in failing if not set(self.work.review(o).needs) & set(failing)] or failing
+
+    def _find_slip(self, attempt: Attempt) -> str | None:
+        """Advise from the student's code, and from what it did in the visible tests and probes."""
+        exercise, probes = attempt.exercise, self._judge.probes
+        # Nothing that was seen in a second test may be quoted.
+        outcomes = (attempt.first or attempt).outcomes
+        visible = [outcome for outcome in outcomes if not outcome.test.identity.hidden]
+        failure = next((outcome.failure for outcome in visible if outcome.failure), None)
+        broken = {rule for outcome in visible for rule in outcome.breaches}
+        called = {name for outcome in visible for name in outcome.called}
+        siblings = [e.definition for e in self._course.modules[exercise.module].exercises]
+        code = Code(self.work.program, exercise, siblings, called)
+        found = None
+        if attempt.fix_first or attempt.first:
+            found = advice.whatever_it_calls(code, failure) if failure else None
+            if failure and advice.is_own_crash(code, failure):
+                attempt.fix_first = []
+        else:
+            recording = probes.recording(exercise)
+            seen, right = (self._seen[exercise.id], recording.right) if recording else ([], [])
+            with (
+                self.remote(exercise.module) as remote,
+                self._judge.suites.runner(remote, exercise, hidden=False) as runner,
+            ):
+                trials = Trials(runner, visible, list(map(Probe, probes.of(exercise), seen, right)))
+                if failure:
+                    found = advice.advise(code, failure, trials, general_advice(seen, right))
+                else:
+                    found = advice.advise_from_a_probe(code, trials)
+        return advice.with_side_rules(code, found, bool(failure), broken)

@@ -106,9 +106,11 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
         if not abs(float(got) - float(want)) <= tol * max(1.0, abs(want)) < math.inf:
             _compare_numbers(got, np.asarray(want), tol, atol, part)
     elif not isinstance(want, tuple) and block_shape(want) is not None:
-        if type(want) is list and _is_flat(want) and _is_flat(got) and len(got) != len(want):
-            _differ(part, f"This has {len(got)} items, not {len(want)}.")
-        _compare_numbers(got, np.asarray(want), tol, atol, part)
+        try:
+            _compare_numbers(got, np.asarray(want), tol, atol, part)
+        except Differs:
+            _compare_nesting(got, want, part)
+            raise
     elif is_table(want):
         _compare_tables(got, want, tol, atol, part)
     elif isinstance(want, tuple | list | np.ndarray):
@@ -126,8 +128,15 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
         _differ(part, f"{show(got)} is not {show(want)}.")
 
 
-def _is_flat(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(map(np.isscalar, value))
+def _compare_nesting(got: Any, want: Any, part: str) -> None:
+    """Where neither side is an array, say how they differ in terms of lists, and not of shapes."""
+    if any(isinstance(side, np.ndarray) or is_table(side) for side in (got, want)):
+        return
+    if isinstance(want, list) != isinstance(got, list | tuple):
+        _differ(part, f"This is {_name(got)}, not {_name(want)}.")
+    if isinstance(want, list):
+        for place, pair in enumerate(zip(parts_of(got, len(want), part), want)):
+            _compare_nesting(*pair, f"{part}[{place}]")
 
 
 def _compare_numbers(got: object, want: NDArray[Any], tol: float, atol: Any, part: str) -> None:
@@ -199,7 +208,7 @@ def parts_of(got: object, count: int, part: str) -> tuple[Any, ...]:
     if not isinstance(got, tuple | list | np.ndarray) or getattr(got, "ndim", 1) == 0:
         _differ(part, f"This is {_name(got)}, not {count} results.")
     if len(got) != count:
-        _differ(part, f"This has {len(got)} items, not {count}.")
+        _differ(part, f"This has {len(got)} item{'s' * (len(got) != 1)}, not {count}.")
     return tuple(got)
 
 
@@ -210,6 +219,8 @@ def describe_shape(shape: tuple[int | None, ...]) -> str:
 def _name(value: object) -> str:
     if value is None:
         return "None"
+    if isinstance(value, bool | np.bool_):
+        return _type(value)
     return (
         describe_shape(np.shape(value))
         if isinstance(value, (*NUMBERS, np.ndarray))

@@ -75,7 +75,7 @@ class Worker:
         self._stand_ins = stand_ins or {}
         self._fatal_blocks: list[tuple[str, int, str]] = []
         self._running: tuple[Process, Watchdog] | None = None
-        self._messages = 0
+        self.messages = 0
 
     def needs(self, library: str) -> None:
         if library not in self.libraries:
@@ -170,7 +170,7 @@ class Worker:
             raise Lost("was stopped in the middle of a call")
         process, watchdog = self._running
         watchdog.seconds, watchdog.deadline = seconds, self.deadline
-        watchdog.awaited = self._messages = self._messages + 1
+        watchdog.awaited = self.messages = self.messages + 1
         try:
             process.channel.send(message)
         except OSError:
@@ -179,7 +179,7 @@ class Worker:
     def _receive(self) -> tuple[bytes, bytes]:
         assert self._running
         process, watchdog = self._running
-        watchdog.awaited = self._messages = self._messages + 1
+        watchdog.awaited = self.messages = self.messages + 1
         try:
             data = process.channel.receive(self.terms.message_limit + _ENVELOPE_BYTES)
         except (EOFError, OSError):

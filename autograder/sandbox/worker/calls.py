@@ -6,6 +6,7 @@ import operator
 import random
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import takewhile
 from types import FunctionType, ModuleType
 from typing import Any
@@ -31,6 +32,8 @@ _signatures: WeakKeyDictionary[object, tuple[list[inspect.Parameter], list[str],
 )
 _ATOMS = {float, int, str, bool}
 _MERSENNE_BYTES = 625 * 4
+# The target that tries an edit of the student's code, and what the edit calls on each loop's pass.
+REDEFINE, COUNT_PASS = "!redefine", "_count_a_pass"
 
 
 def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
@@ -41,6 +44,8 @@ def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
     """
     if (found := vars(module).get(target)) is not None:
         return found  # type: ignore[no-any-return]
+    if target == REDEFINE:
+        return partial(_redefine, vars(module))
     if ":" in target:
         home, _, target = target.partition(":")
         module = sys.modules[f"exercises.{home}"]
@@ -49,6 +54,14 @@ def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
     if target.startswith("."):
         return _BUILTINS.get(target[1:]) or getattr(operator, target[1:])
     return operator.attrgetter(target)(module)  # type: ignore[no-any-return]
+
+
+def _redefine(namespace: dict[str, Any], text: bytes, passes: int) -> int:
+    """Run definitions, whose loops raise after this many passes. Give how many were left before."""
+    left = operator.length_hint(getattr(namespace.get(COUNT_PASS), "__self__", ()))
+    namespace[COUNT_PASS] = iter(range(passes)).__next__
+    exec(text, namespace)
+    return left
 
 
 def call_by_position(

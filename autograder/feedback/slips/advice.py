@@ -1,0 +1,174 @@
+"""Choosing the advice for a visible failure that no catalogued mistake explains."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Protocol
+
+from autograder.feedback.explain import Failure
+from autograder.feedback.slips import crashes, expressions, reading, statements, steps
+from autograder.feedback.slips.code import Code, Function, quote, rewritten
+from autograder.feedback.slips.edits import Edit
+
+# A longer function is not edited, since each try costs time in proportion to its length.
+_MOST_NODES = 1000
+_MOST_REPEATS = 4
+# An edit must put right at least this share of all that is seen to be wrong.
+_LEAST_FIXED = 0.6
+_LAZY_ANNOTATIONS = "from __future__ import annotations\n"
+
+
+class Trials(Protocol):
+    """Runs the student's code on public inputs, in a worker that has seen no others."""
+
+    def failure_on_a_probe(self) -> Failure | None:
+        """Describe the first probe that went wrong. The text is its call."""
+
+    def fails_afresh(self, definitions: str) -> bool:
+        """Whether the unedited definitions also fail when nothing has been called before."""
+
+    def strictly(self) -> Failure | None:
+        """Repeat the failure, with NumPy raising an error where it would make NaN or infinity."""
+
+    def share_fixed(self, definitions: str) -> float | None:
+        """Try other definitions. Give the share of the wrong cases that they put right.
+
+        That is 0 if the failure remains or something else breaks, and None if no more may be tried.
+        """
+
+
+def advise(code: Code, failure: Failure, trials: Trials, pattern: str | None) -> str | None:
+    """Name the slip behind a failure, from the firmest evidence that there is.
+
+    `pattern` is how the results differ from the right ones, if they do so in a regular way.
+    """
+    if failure.symptom == "lost":
+        return reading.endless_loop(code) if failure.status == "timeout" else None
+    if found := _evident(code, failure):
+        return found
+    strict = trials.strictly() if failure.symptom == "not_finite" else None
+    if not trials.fails_afresh(_LAZY_ANNOTATIONS + code.unedited()):
+        return reading.kept_between_calls(code)
+    return (
+        _by_experiment(code, trials)
+        or _from_the_symptom(code, failure)
+        or (strict and _meaning(code, strict))
+        or (pattern and _at_the_result(code, pattern))
+        or (None if failure.symptom == "raised" else reading.ignored_argument(code))
+        or (_at_the_result(code, _shape(failure)) if failure.symptom == "shape" else None)
+    )
+
+
+def advise_from_a_probe(code: Code, trials: Trials) -> str | None:
+    """Name a slip that no visible test shows, with the public call that does."""
+    failure = trials.failure_on_a_probe()
+    if not failure or not trials.fails_afresh(_LAZY_ANNOTATIONS + code.unedited()):
+        return None
+    found = _evident(code, failure) or _by_experiment(code, trials)
+    found = found or _from_the_symptom(code, failure)
+    return found and f"Try `{failure.text}`. {found}"
+
+
+def whatever_it_calls(code: Code, failure: Failure) -> str | None:
+    """Name a slip only if no fault of another exercise could look the same."""
+    return _evident(code, failure) if is_own_crash(code, failure) else reading.never_meant(code)
+
+
+def is_own_crash(code: Code, failure: Failure) -> bool:
+    """Whether a failure comes from the exercise's own text, whatever its helpers return."""
+    kinds = ("NameError", "SyntaxError", "IndentationError", "TabError")
+    return code.holds(failure.place) and failure.detail.startswith(kinds)
+
+
+def with_side_rules(code: Code, advice: str | None, is_wrong: bool, broken: set[str]) -> str | None:
+    """Add advice for each side rule that a visible test saw broken."""
+    parts = [advice or ("A result is wrong, and there is a second fault." * is_wrong)]
+    parts += [reading.changed_argument(code)] if "arguments" in broken else []
+    parts += [reading.global_generator(code)] if "rng" in broken else []
+    return "\n".join(filter(None, parts)) if broken else advice
+
+
+def _evident(code: Code, failure: Failure) -> str | None:
+    """Find a slip that needs no experiment."""
+    if failure.symptom == "raised" and failure.place:
+        module, line = failure.place
+        if advice := crashes.cause(failure.detail, code.sources[module].line(line)):
+            return code.at(line, advice, module)
+        if "NoneType" in failure.detail and module == code.module:
+            return reading.in_place_result(code, line)
+        return None
+    if failure.symptom == "none" and (advice := reading.in_place_result(code)):
+        return advice
+    return None if failure.symptom == "not_raised" else reading.never_meant(code)
+
+
+def _from_the_symptom(code: Code, failure: Failure) -> str | None:
+    match failure.symptom:
+        case "none":
+            return reading.returns_nothing(code)
+        case "not_raised":
+            return reading.error_not_raised(code, failure.detail)
+        case "wrong_error" if failure.place:
+            advice = f"This input must raise {failure.detail}, and this line raises another error."
+            return code.at(failure.place[1], advice, failure.place[0])
+        case "raised":
+            return _meaning(code, failure)
+    return None
+
+
+def _meaning(code: Code, failure: Failure) -> str | None:
+    if not failure.place:
+        return None
+    module, line = failure.place
+    text = code.sources[module].line(line)
+    advice = crashes.symptom(failure.detail, text)
+    if "raise" in text.split() and not failure.detail.startswith("NotImplementedError"):
+        advice = "This error is raised on input that does not call for it. Check what leads here."
+    return advice and code.at(line, advice, module)
+
+
+def _shape(failure: Failure) -> str:
+    return f"The result has the wrong shape. {failure.detail} Print the shape after each step."
+
+
+def _at_the_result(code: Code, advice: str) -> str:
+    """Point at the function's `return`, if it has just one."""
+    returns = [n for n in (code.main.nodes if code.main else []) if isinstance(n, ast.Return)]
+    return code.at(returns[0], advice) if len(returns) == 1 else advice
+
+
+def _by_experiment(code: Code, trials: Trials) -> str | None:
+    """Try small edits, and describe the one that puts the most right."""
+    best, advice = 0.0, None
+    tried: set[str] = set()
+    edited = None
+    for function, edit in _edits(code):
+        text = rewritten(function.top, edit.swaps)
+        if text in tried:
+            continue
+        tried.add(text)
+        undo = rewritten(edited, {}) if edited and edited is not function.top else ""
+        edited = function.top
+        if (share := trials.share_fixed(_LAZY_ANNOTATIONS + undo + text)) is None:
+            break
+        if share > best and share >= _LEAST_FIXED:
+            best = share
+            advice = code.at(edit.place, edit.advice.replace("{}", quote(edit.place), 1))
+        if share == 1:
+            break
+    return advice
+
+
+def _edits(code: Code) -> Iterator[tuple[Function, Edit]]:
+    functions = [function for function in code.suspects if len(function.nodes) <= _MOST_NODES]
+    for rule in (*statements.RULES, *expressions.RULES, *steps.RULES):
+        for function in functions:
+            habits = defaultdict(list)
+            for edit in (edit for node in function.nodes for edit in rule(function, node)):
+                habits[edit.habit].append(edit)
+                yield function, edit
+            for habit, edits in habits.items():
+                if habit and 2 <= len(edits) <= _MOST_REPEATS:
+                    swaps = {old: new for edit in edits for old, new in edit.swaps.items()}
+                    advice = f"{edits[0].advice} The same slip is made more than once."
+                    yield function, Edit(swaps, advice)

@@ -1,0 +1,279 @@
+"""Edits to expressions: an operator, a bracket, an axis, an index or a name."""
+
+import ast
+from collections.abc import Iterator
+from itertools import combinations
+
+from autograder.feedback.slips.code import Function, called, quote
+from autograder.feedback.slips.edits import NUMPY, Edit, Rule, but, expression
+
+_SIGN = "A sign is wrong in {}."
+_OPERATORS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {
+    ast.Add: [(ast.Sub(), _SIGN), (ast.Mult(), "{} adds where it should multiply.")],
+    ast.Sub: [(ast.Add(), _SIGN)],
+    ast.Mult: [
+        (ast.MatMult(), "In {}, `*` multiplies entry by entry, which is not the matrix product."),
+        (ast.Div(), "{} multiplies where it should divide."),
+        (ast.Add(), "{} multiplies where it should add."),
+    ],
+    ast.MatMult: [(ast.Mult(), "In {}, `@` sums products; here they go entry by entry.")],
+    ast.Div: [
+        (ast.FloorDiv(), "In {}, `/` gives a float, and a whole number is needed: use `//`."),
+        (ast.Mult(), "{} divides where it should multiply."),
+    ],
+    ast.FloorDiv: [(ast.Div(), "In {}, `//` rounds down to a whole number. `/` divides exactly.")],
+    ast.Mod: [(ast.FloorDiv(), "In {}, `%` gives the remainder, not the quotient.")],
+    ast.Pow: [(ast.Mult(), "{} takes a power where it should multiply.")],
+    ast.BitAnd: [(ast.BitOr(), "{} needs both sides to hold, and either should be enough.")],
+    ast.BitOr: [(ast.BitAnd(), "{} holds if either side does, and both should be needed.")],
+}
+_EDGE = "{} does the wrong thing when the two sides are equal."
+_BACKWARDS = "The test {} is the wrong way round."
+_IDENTITY = "In {}, `is` asks whether two things are one object. To compare values, use `==`."
+_COMPARISONS: dict[type[ast.cmpop], list[tuple[ast.cmpop, str]]] = {
+    ast.Lt: [(ast.LtE(), _EDGE), (ast.Gt(), _BACKWARDS), (ast.GtE(), _BACKWARDS)],
+    ast.LtE: [(ast.Lt(), _EDGE), (ast.GtE(), _BACKWARDS), (ast.Gt(), _BACKWARDS)],
+    ast.Gt: [(ast.GtE(), _EDGE), (ast.Lt(), _BACKWARDS), (ast.LtE(), _BACKWARDS)],
+    ast.GtE: [(ast.Gt(), _EDGE), (ast.LtE(), _BACKWARDS), (ast.Lt(), _BACKWARDS)],
+    ast.Eq: [(ast.NotEq(), _BACKWARDS)],
+    ast.NotEq: [(ast.Eq(), _BACKWARDS)],
+    ast.In: [(ast.NotIn(), _BACKWARDS)],
+    ast.NotIn: [(ast.In(), _BACKWARDS)],
+    ast.Is: [(ast.Eq(), _IDENTITY)],
+    ast.IsNot: [(ast.NotEq(), _IDENTITY)],
+}
+# Functions that are easily taken for one another.
+_LOOKALIKES = (
+    ("sum", "mean"),
+    ("sum", "cumsum"),
+    ("sum", "prod"),
+    ("min", "max"),
+    ("max", "argmax"),
+    ("min", "argmin"),
+    ("argmin", "argmax"),
+    ("minimum", "maximum"),
+    ("sort", "argsort"),
+    ("std", "var"),
+    ("any", "all"),
+    ("zeros", "ones"),
+    ("log", "log2", "log10"),
+    ("sin", "cos"),
+    ("floor", "ceil"),
+    ("dot", "outer"),
+    ("hstack", "vstack"),
+    ("append", "extend"),
+    ("axhline", "axvline"),
+    ("plot", "scatter"),
+    ("cos", "arccos"),
+)
+_ALONG_AN_AXIS = {"sum", "mean", "max", "min", "std", "var", "argmax", "argmin", "norm", "prod"}
+_ALONG_AN_AXIS |= {"any", "all", "cumsum", "sort", "argsort", "median", "concatenate", "stack"}
+_WRAPPERS = {"sqrt", "abs", "round", "int", "sorted", "set", "exp", "log", "degrees", "sum", "mean"}
+_DESCENDING = {"reverse": "puts the smallest first."}
+_OPTIONS = {
+    "hist": {"density": "draws counts, not a density."},
+    "sorted": _DESCENDING,
+    "sort": _DESCENDING,
+    "vander": {"increasing": "puts the highest power first."},
+    "std": {"ddof": "divides by n, not by n - 1."},
+    "var": {"ddof": "divides by n, not by n - 1."},
+}
+_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Pow, ast.MatMult)
+
+
+def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
+    if not isinstance(node, ast.Call) or called(node) not in _ALONG_AN_AXIS:
+        return
+    others = [keyword for keyword in node.keywords if keyword.arg != "axis"]
+    given = [keyword.value for keyword in node.keywords if keyword.arg == "axis"]
+    given += [value for value in node.args[-1:] if isinstance(value, ast.Constant)]
+
+    def adding(name: str, value: int) -> ast.Call:
+        return but(node, keywords=[*node.keywords, ast.keyword(name, ast.Constant(value))])
+
+    if not given:
+        advice = "{} names no axis, and is needed for each row or each column separately."
+        for axis in (0, 1, -1):
+            yield Edit({node: adding("axis", axis)}, advice, f"axis {axis}")
+        return
+    advice = "{} works along the wrong axis. The axis that you name is the one that is used up."
+    for axis in (0, 1, -1):
+        if ast.unparse(given[0]) != str(axis):
+            habit = "other axis" if axis >= 0 else ""
+            yield Edit({node: node, given[0]: ast.Constant(axis)}, advice, habit)
+    advice = "{} drops an axis, so its result lines up with the wrong one. Look up `keepdims`."
+    yield Edit({node: adding("keepdims", True)}, advice, "keepdims")
+    advice = "{} works along one axis, and is needed over the whole array."
+    yield Edit({node: but(node, keywords=others)}, advice)
+
+
+def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
+    match node:
+        case ast.BinOp(op=op) | ast.AugAssign(op=op):
+            factor = getattr(getattr(node, "right", None), "value", None)
+            if isinstance(op, ast.Mult) and factor in (2, 3, 4, 0.5):
+                advice = "{} multiplies. A power is written with two stars, `**`."
+                yield Edit({node: but(node, op=ast.Pow())}, advice, "power")
+            for other, advice in _OPERATORS.get(type(op), []):
+                yield Edit({node: but(node, op=other)}, advice, f"{type(op)} {type(other)}")
+        case ast.Compare(ops=ops):
+            for place, old in enumerate(ops):
+                for new, advice in _COMPARISONS[type(old)]:
+                    changed = but(node, ops=[*ops[:place], new, *ops[place + 1 :]])
+                    yield Edit({node: changed}, advice, advice if advice != _BACKWARDS else "")
+        case ast.BoolOp(op=ast.And()):
+            advice = "{} needs every part to hold, and one should be enough."
+            yield Edit({node: but(node, op=ast.Or())}, advice)
+        case ast.BoolOp(op=ast.Or()):
+            advice = "{} holds if any part does, and all should be needed."
+            yield Edit({node: but(node, op=ast.And())}, advice)
+        case ast.UnaryOp(op=ast.USub(), operand=operand) if not isinstance(operand, ast.Constant):
+            yield Edit({node: operand}, _SIGN)
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            yield Edit({node: operand}, _BACKWARDS)
+
+
+def _brackets(function: Function, node: ast.AST) -> Iterator[Edit]:
+    def regrouped(new: ast.expr) -> Edit:
+        advice = f"Brackets are missing or misplaced: Python works out {quote(first)} first."
+        return Edit({node: new}, advice)
+
+    first: ast.expr
+    if isinstance(node, ast.BinOp) and isinstance(node.op, _ARITHMETIC):
+        if isinstance(first := node.left, ast.BinOp):
+            yield regrouped(but(first, right=but(node, left=first.right)))
+            if isinstance(inner := first.right, ast.BinOp):  # a * b**n - k, for a * b**(n - k)
+                yield regrouped(but(first, right=but(inner, right=but(node, left=inner.right))))
+        elif isinstance(first, ast.Call) and len(first.args) == 1:
+            yield regrouped(but(first, args=[but(node, left=first.args[0])]))
+        if isinstance(first := node.right, ast.BinOp):
+            yield regrouped(but(first, left=but(node, right=first.left)))
+    match node:
+        case ast.Call(args=[ast.BinOp() as first]):
+            yield regrouped(but(first, left=but(node, args=[first.left])))
+
+
+def _off_by_one(function: Function, node: ast.AST) -> Iterator[Edit]:
+    def nudged(part: ast.expr, advice: str) -> Iterator[Edit]:
+        for template in ("{} + 1", "{} - 1"):
+            habit = template + ast.unparse(part)
+            yield Edit({node: node, part: expression(template, part)}, advice, habit)
+
+    match node:
+        case ast.Call(args=[first, *rest]) if called(node) in ("range", "arange"):
+            advice = "{} is off by one. A range starts at 0 unless told, and stops before its end."
+            for part in node.args[:2]:
+                yield from nudged(part, advice)
+            if not rest:
+                for template in ("1, {}", "1, {} + 1"):
+                    bounds = expression(f"range({template})", first)
+                    yield Edit({node: but(bounds, func=node.func)}, advice)
+        case ast.Call(args=[_, _, count]) if called(node) == "linspace":
+            yield from nudged(count, "{} is off by one: its last argument counts the points.")
+        case ast.Subscript(slice=index):
+            advice = "{} is off by one. Counting starts at 0, and a slice stops before its end."
+            for part in index.elts if isinstance(index, ast.Tuple) else [index]:
+                ends = [part.lower, part.upper] if isinstance(part, ast.Slice) else [part]
+                for end in filter(None, ends):
+                    if end is part and (position := ast.unparse(end)) in ("0", "-1"):
+                        other = ast.Constant(-1 - int(position))
+                        yield Edit({node: node, end: other}, "{} picks from the wrong end.", "end")
+                    yield from nudged(end, advice)
+        case ast.Compare(comparators=[ast.Call() | ast.Name() as bound], ops=[ast.Lt() | ast.Eq()]):
+            yield from nudged(bound, "The test {} is off by one.")
+        case ast.BinOp(op=ast.Div(), right=divisor) if not isinstance(divisor, ast.Constant):
+            yield from nudged(divisor, "The divisor in {} is off by one.")
+        case ast.Return(value=value) | ast.Assign(value=value) if value and not isinstance(
+            value, ast.Tuple | ast.List | ast.ListComp
+        ):
+            yield from nudged(value, "The value in {} is off by one.")
+
+
+def _order(function: Function, node: ast.AST) -> Iterator[Edit]:
+    match node:
+        case ast.BinOp(op=ast.Sub() | ast.Div() | ast.MatMult() | ast.Pow() | ast.Add()):
+            advice = "The two sides of {} are the wrong way round."
+            yield Edit({node: but(node, left=node.right, right=node.left)}, advice)
+        case ast.Call(args=items) | ast.Tuple(elts=items) if 2 <= len(items) <= 5:
+            whole = node if isinstance(node, ast.Call) else function.parent[node]
+            for a, b in combinations(items, 2):
+                advice = f"{quote(a)} and {quote(b)} are in each other's places."
+                if isinstance(whole, ast.Subscript):
+                    advice = "The indices of {} are the wrong way round: the row comes first."
+                shown = whole if hasattr(whole, "lineno") else node
+                yield Edit({shown: shown, a: but(b), b: but(a)}, advice)
+
+
+def _rows_and_columns(function: Function, node: ast.AST) -> Iterator[Edit]:
+    match node:
+        case ast.Attribute(attr="T", value=value):
+            yield Edit({node: value}, "{} should not be transposed.")
+        case ast.BinOp(op=ast.MatMult(), left=left, right=right):
+            for side in (left, right):
+                yield Edit({side: expression("{}.T", side)}, "{} is needed transposed here.")
+            advice = "{} is the product the wrong way round. Write down the shape of each side."
+            yield Edit({node: but(node, left=right, right=left)}, advice)
+            advice = "For two vectors {} is one number, and their outer product is needed."
+            yield Edit({node: expression(NUMPY + ".outer({}, {})", left, right)}, advice)
+        case ast.Subscript(slice=index) if not isinstance(index, ast.Tuple):
+            advice = "{} picks from the rows, and should pick from the columns."
+            column = ast.Tuple([ast.Slice(), index])
+            yield Edit({node: but(node, slice=column)}, advice, "columns")
+
+
+def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
+    name = called(node)
+    if not isinstance(node, ast.Call):
+        return
+    for other in [n for group in _LOOKALIKES if name in group for n in group if n != name]:
+        is_method = isinstance(node.func, ast.Attribute)
+        func = but(node.func, attr=other) if is_method else expression(f"{NUMPY}.{other}")
+        advice = f"{{}} uses `{name}` where `{other}` is needed."
+        yield Edit({node: but(node, func=func)}, advice, f"{name} {other}")
+    if name in _WRAPPERS and node.args:
+        yield Edit({node: node.args[0]}, f"The `{name}` in {{}} does not belong there.", name)
+    for keyword, advice in _OPTIONS.get(name, {}).items():
+        added = but(node, keywords=[*node.keywords, ast.keyword(keyword, ast.Constant(True))])
+        yield Edit({node: added}, f"{{}} {advice} Look up `{keyword}`.")
+
+
+def _constants(function: Function, node: ast.AST) -> Iterator[Edit]:
+    match node:
+        case ast.Constant(value=bool(value)):
+            yield Edit(
+                {node: ast.Constant(not value)}, "{} is the opposite of what is meant.", "not"
+            )
+        case ast.Constant(value=int(value)) if isinstance(function.parent[node], ast.BinOp):
+            for other in (value + 1, value - 1):
+                advice = f"The {value} in {quote(function.parent[node])} is the wrong number."
+                yield Edit({node: ast.Constant(other)}, advice)
+        case ast.Constant(value=int(value)) if called(function.parent[node]) == "range":
+            if 5 <= value <= 100:
+                advice = f"{value} passes are too few: the result has not settled by then."
+                yield Edit({node: ast.Constant(value * 20)}, advice)
+        case ast.Constant(value=int(value)) if value in (0, 1) and not isinstance(
+            function.parent[node], ast.Subscript | ast.keyword | ast.UnaryOp | ast.Slice
+        ):
+            for other in (1 - value, -1):
+                yield Edit({node: ast.Constant(other)}, "The {} on this line is the wrong number.")
+
+
+def _wrong_name(function: Function, node: ast.AST) -> Iterator[Edit]:
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        for other in function.variables if node.id in function.variables else []:
+            if other != node.id:
+                advice = f"This uses `{node.id}` where `{other}` is meant."
+                yield Edit({node: ast.Name(other)}, advice)
+
+
+RULES: list[Rule] = [
+    _axes,
+    _brackets,
+    _lookalikes,
+    _operators,
+    _rows_and_columns,
+    _order,
+    _off_by_one,
+    _constants,
+    _wrong_name,
+]

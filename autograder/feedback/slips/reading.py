@@ -1,0 +1,196 @@
+"""Slips that are found by reading the code, once a failure has shown what to look for."""
+
+import ast
+
+from autograder.feedback.slips.code import Code, Function, called, names, quote
+
+_IN_PLACE = {"sort", "reverse", "append", "extend", "insert", "remove", "pop", "clear", "fill"}
+_IN_PLACE |= {"update", "add", "shuffle"}
+_VIEWS = {"asarray", "reshape", "ravel", "transpose", "squeeze"}
+
+
+def never_meant(code: Code) -> str | None:
+    """Find code that is valid Python, and cannot be what was meant."""
+    for function, node in code.walk():
+        match node:
+            case ast.BinOp(op=ast.BitXor(), right=right) if _starts_with_a_power(right):
+                advice = "In Python `^` is not a power: it is a bitwise operation on integers."
+                return code.at(node, f"{advice} Write `**`.")
+            case ast.BoolOp(
+                op=ast.Or(), values=[ast.Compare(ops=[ast.Eq()]), ast.Constant() as bare]
+            ) if isinstance(function.parent[node], ast.If | ast.While | ast.IfExp):
+                advice = f"In {quote(node)}, {quote(bare)} stands alone and is compared with"
+                return code.at(node, f"{advice} nothing. Write each comparison out in full.")
+    return None
+
+
+def _starts_with_a_power(node: ast.expr) -> bool:
+    while isinstance(node, ast.BinOp):
+        node = node.left
+    return isinstance(node, ast.Constant) and node.value in (2, 3, 4, 0.5)
+
+
+def error_not_raised(code: Code, wanted: str) -> str:
+    """Explain why a call that should have raised did not."""
+    for _, node in code.walk():
+        match node:
+            case ast.Return(value=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))) if (
+                name.endswith(("Error", "Exception"))
+            ):
+                return code.at(node, f"This returns the {name} as a value. Use `raise` instead.")
+            case ast.Expr(value=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))) if (
+                name.endswith(("Error", "Exception"))
+            ):
+                return code.at(node, f"This makes a {name} and drops it. Put `raise` before it.")
+    for function, node in code.walk():
+        if isinstance(node, ast.Raise) and isinstance(guard := function.parent[node], ast.If):
+            return code.at(
+                guard, f"This input must raise {wanted}, and your check lets it through."
+            )
+    advice = f"This input must raise {wanted}, and the function has no `raise` for it."
+    return code.at(code.main.node, advice) if code.main else advice
+
+
+def in_place_result(code: Code, line: int | None = None) -> str | None:
+    """Find the None from a method such as `.sort()`, kept in a name that `line` then uses.
+
+    Without a line, it is the returned value that is None.
+    """
+    for function, node in code.walk():
+        if not isinstance(node, ast.Assign | ast.Return):
+            continue
+        name = called(node.value)
+        if name not in _IN_PLACE - {"pop"} or quote(node.value or "").startswith(
+            ("`np.s", "`np.a")
+        ):
+            continue
+        users = [
+            user
+            for user in function.nodes
+            if (getattr(user, "lineno", 0) == line if line else isinstance(user, ast.Return))
+        ]
+        kept = {*names(node, ast.Store)}
+        if node in users or any(kept & {*names(user)} for user in users):
+            advice = f"`{name}` works in place and returns None, so this line's value is None."
+            return code.at(node, f"{advice} Call it on a line of its own.")
+    return None
+
+
+def returns_nothing(code: Code) -> str | None:
+    """Explain a result of None."""
+    if not (function := code.main):
+        return None
+    returns = [node for node in function.nodes if isinstance(node, ast.Return)]
+    if not any(node.value for node in returns):
+        prints = [node for node in function.nodes if called(node) == "print"]
+        advice = "The result is None, because the function has no `return` with a value."
+        if prints:
+            return code.at(prints[-1], f"{advice} Printing hands nothing back.")
+        return code.at(function.node.body[-1], advice)
+    if end := _open_end(function.node.body):
+        how = "the loop ends, or makes no pass" if isinstance(end, ast.For | ast.While) else ""
+        how = (
+            "this `if` does not hold" if isinstance(end, ast.If) else how or "it has run this line"
+        )
+        advice = "One path through the function returns nothing, so the result is None: no `return`"
+        return code.at(end, f"{advice} is reached once {how}.")
+    for node in returns:
+        if not node.value or quote(node.value) == "`None`" or called(node.value) == "print":
+            return code.at(node, "This `return` gives None, where an answer is wanted.")
+    return None
+
+
+def _open_end(block: list[ast.stmt]) -> ast.stmt | None:
+    """Find the statement after which a block can end without returning or raising."""
+    if any(isinstance(statement, ast.Return | ast.Raise) for statement in block):
+        return None
+    match last := block[-1]:
+        case ast.If(body=body, orelse=orelse):
+            return _open_end(body) or (_open_end(orelse) if orelse else last)
+        case ast.For(orelse=[_, *_] as orelse) | ast.While(orelse=[_, *_] as orelse):
+            leaves = any(isinstance(node, ast.Break) for node in ast.walk(last))
+            return last if leaves else _open_end(orelse)
+        case ast.With(body=body):
+            return _open_end(body)
+        case ast.Try() | ast.Match() | ast.While(test=ast.Constant()):
+            return None
+    return last
+
+
+def endless_loop(code: Code) -> str | None:
+    for _, loop in code.walk():
+        if isinstance(loop, ast.While) and (tested := {*names(loop.test)} - {"len", "abs"}):
+            inside = [node for statement in loop.body for node in ast.walk(statement)]
+            changed = {*names(loop, ast.Store), *map(_changed_name, inside)}
+            leaves = any(isinstance(node, ast.Break | ast.Return | ast.Raise) for node in inside)
+            calls = {called(node) for node in ast.walk(loop.test)} - {"", "len", "abs"}
+            if not (tested & changed or leaves or calls):
+                advice = f"Nothing in this loop changes {quote(loop.test)}, so it never ends."
+                return code.at(loop, advice)
+    return None
+
+
+def ignored_argument(code: Code) -> str | None:
+    if function := code.main:
+        used = {*names(function.node)}
+        for name in function.parameters:
+            if name not in used and not name.startswith("_") and not used & {"locals", "vars"}:
+                return code.at(function.node, f"The argument `{name}` is never used.")
+    return None
+
+
+def kept_between_calls(code: Code) -> str | None:
+    """Find a default value or a global that one call changes, and the next one sees."""
+    for function, node in code.walk():
+        name, arguments = _changed_name(node), function.node.args
+        defaults = dict(zip(reversed(arguments.args), reversed(arguments.defaults)))
+        lasting = [a.arg for a, value in defaults.items() if isinstance(value, ast.List | ast.Dict)]
+        if isinstance(node, ast.Global):
+            name = node.names[0]
+        elif not name or name in ("np", "self") or name in {*function.variables} - {*lasting}:
+            continue
+        advice = f"`{name}` lasts from one call to the next, so an earlier call spoils a later one."
+        return code.at(node, f"{advice} Make it afresh inside the function.")
+    return None
+
+
+def changed_argument(code: Code) -> str:
+    advice = "This changes an argument in place, so the caller's data is lost; work on a copy."
+    place = code.main and _first_change(code.main)
+    return code.at(place, advice) if place else advice
+
+
+def _first_change(function: Function) -> ast.AST | None:
+    shared = set(function.parameters)
+    for node in function.nodes:
+        if _changed_name(node) in shared:
+            return node
+        match node:
+            case ast.AugAssign(target=ast.Name(id=name)) if name in shared:
+                return node
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                is_view = isinstance(value, ast.Name | ast.Subscript) or called(value) in _VIEWS
+                (shared.add if is_view and shared & {*names(value)} else shared.discard)(name)
+    return None
+
+
+def _changed_name(node: ast.AST) -> str:
+    """Give the name of the list or array that a node changes in place, if it does."""
+    match node:
+        case ast.Call(func=ast.Attribute(attr="shuffle"), args=[ast.Name(id=name)]):
+            return name
+        case ast.Call(func=ast.Attribute(attr=method, value=ast.Name(id=name))):
+            return name if method in _IN_PLACE else ""
+        case ast.Subscript(ctx=ast.Store() | ast.Del()):
+            while isinstance(node, ast.Subscript):
+                node = node.value
+            return getattr(node, "id", "")
+    return ""
+
+
+def global_generator(code: Code) -> str:
+    advice = "This draws from a global random generator; take every random number from rng."
+    for _, node in code.walk():
+        if isinstance(node, ast.Call) and "random." in ast.unparse(node.func):
+            return code.at(node, advice)
+    return advice

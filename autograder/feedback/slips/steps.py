@@ -1,0 +1,86 @@
+"""Edits that add a step which was left out, or take out one that does not belong."""
+
+import ast
+from collections.abc import Iterator
+
+from autograder.feedback.slips.code import Function, names, quote
+from autograder.feedback.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
+
+# Each step, and what is wrong with a value that lacks it.
+_FOR_A_RESULT = {
+    "{0} / {0}.sum()": "is not divided by its total, so it does not add up to 1.",
+    "-{0}": "has the wrong sign.",
+    NUMPY + ".transpose({0})": "is transposed: its rows should be its columns.",
+    NUMPY + ".sum({0})": "holds the separate terms; they still have to be added up.",
+    NUMPY + ".mean({0})": "holds the separate terms; they still have to be averaged.",
+    NUMPY + ".all({0})": "holds a True or False for each entry, and one is wanted.",
+    "{0}[::-1]": "has the right values in reverse order.",
+    "{0} / " + NUMPY + ".linalg.norm({0}, axis=0)": "is not scaled to length 1.",
+}
+_FOR_ANY_VALUE = {
+    "{0} ** 2": "should be squared.",
+    "{0} ** 0.5": "lacks a square root.",
+    "2 * {0}": "lacks a factor of 2.",
+    "{0} / 2": "is twice what it should be.",
+    "abs({0})": "can be negative, and its absolute value is needed.",
+    "1 - {0}": "is the complement of what is needed: 1 minus it.",
+}
+_FOR_AN_ARGUMENT = {
+    "{0} - " + NUMPY + ".mean({0}, axis=0)": "is used as it comes, without taking away its mean.",
+    NUMPY + ".sort({0})": "is used as it comes, and is needed in sorted order.",
+    NUMPY + ".cumsum({0})": "is used as it comes, and its running totals are needed.",
+    NUMPY + ".log({0})": "is used as it comes, and its logarithm is needed.",
+}
+
+
+def _in_the_result(function: Function, node: ast.AST) -> Iterator[Edit]:
+    if not (isinstance(node, ast.Return) and node.value):
+        return
+    steps = _FOR_A_RESULT | _FOR_ANY_VALUE
+    if isinstance(function.top, ast.ClassDef):
+        name = function.top.name
+        steps = {name + "({0})": f"is not a `{name}`, and this must return one."} | steps
+    for name in [name for name in function.parameters if name != "self"][:2]:
+        steps[f"{{0}} / len({name})"] = "is not divided by the number of items."
+        steps[f"{{0}} * len({name})"] = "is divided by the number of items once too often."
+    for part in node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]:
+        for template, advice in steps.items():
+            yield Edit({part: expression(template, part)}, "{} " + advice, template)
+
+
+def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
+    unused = [name for name in function.parameters[1:] if name not in function.reads]
+    if isinstance(node, ast.Call):
+        for name in unused:
+            passed = but(node, args=[*node.args, ast.Name(name)])
+            yield Edit({node: passed}, f"{{}} does not pass `{name}` on, so it is ignored.")
+    if isinstance(node, ast.Return) and (value := node.value):
+        for name in [name for name in function.parameters if name != "self"]:
+            advice = f"{{}} is too large by a factor of `{name}`."
+            yield Edit({value: expression("{} / {}", value, name)}, advice)
+            advice = f"{{}} lacks a factor of `{name}`."
+            yield Edit({value: expression("{} * {}", value, name)}, advice)
+    if node is function.node.body[-1]:
+        for name in [name for name in function.parameters if name in function.reads][:2]:
+            use = next(n for n in function.nodes if name in names(n))
+            for template, advice in _FOR_AN_ARGUMENT.items():
+                step = assignment(ast.Name(name), expression(template, name))
+                first = function.node.body[0]
+                yield Edit({use: use, first: [step, but(first)]}, f"`{name}` {advice}")
+
+
+def _too_many(function: Function, node: ast.AST) -> Iterator[Edit]:
+    if isinstance(node, ast.BinOp):
+        for kept, other in ((node.left, node.right), (node.right, node.left)):
+            yield Edit({node: kept}, f"{quote(other)} does not belong in {{}}.")
+
+
+def _on_the_way(function: Function, node: ast.AST) -> Iterator[Edit]:
+    is_value = isinstance(node, ast.Name | ast.Call | ast.BinOp | ast.Subscript)
+    is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
+    if is_value and is_read and isinstance(function.parent[node], ast.BinOp | ast.Assign):
+        for template, advice in _FOR_ANY_VALUE.items():
+            yield Edit({node: expression(template, node)}, "Here {} " + advice)
+
+
+RULES: list[Rule] = [_in_the_result, _too_many, _with_an_argument, _on_the_way]

@@ -1,0 +1,163 @@
+"""Running small edits of a student's code on public inputs, to find out what its slip is.
+
+The worker here is new, and is given only visible tests and probes. No mark depends on it. The
+search is bounded by counts and not by the clock, so the same work always gets the same advice.
+"""
+
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from autograder.errors import AutograderError, Mismatch
+from autograder.feedback.explain import Failure, explain_probe
+from autograder.feedback.observations import same_result
+from autograder.feedback.probes import TIMEOUT, UNSEEN, UNUSABLE, Observation, observe
+from autograder.judge.runner import Outcome, Runner, Test
+from autograder.sandbox.host.client import Lost, Worker
+from autograder.sandbox.host.raised import Raised
+from autograder.sandbox.worker.calls import REDEFINE
+from autograder.testing.code import bind
+
+# Effort is counted in passes of a loop. A message, a drawing and the data cost about this many.
+_MOST_EFFORT = 80_000
+_PER_MESSAGE, _PER_DRAWING, _BYTES_PER_PASS = 15, 3000, 20
+# An edit may make this many times as many passes as the code did, and these few more for each case.
+_GROWTH, _SPARE_PASSES = 5, 1000
+_CASES_PER_TEST = 10
+# With less time than this left for the whole run, it is kept for the marks.
+_SPARE_SECONDS = 60
+_FLOAT_ERRORS = "__import__('numpy').seterr(divide='{0}', invalid='{0}', over='{0}')"
+_ABOUT_ERRORS = ("not_raised", "wrong_error")
+
+
+class Probe(NamedTuple):
+    call: Callable[[], object]
+    # What the student's code did on it, and what the solution does.
+    seen: Observation
+    right: Observation
+
+
+class Trials:
+    """See `feedback.slips.advice.Trials`."""
+
+    def __init__(self, runner: Runner, visible: Sequence[Outcome], probes: Sequence[Probe]) -> None:
+        assert isinstance(runner.remote.worker, Worker)
+        self._runner, self._remote, self._worker = runner, runner.remote, runner.remote.worker
+        self._first = next((outcome for outcome in visible if outcome.failure), None)
+        wrong = [probe for probe in probes if not same_result(probe.seen, probe.right)]
+        # With no visible failure, the first probe that went wrong takes its place.
+        self._probe = min(wrong, key=lambda probe: bool(probe.right.raised), default=None)
+        # A missing check of the input is a slip apart from a wrong value, so it is left for later.
+        if not (
+            _is_about_errors(self._first) if self._first else all(p.right.raised for p in wrong)
+        ):
+            visible = [outcome for outcome in visible if not _is_about_errors(outcome)]
+            probes = [p for p in probes if not p.right.raised or same_result(p.seen, p.right)]
+        self._visible, self._probes = visible, probes
+        self._case = _cut_down(self._first, 0) if self._first else None
+        self._effort = self._passes = self._allowed = 0
+        self._weight = 1
+        self._is_lost = False
+
+    def failure_on_a_probe(self) -> Failure | None:
+        if not self._probe or self._probe.seen.raised in (TIMEOUT, UNSEEN, UNUSABLE):
+            return None
+        bind(self._remote)
+        self._remote.begin_test()
+        try:
+            self._probe.call()
+        except AutograderError:
+            raise
+        except Exception as error:
+            return explain_probe(error, self._probe.right.raised, self._remote)
+        return explain_probe(None, self._probe.right.raised, self._remote)
+
+    def fails_afresh(self, definitions: str) -> bool:
+        self._redefine(definitions, sys.maxsize)
+        fails = not self._passes_case()
+        self._passes = self._redefine("", 0)
+        return fails
+
+    def strictly(self) -> Failure | None:
+        assert self._case
+        self._redefine(_FLOAT_ERRORS.format("raise"), 0)
+        failure = self._runner.run(self._case).failure
+        self._redefine(_FLOAT_ERRORS.format("warn"), 0)
+        return failure if failure and failure.detail.startswith("FloatingPointError") else None
+
+    def share_fixed(self, definitions: str) -> float | None:
+        effort = self._effort + _PER_MESSAGE * self._worker.messages
+        is_late = self._worker.deadline - time.monotonic() < _SPARE_SECONDS
+        if effort > _MOST_EFFORT or self._is_lost or is_late:
+            return None
+        passes = _GROWTH * self._passes + _SPARE_PASSES
+        self._redefine(definitions, passes)
+        if not self._passes_case():
+            return 0
+        # For each test and probe: whether it was right, and whether it is now.
+        changes = []
+        for outcome in self._visible:
+            test = _cut_down(outcome, _CASES_PER_TEST)
+            self._redefine("", passes * test.size)
+            now = self._runner.run(test)
+            self._note_calls(test.size)
+            if now.failure and (not outcome.failure or outcome is self._first or self._is_lost):
+                return 0
+            changes.append((not outcome.failure, not now.failure))
+        self._redefine("", passes * len(self._probes))
+        calls = [probe.call for probe in self._probes]
+        for (_, before, right), after in zip(self._probes, observe(calls, self._remote)):
+            changes.append((same_result(before, right), same_result(after, right)))
+        self._note_calls(len(calls))
+        fixed = changes.count((False, True))
+        # One probe alone is too easily put right by chance.
+        if (True, False) in changes or fixed < (1 if self._first else 2):
+            return 0
+        return fixed / sum(not was_right for was_right, _ in changes)
+
+    def _passes_case(self) -> bool:
+        """Run the failing case alone, which rules most edits out."""
+        if self._case:
+            (item, identity), (case,) = self._case.items[0], self._case.drawn[0]
+            self._runner.begin(item, identity)
+            passes = self._runner.run_case(item, identity, case, []) is None
+        else:
+            assert self._probe
+            passes = same_result(observe([self._probe.call], self._remote)[0], self._probe.right)
+        self._note_calls(1)
+        return passes
+
+    def _note_calls(self, cases: int) -> None:
+        """Count the effort of some cases like the latest."""
+        self._is_lost |= bool(self._remote.lost)
+        for call in self._remote.calls:
+            self._weight = max(self._weight, len(call.request) // 2000)  # large data, slow passes
+            data = (len(call.request) + len(call.reply)) // _BYTES_PER_PASS
+            self._effort += cases * (data + _PER_DRAWING * len(call.surfaces))
+
+    def _redefine(self, text: str, passes: int) -> int:
+        """Run a text in the module, and allow it some passes. Give the number made until now."""
+        self._remote.begin_test()
+        left = None
+        with suppress(Raised, Mismatch, Lost):
+            left = self._remote.call(REDEFINE, (text.encode(errors="replace"), passes), {})
+        self._is_lost |= bool(self._remote.lost)
+        made = max(0, self._allowed - left) if isinstance(left, int) else 0
+        self._allowed = passes
+        self._effort += made * self._weight + len(text) // 4
+        return made
+
+
+def _is_about_errors(outcome: Outcome) -> bool:
+    return bool(outcome.failure and outcome.failure.symptom in _ABOUT_ERRORS)
+
+
+def _cut_down(outcome: Outcome, others: int) -> Test:
+    """Cut a test down to its first failing case, and about this many others."""
+    test = outcome.test
+    cases = [(item, case) for item, drawn in zip(test.items, test.drawn) for case in drawn]
+    failed = [c for c, (kind, _) in zip(cases, outcome.cases) if kind not in ("right", "excused")]
+    kept = (failed or cases)[:1] + (cases[1 :: max(1, len(cases) // others)] if others else [])
+    return Test(test.identity, [item for item, _ in kept], [[case] for _, case in kept])
