@@ -64,7 +64,11 @@ def top_eigenpairs(A: Array, k: int) -> tuple[Array, Array]:
 
     A is symmetric and positive definite, of shape (D, D), and 1 <= k <= D. `values` has shape
     (k,), largest first. `vectors` has shape (D, k): its column i has length 1 and belongs to
-    values[i]. As in power_iteration, any starting vector but zero will do.
+    values[i].
+
+    As in power_iteration, any starting vector but zero will do for the matrices of the tests and
+    of the picture. On others, only a random start is safe: all ones is perpendicular to an
+    eigenvector of [[2, 1], [1, 2]], and would never find it.
 
     Without: eig, eigh, eigvals, eigvalsh, svd.
 

@@ -15,7 +15,8 @@ def _cloud(ax: Axes) -> None:
 
 def eigenvectors(ax: Axes, student: Student) -> None:
     """Eigenvectors are stretched but not turned"""
-    A = np.array([[2, 1], [1, 2]])
+    # No eigenvector is perpendicular to a start that the exercise allows, such as all ones.
+    A = np.array([[2.6, 0.8], [0.8, 1.4]])
     values, vectors = student.top_eigenpairs(A, 2, shape=[(2,), (2, 2)])
     turn = np.linspace(0, 2 * np.pi, 100)
     circle = np.array([np.cos(turn), np.sin(turn)])
@@ -23,7 +24,7 @@ def eigenvectors(ax: Axes, student: Student) -> None:
     ax.plot(*A @ circle, color="black", linewidth=1, label="its image")
     for value, vector in zip(values, vectors.T):
         ax.plot(*np.outer(value * vector, [-1, 1]), linewidth=2, label=f"λ = {value:.3g}")
-    ax.set(xlabel="x", ylabel="y", aspect="equal", xlim=(-3, 4.4), ylim=(-2.6, 2.6))
+    ax.set(xlabel="x", ylabel="y", aspect="equal", xlim=(-3.1, 4.6), ylim=(-2.6, 2.6))
     ax.legend(loc="lower right")
 
 

@@ -20,9 +20,16 @@ def mirrored(z):
 
 
 @mistake("sigmoid")
-def infinity_over_infinity(z):
-    """For a large z this divides infinity by infinity; keep the exponential out of the top."""
+def overflows_on_the_right(z):
+    """This breaks down for a large positive z, where e^z overflows; the answer there is 1."""
     return np.exp(z) / (1 + np.exp(z))
+
+
+@mistake("sigmoid")
+def overflows_on_the_left(z):
+    """This breaks down for a large negative z, where e^-z overflows; the answer there is 0.
+    math.exp raises an error on overflow, where np.exp gives infinity."""
+    return np.vectorize(lambda entry: 1 / (1 + math.exp(-entry)))(z)
 
 
 @mistake("sigmoid")

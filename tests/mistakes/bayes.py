@@ -89,6 +89,14 @@ def posterior_refuses_any_zero(prior, likelihood):
 
 
 @mistake("posterior")
+def posterior_refuses_the_unlikely(prior, likelihood):
+    """This fails for evidence that is very unlikely but possible; only a total of exactly 0 is an
+    error, and any other can be divided by as it stands."""
+    refuse(np.isclose(prior @ likelihood, 0))
+    return normalised(prior * likelihood)
+
+
+@mistake("posterior")
 def posterior_in_place(prior, likelihood):
     """This overwrites one of the caller's arrays; multiply into a new one."""
     belief = np.asarray(prior, dtype=float)

@@ -399,6 +399,20 @@ def triangular_lookalike(mu, sigma, n, rng):
 
 
 @mistake("sample_normal")
+def sum_of_twelve(mu, sigma, n, rng):
+    """This is nearly normal, but its tails are too thin, as in a sum of a dozen uniforms; use an
+    exact method, such as Box-Muller."""
+    return mu + sigma * (rng.random((n, 12)).sum(axis=1) - 6)
+
+
+@mistake("sample_normal")
+def root_of_a_negative(mu, sigma, n, rng):
+    """Some draws are NaN or infinite. Check what goes into each logarithm and square root: the
+    logarithm of a number below 1 is negative."""
+    return mu + sigma * np.sqrt(2 * np.log(rng.random(n))) * np.cos(2 * np.pi * rng.random(n))
+
+
+@mistake("sample_normal")
 def drops_the_odd_draw(mu, sigma, n, rng):
     """This comes up one short when n is odd; make an extra pair and keep only n draws."""
     return mu + sigma * _standard_normal(n // 2 * 2, rng)

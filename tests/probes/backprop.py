@@ -54,7 +54,8 @@ PROBES = {
         lambda: student.sigmoid(SQUARE[0]),
         lambda: student.sigmoid(TALL),
         lambda: student.sigmoid(WHOLE[0]),
-        lambda: student.sigmoid(np.array([-1000.0, 1000.0])),
+        lambda: student.sigmoid(np.array([-1000.0, 0.7])),
+        lambda: student.sigmoid(np.array([1000.0, 0.7])),
     ],
     "relu_backward": [
         lambda: student.relu_backward(SQUARE, table(3, 3, 3)),

@@ -29,6 +29,8 @@ PROBES = {
         lambda: student.posterior(np.array([0.0, 1.0]), np.array([0.6, 0.0])),
         lambda: gives([0, 1], student.posterior, np.array([0, 1]), np.array([1, 1])),
         lambda: gives([0, 1], student.posterior, np.array([0.0, 1.0]), np.array([1.0, 1.0])),
+        lambda: gives([0.25, 0.75], student.posterior, np.full(2, 0.5), np.array([1e-260, 3e-260])),
+        lambda: gives([0.25, 0.75], student.posterior, np.full(2, 0.5), np.array([0.1, 0.3])),
     ],
     "sensitivity_specificity": [
         lambda: student.sensitivity_specificity(TRUTH, RESULT),

@@ -1,6 +1,7 @@
 import numpy as np
 
 from autograder.testing import formula, roughly, student
+from tests.support.sampling import has_thin_tails
 
 
 def sample(name, parameters, n, seed):
@@ -14,6 +15,8 @@ def observe(name, parameters, n, summary):
         return None
     if np.shape(few) != (101,):
         return "shape", np.shape(few)
+    if not np.isfinite(np.asarray(few, dtype=float)).all():
+        return "not finite"
     if not np.array_equal(few, sample(name, parameters, 101, 1)):
         return "ignores the seed"
     if np.ptp(np.asarray(few, dtype=float)) == 0:
@@ -112,6 +115,7 @@ PROBES = {
         continuous("sample_normal", 3.0, 2.0, flat_is_wrong=True),
         continuous("sample_normal", -1.5, 0.4, flat_is_wrong=True),
         balanced("sample_normal", 3.0, 2.0),
+        lambda: observe("sample_normal", (0.0, 1.0), 1, lambda _: has_thin_tails(0.0, 1.0, 5)),
     ],
     "monte_carlo": [
         lambda: student.monte_carlo(formula("x**2"), SAMPLES),

@@ -47,6 +47,36 @@ def check_normal(sample, mu, sigma):
     expect_distribution(sample, NormalDist(mu, sigma).cdf, mu - 4.8 * sigma, mu + 4.8 * sigma)
 
 
+def has_thin_tails(mu, sigma, seed):
+    """Whether sample_normal is nearer to a sum of 12 uniforms than to a normal distribution.
+
+    Counting draws would take half a million of them, which a slow but right method cannot make in
+    time. This is Wald's sequential test, which clears right draws after about 45,000. `evidence`
+    is the log of a likelihood ratio, so for right draws it ever passes t with a chance below e^-t.
+    """
+
+    def tilt(z):
+        """Tilting the normal density by this lowers its kurtosis by about 0.1, as the sum does."""
+        return -(z**4 - 6 * z**2 + 3) / 240
+
+    nodes, weights = np.polynomial.hermite_e.hermegauss(80)
+    scale = math.log(np.average(np.exp(tilt(nodes)), weights=weights))
+    rng, evidence = np.random.default_rng(seed), 0.0
+    for _ in range(50):
+        z = (draws("sample_normal", (mu, sigma), 10_000, rng) - mu) / sigma
+        evidence += np.sum(tilt(z) - scale)
+        if not -8 < evidence < 23.1:
+            break
+    return bool(evidence >= 23.1)
+
+
+def check_tails(mu, sigma, seed):
+    require(
+        not has_thin_tails(mu, sigma, seed),
+        "the tails of a normal distribution, but too few draws lie far from the mean",
+    )
+
+
 def check_between(sample, low, high):
     outside = sample[(sample < low - 1e-6) | (sample > high + 1e-6)]
     if len(outside):

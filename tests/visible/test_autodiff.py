@@ -41,6 +41,11 @@ class TestValueFunctions:
         """Worked values of each function"""
         check_data(f"x = Value({x}); z = x.{name}()", z=wanted)
 
+    @pytest.mark.parametrize("sign", [1, -1])
+    def test_far_out(self, sign):
+        """Far from 0, tanh is 1 or -1"""
+        check_data(f"x = Value({sign * 1000}); z = x.tanh()", z=sign)
+
     @given(numbers())
     def test_undo(self, a):
         """log undoes exp"""
@@ -61,6 +66,12 @@ class TestValueBackward:
     def test_chain_rule(self, operation, slope):
         """Each operation's slope is multiplied by the slope of what follows"""
         check_grads(f"x = Value(2); u = {operation}; z = u * 10", u=10, x=10 * slope)
+
+    @pytest.mark.parametrize("last", ["s + w", "w + s"])
+    def test_two_routes(self, last):
+        """A result that is used at once, and again much later, passes on both shares, once"""
+        program = f"x = Value(2); s = x * 3; u = s * 2; v = u + 1; w = v * 5; z = {last}"
+        check_grads(program, s=11, x=33)
 
     @given(numbers(), numbers())
     def test_used_twice(self, a, b):

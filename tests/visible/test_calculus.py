@@ -135,12 +135,22 @@ class TestGradient:
         """The gradient of a sum of squares is 2x, whatever the step"""
         expect(student.gradient(formula("np.sum(np.square(x))"), x, h), 2 * x)
 
+    def test_large_step(self):
+        """For a sum of cubes and h = 0.5, each estimate is too large by exactly h^2"""
+        cubes = formula("x[0]**3 + x[1]**3")
+        expect(student.gradient(cubes, np.array([1.0, -2.0]), 0.5), [3.25, 12.25])
+
 
 class TestJacobian:
     def test_worked(self):
         """Three outputs of two inputs give three rows and two columns"""
         f = formula("np.array([x[0] * x[1], x[0] + x[1], x[1]**2])")
         expect(student.jacobian(f, np.array([2.0, 3.0])), [[3, 2], [1, 1], [0, 6]])
+
+    def test_large_step(self):
+        """For cubes and h = 0.5, each slope of a cube is too large by exactly h^2"""
+        cubes = formula("np.array([x[0]**3, x[1]**3])")
+        expect(student.jacobian(cubes, np.array([1.0, -2.0]), 0.5), [[3.25, 0], [0, 12.25]])
 
     @given(arrays((2, 2), dtype=int), arrays(2, dtype=float))
     def test_linear(self, A, x):

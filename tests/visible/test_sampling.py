@@ -20,6 +20,7 @@ from tests.support.sampling import (
     check_logistic,
     check_normal,
     check_seeding,
+    check_tails,
     check_uniform,
     draws,
     probabilities,
@@ -122,6 +123,10 @@ class TestSampleNormal:
     def test_worked(self, seed):
         """10,000 draws from Normal(0, 2)"""
         check_normal(draws("sample_normal", (0.0, 2.0), 10_000, seed), 0, 2)
+
+    def test_tails(self, seed):
+        """Draws far from the mean are as common as they should be"""
+        check_tails(0.0, 1.0, seed)
 
     @few
     @given(numbers(), sizes, seeds())
