@@ -2,7 +2,7 @@ import math
 import re
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from autograder.testing import expect, numbers, reference, varied
@@ -66,9 +66,17 @@ def agree_on_result(program):
 
 class TestValueArithmetic:
     @varied
+    @pytest.mark.parametrize("operation", [*BINARY, "-a", "a ** 2"])
+    @settings(max_examples=4)
     @given(numbers(0.1, 10), numbers(-10, -0.1))
     @example(2.75, -1.25)
-    def test_generated(self, a, b):
+    def test_generated(self, operation, a, b):
+        """Each operator, on generated numbers"""
+        agree_on_result(f"a = Value({a}); b = Value({b}); z = {filled(operation, k=3.5)}")
+
+    @given(numbers(0.1, 10), numbers(-10, -0.1))
+    @example(2.75, -1.25)
+    def test_expressions(self, a, b):
         """Generated expressions of Values"""
         program = "s = x + y; n = -y; d = n - s; p = d * y; q = p / x; z = q ** 2"
         agree_on_result(f"x = Value({a}); y = Value({b}); {program}")
@@ -97,26 +105,35 @@ class TestValueArithmetic:
 
 class TestValueFunctions:
     @varied
+    @pytest.mark.parametrize("name", ["exp", "log", "tanh", "relu"])
+    @settings(max_examples=15)
     @given(numbers(-5, 5))
     @example(1.75)
     @example(-0.35)
-    def test_generated(self, a):
-        """Generated numbers"""
-        for name in ("exp", "tanh", "relu"):
-            agree_on_result(f"x = Value({a}); z = x.{name}()")
-        agree_on_result(f"x = Value({abs(a) + 0.01:.2f}); z = x.log()")
+    def test_generated(self, name, a):
+        """Each function, on generated numbers"""
+        a = round(abs(a) + 0.01, 2) if name == "log" else a
+        agree_on_result(f"x = Value({a}); z = x.{name}()")
 
-    def test_extremes(self):
-        """Very large and very small numbers, and zero"""
-        cases = {
-            "tanh": [1000, -1000, 400.0, -400.0, 0],
-            "exp": [100, -100.0, 0],
-            "log": [1e-30, 1e30, 1],
-            "relu": [1000, -1000, 0.001, 0],
-        }
-        for name, inputs in cases.items():
-            for a in inputs:
-                agree_on_result(f"x = Value({a}); z = x.{name}()")
+    @pytest.mark.parametrize("a", [100, -100.0, 0])
+    def test_exp_extremes(self, a):
+        """exp, far out and at zero"""
+        agree_on_result(f"x = Value({a}); z = x.exp()")
+
+    @pytest.mark.parametrize("a", [1e-30, 1e30, 1])
+    def test_log_extremes(self, a):
+        """log of tiny and huge numbers, and of 1"""
+        agree_on_result(f"x = Value({a}); z = x.log()")
+
+    @pytest.mark.parametrize("a", [1000, -1000, 400.0, -400.0, 0])
+    def test_tanh_extremes(self, a):
+        """tanh, far out and at zero"""
+        agree_on_result(f"x = Value({a}); z = x.tanh()")
+
+    @pytest.mark.parametrize("a", [1000, -1000, 0.001, 0])
+    def test_relu_extremes(self, a):
+        """relu, far out and near zero"""
+        agree_on_result(f"x = Value({a}); z = x.relu()")
 
     def test_operands_unchanged(self):
         """Calls can be chained, and operands keep their data"""

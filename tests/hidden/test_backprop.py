@@ -13,7 +13,7 @@ EXTREME = np.array(
 
 class TestSigmoid:
     @varied
-    @given(cases(logits, (1, 1), (1, 8)))
+    @given(cases(logits, (1, 1), (2, 8)))
     @example(logits(1, 1, 8))
     def test_generated(self, case):
         """Generated vectors"""
@@ -36,6 +36,10 @@ class TestSigmoid:
         expect(student.sigmoid(-1000.0), 0)
         expect(student.sigmoid(1000), 1)
 
+    def test_one_entry(self):
+        """An array of one entry keeps its shape"""
+        agree("sigmoid", np.array([-0.8]))
+
 
 def gated(seed, rows, columns, dtype=float):
     """(z, upstream). A float z is never 0, which has a test of its own."""
@@ -45,7 +49,7 @@ def gated(seed, rows, columns, dtype=float):
 
 class TestReluBackward:
     @varied
-    @given(cases(gated, (1, 4), (1, 4)))
+    @given(cases(gated, (2, 4), (2, 4)))
     @example(gated(1, 4, 5))
     def test_generated(self, case):
         """Generated matrices"""
@@ -69,13 +73,17 @@ class TestReluBackward:
         for shape in [(24,), (2, 3, 4)]:
             agree("relu_backward", z.reshape(shape), upstream.reshape(shape))
 
+    def test_one_column(self, seed):
+        """A single column"""
+        agree("relu_backward", *gated(seed, 4, 1))
+
 
 ACTIVATIONS = ["np.tanh(x)", "np.maximum(x, 0)", "x**3 - 2"]
 
 
 class TestNeuron:
     @varied
-    @given(cases(layer, (1, 1), (1, 6), (1, 1)), st.sampled_from(ACTIVATIONS))
+    @given(cases(layer, (1, 1), (2, 6), (1, 1)), st.sampled_from(ACTIVATIONS))
     @example(layer(1, 1, 4, 1), "x**3 - 2")
     def test_generated(self, case, activation):
         """Generated inputs, weights and activations"""
@@ -87,6 +95,10 @@ class TestNeuron:
         x, w = np.array([3, -1, 2]), np.array([1, 4, -2])
         agree("neuron", x=x, w=w, b=4, activation=formula("math.atan(x)"))
         agree("neuron", x, w, 4.5, formula("math.atan(x)"))
+
+    def test_one_input(self):
+        """A single input"""
+        agree("neuron", np.array([1.5]), np.array([-0.4]), 0.25, formula("np.tanh(x)"))
 
 
 class TestSoftmax:
@@ -278,7 +290,7 @@ WIDTHS = st.lists(st.integers(2, 4), min_size=3, max_size=5)
 
 class TestMlpForward:
     @varied
-    @given(WIDTHS.flatmap(lambda widths: cases(stack, (1, 4), *zip(widths, widths))))
+    @given(WIDTHS.flatmap(lambda widths: cases(stack, (2, 4), *zip(widths, widths))))
     @example(stack(1, 5, 2, 4, 3, 4, 2))
     @example(stack(2, 3, 3, 3, 3, 3))
     def test_generated(self, case):
@@ -299,3 +311,7 @@ class TestMlpForward:
         """The same layer may come several times"""
         X, layers = stack(5, 4, 3, 3)
         agree("mlp_forward", X, layers * 3)
+
+    def test_one_row(self, seed):
+        """A single example"""
+        agree("mlp_forward", *stack(seed, 1, 3, 4, 2))

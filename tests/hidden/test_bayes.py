@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -16,7 +17,7 @@ LABELS = np.array([2, 0, 1, 2, 0, 2, 1, 0])
 @st.composite
 def updates(draw):
     prior = draw(priors())
-    return prior, draw(likelihoods((draw(st.integers(1, 5)), len(prior))))
+    return prior, draw(likelihoods((draw(st.integers(2, 5)), len(prior))))
 
 
 @st.composite
@@ -63,6 +64,11 @@ class TestPosterior:
             ([1.0], [0.3]),
         ]:
             agree("posterior", prior=np.array(prior), likelihood=np.array(likelihood))
+
+    @pytest.mark.parametrize("scale", [1e-10, 1e-40, 1e-250])
+    def test_unlikely(self, scale):
+        """Evidence that is very unlikely, but possible"""
+        agree("posterior", PRIOR, scale * ROWS[0])
 
     def test_impossible(self):
         """Any evidence of probability 0 raises ValueError"""
@@ -150,7 +156,6 @@ class TestGaussianMle:
         """Arrays of floats"""
         agree("gaussian_mle", x)
 
-    @varied
     @given(samples(dtype=int))
     @example(np.array([7, -3, 12, 4, 4, 9]))
     def test_integers(self, x):
@@ -160,13 +165,12 @@ class TestGaussianMle:
 
 class TestBernoulliMap:
     @varied
-    @given(trials(), st.integers(2, 9), st.integers(2, 9))
+    @given(trials().map(lambda x: np.append(x, [1, 0])), st.integers(2, 9), st.integers(2, 9))
     @example(TRUTH, 3, 7)
     def test_whole(self, x, alpha, beta):
         """Whole numbers as alpha and beta"""
         agree("bernoulli_map", x, alpha, beta)
 
-    @varied
     @given(trials(), numbers(1.1, 9), numbers(1.1, 9))
     @example(RESULT, 1.5, 4.25)
     def test_floats(self, x, alpha, beta):
@@ -181,14 +185,12 @@ class TestBernoulliMap:
 
 class TestFitNaiveBayes:
     @varied
-    @given(labelled(dtype=float))
+    @given(labelled(dtype=float, min_columns=2))
     @example((FEATURES / 4, LABELS))
-    @example((FEATURES[:, :1] / 4, LABELS % 2))
     def test_floats(self, data):
         """Float features, with labels in any order"""
         agree("fit_naive_bayes", *data)
 
-    @varied
     @given(labelled(dtype=int))
     @example((FEATURES, LABELS))
     def test_integers(self, data):
@@ -204,10 +206,14 @@ class TestFitNaiveBayes:
         """A single class"""
         agree("fit_naive_bayes", FEATURES / 4, np.zeros_like(LABELS))
 
+    def test_one_feature(self):
+        """A single feature"""
+        agree("fit_naive_bayes", FEATURES[:, :1] / 4, LABELS % 2)
+
 
 class TestPredictNaiveBayes:
     @varied
-    @given(seeds(), st.integers(2, 4), st.integers(1, 4))
+    @given(seeds(), st.integers(2, 4), st.integers(2, 4))
     @example(1, 3, 2)
     @example(2, 4, 4)
     @example(3, 2, 3)

@@ -12,7 +12,7 @@ BELL = formula("np.exp(-(x - 0.4)**2 / 2) / np.sqrt(2 * np.pi)")
 FIELD = formula("np.sin(sum((k + 1) * t / 3 for k, t in enumerate(x))) + x[0]**3 * x[-1] / 7")
 POINT = np.array([0.7, -1.3, 2.1])
 
-points = vectors(max_size=4, low=-3, high=3, dtype=float)
+points = vectors(2, 4, low=-3, high=3, dtype=float)
 
 
 @st.composite
@@ -194,7 +194,6 @@ class TestGradient:
     @varied
     @given(points, steps())
     @example(POINT, 0.3)
-    @example(np.array([1.2]), 0.7)
     def test_generated(self, x, h):
         """Generated points and steps"""
         agree("gradient", FIELD, x, h)
@@ -208,6 +207,10 @@ class TestGradient:
     def test_default_step(self):
         """The default step"""
         expect(student.gradient(formula("1e10 * (x[0]**3 - 2 * x[1]**3)"), np.zeros(2)), [1, -2])
+
+    def test_single(self):
+        """A single input"""
+        agree("gradient", FIELD, np.array([1.2]), 0.7)
 
 
 class TestJacobian:

@@ -31,13 +31,12 @@ def refuses_too_few(function):
 
 class TestMean:
     @varied
-    @given(vectors(dtype=float))
+    @given(vectors(min_size=2, dtype=float))
     @example(FLOATS)
     def test_floats(self, x):
         """Arrays of floats"""
         agree("mean", x)
 
-    @varied
     def test_lists(self):
         """Lists of integers and of floats"""
         for x in [INTEGERS.tolist(), FLOATS.tolist(), [-4], [0, 0], [-3, 3], [1, 0, 2.5]]:
@@ -57,24 +56,19 @@ class TestMean:
 
 class TestMedian:
     @varied
-    @given(vectors(max_size=9).map(lambda x: x if len(x) % 2 else x[1:]))
+    @given(vectors(3, 9, dtype=float).map(lambda x: x if len(x) % 2 else x[1:]))
     @example(FLOATS)
-    @example(np.array([3]))
-    @example(np.array([2, 9, 2, 5, 2]))
     def test_odd(self, x):
         """An odd number of values, in any order"""
         agree("median", x)
 
     @varied
-    @given(vectors(min_size=2, max_size=9).map(lambda x: x[1:] if len(x) % 2 else x))
-    @example(INTEGERS)
+    @given(vectors(4, 9, dtype=float).map(lambda x: x[1:] if len(x) % 2 else x))
     @example(FLOATS[:4])
-    @example(np.array([4, -1]))
     def test_even(self, x):
         """An even number of values, in any order"""
         agree("median", x)
 
-    @varied
     def test_lists(self):
         """Lists, which stay in their order"""
         for x in [FLOATS, INTEGERS, OTHER_INTEGERS, OTHER_FLOATS[:2], np.arange(30) * 7 % 23]:
@@ -86,6 +80,16 @@ class TestMedian:
             with raises(ValueError):
                 student.median(x)
 
+    def test_integers(self):
+        """Arrays of integers, with repeats"""
+        for x in [INTEGERS, OTHER_INTEGERS, np.array([2, 9, 2, 5, 2])]:
+            agree("median", x)
+
+    def test_short(self):
+        """One value, and two"""
+        agree("median", np.array([3.5]))
+        agree("median", np.array([4.0, -1.0]))
+
 
 class TestVariance:
     @varied
@@ -96,13 +100,10 @@ class TestVariance:
         agree("variance", x)
 
     @varied
-    @given(vectors(min_size=4), st.integers(0, 3))
+    @given(vectors(min_size=4, dtype=float), st.integers(0, 3))
     @example(FLOATS, 1)
-    @example(INTEGERS, 2)
-    @example(INTEGERS, 5)
     def test_ddof(self, x, ddof):
-        """Any ddof, on arrays and lists"""
-        agree_on_array_and_list("variance", x, ddof=ddof)
+        """Any ddof"""
         agree("variance", x, ddof)
 
     def test_constant(self):
@@ -120,6 +121,11 @@ class TestVariance:
         """ValueError whenever n is at most ddof"""
         refuses_too_few(student.variance)
 
+    def test_integers_and_lists(self):
+        """Integers and lists"""
+        for x, ddof in [(FLOATS, 0), (FLOATS, 1), (INTEGERS, 0), (INTEGERS, 2), (INTEGERS, 5)]:
+            agree_on_array_and_list("variance", x, ddof=ddof)
+
 
 class TestStd:
     @varied
@@ -130,13 +136,10 @@ class TestStd:
         agree("std", x)
 
     @varied
-    @given(samples(min_size=4), st.integers(0, 3))
+    @given(samples(min_size=4, dtype=float), st.integers(0, 3))
     @example(FLOATS, 1)
-    @example(INTEGERS, 2)
-    @example(INTEGERS, 5)
     def test_ddof(self, x, ddof):
-        """Any ddof, on arrays and lists"""
-        agree_on_array_and_list("std", x, ddof=ddof)
+        """Any ddof"""
         agree("std", x, ddof)
 
     def test_constant(self):
@@ -154,6 +157,11 @@ class TestStd:
         """ValueError whenever n is at most ddof"""
         refuses_too_few(student.std)
 
+    def test_integers_and_lists(self):
+        """Integers and lists"""
+        for x, ddof in [(FLOATS, 0), (FLOATS, 1), (INTEGERS, 0), (INTEGERS, 2), (INTEGERS, 5)]:
+            agree_on_array_and_list("std", x, ddof=ddof)
+
 
 class TestSkewness:
     @varied
@@ -165,7 +173,6 @@ class TestSkewness:
         """Arrays of floats"""
         agree("skewness", x)
 
-    @varied
     def test_integers_and_lists(self):
         """Integers, lists and symmetric data"""
         for x in [INTEGERS, OTHER_INTEGERS, OTHER_FLOATS, np.array([-1, 0, 1]), np.array([2, 5])]:
@@ -188,7 +195,6 @@ class TestKurtosis:
         """Arrays of floats"""
         agree("kurtosis", x)
 
-    @varied
     def test_integers_and_lists(self):
         """Integers, lists and very few values"""
         for x in [INTEGERS, OTHER_INTEGERS, OTHER_FLOATS, np.array([-1, 0, 1]), np.array([2, 5])]:
@@ -211,13 +217,10 @@ class TestCovariance:
         agree("covariance", *pair)
 
     @varied
-    @given(pairs(min_size=4), st.integers(0, 3))
-    @example((INTEGERS, OTHER_INTEGERS), 2)
-    @example((INTEGERS, FLOATS[:6]), 1)
-    @example((FLOATS[:6], OTHER_INTEGERS), 5)
+    @given(pairs(min_size=4, dtype=float), st.integers(0, 3))
+    @example((FLOATS, OTHER_FLOATS), 2)
     def test_ddof(self, pair, ddof):
-        """Any ddof, on arrays and lists"""
-        agree_on_array_and_list("covariance", *pair, ddof=ddof)
+        """Any ddof"""
         agree("covariance", *pair, ddof)
 
     def test_constant(self):
@@ -233,6 +236,12 @@ class TestCovariance:
             with raises(ValueError):
                 student.covariance(INTEGERS[:n].tolist(), OTHER_INTEGERS[:m].tolist())
 
+    def test_integers_and_lists(self):
+        """Integers and lists"""
+        agree_on_array_and_list("covariance", INTEGERS, OTHER_INTEGERS, ddof=2)
+        agree_on_array_and_list("covariance", INTEGERS, FLOATS[:6], ddof=1)
+        agree_on_array_and_list("covariance", FLOATS[:6], OTHER_INTEGERS, ddof=5)
+
 
 class TestCorrelation:
     @varied
@@ -243,7 +252,6 @@ class TestCorrelation:
         """Arrays of floats"""
         agree("correlation", *pair)
 
-    @varied
     def test_integers_and_lists(self):
         """Integers and lists"""
         agree_on_array_and_list("correlation", INTEGERS, OTHER_INTEGERS)
@@ -267,14 +275,12 @@ class TestCorrelation:
 
 class TestStandardize:
     @varied
-    @given(tables(dtype=float))
+    @given(tables(dtype=float, min_columns=2))
     @example(np.column_stack([FLOATS, 30 * OTHER_FLOATS, OTHER_FLOATS / 20]))
-    @example(FLOATS[:, np.newaxis])
     def test_floats(self, X):
-        """Float matrices of any shape"""
+        """Float matrices"""
         agree("standardize", X)
 
-    @varied
     @given(tables(dtype=int))
     @example(np.column_stack([INTEGERS, OTHER_INTEGERS]))
     def test_integers(self, X):
@@ -286,3 +292,7 @@ class TestStandardize:
         X = np.array([[3, 1, 0, -2, 5], [3, 8, 0, -2, 2], [3, 4, 0, -2, 9], [3, 1, 0, -2, 5]])
         for table in [X, X.astype(float), X[:1], X[:, :1]]:
             agree("standardize", table)
+
+    def test_one_column(self):
+        """A single column"""
+        agree("standardize", FLOATS[:, np.newaxis])

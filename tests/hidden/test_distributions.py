@@ -219,18 +219,16 @@ class TestLogisticCdf:
 class TestEmpiricalCdf:
     # The third decimal keeps x off every sample, so that ties have a test of their own.
     @varied
-    @given(vectors(), numbers())
+    @given(vectors(min_size=3, dtype=float), numbers())
     @example(FLOATS, 2.0)
-    @example(INTEGERS, -0.5)
+    @example(FLOATS, -0.5)
     def test_numbers(self, samples, x):
         """Single numbers, with samples in any order"""
         agree("empirical_cdf", samples, x + 0.005)
 
     @varied
-    @given(vectors(), vectors(dtype=float))
-    @example(INTEGERS, FLOATS)
+    @given(vectors(min_size=3, dtype=float), vectors(min_size=2, dtype=float))
     @example(FLOATS, np.array([9.0, -9.0, 2.0]))
-    @example(FLOATS, np.array([1.0]))
     def test_arrays(self, samples, x):
         """Arrays of any length, in any order"""
         agree("empirical_cdf", samples, x + 0.005)
@@ -246,6 +244,16 @@ class TestEmpiricalCdf:
         """Integers as x"""
         for x in [INTEGERS, 2, -7]:
             agree("empirical_cdf", samples=FLOATS, x=x)
+
+    def test_single(self):
+        """A single sample, and an array of one x"""
+        agree("empirical_cdf", np.array([0.5]), np.array([-1.0, 2.0]))
+        agree("empirical_cdf", FLOATS, np.array([1.005]))
+
+    def test_integer_samples(self):
+        """Integer samples, at places between them"""
+        agree("empirical_cdf", INTEGERS, -0.5)
+        agree("empirical_cdf", INTEGERS, FLOATS + 0.005)
 
 
 class TestIntervalProbability:

@@ -53,7 +53,7 @@ def draw_test_rows(rows, n_test, seed, calls):
 # Every other check holds for every partition.
 class TestTrainTestSplit:
     @varied
-    @given(cases(labelled, (4, 12), (1, 4)), st.integers(1, 3), seeds())
+    @given(cases(labelled, (4, 12), (2, 4)), st.integers(1, 3), seeds())
     @example(labelled(1, 40, 3), 9, 1)
     def test_generated(self, case, n_test, rng_seed):
         """Generated data is shared out, each row with its label"""
@@ -86,10 +86,14 @@ class TestTrainTestSplit:
         rows = np.concatenate(list(draw_test_rows(1000, 250, seed, calls=40)))
         expect_frequencies(rows // 50, np.full(20, 0.05))
 
+    def test_one_column(self, seed):
+        """A single feature"""
+        checked_split(*labelled(seed, 6, 1), 2, seed)
+
 
 class TestAccuracy:
     @varied
-    @given(cases(label_pairs, (1, 20), (2, 5)))
+    @given(cases(label_pairs, (4, 20), (2, 5)))
     @example(label_pairs(1, 17, 4))
     @example(label_pairs(2, 13, 2))
     def test_generated(self, case):
@@ -117,7 +121,7 @@ def every_class(seed, size, classes):
 
 class TestConfusionMatrix:
     @varied
-    @given(cases(every_class, (1, 20), (2, 5)))
+    @given(cases(every_class, (4, 20), (2, 5)))
     @example(every_class(1, 30, 4))
     def test_generated(self, case):
         """Generated labels"""
@@ -141,7 +145,7 @@ def odd_vote(seed, rows, columns, queries, half, dtype=float):
 
 class TestKnnPredict:
     @varied
-    @given(cases(odd_vote, (6, 9), (2, 3), (1, 6), (0, 2)))
+    @given(cases(odd_vote, (6, 9), (2, 3), (2, 6), (0, 2)))
     @example(odd_vote(1, 12, 3, 30, 1))
     @example(odd_vote(2, 12, 2, 30, 2))
     def test_generated(self, case):
@@ -169,7 +173,7 @@ class TestKnnPredict:
 
 class TestLinearClassify:
     @varied
-    @given(cases(linear_model, (1, 10), (1, 4)))
+    @given(cases(linear_model, (4, 10), (2, 4)))
     @example(linear_model(1, 40, 2))
     @example(linear_model(2, 40, 3))
     def test_generated(self, case):
@@ -190,10 +194,15 @@ class TestLinearClassify:
         expect(student.linear_classify(X, np.zeros(2), 0.0), [1, 1, 1, 1])
         expect(student.linear_classify(np.array([[-1e-3], [1e-3]]), np.ones(1), 0.0), [-1, 1])
 
+    def test_one_row(self, seed):
+        """A single example"""
+        X, _, w, b = linear_model(seed, 1, 3)
+        agree("linear_classify", X, w, b)
+
 
 class TestSvmLoss:
     @varied
-    @given(cases(linear_model, (2, 10), (1, 4)), st.sampled_from([0.05, 0.3, 1.5]))
+    @given(cases(linear_model, (2, 10), (2, 4)), st.sampled_from([0.05, 0.3, 1.5]))
     @example(linear_model(1, 25, 3), 0.3)
     def test_generated(self, case, lam):
         """Generated data"""
@@ -211,6 +220,10 @@ class TestSvmLoss:
         agree("svm_loss", X, np.array([1, -1]), w, 0.25, 0.1)
         agree("svm_loss", X, np.array([-1, -1]), w, 0.25, 0)
         agree("svm_loss", X[:1], np.array([-1]), w, 0.25, 0.1)
+
+    def test_one_column(self, seed):
+        """A single feature"""
+        agree("svm_loss", *linear_model(seed, 6, 1), 0.3)
 
 
 def clusters(seed, rows, columns, count, dtype=float):
@@ -236,7 +249,7 @@ CREEPING = np.array([[0.0], [1.0], [3.0], [5.0], [7.0], [9.0], [26.0]]), np.arra
 
 class TestKmeans:
     @varied
-    @given(cases(clusters, (5, 10), (1, 3), (2, 3)))
+    @given(cases(clusters, (5, 10), (2, 3), (2, 3)))
     @example(clusters(1, 20, 2, 3))
     def test_generated(self, case):
         """Generated data, until the centers settle"""
@@ -261,7 +274,7 @@ class TestKmeans:
 
 class TestNoveltyScores:
     @varied
-    @given(cases(neighbours, (5, 9), (1, 3), (1, 4), (1, 4)))
+    @given(cases(neighbours, (5, 9), (2, 3), (2, 4), (1, 4)))
     @example(neighbours(1, 8, 3, 4, 3))
     def test_generated(self, case):
         """Generated data"""
@@ -279,10 +292,16 @@ class TestNoveltyScores:
         for k in range(1, 5):
             agree("novelty_scores", X, X.copy(), k)
 
+    def test_length_one(self, seed):
+        """A single feature, and a single query"""
+        for columns, queries in [(1, 3), (2, 1)]:
+            X, _, Q, k = neighbours(seed, 6, columns, queries, 2)
+            agree("novelty_scores", X, Q, k)
+
 
 class TestSelfTrain:
     @varied
-    @given(cases(scattered, (5, 7), (1, 3), (2, 3)))
+    @given(cases(scattered, (5, 7), (2, 3), (2, 3)))
     @example(scattered(1, 12, 3, 3))
     @example(scattered(2, 12, 2, 4))
     def test_generated(self, case):

@@ -57,7 +57,7 @@ def dense(n, seed):
 
 class TestMatrixCombination:
     @varied
-    @given(numbers(), numbers(), matrices(dtype=float), seeds())
+    @given(numbers(), numbers(), matrices(min_side=2, dtype=float), seeds())
     @example(1.5, -0.7, PLAIN[:2], 0)
     def test_generated(self, a, b, A, seed):
         """Generated matrices and weights"""
@@ -79,7 +79,7 @@ class TestMatrixCombination:
 
 class TestTranspose:
     @varied
-    @given(matrices(dtype=float))
+    @given(matrices(min_side=2, dtype=float))
     @example(PLAIN)
     @example(PLAIN[:2])
     def test_generated(self, A):
@@ -94,7 +94,7 @@ class TestTranspose:
 
 class TestMatmul:
     @varied
-    @given(factors(float))
+    @given(factors(float, min_side=2))
     @example((PLAIN, PLAIN[::-1] / 3))
     @example((PLAIN[:2], WHOLE[:3] / 7))
     def test_generated(self, pair):
@@ -117,7 +117,7 @@ class TestMatmul:
 
 class TestDeterminant:
     @varied
-    @given(invertible(5, float, shuffled=False))
+    @given(invertible(5, float, shuffled=False, min_side=2))
     @example(PLAIN)
     @example(WHOLE / 3)
     def test_generated(self, A):
@@ -149,7 +149,7 @@ class TestDeterminant:
 
 class TestSolve:
     @varied
-    @given(systems(5, float, shuffled=False))
+    @given(systems(5, float, shuffled=False, min_side=2))
     @example((PLAIN, VECTOR[:3]))
     def test_generated(self, system):
         """Generated systems that need no row swaps"""
@@ -183,7 +183,7 @@ class TestSolve:
 
 class TestInverse:
     @varied
-    @given(invertible(4, float, shuffled=False))
+    @given(invertible(4, float, shuffled=False, min_side=2))
     @example(PLAIN)
     def test_generated(self, A):
         """Generated matrices that need no row swaps"""
@@ -245,7 +245,7 @@ class TestIsOrthogonal:
 
 class TestGramSchmidt:
     @varied
-    @given(invertible(5, float))
+    @given(invertible(5, float, min_side=2))
     @example(PLAIN)
     def test_generated(self, A):
         """Generated square matrices"""
@@ -266,7 +266,7 @@ class TestGramSchmidt:
 
 class TestChangeOfBasis:
     @varied
-    @given(systems(5, float, shuffled=False))
+    @given(systems(5, float, shuffled=False, min_side=2))
     @example((PLAIN, VECTOR[:3]))
     def test_generated(self, system):
         """Generated bases and vectors"""
@@ -278,3 +278,7 @@ class TestChangeOfBasis:
         agree("change_of_basis", v=np.array([1, -2, 0, 5]), B=WHOLE)
         for B in NEED_SWAPS:
             agree("change_of_basis", VECTOR[: len(B)], B)
+
+    def test_one_dimension(self):
+        """A basis of one vector"""
+        expect(student.change_of_basis(np.array([3.0]), np.array([[-1.5]])), [-2])

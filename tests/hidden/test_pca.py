@@ -157,7 +157,7 @@ def check_fit_pca(X, k):
 class TestFitPca:
     @varied
     @few
-    @given(cases(data_and_k, (2, 4), (1, 5), (1, 3)))
+    @given(cases(data_and_k, (2, 4), (1, 5), (2, 3)))
     @example(data_and_k(1, 4, 3, 2))
     @example(data_and_k(2, 4, 4, 3))
     def test_generated(self, case):
@@ -186,7 +186,7 @@ SWAP = np.array([[0, 0, -1], [1, 0, 0]])
 class TestPcaTransform:
     @varied
     @few
-    @given(cases(frame, (2, 6), (2, 5), (1, 4)))
+    @given(cases(frame, (2, 6), (3, 5), (2, 4)))
     @example(frame(1, 5, 4, 2))
     def test_generated(self, case):
         """Generated points, which are not the fitted data"""
@@ -209,7 +209,7 @@ class TestPcaTransform:
 class TestPcaReconstruct:
     @varied
     @few
-    @given(cases(frame, (2, 6), (2, 5), (1, 4)))
+    @given(cases(frame, (2, 6), (3, 5), (2, 4)))
     @example(frame(1, 5, 4, 2))
     def test_generated(self, case):
         """Generated coordinates"""

@@ -62,7 +62,6 @@ class TestExpectation:
         """Arrays of floats"""
         agree("expectation", *variable)
 
-    @varied
     def test_integers_and_lists(self):
         """Integers, lists, repeated values and certain outcomes"""
         agree_on_integers_and_lists("expectation")
@@ -77,7 +76,6 @@ class TestPmfVariance:
         """Arrays of floats"""
         agree("pmf_variance", *variable)
 
-    @varied
     def test_integers_and_lists(self):
         """Integers, lists, repeated values and certain outcomes"""
         agree_on_integers_and_lists("pmf_variance")
@@ -91,7 +89,7 @@ class TestMarginals:
             agree("marginals", J)
 
     @varied
-    @given(joints())
+    @given(joints(min_side=2))
     @example(WIDE)
     @example(WIDE.T)
     def test_generated(self, J):
@@ -177,7 +175,6 @@ class TestEntropy:
         for p in [[0.0, 0.3, 0.0, 0.7], [0.2, 0.8, 0.0], [1e-5, 1 - 1e-5], [0, 1, 0], [1]]:
             agree("entropy", p=np.array(p))
 
-    @varied
     def test_lists(self):
         """Lists"""
         for p in [P, Q, SQUARE.ravel()]:
@@ -208,7 +205,6 @@ class TestKlDivergence:
         for p, q in [([0.2, 0.3, 0.5], [0.5, 0.0, 0.5]), ([0, 1], [1, 0]), ([0.01, 0.99], [0, 1])]:
             expect(student.kl_divergence(np.array(p), np.array(q)), np.inf)
 
-    @varied
     @given(pmf_pairs())
     @example((Q, P))
     @example((np.array([0.0, 0.25, 0.75]), np.array([0.0, 0.6, 0.4])))

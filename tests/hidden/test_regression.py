@@ -24,7 +24,7 @@ WHOLE_Y = np.array([5, -2, 1, 4, 3, -1, 7])
 
 class TestPredictLine:
     @varied
-    @given(vectors(dtype=float), numbers(), numbers())
+    @given(vectors(min_size=2, dtype=float), numbers(), numbers())
     @example(X, -1.5, 0.7)
     def test_generated(self, x, w, b):
         """Generated points and lines"""
@@ -39,7 +39,7 @@ class TestPredictLine:
 
 class TestMse:
     @varied
-    @given(samples(float))
+    @given(samples(float, min_size=2))
     @example((X, Y))
     def test_generated(self, sample):
         """Generated targets and predictions"""
@@ -62,7 +62,7 @@ class TestMse:
 
 class TestMseGradient:
     @varied
-    @given(samples(float), numbers(), numbers())
+    @given(samples(float, min_size=2), numbers(), numbers())
     @example((X, Y), 1.5, -0.7)
     def test_generated(self, sample, w, b):
         """Generated data and lines"""
@@ -100,7 +100,7 @@ class TestGradientDescent:
     SLOPE = formula("np.sin(x) + np.sum(x) / 4 - 1")
 
     @varied
-    @given(vectors(max_size=4, dtype=float), numbers(0.05, 0.4), st.integers(1, 8))
+    @given(vectors(2, 4, dtype=float), numbers(0.05, 0.4), st.integers(1, 8))
     @example(X[:3], 0.3, 4)
     def test_generated(self, start, rate, steps):
         """Generated starts, rates and numbers of steps"""
@@ -123,7 +123,7 @@ class TestGradientDescent:
 
 class TestFitLineDescent:
     @varied
-    @given(samples(float), numbers(0.01, 0.05), st.integers(1, 20))
+    @given(samples(float, min_size=2), numbers(0.01, 0.05), st.integers(1, 20))
     @example((X, Y), 0.04, 5)
     def test_generated(self, sample, rate, steps):
         """Generated data, rates and numbers of steps"""
@@ -138,10 +138,14 @@ class TestFitLineDescent:
         expect(student.fit_line_descent(X, Y, 0.1, 0), (0, 0))
         agree("fit_line_descent", X, Y, 5e-8, 200)
 
+    def test_single(self):
+        """A single example"""
+        agree("fit_line_descent", X[:1], Y[:1], 0.1, 3)
+
 
 @st.composite
 def tables(draw):
-    features = draw(designs(float))
+    features = draw(designs(float, min_columns=2))
     return features, draw(arrays(len(features), dtype=float))
 
 

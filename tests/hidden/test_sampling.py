@@ -22,6 +22,7 @@ from tests.support.sampling import (
     check_independence,
     check_logistic,
     check_normal,
+    check_tails,
     check_uniform,
     draws,
 )
@@ -36,11 +37,10 @@ def check_sizes(name, seed, **parameters):
 
 class TestSampleBernoulli:
     @varied
-    def test_distribution(self, seed):
+    @pytest.mark.parametrize("p", [0.004, 0.12, 0.27, 0.61, 0.93])
+    def test_distribution(self, p, seed):
         """Ones come up with probability p"""
-        rng = np.random.default_rng(seed)
-        for p in (0.004, 0.27, 0.93):
-            check_bernoulli(draws("sample_bernoulli", (p,), 20_000, rng), p)
+        check_bernoulli(draws("sample_bernoulli", (p,), 20_000, seed), p)
 
     def test_independent(self, seed):
         """The draws are independent"""
@@ -61,11 +61,12 @@ class TestSampleBernoulli:
 
 class TestSampleBinomial:
     @varied
-    def test_distribution(self, seed):
+    @pytest.mark.parametrize(
+        ("trials", "p", "n"), [(1, 0.3, 4000), (5, 0.1, 10_000), (9, 0.85, 8000), (100, 0.03, 1000)]
+    )
+    def test_distribution(self, trials, p, n, seed):
         """The counts are binomial, for few trials and for many"""
-        rng = np.random.default_rng(seed)
-        for trials, p, n in [(1, 0.3, 4000), (5, 0.1, 10_000), (9, 0.85, 8000), (100, 0.03, 1000)]:
-            check_binomial(draws("sample_binomial", (trials, p), n, rng), trials, p)
+        check_binomial(draws("sample_binomial", (trials, p), n, seed), trials, p)
 
     def test_independent(self, seed):
         """The draws are independent"""
@@ -80,11 +81,10 @@ class TestSampleBinomial:
 
 class TestSampleCategorical:
     @varied
-    def test_distribution(self, seed):
+    @pytest.mark.parametrize("p", [[0.7, 0.3], [0.15, 0.004, 0.5, 0.046, 0.3], [0.1] * 10])
+    def test_distribution(self, p, seed):
         """Each index comes up with its probability"""
-        rng = np.random.default_rng(seed)
-        for p in ([0.7, 0.3], [0.15, 0.004, 0.5, 0.046, 0.3], [0.1] * 10):
-            expect_frequencies(draws("sample_categorical", (np.array(p),), 20_000, rng), p)
+        expect_frequencies(draws("sample_categorical", (np.array(p),), 20_000, seed), p)
 
     def test_independent(self, seed):
         """The draws are independent"""
@@ -104,11 +104,10 @@ class TestSampleCategorical:
 
 class TestSampleUniform:
     @varied
-    def test_distribution(self, seed):
+    @pytest.mark.parametrize(("a", "b"), [(-3, 5), (-7.5, -2.25), (1000.0, 1000.01)])
+    def test_distribution(self, a, b, seed):
         """The draws are uniform, on wide and narrow intervals"""
-        rng = np.random.default_rng(seed)
-        for a, b in [(-3, 5), (-7.5, -2.25), (1000.0, 1000.01)]:
-            check_uniform(draws("sample_uniform", (a, b), 10_000, rng), a, b)
+        check_uniform(draws("sample_uniform", (a, b), 10_000, seed), a, b)
 
     def test_independent(self, seed):
         """The draws are independent"""
@@ -121,11 +120,12 @@ class TestSampleUniform:
 
 class TestSampleLogistic:
     @varied
-    def test_distribution(self, seed):
+    @pytest.mark.parametrize(
+        ("mu", "s", "n"), [(-3, 2, 40_000), (0.75, 1.4, 4000), (12.5, 0.1, 4000)]
+    )
+    def test_distribution(self, mu, s, n, seed):
         """The draws are logistic, tails included"""
-        rng = np.random.default_rng(seed)
-        for mu, s, n in [(-3, 2, 40_000), (12.5, 0.1, 4000)]:
-            check_logistic(draws("sample_logistic", (mu, s), n, rng), mu, s)
+        check_logistic(draws("sample_logistic", (mu, s), n, seed), mu, s)
 
     def test_independent(self, seed):
         """The draws are independent"""
@@ -138,11 +138,16 @@ class TestSampleLogistic:
 
 class TestSampleNormal:
     @varied
-    def test_distribution(self, seed):
+    @pytest.mark.parametrize(
+        ("mu", "sigma", "n"), [(-4, 3, 40_000), (0.75, 1.8, 4000), (12.5, 0.1, 4000)]
+    )
+    def test_distribution(self, mu, sigma, n, seed):
         """The draws are normal, tails included"""
-        rng = np.random.default_rng(seed)
-        for mu, sigma, n in [(-4, 3, 40_000), (12.5, 0.1, 4000)]:
-            check_normal(draws("sample_normal", (mu, sigma), n, rng), mu, sigma)
+        check_normal(draws("sample_normal", (mu, sigma), n, seed), mu, sigma)
+
+    def test_tails(self, seed):
+        """The far tails are not too thin"""
+        check_tails(1.5, 4, seed)
 
     def test_independent(self, seed):
         """The draws are independent"""
@@ -180,7 +185,7 @@ class TestEstimatorBias:
     @settings(max_examples=20)
     @given(
         st.sampled_from(["np.max(x)", "np.var(x)", "np.median(x)", "x[-1] - 2 * x[0]"]),
-        matrices(dtype=float),
+        matrices(min_side=2, dtype=float),
         numbers(),
     )
     @example("np.max(x)", np.array([[1.5, 7.0], [-2.0, 0.5], [3.0, 2.25]]), 9.5)

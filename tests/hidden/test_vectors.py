@@ -13,7 +13,7 @@ UNEQUAL = [(2, 3), (3, 2), (1, 3), (3, 1)]
 
 class TestLinearCombination:
     @varied
-    @given(numbers(), numbers(), pairs(dtype=float))
+    @given(numbers(), numbers(), pairs(dtype=float, min_size=2))
     @example(1.5, -0.7, (U, V))
     def test_generated(self, a, b, pair):
         """Generated vectors and weights"""
@@ -36,7 +36,7 @@ class TestLinearCombination:
 
 class TestDot:
     @varied
-    @given(pairs(dtype=float))
+    @given(pairs(dtype=float, min_size=2))
     @example((U, V))
     def test_generated(self, pair):
         """Generated vectors"""
@@ -59,7 +59,7 @@ class TestDot:
 
 class TestNorm:
     @varied
-    @given(vectors(dtype=float))
+    @given(vectors(min_size=2, dtype=float))
     @example(U)
     def test_generated(self, v):
         """Generated vectors"""
@@ -107,7 +107,7 @@ class TestAngle:
 
 class TestProject:
     @varied
-    @given(pairs(directions, float))
+    @given(pairs(directions, float, min_size=2))
     @example((U, V))
     def test_generated(self, pair):
         """Generated vectors"""

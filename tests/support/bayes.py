@@ -39,9 +39,9 @@ def samples(dtype=None):
 
 
 @st.composite
-def labelled(draw, dtype=None):
+def labelled(draw, dtype=None, min_columns=1):
     """The pair (X, y), with at least two rows for each label."""
     labels = list(range(draw(st.integers(2, 4))))
     extra = draw(st.lists(st.sampled_from(labels), max_size=4))
     y = np.array(draw(st.permutations(2 * labels + extra)))
-    return draw(arrays((len(y), draw(st.integers(1, 3))), dtype=dtype)), y
+    return draw(arrays((len(y), draw(st.integers(min_columns, 3))), dtype=dtype)), y

@@ -26,7 +26,7 @@ def pairs(draw, min_size=2, dtype=None):
 
 
 @st.composite
-def tables(draw, dtype=None):
+def tables(draw, dtype=None, min_columns=1):
     """Data matrices whose columns are all far from constant."""
-    shape = draw(st.integers(2, 6)), draw(st.integers(1, 4))
+    shape = draw(st.integers(2, 6)), draw(st.integers(min_columns, 4))
     return spread_out(draw(arrays(shape, dtype=dtype)))

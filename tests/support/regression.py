@@ -7,9 +7,9 @@ from autograder.testing import arrays, vectors
 
 
 @st.composite
-def samples(draw, dtype=None):
+def samples(draw, dtype=None, min_size=1):
     """x and y of one length. With x this small, descent is stable at any rate up to 0.05."""
-    x = draw(vectors(low=-3, high=3, dtype=dtype))
+    x = draw(vectors(min_size, low=-3, high=3, dtype=dtype))
     return x, draw(arrays(len(x), dtype=dtype))
 
 
@@ -22,9 +22,9 @@ def spread_samples(draw, dtype=None):
 
 
 @st.composite
-def designs(draw, dtype=None):
+def designs(draw, dtype=None, min_columns=1):
     """Data matrices with one row near the origin and one far along each axis: full rank."""
-    columns = draw(st.integers(1, 3))
+    columns = draw(st.integers(min_columns, 3))
     corners = 10 * np.eye(columns + 1, columns, dtype=int)
     X = (corners + draw(arrays(corners.shape, -1, 1, dtype=dtype))).round(2)
     for _ in range(draw(st.integers(0, 4))):

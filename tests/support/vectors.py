@@ -10,9 +10,9 @@ def directions(size, dtype=None):
     return arrays(size, dtype=dtype).map(lambda v: v if abs(v).max() >= 1 else (v + 2).round(2))
 
 
-def pairs(kind=arrays, dtype=None):
+def pairs(kind=arrays, dtype=None, min_size=1):
     """Two vectors of one length."""
-    return st.integers(1, 6).flatmap(
+    return st.integers(min_size, 6).flatmap(
         lambda size: st.tuples(kind(size, dtype=dtype), kind(size, dtype=dtype))
     )
 
