@@ -23,6 +23,11 @@ def drawn(function, *arguments):
     return ax
 
 
+def arrays(s):
+    """Its figures are all in examples, which test_text.py runs."""
+    return []
+
+
 def descriptive(s):
     x = [2, 10, 3, 6, 4, 6, 10]
     wide = [1, -100, 15, -100, 21]
@@ -115,7 +120,8 @@ def bayes(s):
         "Write their rate of 2 % as 0.002, and you get "
         f"{s.positive_predictive_value(0.0005, 1, 0.998):.1f}, about "
         f"{s.positive_predictive_value(0.0005, 1, 0.998) / once:.0f} times too much.",
-        f"A second positive test, independent of the first, raises the chance to {twice:.4f}.",
+        "A second positive test, independent of the first given the illness or its absence, "
+        f"raises the chance to {twice:.4f}.",
         "For the list (0.2, 0.7, 0.1), the max is 0.7 and the argmax is index "
         f"{np.argmax([0.2, 0.7, 0.1])}.",
         f"For 2, 10, 3, 6, 4, 6, 10 these are {mu:.3f} and {sigma:.3f}.",
@@ -284,4 +290,57 @@ def plotting(s):
         f"{row(fit[0])} to {row(fit[-1])}.",
         f"With $w = (1, 2)$ and $b = -4$, it passes through {row(border[0])} and "
         f"{row(border[-1])}.",
+    ]
+
+
+def training(s):
+    slopes = [s.fit_ridge(np.array([[0], [2]]), np.array([1, 5]), lam)[0][0] for lam in (0, 1, 3)]
+    walk = [s.momentum_descent(lambda p: 2 * p, np.ones(1), 0.1, 0.9, n)[0] for n in (1, 2, 3)]
+    truth, scores = np.array([1, 1, 0, 1, 0, 0, 1, 0]), -np.arange(1, 9)
+    two, five = (s.precision_recall(truth, scores, -count) for count in (2, 5))
+    return [
+        f"For the points (0, 1) and (2, 5), least squares has slope {slopes[0]:g}. With "
+        rf"$\lambda = 1$ the slope is {slopes[1]:g}, and with $\lambda = 3$ it is {slopes[2]:g}.",
+        r"On $L = \theta^2$, from 1, at rate 0.1 and with $\beta = 0.9$, the steps reach "
+        f"{walk[0]:g}, {walk[1]:g} and {walk[2]:g}.",
+        "have the labels 1, 1, 0, 1, 0, 0, 1, 0. Flagging the first two gives precision "
+        f"{two[0]:g} and recall {two[1]:g}. Flagging five gives precision {five[0]:g} and recall "
+        f"{five[1]:g}.",
+    ]
+
+
+def network(s):
+    from tests.support.network import each
+
+    start = [[[1.0, 1.0, -0.5], [1.0, 0.5, -1.5]], [[1.0, -0.5, 0.25]]]
+    xor = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    values = each(s.Value, start)
+    first, second = (s.weighted_sum(neuron, [1, 0.5]) for neuron in values[0])
+    output = s.network_output(values, [1, 0.5])
+    output.backward()
+    losses = s.train_network(start, *xor, 0.2, 81)[1]
+    return [
+        f"For the input (1, 0.5), the hidden sums are {first.data:g} and −{-second.data:g}, their "
+        f"tanhs are {first.tanh().data:.3f} and −{-second.tanh().data:.3f}, and the output is "
+        f"{output.data:.3f}.",
+        f"For the first weight above, that is {values[0][0][0].grad:.2f}.",
+        "is a half everywhere, with a loss of "
+        f"{s.train_network([[[1, 1, 1]]], *xor, 0.2, 200)[1][-1]:g}.",
+        f"The network above starts with a loss of {losses[0]:.3f}. After 80 steps at rate 0.2, the "
+        f"loss is {losses[80]:.4f}.",
+    ]
+
+
+def projects(s):
+    from tests.support.projects import read
+
+    (birds, species), (images, digits) = read("data/penguins.csv"), read("data/digits.csv")
+    return [
+        f"| `data/penguins.csv` | {len(birds)} |",
+        f"| `data/digits.csv` | {len(images)} | 8 by 8 pixels, from 0 to {images.max():g} | "
+        f"{len(set(digits))} digits |",
+        f"commonest species gets {100 * np.bincount(species).max() / len(birds):.0f} %",
+        f"For 95 % and 300 rows, that is {100 * np.sqrt(0.95 * 0.05 / 300):.1f} percentage points.",
+        f"masses have a standard deviation of {birds[:, 3].std():.0f} grams, and their bill depths "
+        f"one of {birds[:, 1].std():.0f} millimetres.",
     ]

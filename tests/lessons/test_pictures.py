@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from autograder.authoring import variants
 from autograder.course import Course
 from autograder.course.stubs import make_stub
 from autograder.study.pictures import draw, load
 from autograder.submission.reader import read_submission
 from autograder.submission.source import Source, Submission
+from tests.lessons import diagrams
 
 COURSE = Course.find(Path(__file__).parents[2])
 SOLUTIONS = read_submission(COURSE.root / "solutions", COURSE)
@@ -37,6 +39,25 @@ def test_the_solutions_draw_the_lessons_picture(module):
     picture.savefig(fresh := io.BytesIO(), format="png")
     difference = np.abs(thumbnail(fresh) - thumbnail(stored)).mean()
     assert difference < 2, "run python tests/lessons/redraw.py"
+
+
+@every_module
+def test_the_lessons_diagram_is_up_to_date(module):
+    stored = COURSE.lesson(module).parent / "diagrams" / f"{module}.png"
+    diagrams.draw(module).savefig(fresh := io.BytesIO(), format="png")
+    difference = np.abs(thumbnail(fresh) - thumbnail(stored)).mean()
+    assert difference < 1, "run python tests/lessons/redraw.py"
+
+
+@pytest.mark.parametrize("style", ["loops", "reuse"])
+def test_the_starts_that_pca_allows_find_the_pictures_eigenvalues(style):
+    """These two start power iteration from a basis vector, and from all ones."""
+
+    def legend(work):
+        ax = draw(COURSE.picture("pca"), load(work, "pca")).axes[0]
+        return [text.get_text() for text in ax.get_legend().get_texts()]
+
+    assert legend(dict(variants.alternatives(COURSE))[style]) == legend(SOLUTIONS)
 
 
 @every_module

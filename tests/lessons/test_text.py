@@ -1,5 +1,6 @@
 """The lessons quote the solutions' figures, and use only Markdown that travels well."""
 
+import doctest
 import importlib
 import re
 from pathlib import Path
@@ -14,6 +15,8 @@ MATHS = re.compile(r"\$\$.+?\$\$|\$[^$\n]+\$")
 # GitHub reads Markdown first: it eats a backslash before punctuation, and may find emphasis,
 # a link or a tag. It also refuses \operatorname.
 MANGLED = re.compile(r"\\[^a-zA-Z]|[*<>|`~]|[^a-zA-Z0-9]_|\]\(|\\operatorname")
+CODE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FOLDED = re.compile(r"\n\n<details>\n<summary>Answer</summary>\n\n.+?\n\n</details>\n", re.DOTALL)
 every_module = pytest.mark.parametrize("module", COURSE.modules)
 
 
@@ -23,7 +26,7 @@ def lesson(module):
 
 def faults(module, text):
     """The sentences that the text lacks, and the figures in it that nothing checks."""
-    text = " ".join(text.split())
+    text = " ".join(CODE.sub("", text).split())
     missing = []
     for sentence in getattr(figures, module)(importlib.import_module(f"solutions.{module}")):
         text, found = re.subn(re.escape(sentence) + r"(?!\.?\d)", "", text, count=1)
@@ -57,8 +60,29 @@ def test_mathematics_survives_markdown(module):
 
 
 @every_module
-def test_a_lesson_links_only_to_its_picture(module):
-    assert re.findall(r"\]\((.*?)\)", lesson(module)) == [f"pictures/{module}.png"]
+def test_a_lesson_links_only_to_its_diagram_and_its_picture(module):
+    links = re.findall(r"\]\((.*?)\)", lesson(module))
+    assert links == [f"diagrams/{module}.png", f"pictures/{module}.png"]
+
+
+@every_module
+def test_a_lesson_has_questions_with_folded_answers(module):
+    text = lesson(module)
+    assert len(FOLDED.findall(text)) == text.count("<details>") >= 3
+
+
+def test_the_numpy_lesson_shows_what_numpy_prints():
+    session = "\n".join(code for kind, code in CODE.findall(lesson("arrays")) if kind == "pycon")
+    examples = doctest.DocTestParser().get_doctest(session, {}, "arrays.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted and not failed
+
+
+def test_the_projects_lesson_measures_a_model(monkeypatch, capsys):
+    monkeypatch.chdir(COURSE.root)
+    ((_, code),) = CODE.findall(lesson("projects"))
+    exec(code, dict(vars(importlib.import_module("solutions.projects"))))
+    assert float(capsys.readouterr().out) >= 0.95
 
 
 def test_the_index_lists_every_lesson_in_order():
