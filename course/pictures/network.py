@@ -17,12 +17,11 @@ def _train(student: Student, start: list, X: list, y: list, rate: float, steps: 
     return student.train_network(start, X, y, rate, steps, shape=[shapes, (steps,)])
 
 
-def _outputs(student: Student, layers: list, X: list) -> np.ndarray:
-    values = [
-        [[student.Value(float(p), shape=None) for p in neuron] for neuron in layer]
-        for layer in layers
-    ]
-    return np.array([float(student.network_output(values, x, shape=None).data) for x in X])
+def _output(student: Student, layers: list, x: list) -> float:
+    """With a target of 0, the loss's slope for the last bias is twice the output."""
+    shapes = [np.shape(layer) for layer in layers]
+    lists = [layer.tolist() for layer in layers]
+    return student.network_gradients(lists, [x], [0], shape=[(), shapes])[1][-1][0, -1] / 2
 
 
 def losses(ax: Axes, student: Student) -> None:
@@ -41,7 +40,7 @@ def surface(ax: Axes, student: Student) -> None:
     """The trained network's output"""
     trained, _ = _train(student, START, CORNERS, XOR, 0.2, 150)
     side = np.linspace(-0.3, 1.3, 17).tolist()
-    heights = _outputs(student, trained, [[a, b] for b in side for a in side]).reshape(17, 17)
+    heights = [[_output(student, trained, [a, b]) for a in side] for b in side]
     ax.contourf(side, side, heights, np.linspace(-1.1, 1.3, 13), cmap="Blues", extend="both")
     ax.clabel(ax.contour(side, side, heights, [0.5], colors="black", linewidths=1))
     for corner, target in zip(CORNERS, XOR):

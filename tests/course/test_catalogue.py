@@ -26,7 +26,7 @@ def judge():
 
 
 def test_size():
-    assert (len(COURSE.modules), len(COURSE.exercises)) == (18, 139)
+    assert (len(COURSE.modules), len(COURSE.exercises)) == (18, 138)
 
 
 @each_module

@@ -154,6 +154,16 @@ def test_unusable_draws_are_not_blamed_on_the_seed(grade, draws):
     assert "seed" not in (result.mistake or "")
 
 
+def test_a_wrong_value_is_listed_for_the_instructor_and_does_not_cost_the_training():
+    code = "Value.tanh = lambda self: Value(math.tanh(self.data / 2), [(self, 1)])"
+    work = variants.with_added(variants.solutions(COURSE), "autodiff", code)
+    with Judge(COURSE) as judge:
+        result = judge.grade(work, COURSE.select(["network"]))
+    failing = [exercise.id for exercise in result.exercises if exercise.status != "passed"]
+    assert failing == ["network.neuron_gradients", "network.network_gradients"]
+    assert [warning.split()[0] for warning in result.warnings] == failing
+
+
 # Each wraps the solution, and learns from the public file whatever its arguments hold.
 TRAINED_BEFOREHAND = """
     _learn, _public = {name}, np.array({rows})

@@ -310,20 +310,18 @@ def training(s):
 
 
 def network(s):
-    from tests.support.network import each
-
     start = [[[1.0, 1.0, -0.5], [1.0, 0.5, -1.5]], [[1.0, -0.5, 0.25]]]
     xor = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
-    values = each(s.Value, start)
-    first, second = (s.weighted_sum(neuron, [1, 0.5]) for neuron in values[0])
-    output = s.network_output(values, [1, 0.5])
-    output.backward()
+    first, second = (s.neuron_gradients(neuron, [1, 0.5])[0] for neuron in start[0])
+    # With a target of 0, each of the loss's slopes is twice the output times the output's.
+    loss, grads = s.network_gradients(start, [[1, 0.5]], [0])
+    output = np.sqrt(loss)
     losses = s.train_network(start, *xor, 0.2, 81)[1]
     return [
-        f"For the input (1, 0.5), the hidden sums are {first.data:g} and −{-second.data:g}, their "
-        f"tanhs are {first.tanh().data:.3f} and −{-second.tanh().data:.3f}, and the output is "
-        f"{output.data:.3f}.",
-        f"For the first weight above, that is {values[0][0][0].grad:.2f}.",
+        f"For the input (1, 0.5), the hidden sums are {np.arctanh(first):g} and "
+        f"−{-np.arctanh(second):g}, their tanhs are {first:.3f} and −{-second:.3f}, and the "
+        f"output is {output:.3f}.",
+        f"For the first weight above, that is {grads[0][0][0] / (2 * output):.2f}.",
         "is a half everywhere, with a loss of "
         f"{s.train_network([[[1, 1, 1]]], *xor, 0.2, 200)[1][-1]:g}.",
         f"The network above starts with a loss of {losses[0]:.3f}. After 80 steps at rate 0.2, the "

@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose
 from sklearn.neural_network import MLPRegressor
 
 from solutions import network
-from tests.support.network import each
 
 
 def as_lists(model):
@@ -28,8 +27,9 @@ def test_training(hidden):
         random_state=0,
     ).partial_fit(X, y)
     start = as_lists(model)
-    outputs = [network.network_output(each(network.Value, start), x).data for x in X.tolist()]
-    assert_allclose(outputs, model.predict(X))
+    first = np.tanh(X[0] @ model.coefs_[0] + model.intercepts_[0])[0]
+    slopes = np.append(X[0], 1) * (1 - first**2)
+    assert_allclose(np.append(*network.neuron_gradients(start[0][0], X[0])), [first, *slopes])
 
     trained, losses = network.train_network(start, X.tolist(), y.tolist(), 0.05, 5)
     for _ in range(5):

@@ -4,30 +4,34 @@ import numpy as np
 
 from .autodiff import Value
 
-
-def weighted_sum(neuron, x):
-    return np.dot(np.array(neuron, dtype=object), np.array([*x, 1], dtype=object))
-
-
-def network_output(network, x):
-    first, *rest = network
-    sums = np.array(first, dtype=object) @ np.array([*x, 1], dtype=object)
-    return network_output(rest, np.tanh(sums)) if rest else sums.item()
+_wrap = np.vectorize(lambda number: Value(float(number)), otypes=[object])
+_grads = np.vectorize(lambda value: value.grad, otypes=[float])
 
 
-def network_loss(network, X, y):
-    outputs = np.array([network_output(network, x) for x in X])
-    return ((outputs - np.array(y, dtype=object)) ** 2).sum() / len(y)
+def _with_ones(rows):
+    return np.column_stack([np.array(rows, dtype=object), np.ones(len(rows), dtype=object)])
+
+
+def neuron_gradients(neuron, x):
+    values = _wrap(neuron)
+    output = (_with_ones([x])[0] @ values).tanh()
+    output.backward()
+    return output.data, _grads(values)
+
+
+def network_gradients(network, X, y):
+    layers = [_wrap(layer) for layer in network]
+    sums = _with_ones(X) @ layers[0].T
+    for layer in layers[1:]:
+        sums = _with_ones(np.tanh(sums)) @ layer.T
+    loss = ((sums[:, 0] - np.array(y, dtype=object)) ** 2).sum() / len(y)
+    loss.backward()
+    return loss.data, [_grads(layer) for layer in layers]
 
 
 def train_network(start, X, y, rate, steps):
-    wrap = np.vectorize(lambda p: Value(float(p)), otypes=[object])
-    grads = np.vectorize(lambda value: value.grad, otypes=[float])
     layers, losses = [np.array(layer, dtype=float) for layer in start], np.zeros(steps)
     for step in range(steps):
-        values = [wrap(layer) for layer in layers]
-        loss = network_loss(values, X, y)
-        loss.backward()
-        losses[step] = loss.data
-        layers = [layer - rate * grads(wrapped) for layer, wrapped in zip(layers, values)]
+        losses[step], grads = network_gradients(layers, X, y)
+        layers = [layer - rate * slopes for layer, slopes in zip(layers, grads)]
     return layers, losses
