@@ -86,7 +86,7 @@ def _in_proportion(
 ) -> tuple[list[int], list[str]]:
     """Find the factors of the mark of an answer that fails a test, and the sentences for them."""
     ordinary = [outcome for outcome in hidden if outcome.test.is_counted]
-    bar = 0
+    bar = near_bar = 0
     # Measuring the bar takes time, and decides nothing at either end.
     is_varied = any(outcome.test.identity.varied for outcome in hidden)
     if (
@@ -95,12 +95,13 @@ def _in_proportion(
         and percent(ordinary, "right", "near") > LEAST
     ):
         found = find_bar()
-        ordinary, bar = [hidden[place] for place in found.ordinary], found.percent
+        ordinary = [hidden[place] for place in found.ordinary]
+        bar, near_bar = found.percent, found.near_percent
     right, close = percent(ordinary, "right"), percent(ordinary, "right", "near")
     passed, total = _weights(judged)
     kept = BASE + round(BY_TESTS * passed / total) if total else BASE
     credit, how = _credit(right, bar)
-    near_credit, near_how = _credit(close, bar)
+    near_credit, near_how = _credit(close, near_bar)
     if near_credit * NEAR_MISS > credit * kept:
         return [near_credit, NEAR_MISS], [
             f"It is right, or only just outside the tolerance, on {close}% of the ordinary "

@@ -36,6 +36,8 @@ class Bar(Struct, frozen=True):
     percent: int
     # Whether some trivial answer passes each of the hidden tests.
     is_hollow: bool = False
+    # Likewise the share that it gets right or nearly so, as 0 does where the answers are tiny.
+    near_percent: int = 0
 
 
 def bar_for(suites: Suites, exercise: Exercise) -> Bar:
@@ -78,7 +80,7 @@ def _measure(suites: Suites, exercise: Exercise) -> Bar:
 
         tests = list(counted.values())
         outcomes = _run(suites, exercise, trivial, tests, _FIRST_LOOK)
-        if any(outcome.count("right") for outcome in outcomes):
+        if any(outcome.count("right", "near") for outcome in outcomes):
             tried[number] = dict(zip(counted, _run(suites, exercise, trivial, tests)))
     ordinary = list(counted)
     if not any(test.identity.varied for test in hidden):
@@ -91,7 +93,9 @@ def _measure(suites: Suites, exercise: Exercise) -> Bar:
     # Right on most cases is never 0, unless a constant or a toss between the two commonest can be.
     if max(best, _with_luck((shares.get(0, 0) + shares.get(1, 0)) / 2, size)) <= 0.5:
         bar = min(bar, 0.5)
-    return Bar(tuple(ordinary), math.ceil(100 * bar), best == 1)
+    close = [share([found[p] for p in ordinary], "right", "near") for found in tried.values()]
+    near_bar = _with_luck(max(close), size) if max(close, default=0) > best else bar
+    return Bar(tuple(ordinary), math.ceil(100 * bar), best == 1, math.ceil(100 * near_bar))
 
 
 def _with_luck(right: float, cases: int) -> float:

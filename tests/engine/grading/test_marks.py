@@ -146,6 +146,14 @@ def test_nothing_is_had_for_free(planted, code, zeros):
     assert losses(planted(code)) == dict.fromkeys(zeros, 0)
 
 
+def test_zero_is_no_near_miss_of_tiny_answers(tmp_path):
+    text = HEADER + solved(
+        "tiny(x)", "return 1e-4 * (1 + x)", above="@inputs(lambda r: r.random())"
+    )
+    found = graded(write(tmp_path, {"solutions/base.py": text}), base="def tiny(x): return 0")
+    assert found["tiny"].score == 0
+
+
 def test_an_exercise_worth_nothing_is_no_free_library(tmp_path):
     files = {"solutions/base.py": BASE, "course/base.toml": "[exercises.mean]\npoints = 0"}
     found = graded(
