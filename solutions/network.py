@@ -26,7 +26,7 @@ Network = list[list[list[float]]]
 
 ### BEGIN SOLUTION
 def _weighted_sum(neuron: list[Value], x: list[Value] | list[float]) -> Value:
-    return sum((weight * entry for weight, entry in zip(neuron, x)), neuron[-1])
+    return sum((neuron[i] * x[i] for i in range(len(x))), neuron[-1])
 
 
 def _output(layers: list[list[list[Value]]], x: list[Value] | list[float]) -> Value:

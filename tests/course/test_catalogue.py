@@ -56,7 +56,9 @@ def test_each_exercise_has_mistakes_alternatives_hints_and_a_visible_property(ju
             assert any(is_property(test.items[0][0].obj) for test in visible), exercise.id
 
 
-@each_module
+# A project has no edges to hide: its visible goal is the stricter one, so that grading holds no
+# surprise. test_slips.py shows what its hidden tasks are for.
+@pytest.mark.parametrize("module", [name for name in COURSE.modules if name != "projects"])
 def test_the_hidden_suite_catches_what_the_visible_one_misses(judge, module):
     right = variants.solutions(COURSE)
 
