@@ -4,6 +4,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ import tomlkit
 
 from autograder.authoring.installation import stock_folder
 from autograder.course import Course
-from autograder.course.files import SETTINGS, Files
+from autograder.course.files import FOLDERS, SETTINGS, Files, graded_files
 from autograder.course.settings import read_toml
+from autograder.errors import InputError
 from autograder.text import decode
 
 _PUBLIC_PROJECT = ("name", "version", "license", "requires-python", "dependencies", "scripts")
@@ -34,7 +36,9 @@ def student_project(course: Course, released: Files) -> bytes:
     ours, stock = read_toml(course.root / "pyproject.toml"), stock_folder() / "pyproject.toml"
     base = ours if "autograder" in ours.get("project", {}).get("scripts", {}) else read_toml(stock)
     project = _only(base["project"], _PUBLIC_PROJECT)
-    project["dependencies"] = [d for d in project["dependencies"] if _is_needed(d, released)]
+    listed = dict.fromkeys([*project["dependencies"], *declared_libraries(course)])
+    needed = [dependency for dependency in listed if _is_needed(dependency, released)]
+    project["dependencies"] = needed + _lacking(needed, used_libraries(course, released))
     document = {
         "build-system": base["build-system"],
         "project": project,
@@ -66,8 +70,33 @@ def module_settings(course: Course, module: str) -> bytes:
     return tomlkit.dumps(document).encode()
 
 
+def declared_libraries(course: Course) -> list[str]:
+    project = read_toml(course.root / "pyproject.toml").get("project", {})
+    return list(project.get("dependencies", []))
+
+
+def used_libraries(course: Course, files: Files) -> set[str]:
+    """Name the installed packages that these files import, and the course's `libraries`."""
+    providers = metadata.packages_distributions()
+    for library in set(course.settings.libraries) - providers.keys():
+        raise InputError(f"The course's library {library} is not installed. Install it first.")
+    code = "\n".join(decode(content) for name, content in files.items() if name.endswith(".py"))
+    imported = set(re.findall(r"^\s*(?:from|import) +(\w+)", code, re.MULTILINE))
+    own = {"autograder", *FOLDERS, *(Path(name).stem for name in files)}
+    wanted = (imported - own) | set(course.settings.libraries)
+    return {name for library in wanted for name in providers.get(library, [])}
+
+
+def plain_name(dependency: str) -> str:
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", dependency)[0]).lower()
+
+
+def _lacking(dependencies: Sequence[str], used: set[str]) -> list[str]:
+    return sorted(set(map(plain_name, used)) - set(map(plain_name, dependencies)))
+
+
 def _is_needed(dependency: str, released: Files) -> bool:
-    sign = _INSTRUCTOR_LIBRARIES.get(re.split(r"[^\w.-]", dependency)[0].lower())
+    sign = _INSTRUCTOR_LIBRARIES.get(plain_name(dependency))
     code = (content for name, content in released.items() if name.endswith(".py"))
     return sign is None or any(re.search(sign, content) for content in code)
 
@@ -87,14 +116,22 @@ def instructor_project(stock: Path) -> bytes:
 
 
 def record_release(course: Course, modules: Sequence[str]) -> bool:
-    """Note what students have, and give the course a seed. Returns whether anything changed."""
-    if course.settings.seed is not None and set(course.settings.released) == set(modules):
+    """Note what students have, and give the course a seed. Returns whether anything changed.
+
+    The workflows install only `dependencies`, so any library that grading needs is added there.
+    """
+    declared = declared_libraries(course)
+    lacking = declared and _lacking(declared, used_libraries(course, graded_files(course.root)))
+    is_noted = course.settings.seed is not None and set(course.settings.released) == set(modules)
+    if is_noted and not lacking:
         return False
     path = (course.root / "pyproject.toml").resolve()
     document = _parse(path)
     if course.settings.seed is None:
         document["tool"]["autograder"]["seed"] = _new_seed()
     document["tool"]["autograder"]["released"] = list(modules)
+    for library in lacking:
+        document["project"]["dependencies"].append(library)
     draft = path.with_name(".pyproject.toml.new")
     draft.write_bytes(tomlkit.dumps(document).encode())
     shutil.copymode(path, draft)

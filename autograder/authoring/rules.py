@@ -63,8 +63,10 @@ class Rules:
             if trivial.bar_for(self.judge.suites, exercise).is_hollow:
                 yield f"{exercise.id}: an answer that does no work earns points. {remedy}"
                 continue
-            is_class = exercise.definition in self.contract.classes
-            for description, code in variants.constants(exercise, is_class):
+            # Repeating the first answer still does the work for one object, or for one fixed case.
+            is_varied = any(t.identity.varied for t in self.judge.suites.listed(exercise, True))
+            repeats = is_varied and exercise.definition not in self.contract.classes
+            for description, code in variants.constants(exercise, repeats):
                 self.counts["trivial answers"] += 1
                 (result,) = self._grade(code, [exercise])
                 # When each test earns its own points, an easy one may fall to anything.

@@ -82,7 +82,7 @@ def alternatives(course: Course) -> Iterator[tuple[str, Submission]]:
             yield folder.name, read_submission(folder, course)
 
 
-def constants(exercise: Exercise, is_class: bool = False) -> Iterator[tuple[str, str]]:
+def constants(exercise: Exercise, repeats: bool) -> Iterator[tuple[str, str]]:
     """Answers that do no work, as (description, code to append to the solution)."""
     name = exercise.definition
     targets = [f"{name}.{member}" for member in exercise.members] or [name]
@@ -92,7 +92,7 @@ def constants(exercise: Exercise, is_class: bool = False) -> Iterator[tuple[str,
     for description, body in bodies.items():
         assignments = "\n".join(f"{target} = _lazy" for target in targets)
         yield description, f"def _lazy(*args, **kwargs): {body}\n{assignments}"
-    if not exercise.members and not is_class:  # one object, handed out again, still does the work
+    if repeats:
         yield "repeats its first answer", _REPEATER.format(name=name)
 
 

@@ -102,16 +102,19 @@ def verify(
 
     from autograder.authoring.verify import verify_course
 
+    def listed(counts: Counter[str]) -> str:
+        names = {what: what.removesuffix("s") if n == 1 else what for what, n in counts.items()}
+        return ", ".join(f"{count} {names[what]}" for what, count in counts.items() if count)
+
     total: Counter[str] = Counter()
     course = find_course()
     run = verify_course(course, targets, guards(no_sandbox), fix, mutants, seed, jobs, faults)
     for module, findings in run:
-        counts = ", ".join(f"{count} {what}" for what, count in findings.counts.items())
-        click.echo(f"{module}: {counts}")
+        click.echo(f"{module}: {listed(findings.counts)}")
         for complaint in findings.complaints:
             click.secho("  - " + complaint.replace("\n", "\n    "), fg="red")
         total.update(findings.counts, complaints=len(findings.complaints))
     complaints = total.pop("complaints", 0)
-    click.echo("In all: " + ", ".join(f"{count} {what}" for what, count in total.items()))
+    click.echo(f"In all: {listed(total)}")
     click.echo(f"Complaints: {complaints}." if complaints else "The course is sound.")
     sys.exit(1 if complaints else 0)

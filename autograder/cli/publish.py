@@ -69,7 +69,7 @@ def release(
     if done.replaced:
         click.echo(f"Edits made there were replaced, and remain in git: {', '.join(done.replaced)}")
     if done.settings_changed:
-        click.echo(f"Commit {course.root / 'pyproject.toml'}: it has the seed and these modules.")
+        click.echo(f"Commit {course.root / 'pyproject.toml'}: it has the seed and this release.")
 
 
 @click.command()

@@ -11,10 +11,14 @@ import msgspec
 
 from autograder.authoring.contents import student_engine
 from autograder.authoring.installation import stock_folder
-from autograder.authoring.project import student_project
+from autograder.authoring.project import (
+    declared_libraries,
+    plain_name,
+    student_project,
+    used_libraries,
+)
 from autograder.course import Course
-from autograder.course.files import FOLDERS, Files, graded_files, read_files
-from autograder.course.settings import read_toml
+from autograder.course.files import Files, graded_files, read_files
 from autograder.errors import InputError
 from autograder.gradescope import plan
 from autograder.text import decode
@@ -57,21 +61,12 @@ def contents(course: Course, chosen: plan.Plan) -> Files:
 
 def _requirements(course: Course, graded: Files, pins: str) -> list[str]:
     """List what the course declares or imports. Where it pins no version, ours is taken."""
-    declared = read_toml(course.root / "pyproject.toml").get("project", {}).get("dependencies", [])
-    providers = metadata.packages_distributions()
-    for library in set(course.settings.libraries) - providers.keys():
-        raise InputError(f"The course's library {library} is not installed. Install it first.")
-    code = "\n".join(decode(content) for name, content in graded.items() if name.endswith(".py"))
-    imported = set(re.findall(r"^\s*(?:from|import) +(\w+)", code, re.MULTILINE))
-    own = {"autograder", *FOLDERS, *(Path(name).stem for name in graded)}
-    pinned = {_plain(name) for name in re.findall(r"^([\w.-]+)==", pins, re.MULTILINE)}
+    pinned = set(map(plain_name, re.findall(r"^([\w.-]+)==", pins, re.MULTILINE)))
     needed = [
-        name if _plain(name) in pinned else f"{name}=={metadata.version(name).partition('+')[0]}"
-        for library in (imported - own) | set(course.settings.libraries)
-        for name in providers.get(library, [])
+        name
+        if plain_name(name) in pinned
+        else f"{name}=={metadata.version(name).partition('+')[0]}"
+        for name in used_libraries(course, graded)
     ]
-    return sorted({"tzdata", *declared, *needed})  # Gradescope's image may have no time zones
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
+    # Gradescope's image may have no time zones.
+    return sorted({"tzdata", *declared_libraries(course), *needed})

@@ -26,6 +26,7 @@ from autograder.sandbox.worker.wire import Codec, Unsendable, block_shape
 Answer = Callable[[list[Any], Any], Any]
 _COMMONEST = 3
 _FIRST_LOOK = 15
+_GUESSABLE_BYTES = 200
 _NAMING = Codec(lambda value: [type(value).__name__])
 
 
@@ -133,6 +134,9 @@ def _trivial_answers(
     def argument(place: int) -> Answer:
         return lambda arguments, value: arguments[min(place, len(arguments) - 1)]
 
+    if not any(test.identity.varied for test in tests):
+        # One fixed case is enough if nobody could guess its answer, such as a private table.
+        values = Counter({v: count for v, count in values.items() if len(v) <= _GUESSABLE_BYTES})
     answers = [constant(encoded) for encoded, _ in values.most_common(_COMMONEST)]
     answers += map(argument, range(max(widths)))
     return known, [*answers, lambda arguments, value: _zeros_like(value)]
