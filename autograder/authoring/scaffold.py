@@ -11,10 +11,7 @@ from autograder.errors import InputError
 from autograder.submission.imports import LIBRARIES, PACKAGES
 
 
-def scaffold(course: Course, name: str) -> Path:
-    """Write the one file that an author edits. `verify --fix` makes the rest."""
-    if not course.has_solutions:
-        raise InputError("This is a student's copy. Add modules in the instructor's repository.")
+def check_module_name(name: str) -> None:
     if not re.fullmatch(r"(?!test_)[a-z][a-z0-9_]{0,39}", name) or keyword.iskeyword(name):
         raise InputError(
             f"{name!r} cannot name a module. Use lower-case letters, digits and _, as in "
@@ -22,6 +19,13 @@ def scaffold(course: Course, name: str) -> Path:
         )
     if name in LIBRARIES | {*PACKAGES, "autograder", "conftest", "tests"}:
         raise InputError(f"`import {name}` already means something else. Choose another name.")
+
+
+def scaffold(course: Course, name: str) -> Path:
+    """Write the one file that an author edits. `verify --fix` makes the rest."""
+    if not course.has_solutions:
+        raise InputError("This is a student's copy. Add modules in the instructor's repository.")
+    check_module_name(name)
     kinds = (
         files.SOLUTION,
         files.SETTINGS,

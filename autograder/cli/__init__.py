@@ -25,6 +25,7 @@ COMMANDS = {
     "release": "publish",
     "upgrade": "publish",
     "new": "authoring",
+    "import": "authoring",
     "notebooks": "authoring",
     "github": "github",
     "gradescope": "gradescope",

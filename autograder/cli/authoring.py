@@ -1,5 +1,6 @@
-"""Commands that add a module, and that turn modules into notebooks."""
+"""Commands that add or import a module, and that turn modules into notebooks."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -43,3 +44,37 @@ def notebooks(folder: Path, only: tuple[str, ...]) -> None:
     for path in edited:
         click.echo(f"Left alone, because it was edited: {path}. Delete it to get a new one.")
     click.echo(f"Next, in {folder}: nbgrader generate_assignment {modules[0]}")
+
+
+@click.command("import")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--name", help="The module's name.  [default: the notebook's]")
+@course_option
+def import_(path: Path, name: str | None) -> None:
+    """Turn an nbgrader source notebook into a module.
+
+    PATH is a notebook, an assignment's folder, or a whole nbgrader course. Its code is run
+    unconfined, to see that its tests pass.
+    """
+    from autograder.authoring.importing.convert import import_notebooks
+    from autograder.authoring.verify import verify_course
+    from autograder.text import printable
+
+    drafts = import_notebooks(find_course(), path, name)
+    course = find_course()
+    names = [draft.name for draft in drafts]
+    found = dict(verify_course(course, names, guards(no_sandbox=True), fix=True))
+    for draft in drafts:
+        module = course.modules[draft.name]
+        automatic = sum(exercise.points for exercise in module.exercises)
+        by_hand = sum(question.points for question in module.questions.values())
+        click.echo(f"{draft.name}: {automatic:g} points are automatic, and {by_hand:g} by hand.")
+        for label, lines in {
+            "Written": sorted(draft.files),
+            "Not carried over as it was": draft.remarks,
+            "To put right before a release": found[draft.name].complaints,
+        }.items():
+            click.echo(f"  {label}:\n" * bool(lines), nl=False)
+            for line in lines:
+                click.echo(printable("    " + line.replace("\n", "\n      ")))
+    sys.exit(1 if any(findings.complaints for findings in found.values()) else 0)

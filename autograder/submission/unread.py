@@ -10,9 +10,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from autograder.course import Course, Exercise
-from autograder.course.files import Who, row_for
+from autograder.course.files import Who, list_names, row_for
 from autograder.course.modules import goes_by
 from autograder.course.stubs import BEGIN
 from autograder.errors import Unreadable
@@ -84,11 +85,20 @@ class Unread:
         self._search_files([file for file in unused if not self._is_expected(file)])
 
     def _is_expected(self, file: File) -> bool:
-        """Whether a file is routine, or is the answer to a question that is marked by hand."""
+        """Whether a file is routine, the answer to a question, or a picture from a lesson."""
         asked = [name for m in self._graded for name in self._course.modules[m].questions]
         is_answer = any(goes_by(name, file.path.stem) for name in asked)
         is_code = file.path.suffix.lower() in CODE_SUFFIXES or _is_packed(file)
-        return _is_routine(file) or (is_answer and not is_code)
+        is_picture = file.path.suffix.lower() in _PICTURES
+        return (
+            _is_routine(file)
+            or (is_answer and not is_code)
+            or (is_picture and file.path.name in self._lesson_files)
+        )
+
+    @cached_property
+    def _lesson_files(self) -> set[str]:
+        return {name.rpartition("/")[2] for name in list_names(self._course.root, "docs/lessons")}
 
     def _defined_twice(
         self, source: Source, body: list[ast.stmt], module: str, owner: str = ""
@@ -116,7 +126,9 @@ class Unread:
     def _search_source(self, name: str, source: Source, aside: list[str]) -> None:
         """Report code for a blank exercise that is nested, quoted, or in the wrong cell or file."""
         own = self._course.modules[name].exercises if name in self._course.modules else ()
-        theirs = {e.definition for e in own if e not in self._blank}
+        # What a module's stub gives or asks for may have the name of another module's exercise.
+        theirs = set(self._course.contracts[name].definitions if own else ())
+        theirs -= {e.definition for e in own if e in self._blank}
         for exercise, line in self._blank_ones_in(source.text).items():
             if exercise.definition not in theirs:
                 place = f"a top-level definition in {exercise.module}.py"
@@ -128,10 +140,11 @@ class Unread:
         """Report a function that has nearly the name of a blank exercise, or a file with none."""
         exercises = self._course.modules[module].exercises
         source, names = program.sources[module], program.names(module)
+        given = self._course.contracts[module].definitions
         written = {
             node.name.lower(): node
             for node in names.statements[:1000]
-            if isinstance(node, Definition) and node.name not in {e.definition for e in exercises}
+            if isinstance(node, Definition) and node.name not in given
         }
         for exercise in (e for e in exercises if e in self._blank):
             for near in difflib.get_close_matches(exercise.definition.lower(), written, 1, 0.8):
@@ -140,7 +153,7 @@ class Unread:
                         f"{source.where(node.lineno)} defines {node.name}, which was not tested: "
                         f"the exercise is named {exercise.definition}."
                     )
-        if source.text.strip() and not any(map(program.defines, exercises)):
+        if not any(map(program.defines, exercises)):
             self.tell(f"{source.file} defines none of the exercises of {module}.")
 
     def _search_files(self, files: list[File]) -> None:

@@ -10,6 +10,7 @@ from autograder.testing.chance import (
 from autograder.testing.checks import agree, as_array, as_parts, close, expect, raises, require
 from autograder.testing.code import reference, student
 from autograder.testing.markers import gives, inputs, mistake, roughly, varied, weight
+from autograder.testing.removed import removed
 from autograder.testing.strategies import arrays, cases, formula, matrices, numbers, seeds, vectors
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "numbers",
     "raises",
     "reference",
+    "removed",
     "require",
     "roughly",
     "seeds",

@@ -94,6 +94,7 @@ ELSEWHERE = {
     "a string": {"stats.py": f"{HALF}'''\n{MEAN}'''"},
     "another name": {"stats.py": HALF + MEAN.replace("mean", "Mean")},
     "a web page": {"stats.py": "<html>\n<span>def</span> mean(x):\n</html>"},
+    "an empty file": {"stats.py": ""},
     "Markdown": {"stats.ipynb": notebook(("code", HALF), ("markdown", MEAN))},
     "a timed cell": {"stats.ipynb": notebook(("code", HALF), ("code", f"%%timeit\n{MEAN}"))},
     "a second copy": {"stats.py": RIGHT + "def mean(x): return 1"},

@@ -1,0 +1,1 @@
+"""`import`: turning nbgrader's source notebooks into modules. Start at `convert.py`."""
