@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autograder.course import Course, Exercise
+from autograder.course import Course
 from autograder.errors import GraderFault, InputError
 
 if TYPE_CHECKING:
@@ -48,41 +48,46 @@ def write_nbgrader(
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if not path.exists():
         path.touch(mode=0o600)
-    modules: dict[str, list[Exercise]] = defaultdict(list)
+    # By module: the name of each exercise's or question's cell, by its id.
+    modules: dict[str, dict[str, str]] = defaultdict(dict)
     for id in sheet.points.keys() & course.exercises.keys():
-        modules[course.exercises[id].module].append(course.exercises[id])
+        modules[course.exercises[id].module][id] = course.exercises[id].cell
+    for question in sheet.questions:
+        module, _, name = question.id.partition(".")
+        modules[module][question.id] = name
     try:
         with (
             warnings.catch_warnings(action="ignore", category=SAWarning),  # about nbgrader's tables
             Gradebook(f"sqlite:///{path.resolve()}") as book,
         ):
-            for module, exercises in modules.items():
+            for module, cells in modules.items():
                 book.update_or_create_assignment(module)
                 book.update_or_create_notebook(module, module)
-                for e in exercises:
-                    cell = {"max_score": sheet.points[e.id], "cell_type": "code"}
-                    book.update_or_create_grade_cell(e.cell, module, module, **cell)
+                for id, name in cells.items():
+                    cell = {"max_score": sheet.all_points[id], "cell_type": "code"}
+                    book.update_or_create_grade_cell(name, module, module, **cell)
             for mark in sheet.marks:
-                for exercises in modules.values():
+                for module, cells in modules.items():
                     if mark.counts:
-                        _write_module(book, sheet, mark, exercises)
+                        _write_module(book, sheet, mark, module, cells)
                     elif mark.entry.id in once_marked:
-                        _clear_module(book, mark.entry.id, exercises)
+                        _clear_module(book, mark.entry.id, module, cells.values())
             book.db.commit()
     except (SQLAlchemyError, InvalidEntry) as error:
         raise GraderFault(f"Cannot write marks into {path}: {error}") from None
 
 
-def _write_module(book: Any, sheet: "Sheet", mark: "Mark", exercises: list[Exercise]) -> None:
+def _write_module(
+    book: Any, sheet: "Sheet", mark: "Mark", module: str, cells: dict[str, str]
+) -> None:
     from nbgrader.api import Grade, SubmittedNotebook
 
-    module = exercises[0].module
-    scores = dict(zip(sheet.points, mark.scores))
+    scores = dict(zip(sheet.points, mark.scores)) | mark.by_hand.scores
     kept = 1 - mark.late.share_lost
     # A whole mark has no cell of its own, so they all share it.
     if "" in mark.overrides or mark.adjustment:
         share, kept = (mark.score or 0) / (sheet.max_score or 1), 1
-        scores = {id: points * share for id, points in sheet.points.items()}
+        scores = {id: points * share for id, points in sheet.all_points.items()}
     book.update_or_create_student(mark.entry.id)
     submission = book.update_or_create_submission(module, mark.entry.id)
     if time := mark.late.module_times.get(module) or mark.late.module_times.get(""):
@@ -94,23 +99,22 @@ def _write_module(book: Any, sheet: "Sheet", mark: "Mark", exercises: list[Exerc
         book.db.add(notebook := SubmittedNotebook(notebook=source, assignment=submission))
     grades = {grade.name: grade for grade in notebook.grades}
     by_a_person = 0.0
-    for exercise in exercises:
-        if (grade := grades.get(exercise.cell)) is None:
-            cell = book.find_grade_cell(exercise.cell, module, module)
+    for id, name in cells.items():
+        if (grade := grades.get(name)) is None:
+            cell = book.find_grade_cell(name, module, module)
             book.db.add(grade := Grade(cell_id=cell.id, notebook=notebook))
-        grade.auto_score = scores[exercise.id]
+        grade.auto_score = scores[id]
         grade.needs_manual_grade = False
-        if not _set_manual_score(book, grade, round(scores[exercise.id] * kept, 6)):
+        if not _set_manual_score(book, grade, round(scores[id] * kept, 6)):
             by_a_person += grade.auto_score
     # With no deadline of ours, a penalty that nbgrader applied stays.
     if mark.late.due:
         notebook.late_submission_penalty = by_a_person * (1 - kept)
 
 
-def _clear_module(book: Any, student: str, exercises: list[Exercise]) -> None:
+def _clear_module(book: Any, student: str, module: str, cells: Collection[str]) -> None:
     from nbgrader.api import MissingEntry
 
-    module, cells = exercises[0].module, {e.cell for e in exercises}
     with suppress(MissingEntry):
         notebook = book.find_submission_notebook(module, module, student)
         notebook.late_submission_penalty = None

@@ -61,5 +61,10 @@ def gradescope(file: Path, only: tuple[str, ...], assignment: str | None, **choi
     points = sum(exercise.points for exercise in exercises)
     click.echo(f"Wrote {file}. Keep it private: it holds the solutions and the hidden tests.")
     click.echo(f"Exercises: {len(exercises)}. On Gradescope, set Autograder Points to {points:g}.")
+    for module in course.modules.values():
+        for name, question in module.by_hand(exercises).items():
+            click.echo(
+                f"Left out: {module.name}.{name}, marked by hand out of {question.points:g}."
+            )
     if (memory := plan.student_memory_mb(course)) < course.settings.limits.memory_mb:
         click.echo(f"Student code may use {memory:g} MB of memory there; --memory gives it more.")

@@ -1,6 +1,7 @@
 """A module and its exercises: derived from its solution, with its optional settings added."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -68,6 +69,12 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if both := self.questions.keys() & {exercise.name for exercise in self.exercises}:
             raise ValueError(f"{min(both)} is both an exercise and a question")
+        if self.questions and not self.exercises:
+            raise ValueError("A question needs a module that has at least one exercise")
+
+    def by_hand(self, chosen: Collection[Exercise]) -> dict[str, Question]:
+        """Return the questions that go with the chosen exercises: all, if the whole module is."""
+        return self.questions if all(e in chosen for e in self.exercises) else {}
 
 
 def goes_by(question: str, title: str) -> bool:

@@ -17,9 +17,9 @@ from autograder.errors import InputError, Missing, NoMark
 from autograder.github.accounts import Account, list_accounts
 from autograder.github.api import BadToken, GitHub, Pull, Repository, repository_name
 from autograder.github.history import Tip, branch_tips, pull_tips
-from autograder.github.timing import module_times
+from autograder.github.timing import begun_modules, module_times
 from autograder.github.work import Downloader, Work
-from autograder.submission.reader import as_submission, is_started
+from autograder.submission.reader import as_submission
 
 FORMAT = 1
 RECORD, TIMESTAMP = "submission.json", "timestamp.txt"
@@ -68,7 +68,8 @@ class Collector:
         self._course = course
         self._out = out
         self._before = before
-        self._downloader = Downloader(github, course)
+        asked = [name for module in course.modules.values() for name in module.questions]
+        self._downloader = Downloader(github, course, asked)
 
     def collect(self, base: str | None, roster: Sequence[Student]) -> Iterator[Outcome]:
         if base:
@@ -126,7 +127,7 @@ class Collector:
     def _holds_work(self, work: Work) -> bool:
         """Merging a new release changes exercises/ too, so a difference would not show work."""
         try:
-            return is_started(as_submission(work, self._course), self._course)
+            return any(begun_modules(as_submission(work, self._course), work, self._course))
         except NoMark:
             return any(Path(name).name != "__init__.py" for name in work)
 

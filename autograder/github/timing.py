@@ -2,10 +2,13 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cache
+from pathlib import PurePosixPath
 
+from autograder.classroom.review.answers import stub, written
+from autograder.classroom.review.documents import is_named
 from autograder.course import Course
 from autograder.errors import NoMark
 from autograder.github.api import Refused
@@ -49,13 +52,19 @@ def module_times(
         return {}
     found = {
         module: min(filter(None, times(files)), default=None)
-        for module, files in _files_by_module(submission, course)
+        for module, files in begun_modules(submission, versions(tip.commit), course)
     }
     return {module: time for module, time in found.items() if time}
 
 
-def _files_by_module(submission: Submission, course: Course) -> Iterator[tuple[str, set[str]]]:
+def begun_modules(
+    submission: Submission, files: Collection[str], course: Course
+) -> Iterator[tuple[str, set[str]]]:
+    """Yield each module in which anything is answered, with the files that hold its answers."""
     program = Program(submission.sources, course.modules)
     for name, module in course.modules.items():
-        if any(map(program.started, module.exercises)):
-            yield name, {source.file for source in submission.used_by(name).values()}
+        asked = list(module.questions)
+        documents = {file for file in files if asked and is_named(PurePosixPath(file), asked)}
+        has_prose = documents or (asked and written(program, stub(course, name), name, asked))
+        if has_prose or any(map(program.started, module.exercises)):
+            yield name, documents | {source.file for source in submission.used_by(name).values()}

@@ -119,9 +119,13 @@ class Judge:
             self.prepare(exercises)  # an untouched module earns 0 whatever its cases are
         attempts = grading.settle(exercises)
         is_private = self._has_private_data(module)
+        by_hand = [
+            f"{module}.{name} is marked by hand, out of {question.points:g}. No test covers it."
+            for name, question in self.course.modules[module].by_hand(exercises).items()
+        ]
         result = Result.of(
             [report(attempt, grading.mark(attempt), work, is_private) for attempt in attempts],
-            tuple(grading.notes.get(module, ())),
+            (*grading.notes.get(module, ()), *by_hand),
             (*warnings, *(grading.warnings[e.id] for e in exercises if e.id in grading.warnings)),
             reusable=self.suites.unkeyed.keys().isdisjoint(modules),
         )

@@ -86,11 +86,14 @@ def is_junk(name: str) -> bool:
 
 def is_work(path: PurePosixPath) -> bool:
     """Whether a file of a student's repository is their work."""
+    in_place = len(path.parts) > 1 and path.parts[0] in WORK_FOLDERS
+    return in_place and path.suffix.lower() in CODE_SUFFIXES and is_storable(path)
+
+
+def is_storable(path: PurePosixPath) -> bool:
+    """Whether a file of a student's repository can safely be copied under its own name."""
     return (
-        len(path.parts) > 1
-        and path.parts[0] in WORK_FOLDERS
-        and path.suffix.lower() in CODE_SUFFIXES
-        and not any(is_junk(part) or is_archive(part) for part in path.parts)
+        not any(is_junk(part) or is_archive(part) for part in path.parts)
         and not _UNSAFE.search(str(path))
         and len(str(path).encode(errors="replace")) <= _LONGEST_PATH
     )

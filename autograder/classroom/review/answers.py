@@ -9,7 +9,7 @@ import msgspec
 
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.review import documents
-from autograder.classroom.review.parts import Answer, Part, version
+from autograder.classroom.review.parts import Answer, Part, squeezed, version
 from autograder.classroom.review.tokens import letters, tokens
 from autograder.course import Course, Exercise
 from autograder.course.key import digest
@@ -39,7 +39,8 @@ class Cutter:
 
     def keep(self, submission: Submission, files: list[File]) -> str:
         """Return the key under which the answers are stored."""
-        handed_in = documents.read(files, submission, self._book.folder) if self._questions else []
+        asked = [name for questions in self._questions.values() for name in questions]
+        handed_in = documents.read(files, submission, asked, self._book.folder) if asked else []
         key = digest([self._context, submission, handed_in])
         if self._book.kept(key) is None:
             program = Program(submission.sources, self._course.modules)
@@ -61,8 +62,7 @@ class Cutter:
     ) -> Answer:
         source = program.sources.get(module)
         own = [d for d in handed_in if not d.notebook or (source and d.notebook == source.file)]
-        given = {_squeezed(part) for part in _named(Program(self._stubs), module, [name])}
-        parts = [part for part in _named(program, module, [name]) if _squeezed(part) not in given]
+        parts = written(program, self._stubs[module], module, [name])
         parts += [document.part for document in own if document.answers(name, question.code)]
         parts += _named(program, module, question.code)
         if any(part.text.strip() or part.attachment for part in parts):
@@ -76,6 +76,12 @@ class Cutter:
 def stub(course: Course, module: str) -> Source:
     """Return the stub as students got it, since the one in exercises/ may be filled in."""
     return Source(module, make_stub(decode(course.solution(module).read_bytes())))
+
+
+def written(program: Program, given: Source, module: str, names: Sequence[str]) -> list[Part]:
+    """Return the student's definitions of these names, except those that are still as `given`."""
+    blank = {squeezed(part.text) for part in _named(Program({module: given}), module, names)}
+    return [part for part in _named(program, module, names) if squeezed(part.text) not in blank]
 
 
 def stub_letters(course: Course, ids: Collection[str]) -> dict[str, str]:
@@ -158,7 +164,3 @@ def _code(source: Source, statement: ast.stmt) -> Part:
         while stop < len(lines) and _INSIDE.match(lines[stop]):
             stop += 1
     return Part("\n".join(lines[start:stop]).rstrip(), source.file, start + 1)
-
-
-def _squeezed(part: Part) -> str:
-    return "".join(part.text.split())

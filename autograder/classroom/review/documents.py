@@ -4,8 +4,8 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from msgspec import Struct
@@ -41,11 +41,16 @@ class Document(Struct, frozen=True):
         return bool(called) or goes_by(question, self.names)
 
 
-def read(files: list[File], submission: Submission, folder: Path) -> list[Document]:
+def read(
+    files: list[File], submission: Submission, asked: Collection[str], folder: Path
+) -> list[Document]:
     """Return a hand-in's documents, and put those that are not text among the attachments."""
     notebooks = {source.file for source in submission.sources.values() if source.cells}
     found: list[Document] = []
-    for file in [f for f in files if str(f.path) in notebooks or _is_document(f)][:MAX_DOCUMENTS]:
+    wanted = [file for file in files if str(file.path) in notebooks or is_document(file.path)]
+    # A folder of other pictures must not crowd out the answers.
+    wanted.sort(key=lambda file: str(file.path) not in notebooks and not is_named(file.path, asked))
+    for file in wanted[:MAX_DOCUMENTS]:
         name, suffix = file.path.stem, file.path.suffix.lower()
         try:
             data = file.read()
@@ -61,12 +66,18 @@ def read(files: list[File], submission: Submission, folder: Path) -> list[Docume
     return found
 
 
-def _is_document(file: File) -> bool:
+def is_document(path: PurePosixPath) -> bool:
+    """Whether a file may hold an answer that is marked by hand."""
     return (
-        file.path.suffix.lower() in (*PICTURES, *_TEXTS, *_OTHERS)
-        and file.path.name.lower() not in _NOT_ANSWERS
-        and _COURSE_FOLDERS.isdisjoint(file.path.parts)
+        path.suffix.lower() in (*PICTURES, *_TEXTS, *_OTHERS)
+        and path.name.lower() not in _NOT_ANSWERS
+        and _COURSE_FOLDERS.isdisjoint(path.parts)
     )
+
+
+def is_named(path: PurePosixPath, questions: Collection[str]) -> bool:
+    """Whether a file is a document that goes by the name of one of these questions."""
+    return is_document(path) and any(goes_by(name, path.stem) for name in questions)
 
 
 def _cells(cells: list[dict[str, Any]], notebook: str, folder: Path) -> Iterator[Document]:

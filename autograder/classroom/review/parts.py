@@ -36,6 +36,10 @@ class Answer(Struct, frozen=True, omit_defaults=True):
         return cls(parts, key, letters, whole)
 
 
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
 @cache
 def version() -> str:
     """Return a digest of the code that stored answers, groups and pairs depend on."""

@@ -1,9 +1,13 @@
 """Saving a group's comment in the course, as a named mistake."""
 
+import re
 import threading
+from collections import Counter
 
 import msgspec
 
+from autograder.classroom.review.groups import Group
+from autograder.classroom.review.parts import squeezed
 from autograder.classroom.review.snapshot import Snapshot
 from autograder.classroom.sheet import count
 from autograder.course import files
@@ -11,6 +15,10 @@ from autograder.errors import InputError
 from autograder.feedback.saved import Saved, read_saved
 
 _turn = threading.Lock()
+# Three or more values in a row, or one long decimal, in text without spaces.
+_VALUES = re.compile(r"(?:-?\d[\d.]*,){2,}-?\d+(?:\.\d+)?|\d\.\d{4,}")
+# A shorter line could be anybody's.
+_OWN_LINE = 20
 
 
 def save(now: Snapshot, group_key: str, note_id: str) -> str:
@@ -36,9 +44,8 @@ def save(now: Snapshot, group_key: str, note_id: str) -> str:
             "The public probes do not tell these answers from right ones, or from another group's. "
             "Add a probe that shows the mistake, run `verify --fix`, and grade again."
         )
-    for student in members:
-        if now.without_name(student, note.text) != note.text:
-            raise InputError("The comment names a student, and saved advice is public. Reword it.")
+    if private := _private_part(now, group, note.text):
+        raise InputError(f"The comment {private}, and saved advice is public. Reword it.")
     module, _, name = group.exercise.partition(".")
     path = now.course.path(files.ADVICE, module)
     with _turn:
@@ -59,3 +66,28 @@ def save(now: Snapshot, group_key: str, note_id: str) -> str:
         f"Saved in {path.relative_to(now.course.root)}. It recognises {covered} of these "
         f"{count(len(members), 'answer')}. Commit it, and release again to send it to students."
     )
+
+
+def _private_part(now: Snapshot, group: Group, comment: str) -> str:
+    """Say what a comment takes from the class or from a hidden test, or return ""."""
+    if any(now.without_name(student, comment) != comment for student in now.teams):
+        return "names a student"
+    text = squeezed(comment)
+    lines = {
+        student: {
+            squeezed(line)
+            for part in now.answer(student, group.exercise).parts
+            for line in part.text.split("\n")
+        }
+        for student in now.teams
+    }
+    writers = Counter(line for own in lines.values() for line in own)
+    for line in set().union(*(lines[student] for student in group.students)):
+        if writers[line] == 1 and len(line) >= _OWN_LINE and line in text:
+            return "quotes a line that only one student wrote"
+    failures = [found for (_, id), found in now.failures.items() if id == group.exercise]
+    shown = squeezed("".join(failure.feedback for failure in failures))
+    hidden = squeezed("".join(failure.detail or "" for failure in failures))
+    if any(values in hidden and values not in shown for values in _VALUES.findall(text)):
+        return "quotes values from a hidden test"
+    return ""

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from autograder.classroom.roster import Student
+from autograder.course import Course
 from autograder.errors import InputError
 from autograder.github.api import GitHub
 from autograder.github.collect import Collector, read_deadline
@@ -155,6 +156,26 @@ def test_a_later_push_makes_only_what_it_changes_late(hub, base, push, collect, 
     found = rows(course.root / "results").values()
     times = [datetime.fromisoformat(row["submitted"]).day for row in found]
     assert times == [3, 2, 25] and [row["score"] for row in found] == ["3", "3", "2.4"]
+
+
+def test_answers_that_are_marked_by_hand_are_collected_and_timed(
+    hub, base, push, course, out, monkeypatch
+):
+    monkeypatch.setattr("autograder.github.work.MAX_FILE_MB", 0.01)
+    with (course.root / "course/stats.toml").open("a") as settings:
+        settings.write('\n[questions.why]\npoints = 2\nprompt = "Why?"\n')
+    forks = [hub.fork(base, f"student-0{n}") for n in range(4)]
+    push(forks[0], 2, {STATS: DONE, "exercises/why.md": "Soon.", "exercises/plot.png": "x" * 20000})
+    push(forks[0], 25, {"exercises/why.md": "Because.", "NOTES.md": "", "docs/why.md": ""})
+    push(forks[1], 3, {"Why.txt": "Only prose."})
+    push(forks[2], 4, f"{course.stub('stats').read_text()}\nwhy = 'Only prose.'\n")
+    with GitHub(patience=0) as github:
+        list(Collector(github, Course.find(course.root), out, None).collect("school/exercises", ()))
+    records = [json.loads(path.read_text()) for path in sorted(out.glob("*/submission.json"))]
+    assert [record["times"] for record in records] == [{"stats": day(n)} for n in (25, 3, 4)]
+    names = {path.name for path in (out / "student-00").rglob("*.*")}
+    assert names == {"stats.py", "why.md", "plot.png.txt", "submission.json", "timestamp.txt"}
+    assert (out / "student-01/Why.txt").read_text() == "Only prose."
 
 
 def test_a_deleted_fork_is_collected_from_its_pull_request(hub, base, push, collect, taken):

@@ -1,4 +1,5 @@
 import json
+import re
 
 from autograder.feedback.behaviour import describe
 from tests.engine.classroom.classes import LEAKY, RIGHT, WRONG, rows, stats, table, write
@@ -79,6 +80,10 @@ def test_a_saved_mistake_is_advice_from_check(regrade, open_window, cli, course)
         return window.post("mistake", {"group": group["key"], "note": group["notes"][-1]["id"]})
 
     assert "names a student" in save("student-10", "Like Student 11, you halve it.")["error"]
+    assert "only one student" in save("student-13", "Not return 'words of a student'.")["error"]
+    detail = window.store.now.failures["student-10", "stats.mean"].detail
+    called = re.search("Called:.*", detail)[0]
+    assert "from a hidden test" in save("student-10", f"Try this. {called}")["error"]
     assert "recognises 2 of these 2" in save("student-10", ADVICE)["did"]
     assert "did" in save("student-13", "Return a number.")
     assert "public probes do not tell" in save("student-12", "Large values are fine.")["error"]

@@ -42,6 +42,22 @@ def test_marks_reach_the_totals_feedback_and_uploads_and_unmarked_is_not_zero(wi
     assert not totals["student-23"]["week"].startswith("0")
 
 
+def test_marks_reach_nbgrader(window, run, tmp_path):
+    api = pytest.importorskip("nbgrader.api")
+    window.mark("student-20", points=0.5)
+    run("report", "--nbgrader", tmp_path / "nb.db")
+    with api.Gradebook(f"sqlite:///{tmp_path / 'nb.db'}") as book:
+        (only,) = book.assignment_submissions("stats")
+        assert (only.student.id, only.score, only.max_score) == ("student-20", 3.5, 5)
+
+
+def test_a_score_that_leaves_out_a_question_says_so(course, cli):
+    note = "stats.why is marked by hand, out of 2."
+    assert note in cli("grade", "class/student-20", "--only=stats").stdout
+    assert note not in cli("grade", "class/student-20", "--only=mean").stdout
+    assert "Left out: stats.why" in cli("gradescope", "../upload.zip").stdout
+
+
 def test_changing_an_item_changes_everyone_and_can_be_undone(window):
     window.do("SetItem", question=WHY, id="vague", text="Vague", points=-0.5)
     window.mark("student-20", "right", "vague")
