@@ -21,6 +21,8 @@ class Directory:
             keys |= {("alias", fold(alias)) for alias in (*s.aliases, s.github)}
             keys |= {("github", fold(s.github)), ("repository", fold(repository))}
             keys |= {("name", spelling) for spelling in _spellings(s.name)}
+            # Before version 4, Moodle gave each member a folder that starts with the group's name.
+            keys |= {("name", "".join(words(f"{s.group} {s.name}")) if s.name else "")}
             keys |= {("unpadded", s.id.lstrip("0")), ("group", "".join(words(s.group)))}
             keys |= {("part", " ".join(words(id))) for id in (s.id, *s.aliases, s.github)}
             for kind, value in keys:

@@ -47,7 +47,7 @@ def new_entry(match: Match) -> Entry:
         participant=student.participant or (number if hand_in.kind == "moodle" else ""),
         label=printable(hand_in.label),
         canvas_file=hand_in.canvas_file,
-        moodle_ending=hand_in.moodle_ending,
+        moodle_folder=hand_in.moodle_folder,
         late_in_canvas=hand_in.marked_late,
         engine=tools()["autograder"],
     )

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 
 from autograder.classroom.folder import replacing
 from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.labels import moodle_folder
 from autograder.classroom.pages import page_name, render_student, stamp_of
 from autograder.classroom.records import Entry
 from autograder.classroom.sheet import ByHand, Lateness, Mark, Sheet
@@ -27,40 +27,55 @@ def write_feedback_zips(sheet: Sheet, book: Gradebook, folder: Path) -> None:
     ready = [mark for mark in sheet.marks if mark.counts or (mark.reason and mark.entry.label)]
     marks = [] if sheet.partial else ready
     _write(folder / "canvas-feedback.zip", sheet, _for_canvas(sheet, book, marks))
-    # A folder's number may be a group's, and Moodle would give that file to some other student.
-    _write(folder / "moodle-feedback.zip", sheet, _for_moodle(marks * sheet.has_roster, folder))
-
-
-def _for_moodle(marks: list[Mark], folder: Path) -> Files:
-    """Moodle goes by the participant's number, which follows the first underscore."""
-    ending = max((mark.entry.moodle_ending for mark in marks), default="")
-    files: Files = {}
-    for mark in (mark for mark in marks if mark.entry.participant):
-        name = re.sub(r'[_/\\:*?"<>|]|^\.', " ", mark.entry.name).strip() or "Participant"
-        own = f"{name}_{mark.entry.participant}_assignsubmission_file{ending}"
-        page = folder / "feedback" / page_name(mark.entry.id)
-        files[f"{own}/feedback.html"] = mark, page.read_bytes
-    return files
+    _write(folder / "moodle-feedback.zip", sheet, _for_moodle(sheet, book, marks, folder))
 
 
 def _for_canvas(sheet: Sheet, book: Gradebook, marks: list[Mark]) -> Files:
     """Canvas goes by the ids in the name of a file that was handed in."""
+    return {
+        name: (mark, partial(_as_file, name, sheet, mark, book))
+        for name, mark in _by_hand_in(marks, lambda entry: entry.canvas_file).items()
+    }
+
+
+def _for_moodle(sheet: Sheet, book: Gradebook, marks: list[Mark], folder: Path) -> Files:
+    """Moodle reads a folder's number as a participant's or, in group work, as a group's.
+
+    Only a worksheet with no groups shows which it is. Otherwise the download's own folders are
+    used, since another number could send the page to another group.
+    """
+    listed = [m for m in marks if "Identifier" in m.entry.cells and "Group" not in m.entry.cells]
+    if listed:
+        ending = "_" if any(m.entry.moodle_folder.endswith("_") for m in marks) else ""
+        shown = {moodle_folder(m.entry.name, m.entry.participant, ending): m for m in listed}
+    else:
+        shown = _by_hand_in(marks, lambda entry: entry.moodle_folder)
+
+    def page(mark: Mark) -> bytes:
+        if mark.status == "shared":
+            return _as_file("feedback.html", sheet, mark, book)
+        return (folder / "feedback" / page_name(mark.entry.id)).read_bytes()
+
+    return {f"{name}/feedback.html": (mark, partial(page, mark)) for name, mark in shown.items()}
+
+
+def _by_hand_in(marks: list[Mark], name_of: Callable[[Entry], str]) -> dict[str, Mark]:
+    """Return what to show for each hand-in, by the name that the LMS knows it by."""
     owners: dict[str, list[Mark]] = defaultdict(list)
     for mark in marks:
-        owners[mark.entry.canvas_file].append(mark)
+        owners[name_of(mark.entry)].append(mark)
     owners.pop("", None)
-    files: Files = {}
-    for name, (mark, *_) in owners.items():
-        shown = _for_whole_group(mark, owners[name]) if mark.entry.team else mark
-        files[name] = shown, partial(_as_file, name, sheet, shown, book)
-    return files
+    return {name: _shared_by(members) for name, members in owners.items()}
 
 
-def _for_whole_group(mark: Mark, members: list[Mark]) -> Mark:
-    """Canvas sends a file to all of a group, so it may show nothing that is one member's alone."""
-    entry, same = mark.entry, all(m.by_hand == mark.by_hand for m in members)
+def _shared_by(members: list[Mark]) -> Mark:
+    """An LMS sends a file to all of a group, so it may show nothing that is one member's alone."""
+    mark, entry = members[0], members[0].entry
+    if not (group := entry.team or entry.cells.get("Group")):
+        return mark
+    same = all(member.by_hand == mark.by_hand for member in members)
     return Mark(
-        entry=Entry("", entry.team, work=entry.work, result=entry.result, engine=entry.engine),
+        entry=Entry("", group, work=entry.work, result=entry.result, engine=entry.engine),
         status="shared",
         by_hand=replace(mark.by_hand, notes=()) if same else ByHand(),
         late=Lateness(),

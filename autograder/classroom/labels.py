@@ -58,8 +58,8 @@ class HandIn:
     submitters: tuple[Submitter, ...] = ()
     # The download's name for one of its files, which Canvas takes back as feedback.
     canvas_file: str = ""
-    # What follows "assignsubmission_file" in Moodle's name: older versions add an underscore.
-    moodle_ending: str = ""
+    # The folder that Moodle takes back as feedback. Older versions end it with an underscore.
+    moodle_folder: str = ""
 
     def add(self, other: "HandIn") -> None:
         """Take in more of the same person's files."""
@@ -99,7 +99,8 @@ def from_lms(
         id, parts = found["id"] or found["name"], {part: found["file"]}
         label = f"{found['name']}_{id}" if found["id"] else id
         ending = "_" if found["file"] or name.endswith("_") else ""
-        return HandIn(label, id, "moodle", found["name"], parts=parts, moodle_ending=ending)
+        folder = moodle_folder(found["name"], id, ending) if found["id"] else ""
+        return HandIn(label, id, "moodle", found["name"], parts=parts, moodle_folder=folder)
     if found := _BRIGHTSPACE.fullmatch(name):
         time = f"{found['date']} {found['hour']}:{found['minute']}{found['half'] or ''}"
         label = f"{found['id']} - {found['name']}"
@@ -125,6 +126,12 @@ def from_lms(
     return _canvas(part, name, known)
 
 
+def moodle_folder(name: str, number: str, ending: str) -> str:
+    """Name a folder of feedback. Moodle goes by the number, which follows the first underscore."""
+    name = re.sub(r'[_/\\:*?"<>|]|^\.', " ", name).strip() or "Participant"
+    return f"{name}_{number}_assignsubmission_file{ending}"
+
+
 def _attempt(hand_in: HandIn, part: str, own_name: str, time: str) -> HandIn:
     hand_in.parts, hand_in.time = {part: own_name}, time
     try:
@@ -142,10 +149,15 @@ def _canvas(part: str, name: str, known: IsKnown) -> HandIn | None:
         if found and who and (not who.replace("_", "").isdigit() or known(found["id"])):
             hand_in = HandIn(f"{who}_{found['id']}", found["id"], "canvas", who)
             hand_in.marked_late, hand_in.parts = bool(found["late"]), {part: found["file"] or name}
-            hand_in.canvas_file = name if found["file"] else ""
+            hand_in.canvas_file = _without_numbers(who) + name[start:] if found["file"] else ""
             readings.append(hand_in)
     # An id has more digits than a group's number, as a rule.
     return min(readings, key=lambda h: (not known(h.id), len(h.id) < 3), default=None)
+
+
+def _without_numbers(who: str) -> str:
+    """Canvas takes the first number between underscores for the user, so team_1 cannot go back."""
+    return re.sub(r"(?<![^_])(?=\d+(?:_|$))", "n", who)
 
 
 def _loose(stem: str, modules: Collection[str]) -> re.Match[str] | None:

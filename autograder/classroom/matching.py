@@ -9,6 +9,8 @@ from autograder.classroom.people import fold
 from autograder.classroom.roster import Student
 
 _SETTLE = "Settle it with `autograder class match`."
+# Larger groups are taken for tutorials, in which one early hand-in must not mark everybody.
+_LARGEST_TEAM = 6
 
 
 @dataclass
@@ -118,7 +120,8 @@ class _Matcher:
         groups = [members for members in groups if len(members) > 1]
         handed = [list({id(h): h for m in g for h in m.hand_ins}.values()) for g in groups]
         counts = [len(hand_ins) for hand_ins in handed if hand_ins]
-        if not always and 2 * counts.count(1) <= len(counts):
+        are_teams = all(len(members) <= _LARGEST_TEAM for members in groups)
+        if not always and not (are_teams and 2 * counts.count(1) > len(counts)):
             return
         for members, hand_ins in zip(groups, handed):
             team = members[0].student.group

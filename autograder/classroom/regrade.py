@@ -83,7 +83,7 @@ def log_run(
 
 def _notes(course: Course, run: Run, matches: list[Match], has_roster: bool) -> tuple[str, ...]:
     if not has_roster and any(entry.participant for entry in run.entries):
-        return ("For Moodle's uploads, give its grading worksheet as the --roster.",)
+        return ("For the upload of marks to Moodle, give its grading worksheet as the --roster.",)
     if find_assignment(course, run.assignment).groups is not None:
         return ()
     if any(match.inferred for match in matches):

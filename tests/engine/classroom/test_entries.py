@@ -159,3 +159,9 @@ def test_an_emptied_gradebook_is_refused(grade_class, do, out):
     assert "is empty, though grades.csv" in grade_class({"a/stats.py": NOTHING}, refused=True)
     assert "is empty" in do("report", refused=True)
     assert scores(out) == {"a": "3"}
+
+
+def test_an_early_hand_in_does_not_mark_a_whole_tutorial(grade_class, out):
+    roster = "id,group\n" + "".join(f"s{n},Monday\n" for n in range(12))
+    assert "marked alone" in grade_class({"s0/stats.py": RIGHT}, roster)
+    assert [id for id, score in scores(out).items() if score] == ["s0"]

@@ -133,12 +133,21 @@ def test_a_moodle_group_s_number_is_no_participant_s(grade_class, do, out):
     assert scores(out) == {"a": "", "b": "3", "c": "3", "Gone_8": "1"}
     do("adjust", "c", "-1", "--reason=a private matter")
     assert uploaded(out) == ["", "60", "40"]
-    pages = unzipped(out / "moodle-feedback.zip")
-    assert [name.split("_")[1] for name in pages] == ["8", "9"]
-    assert [b"2 / 3" in page for page in pages.values()] == [False, True]
+    # Moodle reads this number as the group's too, and gives the page to every member.
+    ((name, page),) = unzipped(out / "moodle-feedback.zip").items()
+    assert name == "Team B_7_assignsubmission_file/feedback.html"
+    assert b"Team_B" in page and not re.search(rb"Student [ABC]|Adjusted|2 / 3", page)
 
     assert "give its grading worksheet" in grade_class(files)
-    assert not (out / "moodle-feedback.zip").exists()
+    assert list(unzipped(out / "moodle-feedback.zip")) == [name]
+
+
+def test_an_older_moodle_gives_each_member_a_copy(grade_class, out):
+    sheet = worksheet({"Group": "Red"}, {"Group": "Red"}, {"Group": "Blue"})
+    files = {f"Red-{name}": text for name, text in folders(RIGHT, RIGHT).items()}
+    grade_class(files, sheet)
+    assert scores(out) == {"a": "3", "b": "3", "c": ""}
+    assert [name.split("_")[1] for name in unzipped(out / "moodle-feedback.zip")] == ["7", "8"]
 
 
 def test_canvas_s_late_flag_costs_a_day_until_a_time_is_given(grade_class, do, out):
@@ -170,7 +179,9 @@ def test_a_canvas_group_gets_one_mark_and_one_shared_page(grade_class, do, out, 
     grade_class({name: NOTHING}, CANVAS)
     do("override", "101", "2.71", "--reason=x")
     assert scores(out) == {"101": "2.71", "102": "1", "103": ""}
-    (text,) = unzipped(out / "canvas-feedback.zip").values()
+    ((back, text),) = unzipped(out / "canvas-feedback.zip").items()
+    # Canvas takes the first two numbers for the user and the file.
+    assert [piece for piece in back.split("_") if piece.isdigit()] == ["102", "55"]
     assert b"mean: 0 / 2" in text
     assert not re.search(rb"2\.71|10[12]|Student", text)
 
