@@ -41,6 +41,7 @@ _FOR_WORKFLOWS = (
     "github/actions.py",
     "github/api.py",
     "github/check.py",
+    "github/start.py",
 )
 _INSTRUCTOR_IMPORT = re.compile(rb"(from|import) autograder\.(authoring|classroom|gradescope)\b")
 

@@ -49,9 +49,9 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     # What Canvas and Moodle know the hand-in by, for sending feedback back.
     canvas_file: str = ""
     participant: str = ""
+    moodle_folder: str = ""
     # The key of the work as cut into answers, for review.
     answers: str = ""
-    moodle_folder: str = ""
     # A new engine's lower marking of the same work, which waits for `class confirm`.
     proposed: "Entry | None" = None
 

@@ -10,6 +10,7 @@ from autograder.classroom.download import Download
 from autograder.classroom.entries import with_marking_of
 from autograder.classroom.folder import assignment_folder
 from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.in_force import modules_of
 from autograder.classroom.marks import derive, find_assignment
 from autograder.classroom.matching import Match
 from autograder.classroom.people import Roll, fold
@@ -35,7 +36,7 @@ def follow_renames(course: Course, book: Gradebook) -> list[str]:
     for name in named.keys() - logged if runs else ():
         with suppress(InputError):  # its modules are not written yet
             modules = {exercise.module for exercise in course.select(named[name].modules)}
-            pairs += [(run.assignment, name) for run in runs if _modules(run) == modules]
+            pairs += [(r.assignment, name) for r in runs if modules_of(r.points) == modules]
     olds, news = [old for old, _ in pairs], [new for _, new in pairs]
     certain = sorted((old, new) for old, new in pairs if olds.count(old) == news.count(new) == 1)
     for old, new in certain:
@@ -43,10 +44,6 @@ def follow_renames(course: Course, book: Gradebook) -> list[str]:
         with suppress(OSError):  # the files are written again in any case
             assignment_folder(book.folder, old).rename(assignment_folder(book.folder, new))
     return [f"The assignment {old} is now {new}, and keeps its entries." for old, new in certain]
-
-
-def _modules(run: Run) -> set[str]:
-    return {id.partition(".")[0] for id in run.points}
 
 
 def chosen_owners(book: Gradebook, assignment: str) -> dict[str, tuple[str, ...]]:

@@ -14,6 +14,7 @@ from autograder.classroom.records import Reported, Run
 from autograder.classroom.review.findings import write_findings
 from autograder.classroom.sheet import Sheet
 from autograder.classroom.summary import summarise
+from autograder.classroom.totals_report import report_totals
 from autograder.classroom.uploads import Uploads
 from autograder.course import Course
 from autograder.errors import InputError
@@ -40,8 +41,6 @@ def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path 
         others = report_moved(course, book, derive_term(course, book), out)
         moved = (moved or []) + others if others else moved
     if (out / "totals.csv").exists() and run.assignment and not sheet.partial:
-        from autograder.classroom.totals_report import report_totals
-
         try:
             report_totals(course, book, out)
             written += [out / "totals.csv", out / "totals.html"]

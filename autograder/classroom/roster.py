@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.classroom.lms import CANVAS_COLUMNS, MOODLE_COLUMNS, moodle_number
-from autograder.classroom.people import fold as fold
+from autograder.classroom.people import fold
 from autograder.classroom.tables import readings
 from autograder.classroom.times import with_one_order
 from autograder.errors import InputError

@@ -39,7 +39,9 @@ def assignment_for(course: Course, submissions: Path) -> str:
 
 
 @dataclass
-class Grading:
+class ClassRun:
+    """One `class grade`. Its processes start only when there is something to test."""
+
     course: Course
     assignment: str
     exercises: Sequence[Exercise]
@@ -49,9 +51,9 @@ class Grading:
     scheduler: str | None = None
     # The folder that keeps each module's results, so that only what has changed is tested again.
     reuse: Path | None = None
+    force: bool = False
     # Called as each student is dealt with.
     advance: Callable[[], None] = lambda: None
-    force: bool = False
     graded: int = 0
     # Why the grader failed, by the key that the result would have had.
     faults: dict[str, str] = field(default_factory=dict)

@@ -1,9 +1,7 @@
 """Commands for a whole class."""
 
-import shutil
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +14,9 @@ from autograder.cli.options import (
     no_sandbox_option,
     only_option,
 )
-from autograder.errors import GraderFault, InputError
-from autograder.text import printable
 
 if TYPE_CHECKING:
     from autograder.classroom.decisions import Desk
-    from autograder.classroom.gradebook import Gradebook
-    from autograder.course import Course
 
 _PATH = click.Path(path_type=Path)
 reason_option = click.option("--reason", required=True, help="Kept, and not shown to the student.")
@@ -67,70 +61,15 @@ def classroom() -> None:
 @click.option("--force", is_flag=True, help="Test every submission again, changed or not.")
 @no_sandbox_option
 @results_options
-def grade(
-    submissions: Path,
-    roster: Path | None,
-    only: tuple[str, ...],
-    jobs: int | None,
-    scheduler: str | None,
-    force: bool,
-    no_sandbox: bool,
-    out: Path,
-    assignment: str | None,
-    nbgrader: Path | None,
-) -> None:
+def grade(no_sandbox: bool, **options: Any) -> None:
     """Mark every submission, and write marks, feedback and a report.
 
     SUBMISSIONS holds a folder or zip for each student, or is an LMS's bulk
     download, or nbgrader's submitted/. A rerun grades only what changed.
     """
-    from autograder.classroom.decisions import check_open
-    from autograder.classroom.download import Download
-    from autograder.classroom.folder import FILE, MODULE_CACHE, check_folder, make_folder
-    from autograder.classroom.gradebook import open_gradebook
-    from autograder.classroom.marks import find_assignment
-    from autograder.classroom.matching import match
-    from autograder.classroom.nbgrader import check_nbgrader
-    from autograder.classroom.regrade import chosen_owners, follow_renames, log_run
-    from autograder.classroom.report import report
-    from autograder.classroom.roster import class_list
-    from autograder.classroom.run import Grading, assignment_for
-    from autograder.sandbox.host.private import keep_private
+    from autograder.classroom import commands
 
-    course = find_course()
-    keep_private(submissions, out, roster or out, nbgrader or out)
-    name = assignment or assignment_for(course, submissions)
-    settings = find_assignment(course, name)
-    exercises = course.select(only or settings.modules)
-    narrowed = bool(only) and (not name or exercises != course.select(settings.modules))
-    listed = class_list(roster, settings.groups, course.root)
-    check_folder(out)
-    if nbgrader:
-        check_nbgrader(nbgrader)
-    download = Download(submissions, course.modules, [out, roster or out], listed.ids())
-    size = max(len(download.hand_ins), len(listed.students))
-    grading = Grading(course, name, exercises, narrowed, guards(no_sandbox), jobs, scheduler)
-    grading.force, grading.reuse = force, None if force else out / MODULE_CACHE
-    with closing(download), closing(grading), _progress(size) as grading.advance:
-        if not (out / FILE).exists():
-            grading.start(size)  # with no sandbox, nothing is written
-        make_folder(out)
-        with open_gradebook(out, _say_waiting) as book:
-            _say(follow_renames(course, book))
-            if not narrowed:
-                check_open(book, name)
-            if force:  # or a later run could bring an earlier result back
-                shutil.rmtree(out / MODULE_CACHE, ignore_errors=True)
-            students, groups = listed.students or None, settings.groups
-            chosen = chosen_owners(book, name)
-            shared = None if groups is None else bool(groups)
-            matches = match(download.hand_ins, students, chosen, shared, download.digest)
-            run = grading.run(download, matches, book)
-            run = log_run(course, book, run, download, listed, matches)
-            summary = report(course, book, run, out, nbgrader)
-    click.echo(f"{summary}\n\nSubmissions tested in this run: {grading.graded}.")
-    if grading.faults:
-        raise GraderFault("The grader failed on some submissions. Run this again to retry them.")
+    commands.grade(find_course(), guards(no_sandbox), **options)
 
 
 @classroom.command()
@@ -263,10 +202,9 @@ def report(**where: Any) -> None:
 @course_option
 def log(out: Path, assignment: str | None) -> None:
     """List all that was entered by hand, with its date."""
-    from autograder.classroom.history import history
+    from autograder.classroom import commands
 
-    with _opened(out) as (_, book):
-        _say(history(book, assignment) or ["Nothing was entered by hand."])
+    commands.log(find_course(), out, assignment)
 
 
 @classroom.command()
@@ -281,16 +219,9 @@ def log(out: Path, assignment: str | None) -> None:
 @course_option
 def totals(also: tuple[Path, ...], out: Path) -> None:
     """Add up the term's marks, as totals.csv and totals.html."""
-    from autograder.classroom import decisions
-    from autograder.classroom.marks import derive_term
-    from autograder.classroom.report import report_moved
-    from autograder.classroom.totals_report import report_totals
+    from autograder.classroom import commands
 
-    with _opened(out) as (course, book):
-        if also:
-            decisions.take_in(book, also)
-        moved = report_moved(course, book, derive_term(course, book), out)
-        click.echo(report_totals(course, book, out, moved))
+    commands.totals(find_course(), out, also)
 
 
 @classroom.command()
@@ -301,12 +232,9 @@ def totals(also: tuple[Path, ...], out: Path) -> None:
 @course_option
 def withdraw(student: str, undo: bool, reason: str, out: Path) -> None:
     """Record that a student has left the course, and so has no total."""
-    from autograder.classroom import decisions
-    from autograder.classroom.totals_report import report_totals
+    from autograder.classroom import commands
 
-    with _opened(out) as (course, book):
-        decisions.withdraw(book, student, not undo, reason)
-        click.echo(report_totals(course, book, out))
+    commands.withdraw(find_course(), out, student, not undo, reason)
 
 
 @classroom.command()
@@ -316,89 +244,14 @@ def withdraw(student: str, undo: bool, reason: str, out: Path) -> None:
 @click.option("--export", type=_PATH, metavar="FILE", help="Write the questions' marks as CSV.")
 @click.option("--import", "source", type=_PATH, metavar="FILE", help="Take in such a file.")
 @results_options
-def review(
-    marker: str | None,
-    names: bool,
-    port: int,
-    export: Path | None,
-    source: Path | None,
-    **where: Any,
-) -> None:
+def review(**options: Any) -> None:
     """Mark by hand in a browser, and look at groups of wrong answers and at similar work."""
-    from getpass import getuser
+    from autograder.classroom import commands
 
-    from autograder.classroom.review import exchange
-    from autograder.classroom.review.store import Store
-
-    if not (export or source):
-        try:
-            from autograder.classroom.review.app import serve
-        except ImportError:
-            raise InputError("The app needs an extra: pip install -e '.[review]'.") from None
-    with reporting(**where, changes=bool(source)) as desk:
-        store = Store(desk.course, desk.book, desk.run, printable(marker or getuser()), names)
-        _say([exchange.take_in(store, desk.book, source)] if source else [])
-        _say([exchange.write_out(store.now, export)] if export else [])
-    if not (export or source):
-        serve(store, port, lambda address: click.echo(f"\nOpen {address}\nCtrl-C stops the app."))
-        with reporting(store.out, store.now.run.key, where["nbgrader"], changes=False):
-            pass
+    commands.review(find_course(), **options)
 
 
-@contextmanager
-def _opened(out: Path) -> Iterator[tuple["Course", "Gradebook"]]:
-    from autograder.classroom.folder import FILE
-    from autograder.classroom.gradebook import open_gradebook
-    from autograder.classroom.regrade import follow_renames
+def reporting(**options: Any) -> AbstractContextManager["Desk"]:
+    from autograder.classroom import commands
 
-    course = find_course()
-    if not (out / FILE).is_file():
-        raise InputError(f"{out} has no gradebook. Run `autograder class grade`, or give --out.")
-    with open_gradebook(out, _say_waiting) as book:
-        _say(follow_renames(course, book))
-        yield course, book
-
-
-@contextmanager
-def reporting(
-    out: Path, assignment: str | None, nbgrader: Path | None, changes: bool = True
-) -> Iterator["Desk"]:
-    """Open the latest run for decisions, and afterwards write out its marks."""
-    from autograder.classroom.decisions import Desk, check_open
-    from autograder.classroom.nbgrader import check_nbgrader
-    from autograder.classroom.records import Run
-    from autograder.classroom.report import report
-
-    if nbgrader:
-        check_nbgrader(nbgrader)
-    with _opened(out) as (course, book):
-        if (run := book.latest(Run, assignment)) is None:
-            raise InputError(f"{out} has no marks for {assignment or 'any assignment'} yet.")
-        if changes:
-            check_open(book, run.assignment)
-        desk = Desk(course, book, run)
-        yield desk
-        click.echo(report(course, book, desk.run, out, nbgrader))
-
-
-def _say(lines: list[str]) -> None:
-    for line in lines:
-        click.echo(printable(line))
-
-
-def _say_waiting() -> None:
-    click.echo("Another run is using this gradebook. Waiting for it to finish.", err=True)
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Preparing the tests", total=None)
-        yield lambda: bar.update(task, advance=1, total=total, description="Grading")
+    return commands.reporting(find_course(), **options)

@@ -10,7 +10,7 @@ from autograder.cli.options import course_option, find_course
 _FOLDER = click.Path(path_type=Path)
 _MINUTES = click.FloatRange(min=0, max=10_000, min_open=True)
 # Seconds to wait for rate limits. A workflow pays for them, and its next run carries on anyway.
-_WORKFLOW_PATIENCE, _OWN_PATIENCE = 600, 4 * 3600
+_WORKFLOW_PATIENCE = 600
 
 
 @click.group()
@@ -29,25 +29,9 @@ def collect(repository: str | None, roster: Path | None, before: str | None, out
 
     It comes from the forks of REPOSITORY, or from the repositories that the roster names.
     """
-    from autograder.classroom.roster import read_roster
-    from autograder.errors import InputError
-    from autograder.github.api import GitHub, repository_name
-    from autograder.github.collect import Collector, last_second
-    from autograder.text import printable
+    from autograder.github.collect import collect
 
-    course = find_course()
-    base = repository_name(repository) if repository else None
-    students = read_roster(roster) if roster else []
-    deadline = last_second(before) if before is not None else None
-    collected, failed = 0, []
-    with GitHub(_OWN_PATIENCE) as client:
-        for outcome in Collector(client, course, out, deadline).collect(base, students):
-            click.echo(printable(f"{outcome.name}: {outcome.text}"))
-            collected += outcome.collected
-            failed += [outcome.name] * outcome.failed
-    click.echo(f"Collected {collected} in {out}.")
-    if failed:
-        raise InputError(f"Not collected, for the reasons above: {', '.join(failed)}.")
+    collect(find_course(), repository, roster, before, out)
 
 
 @github.command()
@@ -109,12 +93,8 @@ def comment(repository: str, reports: Path) -> None:
 @click.argument("repository")
 def start(repository: str) -> None:
     """Run the grading workflow of the instructor's REPOSITORY now."""
-    from autograder.github.api import GitHub, Repository, repository_name
+    from autograder.github.api import GitHub, repository_name
+    from autograder.github.start import start
 
-    path = f"/repos/{repository_name(repository)}"
     with GitHub(patience=120) as client:
-        branch = client.get(path, Repository).default_branch
-        client.request(
-            "POST", f"{path}/actions/workflows/grade.yml/dispatches", json={"ref": branch}
-        )
-    click.echo("Grading was asked for.")
+        start(client, repository_name(repository))

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from autograder.classroom.roster import Student, fold
+from autograder.classroom.people import fold
+from autograder.classroom.roster import Student
 from autograder.errors import InputError
 from autograder.github.api import GitHub, Pull, Refused, Repository
 

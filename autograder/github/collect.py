@@ -10,7 +10,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from autograder.classroom.roster import Student, fold
+import click
+
+from autograder.classroom.people import fold
+from autograder.classroom.roster import Student, read_roster
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.errors import InputError, Missing, NoMark
@@ -20,10 +23,13 @@ from autograder.github.history import Tip, branch_tips, pull_tips
 from autograder.github.timing import begun_modules, module_times
 from autograder.github.work import Downloader, Work
 from autograder.submission.reader import as_submission
+from autograder.text import printable
 
 FORMAT = 1
 RECORD, TIMESTAMP = "submission.json", "timestamp.txt"
 SET_ASIDE = ".replaced"
+# Seconds that it may wait for rate limits, since the instructor runs it and pays nothing.
+_PATIENCE = 4 * 3600
 _FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f/\\:*?"<>|]{1,100}')
 
 
@@ -41,6 +47,24 @@ class _Choice:
     repository: str
     tip: Tip
     work: Work
+
+
+def collect(
+    course: Course, repository: str | None, roster: Path | None, before: str | None, out: Path
+) -> None:
+    """Gather the class's work, saying what became of each student's."""
+    base = repository_name(repository) if repository else None
+    students = read_roster(roster) if roster else []
+    deadline = last_second(before) if before is not None else None
+    collected, failed = 0, []
+    with GitHub(_PATIENCE) as github:
+        for outcome in Collector(github, course, out, deadline).collect(base, students):
+            click.echo(printable(f"{outcome.name}: {outcome.text}"))
+            collected += outcome.collected
+            failed += [outcome.name] * outcome.failed
+    click.echo(f"Collected {collected} in {out}.")
+    if failed:
+        raise InputError(f"Not collected, for the reasons above: {', '.join(failed)}.")
 
 
 def read_deadline(text: str) -> datetime:

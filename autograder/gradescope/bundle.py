@@ -4,8 +4,10 @@ import io
 import re
 import stat
 import zipfile
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -17,6 +19,7 @@ from autograder.authoring.project import (
     student_project,
     used_libraries,
 )
+from autograder.classroom.marks import find_assignment
 from autograder.course import Course
 from autograder.course.files import Files, graded_files, read_files
 from autograder.errors import InputError
@@ -29,10 +32,37 @@ _SCRIPTS = ("setup.sh", "run_autograder")
 _RUN_THERE = ("__init__.py", "__main__.py", "plan.py", "results.py")
 
 
-def write_zip(course: Course, chosen: plan.Plan, path: Path) -> None:
+def make(
+    course: Course, path: Path, only: Sequence[str], assignment: str | None, **choices: Any
+) -> str:
+    """Write the zip, and return what to tell the instructor. `choices` are the plan's."""
+    if path.suffix.lower() != ".zip":
+        raise InputError(f"The file's name must end in .zip, as in {path.stem}.zip.")
+    if not course.has_solutions:
+        raise InputError("This is a student's copy of the course, which has no hidden tests.")
+    modules = find_assignment(course, assignment or "").modules
+    exercises = course.select(only or modules)
+    chosen = plan.Plan(exercises=tuple(exercise.id for exercise in exercises), **choices)
+    _write_zip(course, chosen, path)
+    points = sum(exercise.points for exercise in exercises)
+    lines = [
+        f"Wrote {path}. Keep it private: it holds the solutions and the hidden tests.",
+        f"Exercises: {len(exercises)}. On Gradescope, set Autograder Points to {points:g}.",
+    ]
+    lines += [
+        f"Left out: {module.name}.{name}, marked by hand out of {question.points:g}."
+        for module in course.modules.values()
+        for name, question in module.by_hand(exercises).items()
+    ]
+    if (memory := chosen.student_memory_mb(course)) < course.settings.limits.memory_mb:
+        lines.append(f"Student code may use {memory:g} MB of memory there; --memory gives it more.")
+    return "\n".join(lines)
+
+
+def _write_zip(course: Course, chosen: plan.Plan, path: Path) -> None:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
-        for name, content in sorted(contents(course, chosen).items()):
+        for name, content in sorted(_contents(course, chosen).items()):
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3  # Unix, so that the mode counts, wherever the zip is made
             entry.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
@@ -44,7 +74,7 @@ def write_zip(course: Course, chosen: plan.Plan, path: Path) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def contents(course: Course, chosen: plan.Plan) -> Files:
+def _contents(course: Course, chosen: plan.Plan) -> Files:
     graded = graded_files(course.root) | read_files(course.root, "pyproject.toml")
     engine = student_engine() | {"pyproject.toml": student_project(course, graded)}
     engine |= {f"autograder/gradescope/{n}": (_HERE / n).read_bytes() for n in _RUN_THERE}

@@ -96,7 +96,7 @@ def test_one_assignment_never_replaces_another_s_files(grade_class, out, setting
     files = {"one_LATE_101_1_stats.py": RIGHT}
     grade_class(files)
     before, upload = own_files("week"), (out / "canvas.csv").read_text()
-    assert "2.7" in upload and len(before) == 6
+    assert "2.7" in upload and len(before) == 8
     assert "no upload" in grade_class(files, None, "--only=stats", assignment=None)
     assert (out / "canvas.csv").read_text() == upload
     settings.write_text(
