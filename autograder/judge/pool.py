@@ -72,6 +72,7 @@ class Pool:
         self.setup = setup
         self.size = size
         self._processes = self._start() if size > 1 else None
+        self._waiting: list[Future[Any]] = []
 
     def _start(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(self.size, multiprocessing.get_context("spawn"), _follow_parent)
@@ -82,11 +83,13 @@ class Pool:
             future.set_result(job(self.setup, *arguments))
             return future
         try:
-            return self._processes.submit(job, self.setup, *arguments)
+            future = self._processes.submit(job, self.setup, *arguments)
         except BrokenExecutor:
             self._processes.shutdown()
             self._processes = self._start()
-            return self._processes.submit(job, self.setup, *arguments)
+            future = self._processes.submit(job, self.setup, *arguments)
+        self._waiting = [*(other for other in self._waiting if not other.done()), future]
+        return future
 
     def for_each_module(
         self, job: Callable[..., T], exercises: Sequence[Exercise], *arguments: object
@@ -99,7 +102,9 @@ class Pool:
 
     def close(self) -> None:
         if self._processes:
-            self._processes.shutdown(wait=False, cancel_futures=True)
+            # Python may print a traceback if it exits while a pool is still shutting down.
+            is_idle = all(future.done() for future in self._waiting)
+            self._processes.shutdown(wait=is_idle, cancel_futures=True)
         close_judge()
 
 

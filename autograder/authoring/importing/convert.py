@@ -5,9 +5,11 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from xml.etree import ElementTree
 
 import tomlkit
@@ -19,7 +21,9 @@ from autograder.authoring.importing.source import Cell, parse_cell, read_cells, 
 from autograder.authoring.importing.suites import Test, find_tests, write_suite
 from autograder.authoring.scaffold import check_module_name
 from autograder.course import Course, files
-from autograder.errors import InputError
+from autograder.errors import GraderFault, InputError
+from autograder.judge.suites import Suites
+from autograder.judge.trivial import bar_for
 from autograder.submission.imports import LIBRARIES
 
 _MODULE_FILES = (
@@ -72,6 +76,7 @@ def import_notebooks(course: Course, path: Path, name: str | None = None) -> lis
             for test, why in failing.items():
                 draft.give_up(test.cell, f"does not pass on the solution here ({why})")
             tests = [test for test in tests if test not in failing]
+        _allow_weak_tests(Course.find(course.root), draft)
     return drafts
 
 
@@ -231,6 +236,21 @@ def _settings(draft: Draft, tests: list[Test], solution: Solution, title: str, o
             questions[name] = {"points": cell.points, "prompt": text}
     table = {"title": title, "order": order, "exercises": exercises}
     return tomlkit.dumps(table | {"questions": questions} if questions else table)
+
+
+def _allow_weak_tests(course: Course, draft: Draft) -> None:
+    """Keep the marks as nbgrader gives them where hidden tests are too few, and say so."""
+    path = course.path(files.SETTINGS, draft.name)
+    settings: Any = tomlkit.parse(path.read_text(encoding="utf-8"))
+    with closing(Suites(course)) as suites, suppress(GraderFault):  # which `verify` then reports
+        for exercise in course.modules[draft.name].exercises:
+            if not exercise.allow_trivial and bar_for(suites, exercise).is_hollow:
+                settings["exercises"][exercise.name]["allow_trivial"] = True
+                draft.remarks.append(
+                    f"{exercise.name}: a constant passes its hidden tests, as it did in nbgrader, "
+                    "so it has allow_trivial = true. Give it more cases."
+                )
+    path.write_text(tomlkit.dumps(settings), encoding="utf-8", newline="\n")
 
 
 def _failing(course: Course, draft: Draft, tests: list[Test]) -> dict[Test, str]:

@@ -177,6 +177,7 @@ def _joined(parts: list[str]) -> str:
     """Join top-level blocks, with blank lines around those that are not imports."""
     text = parts[0] + "\n"
     for before, part in zip(parts, parts[1:]):
-        together = all(p.startswith(("import ", "from ")) for p in (before, part))
-        text += ("" if together else "\n" if before is parts[0] else "\n\n") + part + "\n"
+        follows_import, is_import = (p.startswith(("import ", "from ")) for p in (before, part))
+        blank_lines = 2 if not is_import else 0 if follows_import else 1
+        text += "\n" * blank_lines + part + "\n"
     return text

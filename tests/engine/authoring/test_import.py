@@ -81,13 +81,14 @@ def scores(cli, work, module):
 
 
 def test_nbgraders_example_course(course, cli):
-    done = cli("import", GUIDE / "source" / "ps1")
+    done = cli("import", GUIDE)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "problem1: 3 points are automatic, and 10 by hand" in done.stdout
-    assert "should NOT reimplement" in course.lesson("problem1").read_text()
-    assert scores(cli, GUIDE / "submitted" / "hacker", "problem1") == [2, 1]
+    assert "ps1_problem1: 3 points are automatic, and 10 by hand" in done.stdout
+    assert "squares: a constant passes its hidden tests" in done.stdout  # in ps1_autotest
+    assert "should NOT reimplement" in course.lesson("ps1_problem1").read_text()
+    assert scores(cli, GUIDE / "submitted" / "hacker", "ps1_problem1") == [2, 1]
     # nbgrader gives 1 and 0.5. Here the slip in `squares` is not charged again.
-    assert scores(cli, GUIDE / "submitted" / "bitdiddle", "problem1") == [1, 1]
+    assert scores(cli, GUIDE / "submitted" / "bitdiddle", "ps1_problem1") == [1, 1]
 
 
 def test_a_notebook_with_data_variables_a_class_and_hidden_tests(course, cli, source, hand_in):
