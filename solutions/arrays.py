@@ -21,9 +21,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from autograder.testing import inputs
+
 Array = NDArray[Any]
 
 
+def _table(rng: np.random.Generator, *sides: tuple[int, int], low: float = -9) -> Array:
+    """Random numbers, with each side's length drawn from its (least, most)."""
+    shape = [rng.integers(least, most + 1) for least, most in sides]
+    return rng.uniform(low, 9, shape).round(2)
+
+
+@inputs(lambda rng: _table(rng, (2, 4), (2, 4), (2, 4)))
 def flatten_images(images: Array) -> Array:
     """Return a table with one row for each image.
 
@@ -40,6 +49,7 @@ def flatten_images(images: Array) -> Array:
     ### END SOLUTION
 
 
+@inputs(lambda rng: _table(rng, (2, 5), (3, 6)))
 def split_table(T: Array) -> tuple[Array, Array]:
     """Return (X, y), where y is the last column of T, and X holds all the other columns.
 
@@ -57,6 +67,7 @@ def split_table(T: Array) -> tuple[Array, Array]:
     ### END SOLUTION
 
 
+@inputs(lambda rng: _table(rng, (3, 8)))
 def differences(x: Array) -> Array:
     """Return the change from each entry of x to the next: entry i is x[i + 1] - x[i].
 
@@ -73,6 +84,7 @@ def differences(x: Array) -> Array:
     ### END SOLUTION
 
 
+@inputs(lambda rng: (X := _table(rng, (3, 6), (2, 5)), rng.integers(0, X.shape[1], len(X))))
 def pick_from_rows(X: Array, columns: Array) -> Array:
     """Return one entry from each row of X: from row i, the one in column columns[i].
 
@@ -119,6 +131,7 @@ def replace_negatives(x: Array, value: float) -> Array:
     ### END SOLUTION
 
 
+@inputs(lambda rng: _table(rng, (3, 6), (2, 5)))
 def column_ranges(X: Array) -> Array:
     """Return the range of each column of X: its largest entry minus its smallest.
 
@@ -135,6 +148,7 @@ def column_ranges(X: Array) -> Array:
     ### END SOLUTION
 
 
+@inputs(lambda rng: _table(rng, (2, 5), (2, 5), low=0.1))
 def row_shares(X: Array) -> Array:
     """Return X with each entry divided by the sum of its row, so that every row adds up to 1.
 
@@ -170,6 +184,9 @@ def one_hot(labels: Array, classes: int) -> Array:
     ### END SOLUTION
 
 
+@inputs(
+    lambda rng: (_table(rng, (2, 5), (d := rng.integers(2, 5), d)), _table(rng, (2, 5), (d, d)))
+)
 def squared_distances(A: Array, B: Array) -> Array:
     """Return the table of squared distances from each row of A to each row of B.
 

@@ -20,9 +20,25 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from autograder.testing import formula, inputs
+
 Array = NDArray[Any]
 
 
+def _regression(rng: Generator, rows: int) -> tuple[Array, Array, float]:
+    """(X, y, lam), where no column of X has a mean near 0."""
+    X, y = rng.uniform(-1, 5, (rows, rng.integers(2, 5))), rng.uniform(-3, 9, rows)
+    return X.round(2), y.round(2), round(rng.uniform(0.1, 2), 2)
+
+
+def _descent(rng: Generator, *ranges: tuple[float, float]) -> tuple[Any, ...]:
+    """A gradient, a start, a setting from each range, and a number of steps."""
+    start = rng.uniform(-4, 4, rng.integers(2, 5)).round(2)
+    settings = [round(rng.uniform(low, high), 2) for low, high in ranges]
+    return formula("np.sin(x) + np.sum(x) / 4 - 1"), start, *settings, int(rng.integers(3, 9))
+
+
+@inputs(lambda rng: _regression(rng, rng.integers(5, 10)))
 def fit_ridge(X: Array, y: Array, lam: float) -> tuple[Array, float]:
     """Return the (w, b) that minimise mean((X @ w + b - y)^2) + lam * |w|^2.
 
@@ -129,6 +145,7 @@ def sgd_epoch(
     ### END SOLUTION
 
 
+@inputs(lambda rng: _descent(rng, (0.05, 0.4), (0.2, 0.9)))
 def momentum_descent(
     grad: Callable[[Array], Array], start: Array, rate: float, beta: float, steps: int
 ) -> Array:
@@ -153,6 +170,7 @@ def momentum_descent(
     ### END SOLUTION
 
 
+@inputs(lambda rng: _descent(rng, (0.1, 0.5)))
 def adam(
     grad: Callable[[Array], Array],
     start: Array,
@@ -209,6 +227,7 @@ def k_folds(n: int, k: int) -> list[tuple[Array, Array]]:
     ### END SOLUTION
 
 
+@inputs(lambda rng: (*_regression(rng, 12), int(rng.choice([3, 4, 6]))))
 def cross_validate(X: Array, y: Array, lam: float, k: int) -> float:
     """Return ridge regression's error on rows that it was not fitted to.
 

@@ -31,6 +31,7 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
     if BEGIN in stub:
         raise InputError(f"In {origin}, put each {BEGIN} on a line of its own.")
     stub = re.sub(r"\n{3,}(?=import |from )", "\n\n", stub)
+    stub = re.sub(r"(?m)^((?:import|from) .*\n)\n{2,}(?=\w+ = )", r"\1\n", stub)
     return re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
 
 

@@ -44,13 +44,6 @@ def two_tables(seed, first, second, columns):
 
 
 class TestFlattenImages:
-    @varied
-    @some
-    @given(cases(filled, (2, 4), (2, 4), (2, 4)))
-    def test_generated(self, images):
-        """Generated images"""
-        agree("flatten_images", images)
-
     def test_integers(self):
         """Images of integers"""
         agree("flatten_images", np.stack([WHOLE, -2 * WHOLE]))
@@ -62,13 +55,6 @@ class TestFlattenImages:
 
 
 class TestSplitTable:
-    @varied
-    @some
-    @given(cases(filled, (2, 5), (3, 6)))
-    def test_generated(self, T):
-        """Generated tables"""
-        agree("split_table", T)
-
     def test_integers(self):
         """A table of integers"""
         agree("split_table", WHOLE)
@@ -80,13 +66,6 @@ class TestSplitTable:
 
 
 class TestDifferences:
-    @varied
-    @some
-    @given(cases(filled, (3, 8)))
-    def test_generated(self, x):
-        """Generated series"""
-        agree("differences", x)
-
     def test_integers(self):
         """Integers, with repeats"""
         agree("differences", np.array([5, 5, -3, 8, 8, 5]))
@@ -98,13 +77,6 @@ class TestDifferences:
 
 
 class TestPickFromRows:
-    @varied
-    @some
-    @given(cases(table_and_columns, (3, 6), (2, 5)))
-    def test_generated(self, case):
-        """Generated tables and columns"""
-        agree("pick_from_rows", *case)
-
     def test_integers(self):
         """A table of integers, with one column picked throughout"""
         agree("pick_from_rows", WHOLE, np.array([3, 3, 3]))
@@ -162,13 +134,6 @@ class TestReplaceNegatives:
 
 
 class TestColumnRanges:
-    @varied
-    @some
-    @given(cases(filled, (3, 6), (2, 5)))
-    def test_generated(self, X):
-        """Generated tables"""
-        agree("column_ranges", X)
-
     def test_one_sign(self):
         """Integer columns that are all positive or all negative"""
         agree("column_ranges", WHOLE + [100, -100, 2000, -2000])
@@ -180,13 +145,6 @@ class TestColumnRanges:
 
 
 class TestRowShares:
-    @varied
-    @some
-    @given(cases(filled, (2, 5), (2, 5), low=0.1))
-    def test_generated(self, X):
-        """Generated tables"""
-        agree("row_shares", X)
-
     def test_integers(self):
         """Integer counts"""
         agree("row_shares", np.abs(WHOLE) + 1)
@@ -227,13 +185,6 @@ class TestOneHot:
 
 
 class TestSquaredDistances:
-    @varied
-    @some
-    @given(cases(two_tables, (2, 5), (2, 5), (2, 4)))
-    def test_generated(self, case):
-        """Generated points"""
-        agree("squared_distances", *case)
-
     def test_integers(self, seed):
         """Integer points, alone and mixed with floats"""
         agree("squared_distances", WHOLE, WHOLE[1:].copy())

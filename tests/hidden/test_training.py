@@ -43,11 +43,6 @@ def epoch(seed, count, size, columns):
     return *labelled_data(seed, count * size, columns), 0.1 + seed % 9 / 10, list(batches)
 
 
-def folded(seed, k, size, columns):
-    """Arguments for cross_validate, with folds of one size."""
-    return *regression_data(seed, k * size, columns), k
-
-
 def scored(seed, *counts):
     """So many hits, false alarms, misses and right rejections, with no score on the threshold."""
     rng = np.random.default_rng(seed)
@@ -58,13 +53,6 @@ def scored(seed, *counts):
 
 
 class TestFitRidge:
-    @varied
-    @some
-    @given(cases(regression_data, (5, 9), (2, 4)))
-    def test_generated(self, case):
-        """Generated data and penalties"""
-        agree("fit_ridge", *case)
-
     def test_integers(self):
         """Integer arrays, with a whole penalty and with a fraction"""
         agree("fit_ridge", WHOLE_X, WHOLE_Y, 2)
@@ -174,13 +162,6 @@ class TestSgdEpoch:
 
 
 class TestMomentumDescent:
-    @varied
-    @some
-    @given(cases(point, (2, 4)), numbers(0.05, 0.4), numbers(0.2, 0.9), st.integers(3, 8))
-    def test_generated(self, start, rate, beta, steps):
-        """Generated starts, settings and numbers of steps"""
-        agree("momentum_descent", SLOPE, start, rate, beta, steps)
-
     def test_integers(self):
         """A start that is an array of integers"""
         agree("momentum_descent", SLOPE, WHOLE_Y[:3], 0.25, 0.5, 3)
@@ -196,13 +177,6 @@ class TestMomentumDescent:
 
 
 class TestAdam:
-    @varied
-    @some
-    @given(cases(point, (2, 4)), numbers(0.1, 0.5), st.integers(3, 8))
-    def test_generated(self, start, rate, steps):
-        """Generated starts, rates and numbers of steps"""
-        agree("adam", SLOPE, start, rate, steps)
-
     def test_betas(self, seed):
         """Other values of beta1 and beta2"""
         agree("adam", SLOPE, point(seed, 3), 0.3, 5, 0.6, 0.8)
@@ -256,13 +230,6 @@ class TestKFolds:
 
 
 class TestCrossValidate:
-    @varied
-    @some
-    @given(cases(folded, (3, 4), (2, 3), (2, 3)))
-    def test_generated(self, case):
-        """Generated data, penalties and numbers of folds"""
-        agree("cross_validate", *case)
-
     def test_uneven(self, seed):
         """Folds of different sizes count equally"""
         agree("cross_validate", *regression_data(seed, 8, 2), 3)
