@@ -155,7 +155,8 @@ class Grading:
                 self.attempts[exercise.id] = second
         cases = [kind for outcome in second.outcomes for kind, _ in outcome.cases]
         is_unclear = any(other.definition != exercise.definition for other in classes)
-        if 2 * cases.count("excused") > len(cases) or (is_unclear and not second.passed):
+        still_fails = not self.attempts[exercise.id].passed
+        if 2 * cases.count("excused") > len(cases) or (is_unclear and still_fails):
             names = " and ".join(other.id for other in classes)
             self.warnings[exercise.id] = (
                 f"{exercise.id} relies on {names}, which fails, so little of it could be tested "
