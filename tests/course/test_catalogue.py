@@ -11,6 +11,7 @@ import pytest
 from autograder.authoring import variants
 from autograder.course import Course
 from autograder.course.stubs import make_stub
+from autograder.judge.derived import EXAMPLES
 from autograder.judge.judge import Judge
 from autograder.judge.properties import is_property
 from autograder.submission.program import Program
@@ -34,6 +35,15 @@ def test_docstring_examples_are_right(module):
     outcome = doctest.testmod(importlib.import_module(f"solutions.{module}"))
     assert outcome.failed == 0
     assert outcome.attempted >= len(COURSE.modules[module].exercises)
+
+
+def test_every_docstring_example_is_a_visible_test(judge):
+    for exercise in COURSE.exercises.values():
+        titles = [test.identity.title for test in judge.suites.listed(exercise, hidden=False)]
+        assert EXAMPLES in titles, exercise.id
+    for module in COURSE.modules:
+        for found in doctest.DocTestFinder().find(importlib.import_module(f"solutions.{module}")):
+            assert not any(e.options or "..." in e.want for e in found.examples), found.name
 
 
 def test_stubs_are_clean_code(tmp_path):

@@ -62,11 +62,12 @@ def test_a_visible_test_fails(grade, exercise):
     assert any(not test.passed and not test.hidden for test in result.tests)
 
 
-def test_unlikely_evidence_is_not_impossible(grade):
-    code = """
+@pytest.mark.parametrize("is_zero", ["np.isclose(total, 0)", "abs(total) < 1e-15"])
+def test_unlikely_evidence_is_not_impossible(grade, is_zero):
+    code = f"""
         def posterior(prior, likelihood):
             total = np.dot(prior, likelihood)
-            if abs(total) < 1e-15:
+            if {is_zero}:
                 raise ValueError("impossible")
             return prior * likelihood / total
     """
@@ -77,9 +78,13 @@ def test_unlikely_evidence_is_not_impossible(grade):
 
 ONE_EDGE = {
     "matrices.inverse": """
-        _any_size = inverse
         def inverse(A):
-            return _any_size(A) if A.shape != (1, 1) else np.zeros((1, 1))
+            solve(A, np.ones(len(A)))  # raises if A has no inverse
+            n = len(A)
+            def cofactor(i, j):
+                minor = np.delete(np.delete(A, i, 0), j, 1)
+                return (-1) ** (i + j) * determinant(minor) if minor.size else 0
+            return np.array([[cofactor(j, i) for j in range(n)] for i in range(n)]) / determinant(A)
     """,
     "descriptive.variance": """
         _any_kind = variance
@@ -152,6 +157,13 @@ def test_unusable_draws_are_not_blamed_on_the_seed(grade, draws):
     )
     assert result.status != "passed"
     assert "seed" not in (result.mistake or "")
+
+
+def test_a_wrong_reflected_subtraction_does_not_cost_backward(grade):
+    code = "Value.__rsub__ = lambda self, other: self - other"
+    arithmetic, backward = (grade(f"autodiff.Value.{n}", code) for n in ("arithmetic", "backward"))
+    assert 0 < arithmetic.score < arithmetic.max_score
+    assert backward.score == backward.max_score
 
 
 def test_a_wrong_value_is_listed_for_the_instructor_and_does_not_cost_the_training():
