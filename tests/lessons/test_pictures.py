@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from autograder.authoring import variants
 from autograder.course import Course
 from autograder.course.stubs import make_stub
 from autograder.study.pictures import draw, load
@@ -57,7 +56,8 @@ def test_the_starts_that_pca_allows_find_the_pictures_eigenvalues(style):
         ax = draw(COURSE.picture("pca"), load(work, "pca")).axes[0]
         return [text.get_text() for text in ax.get_legend().get_texts()]
 
-    assert legend(dict(variants.alternatives(COURSE))[style]) == legend(SOLUTIONS)
+    theirs = read_submission(COURSE.root / "tests/alternatives" / style / "pca.py", COURSE)
+    assert legend(theirs) == legend(SOLUTIONS)
 
 
 @every_module
