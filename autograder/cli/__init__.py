@@ -18,6 +18,8 @@ COMMANDS = {
     "check": "student",
     "hint": "student",
     "plot": "plot",
+    "reset": "student",
+    "solution": "student",
     "grade": "instructor",
     "verify": "instructor",
     "class": "classroom",

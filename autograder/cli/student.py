@@ -44,7 +44,8 @@ def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
                 continue
             if watch:
                 console.clear()
-            print_check(console, result, every_failure=bool(targets))
+            hinted = [id for id, exercise in course.exercises.items() if exercise.hints]
+            print_check(console, result, bool(targets), hinted)
             if watch:
                 console.print("\nWatching for changes. Press Ctrl-C to stop.")
     sys.exit(0 if passed else 1)
@@ -84,5 +85,53 @@ def hint(target: str | None) -> None:
     if len(hints) < len(exercise.hints):
         console.print("Ask again for the next hint.")
     else:
-        lesson = course.lesson(exercise.module).relative_to(course.root).as_posix()
-        console.print(f"There are no more hints. The lesson is {lesson}.")
+        lesson = course.lesson(exercise.module)
+        where = f" The lesson is {lesson.relative_to(course.root).as_posix()}."
+        console.print(f"There are no {'more ' * bool(hints)}hints.{where * lesson.is_file()}")
+
+
+@click.command()
+@click.argument("target")
+@course_option
+def reset(target: str) -> None:
+    """Take an exercise, or each exercise of a module, back to its stub.
+
+    The file as it was is kept in .saved/.
+    """
+    from autograder.study.reset import reset
+
+    course = find_course()
+    done = reset(course, course.select([target]))
+    for file, copy in done:
+        click.echo(f"Reset {target} in {file}." + f" The old text is in {copy}." * bool(copy))
+    if not done:
+        click.echo(f"{target} is as its stub already.")
+
+
+@click.command()
+@click.argument("target")
+@click.option("--anyway", is_flag=True, help="Show it, though your answer does not pass yet.")
+@course_option
+def solution(target: str, anyway: bool) -> None:
+    """Show the course's solution beside your answer, if it has been published."""
+    from autograder.feedback.terminal import open_console
+    from autograder.judge.judge import Judge
+    from autograder.sandbox.host.launch import IMITATION
+    from autograder.study.checker import own_work
+    from autograder.study.solution import print_beside, published
+
+    course = find_course()
+    exercises = course.select([target])
+    references = {exercise.module: published(course, exercise.module) for exercise in exercises}
+    work = own_work(course)
+    if not anyway:
+        with Judge(course, IMITATION, hidden=False) as judge:
+            results = judge.grade(work, exercises, quick=True).exercises
+        if failing := [result.id for result in results if result.status != "passed"]:
+            click.echo(f"Not passing yet: {', '.join(failing)}.")
+            click.echo("You learn most by finishing first. To look now, add --anyway.")
+            sys.exit(1)
+    console = open_console()
+    for exercise in exercises:
+        mine = work.sources.get(exercise.module)
+        print_beside(console, course, exercise, mine, references[exercise.module])

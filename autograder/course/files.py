@@ -14,6 +14,8 @@ SOLUTION = "solutions/{module}.py"
 STUB = "exercises/{module}.py"
 # The stub as it was released, which a student's copy needs once STUB has been filled in.
 CONTRACT = "course/stubs/{module}.py"
+# A solution that the instructor has given to the students.
+PUBLISHED = "published/{module}.py"
 NOTEBOOK = "notebooks/{module}.ipynb"
 SETTINGS = "course/{module}.toml"
 PICTURE = "course/pictures/{module}.py"
@@ -92,6 +94,7 @@ TABLE = (
     Row("docs/", Who.USED),
     Row("exercises/", Who.MADE),
     Row("notebooks/", Who.MADE),
+    Row("published/", Who.MADE),
     Row("autograder/", Who.MADE),
     Row("pyproject.toml", Who.MADE),
     Row("README.md", Who.MADE),

@@ -1,6 +1,6 @@
 """Results in a terminal. Everything is printed as `Text`, so nothing is read as markup."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from rich.console import Console
@@ -99,7 +99,8 @@ def next_exercise(result: Result) -> ExerciseResult | None:
     return min(unfinished, key=lambda e: e.status == "not_started", default=None)
 
 
-def print_check(console: Console, result: Result, every_failure: bool) -> None:
+def print_check(console: Console, result: Result, every_failure: bool, hinted: Collection[str] = ()) -> None:
+    """Show progress, and what to do next. `hinted` names the exercises that have hints."""
     if every_failure:
         table = Table.grid(padding=(0, 2))
         for exercise in result.exercises:
@@ -122,4 +123,5 @@ def print_check(console: Console, result: Result, every_failure: bool) -> None:
         console.print(
             f"Next: {upcoming.id}" + (f" in {upcoming.file}{line}" if upcoming.file else "")
         )
+    if upcoming and upcoming.id in hinted:
         console.print(f"Stuck? autograder hint {upcoming.id}")

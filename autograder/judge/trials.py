@@ -29,6 +29,7 @@ _CASES_PER_TEST = 10
 # With less time than this left for the whole run, it is kept for the marks.
 _SPARE_SECONDS = 60
 _FLOAT_ERRORS = "__import__('numpy').seterr(divide='{0}', invalid='{0}', over='{0}')"
+_NO_RESULT = (TIMEOUT, UNSEEN, UNUSABLE)
 _ABOUT_ERRORS = ("not_raised", "wrong_error")
 
 
@@ -57,13 +58,27 @@ class Trials:
             probes = [p for p in probes if not p.right.raised or same_result(p.seen, p.right)]
         self._visible, self._probes = visible, probes
         self._case = _cut_down(self._first, 0) if self._first else None
+        first = self._first.failure if self._first else None
+        self._crash = first.detail.partition(":")[0] if first else self._probe and self._probe.seen.raised
         self._effort = self._passes = self._allowed = 0
         self._weight = 1
         self._is_lost = False
 
-    def failure_on_a_probe(self) -> Failure | None:
-        if not self._probe or self._probe.seen.raised in (TIMEOUT, UNSEEN, UNUSABLE):
+    def failure_with(self, definitions: str) -> Failure | None:
+        if not (self._case or (self._probe and self._probe.seen.raised not in _NO_RESULT)):
             return None
+        self._redefine(definitions, sys.maxsize)
+        failure = self._runner.run(self._case).failure if self._case else self._probe_failure()
+        self._passes = max(self._passes, self._redefine("", 0))
+        return failure
+
+    def strictly(self) -> Failure | None:
+        failure = self.failure_with(_FLOAT_ERRORS.format("raise"))
+        self._redefine(_FLOAT_ERRORS.format("warn"), 0)
+        return failure if failure and failure.detail.startswith("FloatingPointError") else None
+
+    def _probe_failure(self) -> Failure | None:
+        assert self._probe
         bind(self._remote)
         self._remote.begin_test()
         try:
@@ -73,19 +88,6 @@ class Trials:
         except Exception as error:
             return explain_probe(error, self._probe.right.raised, self._remote)
         return explain_probe(None, self._probe.right.raised, self._remote)
-
-    def fails_afresh(self, definitions: str) -> bool:
-        self._redefine(definitions, sys.maxsize)
-        fails = not self._passes_case()
-        self._passes = self._redefine("", 0)
-        return fails
-
-    def strictly(self) -> Failure | None:
-        assert self._case
-        self._redefine(_FLOAT_ERRORS.format("raise"), 0)
-        failure = self._runner.run(self._case).failure
-        self._redefine(_FLOAT_ERRORS.format("warn"), 0)
-        return failure if failure and failure.detail.startswith("FloatingPointError") else None
 
     def share_fixed(self, definitions: str) -> float | None:
         effort = self._effort + _PER_MESSAGE * self._worker.messages
@@ -110,6 +112,8 @@ class Trials:
         calls = [probe.call for probe in self._probes]
         for (_, before, right), after in zip(self._probes, observe(calls, self._remote)):
             changes.append((same_result(before, right), same_result(after, right)))
+            if after.raised and after.raised == self._crash != right.raised:
+                return 0  # the edit has only dodged the crash
         self._note_calls(len(calls))
         fixed = changes.count((False, True))
         # One probe alone is too easily put right by chance.
@@ -140,7 +144,7 @@ class Trials:
     def _redefine(self, text: str, passes: int) -> int:
         """Run a text in the module, and allow it some passes. Give the number made until now."""
         self._remote.begin_test()
-        left = None
+        left, text = None, f"from __future__ import annotations\n{text}"
         with suppress(Raised, Mismatch, Lost):
             left = self._remote.call(REDEFINE, (text.encode(errors="replace"), passes), {})
         self._is_lost |= bool(self._remote.lost)

@@ -58,7 +58,7 @@ def check(target: str) -> None:
         text = io.StringIO()
         print_exercise(Console(file=text, width=88, force_jupyter=False, no_color=True), exercise)
         stuck = f'Stuck? Run notebook.hint("{exercise.id}") in a new cell.'
-        print(text.getvalue() + stuck, file=sys.stderr)
+        print(text.getvalue() + stuck * bool(course.exercises[exercise.id].hints), file=sys.stderr)
 
 
 @_without_traceback
@@ -116,8 +116,9 @@ def _find(target: str) -> tuple[Course, list[Exercise]]:
                     course = Course(root, settings)
                     return course, course.select([target])
     raise InputError(
-        "The course's tests were not found. Keep this notebook inside the course's repository, "
-        f"or in the folder that it came in, beside the hidden folder {CARRIED_COURSE}."
+        "The course's tests were not found. Run the notebook's set-up cell. If it has none, keep "
+        "it inside the course's repository, or in the folder that it came in, beside the hidden "
+        f"folder {CARRIED_COURSE}."
     )
 
 
@@ -138,7 +139,10 @@ def _saved_work(course: Course, wanted: Iterable[str]) -> dict[str, Source]:
         # Wherever nbgrader puts an assignment's folder, the other assignments lie beside it.
         folders = [course.root.parents[1] / name for name in course.modules]
         files = [file for folder in folders if folder.is_dir() for file in list_files(folder)]
-        sources = assemble(files, course).sources
+        # A notebook that set itself up has the others in its own folder.
+        beside = [p for name in course.modules for p in course.root.parent.glob(f"{name}.*")]
+        files = files or [File(PurePosixPath(path.name), path.read_bytes) for path in beside]
+        sources = assemble(files, course).sources if files else {}
     for name in wanted:
         if name in course.modules and name not in sources:
             raise InputError(f"This notebook needs your work on {name}, which was not found.")

@@ -8,24 +8,20 @@ from typing import Protocol
 from autograder.feedback.explain import Failure
 from autograder.feedback.slips import crashes, expressions, reading, statements, steps
 from autograder.feedback.slips.code import Code, Function, quote, rewritten
-from autograder.feedback.slips.edits import Edit
+from autograder.feedback.slips.edits import Edit, but
 
 # A longer function is not edited, since each try costs time in proportion to its length.
 _MOST_NODES = 1000
 _MOST_REPEATS = 4
 # An edit must put right at least this share of all that is seen to be wrong.
 _LEAST_FIXED = 0.6
-_LAZY_ANNOTATIONS = "from __future__ import annotations\n"
 
 
 class Trials(Protocol):
     """Runs the student's code on public inputs, in a worker that has seen no others."""
 
-    def failure_on_a_probe(self) -> Failure | None:
-        """Describe the first probe that went wrong. The text is its call."""
-
-    def fails_afresh(self, definitions: str) -> bool:
-        """Whether the unedited definitions also fail when nothing has been called before."""
+    def failure_with(self, definitions: str) -> Failure | None:
+        """Run some definitions, and then the failing case. For a probe, the text is its call."""
 
     def strictly(self) -> Failure | None:
         """Repeat the failure, with NumPy raising an error where it would make NaN or infinity."""
@@ -47,11 +43,10 @@ def advise(code: Code, failure: Failure, trials: Trials, pattern: str | None) ->
     if found := _evident(code, failure):
         return found
     strict = trials.strictly() if failure.symptom == "not_finite" else None
-    if not trials.fails_afresh(_LAZY_ANNOTATIONS + code.unedited()):
+    if not trials.failure_with(code.unedited()):
         return reading.kept_between_calls(code)
     return (
-        _by_experiment(code, trials)
-        or _from_the_symptom(code, failure)
+        _with_evidence(code, failure, trials)
         or (strict and _meaning(code, strict))
         or (pattern and _at_the_result(code, pattern))
         or (None if failure.symptom == "raised" else reading.ignored_argument(code))
@@ -61,12 +56,26 @@ def advise(code: Code, failure: Failure, trials: Trials, pattern: str | None) ->
 
 def advise_from_a_probe(code: Code, trials: Trials) -> str | None:
     """Name a slip that no visible test shows, with the public call that does."""
-    failure = trials.failure_on_a_probe()
-    if not failure or not trials.fails_afresh(_LAZY_ANNOTATIONS + code.unedited()):
+    failure = trials.failure_with("")
+    if not (failure and failure.text and trials.failure_with(code.unedited())):
         return None
-    found = _evident(code, failure) or _by_experiment(code, trials)
-    found = found or _from_the_symptom(code, failure)
+    found = _evident(code, failure) or _with_evidence(code, failure, trials)
     return found and f"Try `{failure.text}`. {found}"
+
+
+def _with_evidence(code: Code, failure: Failure, trials: Trials) -> str | None:
+    if failure.symptom == "none" and code.main:
+        body = code.main.node.body
+        ending = ast.parse("raise EOFError").body[0]
+        marked = rewritten(code.main.top, {body[-1]: [but(body[-1]), ending]})
+        falls_off = (again := trials.failure_with(marked)) and again.detail == "EOFError"
+        if found := reading.returns_nothing(code, bool(falls_off)):
+            return found
+    return (
+        _by_experiment(code, trials)
+        or reading.unsound_loop(code, failure.detail if failure.symptom == "raised" else "")
+        or _from_the_symptom(code, failure)
+    )
 
 
 def whatever_it_calls(code: Code, failure: Failure) -> str | None:
@@ -104,8 +113,6 @@ def _evident(code: Code, failure: Failure) -> str | None:
 
 def _from_the_symptom(code: Code, failure: Failure) -> str | None:
     match failure.symptom:
-        case "none":
-            return reading.returns_nothing(code)
         case "not_raised":
             return reading.error_not_raised(code, failure.detail)
         case "wrong_error" if failure.place:
@@ -147,9 +154,9 @@ def _by_experiment(code: Code, trials: Trials) -> str | None:
         if text in tried:
             continue
         tried.add(text)
-        undo = rewritten(edited, {}) if edited and edited is not function.top else ""
+        undo = code.unedited() if edited is not function.top else ""
         edited = function.top
-        if (share := trials.share_fixed(_LAZY_ANNOTATIONS + undo + text)) is None:
+        if (share := trials.share_fixed(undo + text)) is None:
             break
         if share > best and share >= _LEAST_FIXED:
             best = share

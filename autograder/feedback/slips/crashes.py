@@ -85,6 +85,10 @@ _CAUSES = (
         "function's name.",
     ),
     (
+        r"^TypeError: .*'type'.*\n.*\b(list|tuple|set|dict|str)\b(?!\()",
+        r"`\1` is the name of one of Python's types, and not one of your variables.",
+    ),
+    (
         r"^TypeError: .*'(?:builtin_function_or_method|method|function)'",
         "This uses a function itself where its result is needed. Call it, with round brackets.",
     ),
@@ -131,6 +135,10 @@ _SYMPTOMS = (
         "This uses more indices than the value has axes. Print its shape.",
     ),
     (
+        r"^IndexError: (?:list|tuple|string) index out of range\n[^[]*\[(0|-1)\][^[]*$",
+        r"The sequence is empty for this input, so it has no item `[\1]`. Deal with that case first.",
+    ),
+    (
         r"^IndexError: .*(?:out of range|out of bounds)",
         "This asks for a position that does not exist. The last one is the length minus 1, and an "
         "empty sequence has none at all.",
@@ -155,8 +163,8 @@ _SYMPTOMS = (
     ),
     (
         r"^TypeError: (?:'([\w.]+)' object is not (?:iterable|subscriptable)|"
-        r"object of type '([\w.]+)' has no len)",
-        r"This treats a `\1\2` as a sequence that can be indexed, measured or looped over.",
+        r"(?:object|argument) of type '([\w.]+)' (?:has no len|is not))",
+        r"This needs a sequence, to index, measure or loop over, and gets a single `\1\2`.",
     ),
     (
         r"^TypeError: '([\w.]+)' object cannot be interpreted as an integer",

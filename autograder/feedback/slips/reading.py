@@ -2,7 +2,7 @@
 
 import ast
 
-from autograder.feedback.slips.code import Code, Function, called, names, quote
+from autograder.feedback.slips.code import Code, Function, Loop, called, names, quote
 
 _IN_PLACE = {"sort", "reverse", "append", "extend", "insert", "remove", "pop", "clear", "fill"}
 _IN_PLACE |= {"update", "add", "shuffle"}
@@ -16,6 +16,8 @@ def never_meant(code: Code) -> str | None:
             case ast.BinOp(op=ast.BitXor(), right=right) if _starts_with_a_power(right):
                 advice = "In Python `^` is not a power: it is a bitwise operation on integers."
                 return code.at(node, f"{advice} Write `**`.")
+            case ast.Expr(value=ast.Attribute(attr=method)) if method in _IN_PLACE | {"backward"}:
+                return code.at(node, f"This names `{method}` and does not call it. Add brackets.")
             case ast.BoolOp(
                 op=ast.Or(), values=[ast.Compare(ops=[ast.Eq()]), ast.Constant() as bare]
             ) if isinstance(function.parent[node], ast.If | ast.While | ast.IfExp):
@@ -76,8 +78,8 @@ def in_place_result(code: Code, line: int | None = None) -> str | None:
     return None
 
 
-def returns_nothing(code: Code) -> str | None:
-    """Explain a result of None."""
+def returns_nothing(code: Code, falls_off: bool) -> str | None:
+    """Explain a result of None. `falls_off` says that the function was seen to run past its end."""
     if not (function := code.main):
         return None
     returns = [node for node in function.nodes if isinstance(node, ast.Return)]
@@ -85,19 +87,18 @@ def returns_nothing(code: Code) -> str | None:
         prints = [node for node in function.nodes if called(node) == "print"]
         advice = "The result is None, because the function has no `return` with a value."
         if prints:
-            return code.at(prints[-1], f"{advice} Printing hands nothing back.")
+            return code.at(prints[-1], f"{advice} Printing hands nothing back: use `return`.")
         return code.at(function.node.body[-1], advice)
-    if end := _open_end(function.node.body):
+    if falls_off and (end := _open_end(function.node.body)):
         how = "the loop ends, or makes no pass" if isinstance(end, ast.For | ast.While) else ""
         how = (
             "this `if` does not hold" if isinstance(end, ast.If) else how or "it has run this line"
         )
         advice = "One path through the function returns nothing, so the result is None: no `return`"
         return code.at(end, f"{advice} is reached once {how}.")
-    for node in returns:
-        if not node.value or quote(node.value) == "`None`" or called(node.value) == "print":
-            return code.at(node, "This `return` gives None, where an answer is wanted.")
-    return None
+    empty = [n for n in returns if not n.value or quote(n.value).startswith(("`None`", "`print("))]
+    advice = "This `return` gives None, where an answer is wanted."
+    return code.at(empty[0], advice) if len(empty) == 1 else None
 
 
 def _open_end(block: list[ast.stmt]) -> ast.stmt | None:
@@ -119,20 +120,51 @@ def _open_end(block: list[ast.stmt]) -> ast.stmt | None:
 
 def endless_loop(code: Code) -> str | None:
     for _, loop in code.walk():
-        if isinstance(loop, ast.While) and (tested := {*names(loop.test)} - {"len", "abs"}):
+        if isinstance(loop, ast.While):
+            match test := loop.test:
+                case ast.Compare(left=ast.Name() as counter, comparators=[end]) if called(end) == "len":
+                    test = counter
+            tested = {*names(test)} - {"len", "abs"}
             inside = [node for statement in loop.body for node in ast.walk(statement)]
             changed = {*names(loop, ast.Store), *map(_changed_name, inside)}
-            leaves = any(isinstance(node, ast.Break | ast.Return | ast.Raise) for node in inside)
-            calls = {called(node) for node in ast.walk(loop.test)} - {"", "len", "abs"}
-            if not (tested & changed or leaves or calls):
-                advice = f"Nothing in this loop changes {quote(loop.test)}, so it never ends."
+            calls = {called(node) for node in ast.walk(test)} - {"", "len", "abs"}
+            if tested and not (tested & changed or _can_leave(loop) or calls):
+                advice = f"Nothing in this loop changes {quote(test)}, so it never ends."
                 return code.at(loop, advice)
+    return None
+
+
+def _can_leave(loop: Loop) -> bool:
+    return any(isinstance(node, ast.Break | ast.Return | ast.Raise) for node in ast.walk(loop))
+
+
+def unsound_loop(code: Code, error: str) -> str | None:
+    """Find a loop that cannot do its job. After an `error`, only one that would cause it."""
+    for function, loop in code.walk():
+        if not isinstance(loop, ast.For):
+            continue
+        inside = [node for statement in loop.body for node in ast.walk(statement)]
+        goes_on = any(isinstance(n, ast.Continue | ast.Try | ast.Match) for n in inside)
+        returns = [node for node in inside if isinstance(node, ast.Return)]
+        if returns and not (error or goes_on or _open_end(loop.body)):
+            advice = "Every path through this loop returns, so it never makes a second pass."
+            return code.at(max(returns, key=lambda node: node.lineno), advice)
+        for node in inside if error[:10] in ("", "IndexError") and not _can_leave(loop) else []:
+            name = _changed_name(node) if called(node) in ("remove", "pop") else ""
+            if name and ast.unparse(loop.iter) in (name, f"range(len({name}))"):
+                advice = f"This removes items from `{name}` while the loop goes through it, so"
+                return code.at(node, f"{advice} the later ones move, and some are skipped.")
+        name = getattr(loop.target, "id", "")
+        earlier = function.nodes[: function.nodes.index(loop.body[0])]
+        is_read = any(isinstance(n, ast.Name) and n is not loop.target and n.id == name for n in earlier)
+        if not error and name in function.parameters and not is_read:
+            return code.at(loop, f"The loop's `{name}` hides the argument of that name.")
     return None
 
 
 def ignored_argument(code: Code) -> str | None:
     if function := code.main:
-        used = {*names(function.node)}
+        used = function.reads
         for name in function.parameters:
             if name not in used and not name.startswith("_") and not used & {"locals", "vars"}:
                 return code.at(function.node, f"The argument `{name}` is never used.")

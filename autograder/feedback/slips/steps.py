@@ -34,7 +34,7 @@ _FOR_AN_ARGUMENT = {
 
 
 def _in_the_result(function: Function, node: ast.AST) -> Iterator[Edit]:
-    if not (isinstance(node, ast.Return) and node.value):
+    if not (isinstance(node, ast.Return) and node.value) or isinstance(node.value, ast.Constant):
         return
     steps = _FOR_A_RESULT | _FOR_ANY_VALUE
     if isinstance(function.top, ast.ClassDef):

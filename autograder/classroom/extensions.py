@@ -1,0 +1,30 @@
+"""The last extension of each assignment, which publishing its solutions must wait for."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from autograder.classroom.folder import FILE
+from autograder.classroom.gradebook import open_gradebook
+from autograder.classroom.records import Extension, Run
+from autograder.classroom.times import read_time
+from autograder.course import Course
+
+
+def last_extensions(course: Course, folder: Path) -> dict[str, datetime]:
+    """Read them from a gradebook: those that were entered, and those that an LMS gave."""
+    found: dict[str, datetime] = {}
+    if not (folder / FILE).is_file():
+        return found
+    with open_gradebook(folder) as book:
+        for name, assignment in course.settings.assignments.items():
+            rows = reversed(list(book.log(Extension, name)))
+            entered = {row.record.student: row.record.until for row in rows}
+            run = book.latest(Run, name)
+            given = [entry.due for entry in run.entries] if run else []
+            for text in filter(None, [*entered.values(), *given]):
+                if (due := assignment.due) and due.tzinfo:
+                    with suppress(ValueError):  # grading does not apply it either
+                        until = read_time(text, due.tzinfo, latest=True)
+                        found[name] = max(until, found.get(name, until))
+    return found

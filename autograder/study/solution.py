@@ -1,0 +1,63 @@
+"""`solution`: the course's answer to an exercise, beside the student's own."""
+
+import re
+import textwrap
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from autograder.course import Course, Exercise, files
+from autograder.course.contract import read_text
+from autograder.course.stubs import as_published
+from autograder.errors import InputError
+from autograder.study.places import parts_of, places
+from autograder.submission.program import Program
+from autograder.submission.source import Source
+from autograder.submission.uses import reach
+from autograder.text import printable
+
+_DOCSTRING = re.compile(r'(?<=:\n)[ \t]+r?""".*?"""[ \t]*\n', re.DOTALL)
+_LONGEST = 20_000
+
+
+def published(course: Course, module: str) -> Source:
+    """Read a module's solution, from the course or from what its instructor has published."""
+    if text := read_text(course.root, files.SOLUTION, module):
+        return Source(module, as_published(text, module))
+    if text := read_text(course.root, files.PUBLISHED, module):
+        return Source(module, text)
+    raise InputError(f"The solutions of {module} have not been published. Try `autograder hint`.")
+
+
+def print_beside(
+    console: Console, course: Course, exercise: Exercise, mine: Source | None, theirs: Source
+) -> None:
+    """Print two answers side by side or, if the terminal is too narrow, one above the other."""
+    answers = {
+        "Your answer": (mine and _code(course, exercise, mine)) or "(not written)",
+        "The course's solution": _code(course, exercise, theirs) or "(not published)",
+    }
+    console.print(exercise.id, style="bold")
+    if sum(max(map(len, code.split("\n"))) + 4 for code in answers.values()) <= console.width:
+        table = Table(*answers, box=None, padding=(0, 4, 0, 0))
+        table.add_row(*map(Text, answers.values()))
+        console.print(table)
+    else:
+        for heading, code in answers.items():
+            console.print(heading, style="bold")
+            console.print(Text(textwrap.indent(code, "  ")), soft_wrap=True)
+    console.print()
+
+
+def _code(course: Course, exercise: Exercise, source: Source) -> str:
+    """Cut out an exercise's code and its helpers, without their docstrings."""
+    lines, module = source.text.split("\n"), exercise.module
+    reached = reach(Program({module: source}, course.modules), exercise).definitions
+    helpers = {name for home, name in reached if home == module}
+    helpers -= {other.definition for other in course.modules[module].exercises}
+    helpers -= {name for name in helpers if places(course.contracts[module].text.split("\n"), name)}
+    found = [*parts_of(lines, exercise).values(), *(places(lines, n) for n in sorted(helpers))]
+    texts = ["\n".join(lines[part[-1].start : part[-1].stop]) + "\n" for part in found if part]
+    code = "\n".join(textwrap.dedent(_DOCSTRING.sub("", text)) for text in texts)
+    return printable(code.expandtabs(4).rstrip(), _LONGEST)
