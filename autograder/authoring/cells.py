@@ -30,10 +30,13 @@ _NEXT_STEPS = re.compile(r"^## What to do next\n.*?(?=^## |\Z)", re.MULTILINE | 
 _IMAGE = re.compile(r"(!\[[^\]]*\]\()([^\s():]+)(?=[\s)])")
 
 
-def make_notebook(course: Course, module: Module, for_nbgrader: bool) -> bytes:
+def make_notebook(course: Course, module: Module, for_nbgrader: bool, setup: str = "") -> bytes:
     """Make nbgrader's source notebook, with the solutions, or a blank one for notebooks/."""
     blank_stub(course, module.name)  # refuses a solution that its stub would give away
+    # Colab and Jupyter each have their own way to fold a cell's code away.
+    folded = {"metadata": {"cellView": "form", "jupyter": {"source_hidden": True}}}
     cells = [
+        *([_code(setup) | folded] if setup else []),
         _lesson(course, module, attach=for_nbgrader),
         _markdown((TEMPLATES / "notebook-guide.md").read_text(encoding="utf-8")),
         *_exercises(course, module, blank=not for_nbgrader),
@@ -44,7 +47,7 @@ def make_notebook(course: Course, module: Module, for_nbgrader: bool) -> bytes:
     notebook = {
         "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)],
         "metadata": {
-            "autograder": {"format": FORMAT, "digest": digest(cells)},
+            "autograder": {"format": FORMAT, "digest": digest(cells[bool(setup) :])},
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
         },

@@ -9,6 +9,7 @@ from autograder.authoring.cells import digest, make_notebook
 from autograder.authoring.contents import course_part, imported_modules
 from autograder.authoring.installation import TEMPLATES
 from autograder.authoring.scan import refuse_traces
+from autograder.authoring.setup_cell import setup_code
 from autograder.course import Course
 from autograder.course.files import CARRIED_COURSE, DATA, NOTEBOOK, Files, read_files, write_files
 from autograder.errors import InputError
@@ -18,15 +19,15 @@ def blank_notebooks(course: Course, modules: Sequence[str]) -> Files:
     """The notebooks/ folder of a student's repository."""
     files = {"notebooks/README.md": (TEMPLATES / "notebook-folder.md").read_bytes()}
     for name in modules:
-        notebook = make_notebook(course, course.modules[name], for_nbgrader=False)
+        carried = _carried_course(course, name)
+        notebook = make_notebook(course, course.modules[name], False, setup_code(name, carried))
         files[NOTEBOOK.format(module=name)] = notebook
         # A kernel starts in the notebook's folder, and code opens data/NAME from there.
-        files |= {f"notebooks/{path}": data for path, data in _data(course, name).items()}
+        files |= {f"notebooks/{path}": data for path, data in _data(carried).items()}
     return files
 
 
-def _data(course: Course, module: str) -> Files:
-    carried = _carried_course(course, module) if (course.root / DATA).is_dir() else {}
+def _data(carried: Files) -> Files:
     return {name: content for name, content in carried.items() if name.startswith(DATA)}
 
 
@@ -45,7 +46,7 @@ def write_course(course: Course, folder: Path, modules: Sequence[str]) -> list[P
         for stale in read_files(assignment, CARRIED_COURSE):
             (assignment / stale).unlink()
         write_files(assignment / CARRIED_COURSE, carried[name])
-        write_files(assignment, _data(course, name))
+        write_files(assignment, _data(carried[name]))
         if _is_edited(path := assignment / f"{name}.ipynb"):
             edited.append(path)
         else:

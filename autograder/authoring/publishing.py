@@ -12,7 +12,10 @@ from autograder.errors import InputError
 
 
 def published_files(
-    course: Course, modules: Sequence[str], released: Sequence[str], extended: Mapping[str, datetime]
+    course: Course,
+    modules: Sequence[str],
+    released: Sequence[str],
+    extended: Mapping[str, datetime],
 ) -> Files:
     """The solutions of these modules. `extended` has each assignment's last extension."""
     for module in modules:

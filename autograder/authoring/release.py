@@ -1,8 +1,9 @@
 """`release`: making the students' repository, or adding a commit that they merge cleanly."""
 
 import hashlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -12,22 +13,26 @@ from autograder.authoring import git
 from autograder.authoring.contents import student_files
 from autograder.authoring.notebooks import blank_notebooks
 from autograder.authoring.project import record_release
+from autograder.authoring.publishing import published_files
 from autograder.authoring.scan import refuse_traces
+from autograder.authoring.setup_cell import without_packed_files
 from autograder.authoring.stock import has_another_engine
 from autograder.course import Course
-from autograder.course.files import DATA, FOLDERS, WORK_FOLDERS, Files
+from autograder.course.files import DATA, FOLDERS, PUBLISHED, WORK_FOLDERS, Files
 from autograder.errors import InputError
 
 FORMAT = 1
 MANIFEST = ".release.json"
 
 
-class Manifest(Struct, frozen=True):
+class Manifest(Struct, frozen=True, omit_defaults=True):
     """The record of a release. Its digests tell our files from those that others added."""
 
     format: int
     modules: list[str]
     digests: dict[str, str]
+    # The modules whose solutions students have.
+    published: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -48,10 +53,13 @@ def release(
     update_stubs: bool = False,
     notebooks: bool = False,
     check: Callable[[Course, list[str], Files], None] | None = None,
+    solutions: Sequence[str] = (),
+    extended: Mapping[str, datetime] | None = None,
 ) -> Released:
     """Release `only` besides the modules that students have; with neither, the whole course.
 
     `check` is given the modules and the files before anything is written, and may refuse them.
+    `solutions` names modules to publish, and `extended` has each assignment's last extension.
     """
     if not course.has_solutions:
         raise InputError("This is a student's copy. Release from the instructor's repository.")
@@ -66,6 +74,12 @@ def release(
     files = student_files(course, modules)
     if notebooks or any(name.startswith("notebooks/") for name in last.digests):
         files |= blank_notebooks(course, modules)
+    # A published solution stays as it is, until it is named again.
+    kept_paths = (PUBLISHED.format(module=module) for module in last.published)
+    files |= {name: current[name] for name in kept_paths if name in current}
+    named = [_module(course, target) for target in solutions]
+    files |= published_files(course, named, modules, extended or {})
+    published = [module for module in modules if module in (*last.published, *named)]
 
     # Students edit these, so any change to them could conflict with their work.
     work = {name for name in current if name.partition("/")[0] in WORK_FOLDERS}
@@ -77,24 +91,25 @@ def release(
     written = {name: files[name] for name in files if name in outdated or name not in current}
     written = {name: content for name, content in written.items() if name not in stale}
     removed = (last.digests.keys() & current.keys()) - files.keys() - work
-    manifest = Manifest(FORMAT, modules, dict(sorted(digests.items())))
+    manifest = Manifest(FORMAT, modules, dict(sorted(digests.items())), published)
     written[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
     written = {name: new for name, new in written.items() if new != current.get(name)}
 
     kept = {name: content for name, content in current.items() if name not in removed}
-    refuse_traces(course, kept | written)
+    refuse_traces(course, kept | written, published)
     if check:
         check(course, modules, files)
     if written:
         added = [module for module in modules if module not in last.modules]
         message = f"Release {', '.join(added)}" if added else "Update the course"
+        message = f"Publish the solutions of {', '.join(named)}" if named and not added else message
         git.commit(folder, message, written, removed)
     return Released(
         modules=modules,
         first=not current,
         committed=bool(written),
         settings_changed=record_release(course, modules),
-        stale_stubs=sorted(stale),
+        stale_stubs=[name for name in sorted(stale) if _differs(files[name], current[name])],
         replaced=[
             name
             for name in sorted({*written, *removed} - {MANIFEST})
@@ -105,6 +120,10 @@ def release(
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _differs(ours: bytes, theirs: bytes) -> bool:
+    return without_packed_files(ours) != without_packed_files(theirs)
 
 
 def _last_release(course: Course, folder: Path) -> tuple[Files, Manifest]:
@@ -136,12 +155,14 @@ def _modules(course: Course, earlier: Collection[str], only: Sequence[str]) -> l
             f"Students have {', '.join(lost)}, which this course lacks, and a release removes no "
             "module. Restore it, or check that this is the right course for the folder."
         )
-    chosen = set(earlier)
-    for target in only:
-        module = course.select([target])[0].module
-        if target.removesuffix(".py").rpartition("/")[2] != module:
-            raise InputError(f"{target} is an exercise; a release takes its module, {module}.")
-        chosen.add(module)
+    chosen = {*earlier, *(_module(course, target) for target in only)}
     if not course.modules:
         raise InputError("This course has no modules yet.")
     return [module for module in course.modules if module in chosen or not chosen]
+
+
+def _module(course: Course, target: str) -> str:
+    module = course.select([target])[0].module
+    if target.removesuffix(".py").rpartition("/")[2] != module:
+        raise InputError(f"{target} is an exercise; a release takes its module, {module}.")
+    return module

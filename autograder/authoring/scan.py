@@ -10,7 +10,7 @@ import json
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
@@ -19,6 +19,8 @@ from autograder.course import Course
 from autograder.course.files import (
     DATA,
     PRIVATE_DATA,
+    PUBLISHED,
+    SOLUTION,
     Files,
     Who,
     course_names,
@@ -66,16 +68,22 @@ class _Secret:
         return any(found and len(list(run)) >= needed for found, run in runs)
 
 
-def refuse_traces(course: Course, files: Files) -> None:
-    if traces := find_traces(course, files):
+def refuse_traces(course: Course, files: Files, published: Collection[str] = ()) -> None:
+    if traces := find_traces(course, files, published):
         raise InputError(
             "Nothing was written, because students would get something private:\n  "
             + "\n  ".join(traces[:_TRACES_SHOWN])
         )
 
 
-def find_traces(course: Course, files: Files) -> list[str]:
-    """Return a sentence for each private thing that the files hold."""
+def find_traces(course: Course, files: Files, published: Collection[str] = ()) -> list[str]:
+    """Return a sentence for each private thing that the files hold.
+
+    A `published` module's solution is like its mistakes and alternatives, so of private code, it
+    is searched only for the solutions that are not published.
+    """
+    answers = {PUBLISHED.format(module=module) for module in published}
+    private = [SOLUTION.format(module=m) for m in course.modules if m not in published]
     index: dict[Gram, set[_Secret]] = defaultdict(set)
     for secret in _secrets(course):
         for gram in secret.grams:
@@ -87,6 +95,8 @@ def find_traces(course: Course, files: Files) -> list[str]:
         grams = {*_grams(text), *_grams(_LINE_PREFIX.sub("", text))} & index.keys()
         suspects = {secret for gram in grams for secret in index[gram]}
         suspects -= {s for s in suspects if s.shareable and name.startswith("tests/")}
+        if name in answers:
+            suspects = {s for s in suspects if s.origin.endswith(tuple(private))}
         traces |= {f"{name} holds {s.origin}." for s in suspects if s.is_in(grams)}
         if row_for(name).who is Who.SECRET or name.startswith("share/"):
             traces.add(f"{name} is a private file.")

@@ -30,6 +30,18 @@ def init(folder: Path) -> None:
     "--update-stubs", is_flag=True, help="Also replace released stubs; students may get conflicts."
 )
 @click.option("--notebooks", is_flag=True, help="Add a notebook for each module, from now on.")
+@click.option(
+    "--solutions",
+    multiple=True,
+    metavar="MODULE",
+    help="Publish this module's solutions, for good; may be repeated.",
+)
+@click.option(
+    "--out",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The gradebook's folder, whose extensions --solutions waits for.  [default: results]",
+)
 @course_option
 def release(
     folder: Path,
@@ -38,6 +50,8 @@ def release(
     everything: bool,
     update_stubs: bool,
     notebooks: bool,
+    solutions: tuple[str, ...],
+    out: Path | None,
 ) -> None:
     """Make the students' repository in DIR, or add a commit to it.
 
@@ -47,6 +61,7 @@ def release(
     """
     from autograder.authoring.readiness import require_ready
     from autograder.authoring.release import release
+    from autograder.classroom.extensions import last_extensions
 
     if more and not only:
         raise click.UsageError(f"Put --only before the modules: --only {' '.join(more)}")
@@ -55,10 +70,13 @@ def release(
     course = find_course()
     modules = list(course.modules) if everything else [*only, *more]
     check = partial(require_ready, say=partial(click.echo, err=True))
-    done = release(course, folder, modules, update_stubs, notebooks, check)
+    extended = last_extensions(course, out or course.root / "results") if solutions else {}
+    done = release(course, folder, modules, update_stubs, notebooks, check, solutions, extended)
 
     state = "has a new commit to push" if done.committed else "is up to date"
     click.echo(f"{folder} {state}. Modules: {', '.join(done.modules)}.")
+    if solutions:
+        click.echo(f"Once pushed, the solutions of {', '.join(solutions)} are public for good.")
     if waiting := [module for module in course.modules if module not in done.modules]:
         click.echo(f"Not released: {', '.join(waiting)}. Add them with --only or --all.")
     if done.first and course.settings.released:

@@ -35,6 +35,13 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
     return re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
 
 
+def as_published(solution: str, origin: object) -> str:
+    """Leave out of a solution its markers, and `@inputs`, which draws the hidden cases."""
+    text = without_inputs(solution, origin, keep_lines=False)
+    text = re.sub(rf"(?m)^[ \t]*({BEGIN}|{END}).*\n?", "", text)
+    return re.sub(r"\n{4,}", "\n\n\n", text)
+
+
 def _asks_for(solution: str, name: str) -> bool:
     """Whether a comment or a string at top level has the name in backticks."""
     public = _REGION.sub("", solution)

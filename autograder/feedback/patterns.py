@@ -103,7 +103,9 @@ def _misshapen(pairs: list[tuple[Array, Array]]) -> str | None:
         return "holds the separate terms; they still have to be averaged."
     if all(got.ndim and _close(got[::-1], want) for got, want in pairs):
         return "has the right values in reverse order."
-    if all(got.ndim == 1 == want.ndim and _close(np.sort(got), np.sort(want)) for got, want in pairs):
+    if all(
+        got.ndim == 1 == want.ndim and _close(np.sort(got), np.sort(want)) for got, want in pairs
+    ):
         return "has the right values, in the wrong order."
     return None
 

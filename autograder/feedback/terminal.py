@@ -99,7 +99,9 @@ def next_exercise(result: Result) -> ExerciseResult | None:
     return min(unfinished, key=lambda e: e.status == "not_started", default=None)
 
 
-def print_check(console: Console, result: Result, every_failure: bool, hinted: Collection[str] = ()) -> None:
+def print_check(
+    console: Console, result: Result, every_failure: bool, hinted: Collection[str] = ()
+) -> None:
     """Show progress, and what to do next. `hinted` names the exercises that have hints."""
     if every_failure:
         table = Table.grid(padding=(0, 2))

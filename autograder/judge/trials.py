@@ -59,7 +59,9 @@ class Trials:
         self._visible, self._probes = visible, probes
         self._case = _cut_down(self._first, 0) if self._first else None
         first = self._first.failure if self._first else None
-        self._crash = first.detail.partition(":")[0] if first else self._probe and self._probe.seen.raised
+        self._crash = (
+            first.detail.partition(":")[0] if first else self._probe and self._probe.seen.raised
+        )
         self._effort = self._passes = self._allowed = 0
         self._weight = 1
         self._is_lost = False

@@ -11,7 +11,7 @@ def places(lines: list[str], name: str, within: range | None = None) -> list[ran
     """Find each definition of a name at the top level, or among a class's lines."""
     indent = "[ \t]+" if within else "\ufeff?"
     header = re.compile(rf"({indent})(?:(?:def|class) +{name}\b|{name} *(?::[^=]+)?=(?!=))")
-    statements = split("\n".join(lines)).statements
+    statements = split("\n".join(lines).encode(errors="replace").decode()).statements
     statements += [m for s in statements if isinstance(s, ast.ClassDef) for m in s.body]
     # A sound statement's end is known. That of a class may lie past its last sound method.
     ends = {s.lineno - 1: s.end_lineno or 0 for s in statements if not is_stand_in(s)}

@@ -16,6 +16,7 @@ from autograder.submission.cells import join_cells
 from autograder.submission.definitions import is_stub
 from autograder.submission.exports import exported_cells, without_marimo
 from autograder.submission.files import File
+from autograder.submission.magics import without_setup
 from autograder.submission.notebook import DEFINED, is_notebook, read_cells, written_files
 from autograder.submission.program import Definition
 from autograder.submission.source import Source
@@ -41,7 +42,7 @@ def read_code(file: File, modules: Collection[str] = ()) -> CodeFile:
     if is_notebook(file.path) or re.match(rb'\s*\{\s*"(cells|nbformat|metadata)"', data):
         cells, prose = read_cells(data, file.label, MAX_SOURCE_KB)
     else:
-        text = read_text(data, file.label)
+        text = read_text(without_setup(data.decode("latin-1")).encode("latin-1"), file.label)
         if (exported := exported_cells(text)) is None:
             source = Source(file.label, without_marimo(text))
             return CodeFile(file.path, _without_spare_stubs(source))

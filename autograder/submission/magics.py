@@ -36,11 +36,20 @@ _OURS = re.compile(
     r"""|notebook\.(?:check|hint|plot|load)\(["'][\w.]+["']\);?)[ \t]*(?:#.*)?$""",
     re.MULTILINE,
 )
+# A released notebook's first cell, which is long and is no part of the work.
+_SETUP_START, _SETUP_END = "# @title Set-up: ", "# End of the set-up."
+
+
+def without_setup(code: str) -> str:
+    start = code.find(_SETUP_START)
+    if start < 0 or (end := code.find(_SETUP_END, start)) < 0:
+        return code
+    return code[:start] + "\n" * code.count("\n", start, end) + code[end + len(_SETUP_END) :]
 
 
 def plain_python(cell: str, modules: Collection[str]) -> str:
     """Return the Python that a cell runs. Writing one of `modules` counts as running it."""
-    cell = _without_prompts(re.sub(r"\r\n?", "\n", cell).rstrip())
+    cell = _without_prompts(without_setup(re.sub(r"\r\n?", "\n", cell)).rstrip())
     if (written := WRITES_FILE.match(cell)) and written["stem"] in modules:
         cell = "\n" * written[0].count("\n") + cell[written.end() :]
     position = 0

@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 
 from autograder.course import Course
 from autograder.errors import Unreadable
-from autograder.submission.magics import WRITES_FILE
+from autograder.submission.magics import WRITES_FILE, without_setup
 from autograder.submission.source import Source
 from autograder.text import decode, printable
 
@@ -48,7 +48,7 @@ def read_cells(data: bytes, name: str, limit_kb: int) -> tuple[list[str], list[s
         sources = [cell.source if cell.cell_type == "code" else b'""' for cell in cells]
         if sum(map(len, sources)) > _JSON_GROWTH * limit_kb * 1024:
             raise too_long
-        texts = [_text(source) for source in sources]
+        texts = [without_setup(_text(source)) for source in sources]
         others = (cell.source for cell in cells if cell.cell_type != "code")
         prose = [_text(raw) for raw in others if len(raw) < 50_000 and _DEFINES.search(raw)]
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:

@@ -136,7 +136,7 @@ _SYMPTOMS = (
     ),
     (
         r"^IndexError: (?:list|tuple|string) index out of range\n[^[]*\[(0|-1)\][^[]*$",
-        r"The sequence is empty for this input, so it has no item `[\1]`. Deal with that case first.",
+        r"The sequence is empty for this input, so it has no `[\1]`. Deal with that case first.",
     ),
     (
         r"^IndexError: .*(?:out of range|out of bounds)",
@@ -152,6 +152,10 @@ _SYMPTOMS = (
         r"mismatch in its core dimension|not aligned",
         "The shapes in this matrix product do not fit: the last axis of the left side must be as "
         "long as the first axis of the right. Look for a missing transpose, or the wrong order.",
+    ),
+    (
+        r"^TypeError: '(?:int|float)' object is not iterable\n\w+ *\+= *[\w\[\]]+$",
+        "For a list, `+=` takes another list, and this is one item. Use `append`.",
     ),
     (
         r"values to unpack \(expected (\d+)",

@@ -232,6 +232,9 @@ def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
         yield Edit({node: but(node, func=func)}, advice, f"{name} {other}")
     if name in _WRAPPERS and node.args:
         yield Edit({node: node.args[0]}, f"The `{name}` in {{}} does not belong there.", name)
+    if name == "set" and node.args:
+        ordered = expression("[*dict.fromkeys({})]", node.args[0])
+        yield Edit({node: ordered}, "{} is a set, which does not keep its items in order.")
     for keyword, advice in _OPTIONS.get(name, {}).items():
         added = but(node, keywords=[*node.keywords, ast.keyword(keyword, ast.Constant(True))])
         yield Edit({node: added}, f"{{}} {advice} Look up `{keyword}`.")

@@ -122,7 +122,9 @@ def endless_loop(code: Code) -> str | None:
     for _, loop in code.walk():
         if isinstance(loop, ast.While):
             match test := loop.test:
-                case ast.Compare(left=ast.Name() as counter, comparators=[end]) if called(end) == "len":
+                case ast.Compare(left=ast.Name() as counter, comparators=[end]) if (
+                    called(end) == "len"
+                ):
                     test = counter
             tested = {*names(test)} - {"len", "abs"}
             inside = [node for statement in loop.body for node in ast.walk(statement)]
@@ -156,7 +158,9 @@ def unsound_loop(code: Code, error: str) -> str | None:
                 return code.at(node, f"{advice} the later ones move, and some are skipped.")
         name = getattr(loop.target, "id", "")
         earlier = function.nodes[: function.nodes.index(loop.body[0])]
-        is_read = any(isinstance(n, ast.Name) and n is not loop.target and n.id == name for n in earlier)
+        is_read = any(
+            isinstance(n, ast.Name) and n is not loop.target and n.id == name for n in earlier
+        )
         if not error and name in function.parameters and not is_read:
             return code.at(loop, f"The loop's `{name}` hides the argument of that name.")
     return None

@@ -174,7 +174,7 @@ def test_a_slip_that_no_visible_test_shows_is_named_with_a_public_call(plain):
     """
     result = plain("position", code)
     assert result.status == "failed" and result.tests[0].passed
-    assert result.mistake.startswith("Try `position(0, [])`. This asks for a position that does")
+    assert result.mistake.startswith("Try `position(0, [])`. The sequence is empty")
 
 
 def test_eval_does_not_put_the_blame_on_a_later_exercise(plain):

@@ -9,7 +9,9 @@ import threading
 
 import pytest
 
+from autograder.cli import autograder
 from autograder.judge.judge import Judge
+from autograder.result import Result
 from autograder.sandbox.host.launch import NO_SANDBOX, Spawner
 from tests.engine.grading.answers import RIGHT, statuses, with_mean
 
@@ -134,6 +136,20 @@ def test_watch_reruns_on_save(student_copy):
                 pass
         finally:
             watcher.kill()
+
+
+def test_watch_says_that_it_is_checking_before_each_verdict(student_copy, monkeypatch, capsys):
+    said = []
+
+    def check(self):
+        said.append(capsys.readouterr().out)
+        return Result.of([])
+
+    monkeypatch.setattr("autograder.study.checker.Checker.check", check)
+    monkeypatch.setattr("watchfiles.watch", lambda *_, **__: [set(), set(), {"a save"}])
+    with pytest.raises(SystemExit):
+        autograder(["check", "--watch", "--course", str(student_copy.root)])
+    assert len(said) == 2 and all(text.endswith("Checking...\n") for text in said)
 
 
 def test_check_needs_no_fork(grade, shared_course, monkeypatch):

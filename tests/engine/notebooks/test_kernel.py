@@ -9,8 +9,11 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from autograder.authoring.notebooks import write_course
 from autograder.authoring.release import release
+from autograder.authoring.scan import find_traces
 from autograder.course import Course
+from autograder.course.files import read_files
 from autograder.study.history import source_so_far
+from autograder.submission.reader import read_submission
 
 MEAN = "def mean(x):\n    if not len(x):\n        raise ValueError\n    return sum(x) / len(x)"
 WRONG = "def mean(x):\n    return (min(x) + max(x)) / 2"
@@ -72,6 +75,7 @@ def test_a_sitting(course, cli, tmp_path):
     assert "Did you mean stats.mean?" in said["unknown"]["stderr"]
     assert list(said["picture"]) == ["image/png"]
     assert log.read_text() == "once"
+    assert not (path.parent / ".course").exists()
 
     (repository / "exercises" / "stats.py").write_text(WRONG)
     (checked,) = json.loads(cli("check", "stats.mean", "--json", cwd=repository).stdout)[
@@ -83,6 +87,25 @@ def test_a_sitting(course, cli, tmp_path):
     (repository / "exercises" / "stats.py").write_text(course.stub("stats").read_text())
     nbformat.write(book, path)
     assert cli("check", "stats.mean", cwd=repository).returncode == 0
+
+
+def test_a_notebook_alone_in_a_folder_sets_itself_up(course, tmp_path):
+    release(course, tmp_path / "out", notebooks=True)
+    book = nbformat.read(tmp_path / "out/notebooks/stats.ipynb", 4)
+    (alone := tmp_path / "alone").mkdir()
+    book.cells = book.cells[:1] + code_cells(WRONG, CHECK, MEAN, CHECK)
+    setup, _, fails, _, passes = execute(book, alone)
+    assert not setup and "middle of the range" in fails["stderr"]
+    assert "passes the visible tests" in passes["stdout"]
+    assert (alone / ".course/autograder/study/notebook.py").is_file()
+    assert not find_traces(course, read_files(alone / ".course", "."))
+
+    # The cell is no part of the work, in the notebook or in a script that is made from it.
+    nbformat.write(book, notebook := tmp_path / "stats.ipynb")
+    (script := tmp_path / "stats.py").write_text(f"{book.cells[0].source}\n{'#' * 100_000}\n{MEAN}")
+    for path in (notebook, script):
+        text = read_submission(path, course).sources["stats"].text
+        assert MEAN in text and "_set_up" not in text
 
 
 def test_outside_any_course(tmp_path):
@@ -104,7 +127,7 @@ def test_a_module_that_imports_another(course, tmp_path, layout):
         path = tmp_path / "out/notebooks/tools.ipynb"
         nbformat.write(new_notebook(cells=code_cells(MEAN)), path.with_name("stats.ipynb"))
     book = nbformat.read(path, 4)
-    book.cells = book.cells[:4] + code_cells(
+    book.cells = book.cells[: 4 + (layout == "repository")] + code_cells(
         "def slope(f, a, b):\n    return mean([f(b) - f(a)]) / (b - a)",
         "slope(abs, 1, 3)",
         'notebook.check("tools.slope")',
