@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 PARTS = (
+    "advice",
     "whole_course",
     "small_assignment",
     "scaling",

@@ -133,6 +133,12 @@ def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
             yield Edit({node: operand}, _BACKWARDS)
 
 
+def _too_many(function: Function, node: ast.AST) -> Iterator[Edit]:
+    if isinstance(node, ast.BinOp):
+        for kept, other in ((node.left, node.right), (node.right, node.left)):
+            yield Edit({node: kept}, f"{quote(other)} does not belong in {{}}.")
+
+
 def _brackets(function: Function, node: ast.AST) -> Iterator[Edit]:
     def regrouped(new: ast.expr) -> Edit:
         advice = f"Brackets are missing or misplaced: Python works out {quote(first)} first."
@@ -273,6 +279,7 @@ RULES: list[Rule] = [
     _axes,
     _brackets,
     _lookalikes,
+    _too_many,
     _operators,
     _rows_and_columns,
     _order,

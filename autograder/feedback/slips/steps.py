@@ -1,9 +1,9 @@
-"""Edits that add a step which was left out, or take out one that does not belong."""
+"""Edits that add a step which was left out."""
 
 import ast
 from collections.abc import Iterator
 
-from autograder.feedback.slips.code import Function, names, quote
+from autograder.feedback.slips.code import Function, names
 from autograder.feedback.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
 
 # Each step, and what is wrong with a value that lacks it.
@@ -69,12 +69,6 @@ def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
                 yield Edit({use: use, first: [step, but(first)]}, f"`{name}` {advice}")
 
 
-def _too_many(function: Function, node: ast.AST) -> Iterator[Edit]:
-    if isinstance(node, ast.BinOp):
-        for kept, other in ((node.left, node.right), (node.right, node.left)):
-            yield Edit({node: kept}, f"{quote(other)} does not belong in {{}}.")
-
-
 def _on_the_way(function: Function, node: ast.AST) -> Iterator[Edit]:
     is_value = isinstance(node, ast.Name | ast.Call | ast.BinOp | ast.Subscript)
     is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
@@ -83,4 +77,4 @@ def _on_the_way(function: Function, node: ast.AST) -> Iterator[Edit]:
             yield Edit({node: expression(template, node)}, "Here {} " + advice)
 
 
-RULES: list[Rule] = [_in_the_result, _too_many, _with_an_argument, _on_the_way]
+RULES: list[Rule] = [_in_the_result, _with_an_argument, _on_the_way]
