@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from autograder.feedback.slips.code import Function, names
+from autograder.feedback.slips.code import Function
 from autograder.feedback.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
 
 # Each step, and what is wrong with a value that lacks it.
@@ -62,7 +62,7 @@ def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
             yield Edit({value: expression("{} * {}", value, name)}, advice)
     if node is function.node.body[-1]:
         for name in [name for name in function.parameters if name in function.reads][:2]:
-            use = next(n for n in function.nodes if name in names(n))
+            use = next((n for n in function.nodes if getattr(n, "id", "") == name), node)
             for template, advice in _FOR_AN_ARGUMENT.items():
                 step = assignment(ast.Name(name), expression(template, name))
                 first = function.node.body[0]
