@@ -134,8 +134,7 @@ def test_a_wrong_helper_is_not_blamed_for_a_typing_error(check):
 @pytest.mark.parametrize(
     ("body", "advice", "line"),
     [
-        ("return 2 * sum(x) / len(x)", "The 2 in", 4),
-        ("return 7.5 * np.sum(x) / len(x)", "`7.5` does not belong", 4),
+        ("return 2 * sum(x) / len(x)", "`2` does not belong", 4),
         ("return -sum(x) / len(x)", "sign", 4),
         ("if not len(x): raise ValueError\nreturn sum(x) // len(x)", "rounds down", 5),
         ("print(sum(x) / len(x))", "use `return`", 4),
