@@ -56,7 +56,7 @@ def test_the_starts_that_pca_allows_find_the_pictures_eigenvalues(style):
         ax = draw(COURSE.picture("pca"), load(work, "pca")).axes[0]
         return [text.get_text() for text in ax.get_legend().get_texts()]
 
-    theirs = read_submission(COURSE.root / "tests/alternatives" / style / "pca.py", COURSE)
+    theirs = read_submission(COURSE.root / "tests/alternatives" / style, COURSE)
     assert legend(theirs) == legend(SOLUTIONS)
 
 
