@@ -22,6 +22,7 @@ from autograder.classroom.lms import canvas_columns
 from autograder.classroom.people import Roll, fold
 from autograder.classroom.records import Adjustment, Entry, Excusal, Override, Run
 from autograder.classroom.review.marking import find_marking
+from autograder.classroom.same_work import is_for_this_work
 from autograder.classroom.sheet import PLACES, ByHand, Final, Lateness, Mark, Sheet, number
 from autograder.course import Course
 from autograder.course.assignments import Assignment
@@ -189,8 +190,7 @@ def _take_overrides(
                 f"{what} of {number(then)} keeps its share, as {number(score)} of {number(most)}."
             )
         mark.overrides[target] = replace(override, score=score)
-        entry = mark.entry
-        if override.files != entry.files if override.files else override.work != entry.work:
+        if not is_for_this_work(override, mark.entry):
             mark.notes.append(f"{what} still applies, but the submission has changed since.")
 
 

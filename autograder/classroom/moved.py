@@ -1,10 +1,12 @@
 """Listing the marks that moved since the last report, each with its cause."""
 
+from msgspec.structs import replace
+
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.marks import derive
 from autograder.classroom.people import Roll
 from autograder.classroom.records import Basis, Reported, Run
-from autograder.classroom.regrade import is_same_work
+from autograder.classroom.same_work import identity
 from autograder.classroom.sheet import Mark, Sheet, count, number
 from autograder.course import Course
 from autograder.result import Result
@@ -19,7 +21,7 @@ def basis_of(mark: Mark) -> Basis:
     decided += [f"adjusted by {mark.adjustment:+g}"] if mark.adjustment else []
     return Basis(
         status=mark.status,
-        work=entry.files,
+        work=identity(entry),
         result=entry.result,
         engine=entry.engine,
         lateness=lateness if late.days else "",
@@ -59,15 +61,9 @@ def list_moved(course: Course, book: Gradebook, run: Run, sheet: Sheet) -> list[
 def _old_bases(course: Course, book: Gradebook, run: Run) -> dict[str, Basis]:
     """A report of format 1 has none, so work them out from the last run of that format."""
     old = next((row.record for row in book.log(Run, run.key) if not row.record.tools), run)
-    today = Roll(run).pair(old.entries)
-    bases = {}
-    for mark in derive(course, book, old).marks:
-        new, basis = today.get(mark.entry.id), basis_of(mark)
-        same = new and (new == mark.entry or is_same_work(book, mark.entry, new))
-        work = new.files if new and same else "other"
-        # The decisions of that time are not known, so today's are named as a cause.
-        bases[mark.entry.id] = Basis(basis.status, work, basis.result, "", basis.lateness)
-    return bases
+    # The decisions of that time are not known, so today's are named as a cause.
+    marks = derive(course, book, old).marks
+    return {mark.entry.id: replace(basis_of(mark), decisions="") for mark in marks}
 
 
 def _causes(

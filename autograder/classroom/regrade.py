@@ -16,6 +16,7 @@ from autograder.classroom.matching import Match
 from autograder.classroom.people import Roll, fold
 from autograder.classroom.records import Entry, Extension, Owner, Record, Run, Time
 from autograder.classroom.roster import Roster
+from autograder.classroom.same_work import identity, link_old_work
 from autograder.classroom.sheet import Mark, number
 from autograder.classroom.times import read_time
 from autograder.course import Course
@@ -73,6 +74,7 @@ def log_run(
     )
     book.add(run.assignment, *_from_roster(book, run, matches, earlier))
     if earlier:
+        run = link_old_work(book, run, earlier, download, matches)
         run = _keep_higher_marks(course, book, run, earlier)
     book.add(run.key, run)
     return run
@@ -138,7 +140,7 @@ def _keep_higher_marks(course: Course, book: Gradebook, run: Run, earlier: Run) 
     kept: dict[str, Entry] = {}
     for entry in run.entries:
         old = olds.get(entry.id)
-        if old and old.engine != entry.engine and is_same_work(book, old, entry):
+        if old and old.engine != entry.engine and identity(old) == identity(entry) != "":
             before = _as_before(book, entry, old, run)
             kept |= {entry.id: before} if before else {}
     if not kept:
@@ -162,15 +164,6 @@ def _is_lower(now: Mark, then: Mark) -> bool:
     if then.score is None:  # still to be marked by hand
         return round(sum(now.scores) - sum(then.scores), 4) < 0
     return now.score is None or now.score < then.score
-
-
-def is_same_work(book: Gradebook, old: Entry, new: Entry) -> bool:
-    """Format 1 kept only what its engine read, so there, work is the same unless it shows not."""
-    if old.files or not new.files or not old.work:
-        return old.files == new.files != ""
-    then = book.work(old.work)
-    now = book.work(new.work) if new.work and book.has_result(new.result or "") else then
-    return all(now.get(name, text) == text for name, text in then.items() if name.endswith(".py"))
 
 
 def _as_before(book: Gradebook, entry: Entry, old: Entry, run: Run) -> Entry | None:

@@ -1,5 +1,6 @@
 """A gradebook of format 1 opens whole, and a new engine lowers no mark unasked."""
 
+import json
 import shutil
 import signal
 import sqlite3
@@ -7,13 +8,15 @@ import subprocess
 import sys
 from contextlib import closing
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import pytest
 
 from autograder.classroom.graders import Graders
+from autograder.classroom.same_work import _holds
 from autograder.course import key
 from autograder.result import ExerciseResult, Result
+from autograder.submission.files import File
 from tests.engine.classroom.classes import NOTHING, RIGHT, contents, edit, rows, scores, table
 
 OLD = Path(__file__).with_name("format-1")
@@ -83,6 +86,30 @@ def test_the_first_regrade_after_an_upgrade_lowers_only_changed_work(grade_class
         assert "102 (graded): The new engine gives the same work 2.7" in said
         assert scores(out) == scores(OLD) | {"101": "1"}
     assert "102: 3 -> 2.7 (was on time, and is now 1 day late" in do("confirm")
+
+
+def test_old_work_is_known_again_after_a_report(grade_class, do, out, course):
+    do("report")
+    add_a_test_of_tuples(course)
+    edit(course.root / "course/stats.toml", "points = 2", "points = 4")
+    files = {path.name: path.read_text() for path in (OLD / "class").iterdir()}
+    for _ in range(2):
+        said = grade_class(files, (OLD / "export.csv").read_text())
+        assert "work changed" not in said and "has changed since" not in said
+    files["fivestudent_105_5_stats.py"] += "# changed\n"
+    assert "has changed since" in grade_class(files, (OLD / "export.csv").read_text())
+
+
+def test_old_text_is_compared_with_the_files_as_they_came():
+    def holds(name, content, text):
+        return _holds([File(PurePosixPath(name), content.encode)], [text, ""])
+
+    spare = RIGHT + "def mean(x):\n    raise NotImplementedError\n"  # which is now left unread
+    assert holds("stats.py", spare.replace("\n", "\r\n"), spare)
+    assert not holds("stats.py", RIGHT + "x = 1\n", RIGHT)
+    cells = [{"cell_type": "code", "source": code} for code in ("!ls\ny = %time f()", RIGHT)]
+    assert holds("stats.ipynb", json.dumps({"cells": cells}), "\ny = f()\n" + RIGHT)
+    assert not holds("stats.ipynb", json.dumps({"cells": cells}), NOTHING)
 
 
 def test_a_forced_result_stays_the_one_of_record(grade_class, out, monkeypatch):

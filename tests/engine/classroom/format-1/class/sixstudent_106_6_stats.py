@@ -4,7 +4,7 @@ import numpy as np
 def mean(x):
     if len(x) == 0:
         raise ValueError
-    return
+    return None
 
 
 def deviations(x):
