@@ -11,9 +11,9 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -44,13 +44,12 @@ class Terms:
     message_limit: int
 
 
-@dataclass(slots=True)
 class _Given:
     """The arguments of one call that must be looked at again after it."""
 
-    generators: list[np.random.Generator] = field(default_factory=list)
-    axes: list[Any] = field(default_factory=list)
-    paths: list[tuple[Path, bytes | None]] = field(default_factory=list)
+    generators: tuple[np.random.Generator, ...] = ()
+    axes: tuple[Any, ...] = ()
+    paths: tuple[tuple[Path, bytes | None], ...] = ()
 
 
 class Output(io.TextIOBase):
@@ -112,12 +111,14 @@ class Server:
         room = self.terms.message_limit // 2
         for self._case, requests in batch:
             replies.append([])
-            with suppress(Unsendable):  # it names an object that an earlier call did not make
-                for request in requests if room > 0 else []:
+            for request in requests if room > 0 else []:
+                try:
                     reply = self._answer(request)
-                    if (room := room - len(reply) - 100) < 0:
-                        break
-                    replies[-1].append(reply)
+                except Unsendable:  # it names an object that an earlier call did not make
+                    break
+                if (room := room - len(reply) - 100) < 0:
+                    break
+                replies[-1].append(reply)
         self._case = None
         packed: bytes = msgpack.packb(replies)
         return packed
@@ -151,7 +152,7 @@ class Server:
         self, target: str, args: list[Any], kwargs: dict[str, Any], rules: list[str], given: _Given
     ) -> tuple[object, dict[str, object]]:
         """Make a call. Return its value, and what else it did."""
-        arguments = [*args, *kwargs.values()]
+        arguments = [*args, *kwargs.values()] if kwargs else args
         before = list(map(calls.snapshot, arguments))
         random_state = calls.global_random_state() if given.generators else None
         function = calls.resolve(self.module, target)
@@ -172,9 +173,7 @@ class Server:
         if given.generators:
             effects["generators"] = [rng.bit_generator.state for rng in given.generators]
             effects["global_random"] = calls.global_random_state() != random_state
-        if written := {
-            n: new for n, (p, old) in enumerate(given.paths) if (new := _read(p)) != old
-        }:
+        if given.paths and (written := _written(given.paths)):
             effects["written"] = written
         if given.axes:
             from autograder.sandbox.worker.axes import contents
@@ -260,12 +259,12 @@ class Server:
         if kind == "object":
             return self._objects[self._case][detail]
         if kind == "rng":
-            given.generators.append(generator_from(detail))
+            given.generators += (generator_from(detail),)
             return given.generators[-1]
         if kind == "axes":
             from autograder.sandbox.worker.axes import new_axes
 
-            given.axes.append(new_axes())
+            given.axes += (new_axes(),)
             return given.axes[-1]
         if kind == "path":
             return Path(detail)
@@ -274,13 +273,15 @@ class Server:
             path = Path(self.scratch, GIVEN_FOLDER, str(len(given.paths)), detail)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.unlink(missing_ok=True) if content is None else path.write_bytes(content)
-            given.paths.append((path, content))
+            given.paths += ((path, content),)
             return str(path) if as_text else path
         return lambda *args, **kwargs: self._call_back(detail, args, kwargs)
 
 
-def _read(path: Path) -> bytes | None:
-    return path.read_bytes() if os.path.isfile(path) else None
+def _written(paths: Iterable[tuple[Path, bytes | None]]) -> dict[int, bytes | None]:
+    """Find the new contents of each given file that has changed, by its position."""
+    pairs = [(path.read_bytes() if os.path.isfile(path) else None, old) for path, old in paths]
+    return {place: new for place, (new, old) in enumerate(pairs) if new != old}
 
 
 def _take_effects(arguments: list[Any], effects: dict[int, Any]) -> None:
