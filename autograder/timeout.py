@@ -4,12 +4,43 @@ import ctypes
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from contextvars import Context
+from queue import Empty, SimpleQueue
 
 _TICK_SECONDS = 0.02
 
 
 class TooSlow(BaseException):
     """Not an Exception, so that an `except Exception` lets it through."""
+
+
+class _Thread(threading.Thread):
+    """Runs jobs one after another, and reports what each raised."""
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.jobs: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
+        self.outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+        self.start()
+
+    def run(self) -> None:
+        with suppress(TooSlow):  # which may arrive just after a job has ended
+            while job := self.jobs.get():
+                try:
+                    Context().run(job)  # so that no job inherits another's NumPy settings
+                    self.outcomes.put(None)
+                except BaseException as error:
+                    self.outcomes.put(error)
+
+    def interrupt(self) -> None:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(self.ident or 0), ctypes.py_object(TooSlow)
+        )
+
+
+# Threads are used again, since Hypothesis scans the whole heap whenever it meets a new one.
+_idle: list[_Thread] = []
 
 
 class TimeLimit:
@@ -25,24 +56,21 @@ class TimeLimit:
 
     def attempt(self, job: Callable[[], object]) -> BaseException | None:
         """Run the job, raising TooSlow inside it when it is overdue. Return what it raised."""
-        outcome: list[BaseException | None] = []
-
-        def run() -> None:
-            try:
-                job()
-                outcome.append(None)
-            except BaseException as error:
-                outcome.append(error)
-
+        thread = _idle.pop() if _idle else _Thread()
         self.renew()
-        thread = threading.Thread(target=run, daemon=True)
-        thread.start()
+        thread.jobs.put(job)
+        is_interrupted = False
         # A bare `except:` may swallow TooSlow, so it is sent again and again. A job that sleeps
         # through a second allowance is left behind.
-        while thread.is_alive() and self._clock() < self._deadline + self.seconds:
+        while self._clock() < self._deadline + self.seconds:
             if self._clock() > self._deadline:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(thread.ident or 0), ctypes.py_object(TooSlow)
-                )
-            thread.join(_TICK_SECONDS)
-        return outcome[0] if outcome else TooSlow()
+                if not is_interrupted:
+                    thread.jobs.put(None)
+                is_interrupted = True
+                thread.interrupt()
+            with suppress(Empty):
+                outcome = thread.outcomes.get(timeout=_TICK_SECONDS)
+                if not is_interrupted:
+                    _idle.append(thread)
+                return outcome
+        return TooSlow()

@@ -13,6 +13,8 @@ PARTS = (
     "scaling",
     "term",
     "watching",
+    "editing",
+    "endless",
     "memory",
     "reading",
     "review",

@@ -95,5 +95,7 @@ def _regrades(course: Course, folder: Path, first: float) -> None:
         with course.suite(module, hidden=True).open("a", encoding="utf-8") as file:
             file.write("# An edit.\n")
         edited = class_grade(course, folder, fresh=False)
-        report(f"first run / regrade after {module}'s tests change", f"{first / edited.seconds:.1f}")
+        report(
+            f"first run / regrade after {module}'s tests change", f"{first / edited.seconds:.1f}"
+        )
     report("one job / two jobs", f"{first / class_grade(course, folder, jobs=2).seconds:.2f}")

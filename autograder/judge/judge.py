@@ -114,7 +114,8 @@ class Judge:
             place = self._reuse / (digest([module, used]) if self.hidden else module)
             if stored := store.load(place, key, Result):
                 return stored
-        warnings = require_files(work.program, exercises, self.course) if self.hidden else ()
+        reviews = {exercise: work.review(exercise) for exercise in exercises}
+        warnings = require_files(work.program, reviews, self.course) if self.hidden else ()
         if self.hidden and any(map(work.program.started, exercises)):
             self.prepare(exercises)  # an untouched module earns 0 whatever its cases are
         attempts = grading.settle(exercises)

@@ -125,7 +125,10 @@ class Runner:
             if verdict and (verdict[0] == "right" or (outcome.failure and not self.excuse)):
                 outcome.cases.append(verdict)
                 continue
+            exchanges = remote.exchanges
             error = self.run_case(item, identity, case, replies)
+            if case.script and not (error or remote.breaches or remote.exchanges > exchanges):
+                case.script.accept(replies)
             if error and interleaved and case.script and len(replies) > case.script.ends[0]:
                 # Code that keeps state may have been confused by other cases between its rounds.
                 error = self.run_case(item, identity, case, [])

@@ -2,12 +2,14 @@
 
 A round trip to the worker costs more than most exercises do. So each case is first rehearsed on
 the reference, and its requests and replies are kept as its script. A case whose replies equal
-the script's would run just as it did then, so it has passed.
+the script's would run just as it did then, so it has passed. So has a case whose replies equal
+those with which an earlier submission passed it.
 
 A request may hold an earlier call's result, which the worker must not see before it has given
 its own. So a script is sent in rounds, and goes on only while the replies are the expected ones.
 """
 
+import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -24,6 +26,7 @@ from autograder.testing.comparison import compare
 from autograder.testing.strategies import formula
 
 _MAX_BYTES = 200_000
+_MAX_ACCEPTED = 8
 _MAX_ANSWERS, _MAX_QUESTION_BYTES = 200, 500
 
 
@@ -71,10 +74,20 @@ class Script(Struct, array_like=True, dict=True):
         pairs = zip(self.replies, CODEC.decode(self.encoded_agreements))
         return [(READER.decode(reply)[2], *agreement) for reply, agreement in pairs]
 
+    @cached_property
+    def _accepted(self) -> list[bytes]:
+        return []
+
+    def accept(self, replies: list[bytes]) -> None:
+        """Remember that the case passed on these replies alone."""
+        if len(self._accepted) < _MAX_ACCEPTED:
+            self._accepted.append(_digest(replies))
+
     def verdict(self, replies: list[bytes], ignores_changes: bool) -> tuple[str, object] | None:
         """Judge a case from its replies alone, or return None if its test must be run."""
-        if replies == self.replies:
+        if replies == self.replies or _digest(replies) in self._accepted:
             return "right", None
+        is_clean = True
         for reply, agreement in zip(replies, self.agreements):
             match _read(reply):
                 case ["done", str(), value, dict(effects)] if not effects or (
@@ -82,11 +95,20 @@ class Script(Struct, array_like=True, dict=True):
                 ):
                     if (kind := compare(value, *agreement)) != "right":
                         return kind, value
+                    is_clean &= not effects
                 case ["raised", str(), list(), str(text), list()]:
                     return "raised", text[:600]
                 case _:
                     return None
-        return ("right", None) if len(replies) == len(self.agreements) > 0 else None
+        if not len(replies) == len(self.agreements) > 0:
+            return None
+        if is_clean:
+            self.accept(replies)
+        return "right", None
+
+
+def _digest(replies: list[bytes]) -> bytes:
+    return hashlib.sha256(msgpack.encode(replies)).digest()
 
 
 def _read(reply: bytes) -> Any:

@@ -10,6 +10,7 @@ from autograder.submission.definitions import bound_name
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Operator = ast.operator | ast.cmpop | ast.boolop | ast.unaryop | ast.expr_context
+_PLAIN = (ast.Name, ast.Attribute)  # the commonest nodes, which have nothing to note
 _RECORD_MAKERS = ("namedtuple", "SimpleNamespace")
 
 
@@ -89,7 +90,8 @@ class _Reader:
         self._pending.append((statement, _Scope()))
         while self._pending:
             node, scope = self._pending.pop()
-            self._note(node, scope)
+            if type(node) not in _PLAIN:
+                self._note(node, scope)
             self._descend(node, scope)
         for reference, scope in self._unresolved:
             local = scope.look_up(reference.root.id) if isinstance(reference.root, ast.Name) else ()
@@ -172,7 +174,9 @@ class _Reader:
                 self._queue(scope, (part for part in parts if not isinstance(part, _Operator)))
 
     def _queue(self, scope: _Scope, parts: Iterable[ast.AST | None]) -> None:
-        self._pending += [(part, scope) for part in parts if part]
+        self._pending += [
+            (part, scope) for part in parts if part and type(part) is not ast.Constant
+        ]
 
     def _refer(self, node: ast.expr, scope: _Scope) -> None:
         root, path = chain(node)

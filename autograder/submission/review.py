@@ -1,7 +1,7 @@
 """What can be said of an exercise from its source alone."""
 
 import difflib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from autograder.course import Course, Exercise
@@ -31,7 +31,7 @@ def review(
     if not program.started(exercise):
         return Review(started=False)
     own = exercise.module, exercise.definition
-    siblings = [e for e in course.exercises.values() if (e.module, e.definition) == own]
+    siblings = [e for e in course.modules[exercise.module].exercises if e.definition == own[1]]
     others = {member for other in siblings if other != exercise for member in other.members}
     found = reach(program, exercise, others, {(e.module, e.definition) for e in replaced} - {own})
     # The other methods of its class are not under its bans, but what they call is needed too.
@@ -44,11 +44,13 @@ def review(
             return other != exercise and _may_call(found, other.members)
         return (other.module, other.definition) in whole.definitions
 
+    modules = {module for module, _ in whole.definitions}
+    near = [m for name, m in course.modules.items() if name in modules or name == exercise.module]
     return Review(
         started=True,
         breach=find_breach(found, exercise, course.settings),
-        needs=tuple(filter(is_needed, course.exercises.values())),
-        modules=tuple(sorted({module for module, _ in whole.definitions})),
+        needs=tuple(other for module in near for other in module.exercises if is_needed(other)),
+        modules=tuple(sorted(modules)),
         missing=tuple(sorted(found.missing, key=lambda imported: (imported.path, imported.line))),
     )
 
@@ -66,15 +68,15 @@ def _may_call(found: Reach, members: Collection[str]) -> bool:
 
 
 def require_files(
-    program: Program, exercises: Iterable[Exercise], course: Course
+    program: Program, reviews: Mapping[Exercise, Review], course: Course
 ) -> tuple[str, ...]:
     """Raise `Incomplete` if an exercise needs a file that was not handed in.
 
     Returns a warning for each library that is not installed, and each name that looks mistyped.
     """
     warnings = {}
-    for exercise in exercises:
-        for imported in review(program, exercise, course).missing:
+    for exercise, found in reviews.items():
+        for imported in found.missing:
             name, file = imported.path[0], program.sources[exercise.module].file
             known = {*program.sources, *([] if imported.own else OTHER_LIBRARIES)}
             if name in course.modules or not any(_looks_like(name, other) for other in known):

@@ -60,7 +60,7 @@ class Remote:
         self.codec = Codec(self._export, self._restore, worker.terms.message_limit)
         # The latest calls of this case. A rehearsal keeps them all.
         self.calls: deque[Call] = deque(maxlen=MAX_CALLS_SHOWN)
-        self.call_count = self.tests_begun = 0
+        self.call_count = self.tests_begun = self.exchanges = 0
         self.callbacks: list[Callable[..., object]] = []
         # The side rules in force. For each that this test has broken: the call, and the position
         # of the argument concerned.
@@ -166,6 +166,7 @@ class Remote:
     def exchange(self, kind: str, content: object) -> bytes:
         message = msgpack.encode([kind, self._fresh, content])
         self._fresh = SAME
+        self.exchanges += 1
         return self.worker.exchange(message, self._on_question)
 
     def decode(self, reply: bytes) -> Any:

@@ -348,3 +348,12 @@ def test_a_run_that_uses_up_its_time_keeps_the_marks_that_it_has_finished(marker
         result = marker.grade(work(**RIGHT), marker.course.select())
     assert result.score == 8 and not result.reusable
     assert "not run: later.centre, later.steepness" in result.notes[-1] == result.warnings[-1]
+
+
+def test_a_mark_does_not_depend_on_who_was_graded_before(planted):
+    rounded = "def var(x, ddof=0):\n    value = sum((x - mean(x)) ** 2) / (len(x) - ddof) + 1e-9\n"
+    right, changing = rounded + "    return value", rounded + "    x[0] = 0\n    return value"
+    wrong = rounded + "    return value + (len(x) == 7)"
+    first = [losses(planted(code)) for code in (changing, wrong, right)]
+    assert first[0] == {"var": 0.75} and 0 < first[1]["var"] < 1 and first[2] == {}
+    assert [losses(planted(code)) for code in (right, changing, wrong)] == [first[2], *first[:2]]
