@@ -28,7 +28,7 @@ from autograder.authoring.stock import (
     value_digest,
 )
 from autograder.course import Course
-from autograder.course.files import DATA, list_names, module_of, write_files
+from autograder.course.files import DATA, PRIVATE_DATA, list_names, module_of, write_files
 from autograder.errors import InputError
 from autograder.text import decode
 
@@ -137,7 +137,7 @@ class _Upgrade:
             self._keep_old_digest(name)
         elif name == PROJECT or not (self.found or module or (is_engine and self._has_engine())):
             pass  # a course that `init` did not make is given no stock files
-        elif name.startswith(DATA) and name not in self.old.digests:
+        elif name.startswith((DATA, PRIVATE_DATA)) and name not in self.old.digests:
             del self.record.digests[name]  # it comes with a module that uses it
         elif not self._is_edited(name):
             self.changes[name] = new
@@ -171,10 +171,13 @@ class _Upgrade:
         self._keep_old_digest(name)
 
     def _plan_data(self, taken: list[str]) -> None:
-        data = [name for name in self.new if name.startswith(DATA) and self._current(name) is None]
+        absent = [name for name in self.new if self._current(name) is None]
+        data = [name for name in absent if name.startswith(DATA)]
+        private = [name for name in absent if name.startswith(PRIVATE_DATA)]
         users = [name for name in self.new if module_of(name) in taken]
         for user in users:
-            for name in files_used_by(user, self.new[user], data):
+            reads_private = PRIVATE_DATA.encode() in self.new[user]
+            for name in files_used_by(user, self.new[user], data) + private * reads_private:
                 if name not in users:
                     users.append(name)
                     self.changes[name] = self.new[name]

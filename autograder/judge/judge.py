@@ -137,10 +137,12 @@ class Judge:
     def _has_private_data(self, module: str) -> bool:
         """Whether the module's hidden tests may pass rows of a private file."""
         keys = self.suites.keys
-        private = [Path(name).stem for name in keys.files if name.startswith(files.PRIVATE_DATA)]
+        private = [Path(name) for name in keys.files if name.startswith(files.PRIVATE_DATA)]
         code = [keys.files[name] for name in keys.covered(module) if name.endswith(".py")]
-        words = [*map(str.encode, private), b"hidden/data", b'/ "data"'] if private else []
-        return any(word in text for text in code for word in words)
+        words = [path.name for path in private] + ["hidden/data", '/ "data"'] * bool(private)
+        # Without its ending, a name counts at the start of a string or a path's part, not in prose.
+        words += [before + path.stem for path in private for before in "\"'/}"]
+        return any(word.encode() in text for text in code for word in words)
 
     def observe(self, submission: Submission, exercise: Exercise) -> list[Observation]:
         """Watch what a submission does on an exercise's probes."""

@@ -159,6 +159,13 @@ def test_unusable_draws_are_not_blamed_on_the_seed(grade, draws):
     assert "seed" not in (result.mistake or "")
 
 
+def test_only_the_projects_keep_their_hidden_values_from_the_instructor(grade):
+    """The contract of `variance` speaks of digits, which is also the name of a private file."""
+    assert "Called:" in grade("descriptive.variance", "def variance(x, ddof=0): return 1").detail
+    project = grade("projects.fit_digits", "def fit_digits(X, y, rng): return []")
+    assert "Called:" not in (project.detail or "")
+
+
 def test_a_wrong_reflected_subtraction_does_not_cost_backward(grade):
     code = "Value.__rsub__ = lambda self, other: self - other"
     arithmetic, backward = (grade(f"autodiff.Value.{n}", code) for n in ("arithmetic", "backward"))

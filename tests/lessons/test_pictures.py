@@ -53,7 +53,8 @@ def test_the_starts_that_pca_allows_find_the_pictures_eigenvalues(style):
     """These two start power iteration from a basis vector, and from all ones."""
 
     def legend(work):
-        ax = draw(COURSE.picture("pca"), load(work, "pca")).axes[0]
+        quick = {"low_rank": load(SOLUTIONS, "pca")["low_rank"]}
+        ax = draw(COURSE.picture("pca"), load(work, "pca") | quick).axes[0]
         return [text.get_text() for text in ax.get_legend().get_texts()]
 
     theirs = read_submission(COURSE.root / "tests/alternatives" / style, COURSE)

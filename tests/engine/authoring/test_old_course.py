@@ -101,6 +101,13 @@ def test_an_upgrade_keeps_edits_and_side_rules(course, cli, hand_in):
     assert list(Course.find(root).modules) == ["descriptive", "tools", "vectors"]
 
 
+def test_a_new_module_and_its_data_come_only_when_taken(course):
+    data = [course.root / folder / "digits.csv" for folder in ("data", "tests/hidden/data")]
+    assert "projects" in upgrade(course).offered and not any(path.exists() for path in data)
+    upgrade(Course.find(course.root), take=["projects"])
+    assert all(path.exists() and path.with_name("NOTICE.md").exists() for path in data)
+
+
 def test_a_released_module_stays_as_students_have_it(course):
     edit(course.root / "pyproject.toml", "format = 1", 'format = 1\nreleased = ["descriptive"]')
     before = course.suite("descriptive", hidden=True).read_bytes()
