@@ -103,8 +103,12 @@ def verify(
     from autograder.authoring.verify import verify_course
 
     def listed(counts: Counter[str]) -> str:
-        names = {what: what.removesuffix("s") if n == 1 else what for what, n in counts.items()}
-        return ", ".join(f"{count} {names[what]}" for what, count in counts.items() if count)
+        singular = {what: what.removesuffix("s") for what in counts if " by " not in what}
+        return ", ".join(
+            f"{count} {singular.get(what, what) if count == 1 else what}"
+            for what, count in counts.items()
+            if count
+        )
 
     total: Counter[str] = Counter()
     course = find_course()

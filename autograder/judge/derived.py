@@ -72,7 +72,7 @@ def _visible(course: Course, exercise: Exercise) -> Iterator[TestFunction]:
     weighed = weight(0 if exercise.marking == "tests" else 1)
     if docstrings:
         yield weighed(_titled(EXAMPLES, examples))
-    elif not _is_named(course, exercise, files.VISIBLE):
+    elif not exercise.points or not _is_named(course, exercise, files.VISIBLE):
         yield weighed(_titled("It is defined", defined))
 
 

@@ -54,4 +54,6 @@ def expand_autotests(cells: list[Cell], folder: Path) -> None:
 
 
 def _expressions(line: re.Match[str]) -> list[str]:
-    return [part.strip() for part in line[3].split(";") if part.strip()]
+    parts = [part.strip() for part in line[3].split(";") if part.strip()]
+    # A type cannot be written down as a value, but its name can.
+    return [re.sub(r"^type\([^()]*\)$", r"\g<0>.__name__", part) for part in parts]

@@ -55,7 +55,7 @@ CELLS = [
         "        ### BEGIN SOLUTION\n        self.level += x\n        ### END SOLUTION",
     ),
     check("gauge-once", 1, "gauge = Gauge()\ngauge.add(2)\nassert gauge.level == 2"),
-    check("gauge-again", 0.5, "gauge.add(3)\n### AUTOTEST gauge.level"),
+    check("gauge-again", 0.5, "gauge.add(3)\n### AUTOTEST gauge.level; type(gauge.level)"),
     check("looks-inside", 1.5, "import inspect\nassert 'min' in inspect.getsource(clip)"),
     cell(
         "Why?\n=== BEGIN MARK SCHEME ===\nOne for clouds.\n=== END MARK SCHEME ===",
@@ -119,6 +119,13 @@ def test_a_notebook_with_data_variables_a_class_and_hidden_tests(course, cli, so
     assert "total = ...  # TODO" in (out / "notebooks/week_3.ipynb").read_text()
     for secret in ("smaller one", "wet.sum", "41.5", "14.02469", "One for clouds"):
         assert secret not in text
+
+
+def test_one_test_cell_for_several_variables(course, cli, hand_in):
+    cells = [answer("a", "low = 2\nhigh = 9"), check("b", 1, "assert (low, high) == (2, 9)")]
+    done = cli("import", hand_in({"ends.ipynb": json.dumps({"cells": cells})}))
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert scores(cli, hand_in({"ends.py": "low, high = 2, 9"}), "ends") == [0, 1]
 
 
 @pytest.mark.parametrize(
