@@ -35,13 +35,15 @@ def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, S
     """Yield each statement, with the names that it might rebind but must leave as they are.
 
     `mean = mean(data)` and `from numpy import *` are trials, and leave a written `mean` as it was;
-    `sum = 0` leaves `sum`, if a definition calls it. The loader and the bans both go by this, so
-    the code that is read is the code that runs.
+    `sum = 0` leaves `sum`, if a definition calls it, and `np = n * p` leaves NumPy. The loader and
+    the bans both go by this, so the code that is read is the code that runs.
     """
     written: set[str] = set()
     variables: set[str] = set()
+    libraries: set[str] = set()
     # Found only when wanted, since most files have no code outside their definitions.
     called = cache(lambda: set(_used_as_functions(statements)))
+    dotted = cache(lambda: set(_used_as_libraries(statements)))
     declared = cache(lambda: set(_declared_global(statements)))
     for statement in statements:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
@@ -49,6 +51,7 @@ def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, S
             (written.discard if is_stub(statement) else written.add)(statement.name)
             continue
         bound = set(_names_bound(statement))
+        libraries |= bound if isinstance(statement, ast.Import) else set()
         if "*" in bound:
             yield statement, written
         elif _assigns_own_code(statement, written):
@@ -56,10 +59,11 @@ def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, S
         elif _assigns_a_function(statement, variables):  # such as `sum = np.sum`, which is meant
             yield statement, bound & written
         else:
-            variables |= bound
+            hidden = {n for n in bound & libraries if n in dotted() and not _reads(statement, n)}
+            variables |= bound - hidden
             bound |= declared() if written else set()  # it may call a function that rebinds these
             shadowed = {name for name in bound if hasattr(builtins, name) and name in called()}
-            yield statement, (bound & written) | shadowed
+            yield statement, (bound & written) | shadowed | hidden
 
 
 def _declared_global(statements: Sequence[ast.stmt]) -> list[str]:
@@ -115,6 +119,20 @@ def _used_as_functions(statements: Sequence[ast.stmt]) -> Iterator[str]:
             case ast.Call(func=function) | ast.keyword(arg="key" | "dtype", value=function):
                 used = [function]
         yield from (name.id for name in used if isinstance(name, ast.Name))
+
+
+def _used_as_libraries(statements: Sequence[ast.stmt]) -> Iterator[str]:
+    """The names that definitions put before a dot."""
+    definitions = (s for s in statements if isinstance(s, ast.FunctionDef | ast.ClassDef))
+    for node in (node for definition in definitions for node in ast.walk(definition)):
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            yield node.value.id
+
+
+def _reads(statement: ast.stmt, name: str) -> bool:
+    """Whether it uses the library that it replaces, as in `random = random.Random(0)`."""
+    owners = (node.value for node in ast.walk(statement) if isinstance(node, ast.Attribute))
+    return any(isinstance(owner, ast.Name) and owner.id == name for owner in owners)
 
 
 def _assigns_own_code(statement: ast.stmt, written: Set[str]) -> bool:

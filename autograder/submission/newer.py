@@ -1,7 +1,9 @@
-"""Rewriting the syntax of Python 3.12 and later, so that a mark does not depend on our Python."""
+"""Code for Python 3.12 and later: its syntax is rewritten, and what cannot be is reported."""
 
 import ast
 import re
+import sys
+from collections.abc import Iterator
 
 _LONGEST_LINE = 1000
 _STRING = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
@@ -17,6 +19,27 @@ _REWRITES = (
     (re.compile(r"^(\s*except) +([\w.]+(?: *, *[\w.]+)+) *:"), r"\1 (\2):"),  # except A, B:
     (re.compile(r"^lazy +(?=import |from )"), ""),
 )
+
+
+# What later versions added to the libraries that an answer is likely to use.
+_ADDED = {
+    12: "itertools.batched math.sumprod random.binomialvariate typing.override",
+    13: "copy.replace math.fma statistics.kde typing.ReadOnly typing.TypeIs warnings.deprecated",
+    14: "functools.Placeholder heapq.heapify_max heapq.heappop_max heapq.heappush_max "
+    "operator.is_none operator.is_not_none",
+}
+
+
+def missing_features(text: str) -> Iterator[tuple[int, str, str]]:
+    """Find the library names that our Python lacks, each with its line and its first version."""
+    for minor, names in _ADDED.items():
+        for name in names.split() if minor > sys.version_info.minor else ():
+            library, member = name.split(".")
+            imported = rf"from {library} import[^\n]{{0,200}}\b{member}\b"
+            if member in text and (
+                found := re.search(rf"\b{library}\.{member}\b|{imported}", text)
+            ):
+                yield text.count("\n", 0, found.start()) + 1, name, f"3.{minor}"
 
 
 def in_older_syntax(line: str) -> str:

@@ -17,7 +17,7 @@ MAX_CELLS = 5_000
 # JSON's quotes, escapes and indentation can make code this many times longer.
 _JSON_GROWTH = 8
 DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
-_DEFINES = re.compile(rb"\b(?:def|class) +\w+ *[(:]")
+_DEFINES = re.compile(rb"(?:def|class) +\w+ *[(:]")
 _ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 _STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.)*"?|(NaN|-?Infinity)')
 

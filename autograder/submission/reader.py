@@ -181,6 +181,9 @@ def add_helpers(
             if file.path.is_relative_to(folder):
                 parts = file.path.relative_to(folder).with_suffix("").parts
                 helpers.setdefault(".".join(parts).removesuffix(".__init__"), file)
+    if any("sys.path" in source.text for source in sources.values()):  # any subfolder may be on it
+        for file in [file for file in helpers.values() if file.path.stem not in OTHER_LIBRARIES]:
+            helpers.setdefault(file.path.stem, file)
     # An LMS or a browser numbers a file that it has seen before. The highest is the latest.
     for name in sorted(helpers, key=lambda name: (len(name), name), reverse=True):
         helpers.setdefault(_NUMBERED.sub("", name), helpers[name])

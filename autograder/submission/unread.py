@@ -7,10 +7,12 @@ a warning too. If it may be all the work on a module, the submission is held.
 import ast
 import difflib
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from autograder.course import Course, Exercise
 from autograder.course.files import Who, list_names, row_for
@@ -22,6 +24,7 @@ from autograder.submission.choice import module_name
 from autograder.submission.codefile import CodeFile, read_code
 from autograder.submission.definitions import is_stub
 from autograder.submission.files import CODE_SUFFIXES, LINK, File, is_archive
+from autograder.submission.newer import missing_features
 from autograder.submission.program import Definition, Program
 from autograder.submission.source import Source
 from autograder.text import printable
@@ -33,8 +36,8 @@ _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".html", ".htm"
 _PICTURES = (".png", ".jpg", ".jpeg", ".heic", ".gif", ".webp")
 _DATA = (".csv", ".tsv", ".npy", ".npz", ".xlsx", ".lock", ".toml", ".yml", ".yaml", ".svg")
 _RECORDS = ("timestamp.txt", "submission.json")
-# A definition's first line, also where it is indented, quoted or commented out.
-_HEADER = re.compile(r"^((?:[ \t]*+[#>])*[ \t]*+)(?:def|class) +(\w+) *[(:]", re.MULTILINE)
+# A definition's first line, also where it is indented, quoted, commented out or in a patch.
+_HEADER = re.compile(r"^((?:[ \t]*+[#>+])*[ \t]*+)(?:def|class) +(\w+) *[(:]", re.MULTILINE)
 
 
 class Unread:
@@ -73,6 +76,7 @@ class Unread:
         for name, source in sources.items():
             if name in self._graded or name not in self._course.modules:
                 self._defined_twice(source, program.names(name).statements, name)
+                self._too_new(source)
             self._search_source(name, source, chosen[name].aside if name in chosen else [])
             if name in self._graded:
                 self._misnamed(name, program)
@@ -122,6 +126,13 @@ class Unread:
                     "was not tested."
                 )
                 self.tell(text, instructor=(owner or name) in asked)
+
+    def _too_new(self, source: Source) -> None:
+        for line, what, version in islice(missing_features(source.text), _MOST_NAMED):
+            self.tell(
+                f"{source.where(line)} uses {what}, which needs Python {version}. It was graded "
+                f"with Python {sys.version_info.major}.{sys.version_info.minor}."
+            )
 
     def _search_source(self, name: str, source: Source, aside: list[str]) -> None:
         """Report code for a blank exercise that is nested, quoted, or in the wrong cell or file."""
@@ -232,7 +243,7 @@ def _lines_under(header: re.Match[str]) -> Iterator[str]:
     first, *rest = header.string[header.start() : header.start() + 50_000].split("\n")
     yield first[len(margin) :]
     for line in rest:
-        if not line.startswith(margin) and line.strip(" \t#>"):
+        if not line.startswith(margin) and line.strip(" \t#>+"):
             return
         if margin and re.match(r"[^\s)#]", line[len(margin) :]):
             return

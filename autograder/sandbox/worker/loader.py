@@ -91,7 +91,8 @@ class Loader:
                     self._execute(name, statement, namespace)
                 if lost := sorted(key for key in kept if visible.get(key) is not kept[key]):
                     namespace.update(kept)
-                    self.skipped.append((name, block.lineno, f"it would replace {lost[0]}()"))
+                    what = lost[0] + "()" * callable(kept[lost[0]])
+                    self.skipped.append((name, block.lineno, f"it would replace {what}"))
             self.after_block(name, namespace)
 
     def _execute(self, name: str, statement: ast.stmt, namespace: dict[str, Any]) -> None:

@@ -173,6 +173,11 @@ def test_a_helper_that_was_numbered_on_its_way_is_found(grade, name):
     assert full_marks(grade({"stats.py": USES_HELPER, name: "total = sum"}))
 
 
+def test_a_helper_in_a_folder_that_is_put_on_the_path_is_found(grade):
+    code = f"import sys\nsys.path.append('lib')\n{USES_HELPER}"
+    assert full_marks(grade({"stats.py": code, "lib/helpers.py": "total = sum"}))
+
+
 @pytest.mark.parametrize("line", ["from helpers import total", "from .helpers import *"])
 def test_an_absent_helper_holds_the_submission(grade, line):
     with pytest.raises(Incomplete, match="stats.py needs helpers.py for mean"):

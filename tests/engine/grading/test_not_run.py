@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 import tarfile
 import textwrap
 
@@ -96,6 +97,8 @@ ELSEWHERE = {
     "a web page": {"stats.py": "<html>\n<span>def</span> mean(x):\n</html>"},
     "an empty file": {"stats.py": ""},
     "Markdown": {"stats.ipynb": notebook(("code", HALF), ("markdown", MEAN))},
+    "a raw cell": {"stats.ipynb": notebook(("code", HALF), ("raw", f"import math\n{MEAN}"))},
+    "a patch": {"stats.py": HALF, "work.patch": textwrap.indent(MEAN, "+")},
     "a timed cell": {"stats.ipynb": notebook(("code", HALF), ("code", f"%%timeit\n{MEAN}"))},
     "a second copy": {"stats.py": RIGHT + "def mean(x): return 1"},
 }
@@ -113,6 +116,13 @@ def test_the_student_alone_is_told_of_what_costs_nothing(grade):
     assert full_marks(result) and not result.warnings
     assert "g is defined more than once" in result.notes[0]
     assert result.notes[1] == "Handed in, but not run: old.py, report.pdf."
+
+
+@pytest.mark.parametrize("line", ["from math import pi, fma", "y = math.fma(1, 2, 3)"])
+def test_a_function_of_a_later_python_is_reported(read, line):
+    warnings = read({"stats.py": f"import math\n{line}\n{RIGHT}"}).warnings
+    wanted = "stats.py, line 2 uses math.fma, which needs Python 3.13"
+    assert [text.startswith(wanted) for text in warnings] == [True] * (sys.version_info < (3, 13))
 
 
 def test_a_link_is_reported_and_not_followed(shared_course, hand_in):

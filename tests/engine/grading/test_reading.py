@@ -98,6 +98,13 @@ def test_a_variable_named_like_a_built_in_is_named_in_a_note(grade, line):
     assert full_marks(result) and "stats.py, line 4" in result.notes[0]
 
 
+def test_a_variable_named_like_a_library_is_named_in_a_note(grade):
+    result = grade(f"{mean_after('np.asarray(x)')}\nn, p = 10, 0.5\nnp = n * p")
+    assert full_marks(result) and result.notes[0].endswith("it would replace np")
+    meant = "import random\nrandom = random.Random(0)\n" + mean_after("random.VERSION")
+    assert full_marks(grade(meant))
+
+
 def test_a_trial_that_rebinds_a_function_from_inside_another(grade):
     assert full_marks(grade(f"{RIGHT}def main():\n    global mean\n    mean = 1\nmain()"))
 
