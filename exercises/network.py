@@ -14,6 +14,7 @@ So [[[w, b], [w, b]], [[w, w, b]]] is a network with one input, two hidden neuro
 Rules for every exercise here:
 
 - A plain number is a Python int or float. No list that you are given is empty.
+- Networks and their data are small, so a `backward` that uses recursion is fine.
 - Leave the arguments unchanged.
 - An answer passes within 1e-6 * max(1, |expected|). Warnings cost nothing.
 - Do not use the statistics module, SciPy or scikit-learn.

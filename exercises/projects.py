@@ -9,7 +9,7 @@ learn from its arguments: stored weights, or anything looked up in a file, earn 
 
 The goal is to label at least 95 % of new rows rightly. Grading uses other rows than `check` does,
 so it allows for bad luck, and accepts 93 %. A model that falls short still earns part of the
-marks, if it gets at least 70 % of a made-up task right.
+marks: the made-up tasks count equally at three levels, which are 70 %, 85 % and 93 %.
 
 The files data/penguins.csv and data/digits.csv are for your own experiments, and data/NOTICE.md
 credits the people who made them. Read one with np.loadtxt(path, delimiter=",", skiprows=1). Its

@@ -183,6 +183,20 @@ def test_a_wrong_value_is_listed_for_the_instructor_and_does_not_cost_the_traini
     assert [warning.split()[0] for warning in result.warnings] == failing
 
 
+@pytest.mark.parametrize(("steps", "advice"), [(100, "train for longer"), (0, "")])
+def test_a_weak_model_is_not_blamed_for_leaving_rng_alone(grade, steps, advice):
+    code = f"""
+        def fit_digits(X, y, rng):
+            W = np.zeros((64, 10))
+            for _ in range({steps}):
+                W -= 0.1 * X.T @ _logit_slopes(X @ W / 16, y) / 16
+            return [(W / 16, np.zeros(10))]
+    """
+    result = grade("projects.fit_digits", code)
+    assert result.status == "failed"
+    assert advice in (result.mistake or "") and "rng" not in (result.mistake or "")
+
+
 # Each wraps the solution, and learns from the public file whatever its arguments hold.
 TRAINED_BEFOREHAND = """
     _learn, _public = {name}, np.array({rows})

@@ -321,7 +321,7 @@ def network(s):
         f"For the input (1, 0.5), the hidden sums are {np.arctanh(first):g} and "
         f"−{-np.arctanh(second):g}, their tanhs are {first:.3f} and −{-second:.3f}, and the "
         f"output is {output:.3f}.",
-        f"For the first weight above, that is {grads[0][0][0] / (2 * output):.2f}.",
+        f"so that is $1 - h^2$, or {grads[0][0][0] / (2 * output):.2f}.",
         "is a half everywhere, with a loss of "
         f"{s.train_network([[[1, 1, 1]]], *xor, 0.2, 200)[1][-1]:g}.",
         f"The network above starts with a loss of {losses[0]:.3f}. After 80 steps at rate 0.2, the "

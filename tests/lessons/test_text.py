@@ -81,7 +81,7 @@ def test_the_numpy_lesson_shows_what_numpy_prints():
 def test_the_projects_lesson_measures_a_model(monkeypatch, capsys):
     monkeypatch.chdir(COURSE.root)
     ((_, code),) = CODE.findall(lesson("projects"))
-    exec(code, dict(vars(importlib.import_module("solutions.projects"))))
+    exec(code.replace("from exercises.", "from solutions."), {})
     assert float(capsys.readouterr().out) >= 0.95
 
 

@@ -97,8 +97,8 @@ def layers_transposed(X, y, rng):
 
 @mistake("fit_digits")
 def stops_too_soon(X, y, rng):
-    """The model has learnt something, but mislabels many of its own training rows. Watch the
-    loss: train for longer if it is still falling, and lower the rate if it jumps about."""
+    """The model has learnt something, but mislabels too many of its own training rows. Watch
+    the loss: train for longer if it is still falling, and lower the rate if it jumps about."""
     W, b = softmax_descent(X / 16, y, steps=1)
     return [(W / 16, b)]
 

@@ -5,7 +5,7 @@ import numpy as np
 from autograder.testing import student
 from tests.support.projects import accuracy, read
 
-GOOD = 0.9
+GOOD, GOAL = 0.9, 0.95
 
 
 def fitted(name, X, y):
@@ -57,7 +57,8 @@ def digits():
         return "blank pixels" if is_finite(fitted("fit_digits", speckled, y)) else "not finite"
     if len(layers) > 1 and np.ptp(layers[0][0], axis=1).max() < 1e-9:
         return "hidden units alike"
-    if found := fault("fit_digits", layers, X, y):
+    found = fault("fit_digits", layers, X, y)
+    if found and (found != "right" or accuracy(layers, X, y) >= GOAL):
         return found
     return "learns a little" if accuracy(layers, X, y) > 0.3 else "does not learn"
 

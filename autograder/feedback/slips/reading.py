@@ -169,7 +169,8 @@ def unsound_loop(code: Code, error: str) -> str | None:
 def ignored_argument(code: Code) -> str | None:
     if function := code.main:
         used = function.reads
-        for name in function.parameters:
+        # A generator may be offered to methods that need none, so leaving it alone proves nothing.
+        for name in (name for name in function.parameters if name != "rng"):
             if name not in used and not name.startswith("_") and not used & {"locals", "vars"}:
                 return code.at(function.node, f"The argument `{name}` is never used.")
     return None
