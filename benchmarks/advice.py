@@ -1,76 +1,102 @@
-"""Advice on hurried wrong answers: what `check` says of each, and the CPU time that this takes."""
+"""Advice on hurried wrong answers: how many get it, and the CPU time that it takes.
+
+What `check` says of each answer goes to stderr, for labelling.
+"""
 
 import ast
-import os
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest import mock
 
 import psutil
 
 from autograder.authoring import variants
-from autograder.course import Course, Exercise
+from autograder.course import Course
 from autograder.judge.judge import Judge
 from autograder.submission.source import Submission
 from benchmarks.measure import ROOT, report
 
-ANSWERS = Path(os.environ.get("ANSWERS", Path(__file__).with_name("hurried_answers.txt")))
+ANSWERS = Path(__file__).with_name("hurried_answers.txt")
+CLASS_SIZE = 5
 # Each way of running, and what it switches off.
 _CATALOGUE = "autograder.judge.grading.diagnose"
 _SLIPS = "autograder.judge.grading.Grading._find_slip"
 WAYS = {"catalogue alone": [_SLIPS], "all advice": [], "catalogue off": [_CATALOGUE]}
 
 
-def answers(course: Course) -> Iterator[tuple[str, Exercise, Submission]]:
-    """Yield each answer's heading and exercise, and the solutions with it put in."""
-    base = variants.solutions(course)
-    for part in ("\n" + ANSWERS.read_text("utf-8")).split("\n#### ")[1:]:
-        heading, _, code = part.partition("\n")
-        module, *path = heading.partition(" |")[0].split(".")
-        lines = base.sources[module].text.split("\n")
-        node: ast.AST = ast.parse("\n".join(lines))
-        for name in path:
-            node = next(n for n in ast.iter_child_nodes(node) if getattr(n, "name", "") == name)
-        assert isinstance(node, ast.FunctionDef)
-        lines[node.lineno - 1 : node.end_lineno] = [textwrap.indent(code, " " * node.col_offset)]
-        exercises = course.modules[module].exercises
-        exercise = next(e for e in exercises if path[-1] in (e.members or [e.name]))
-        text = "\n".join(["import math", "import numpy as np", *lines])
-        yield heading, exercise, variants.with_text(base, module, text)
+def answers() -> list[tuple[str, str, str]]:
+    """List each answer's function, what its writer says is wrong with it, and its code."""
+    parts = [part.partition("\n") for part in ANSWERS.read_text("utf-8").split("#### ")[1:]]
+    return [(*heading.partition(" | ")[::2], code) for heading, _, code in parts]
+
+
+def with_answer(base: Submission, function: str, code: str) -> Submission:
+    module, *path = function.split(".")
+    lines = base.sources[module].text.split("\n")
+    node: ast.AST = ast.parse("\n".join(lines))
+    for name in path:
+        node = next(n for n in ast.iter_child_nodes(node) if getattr(n, "name", "") == name)
+    assert isinstance(node, ast.FunctionDef)
+    lines[node.lineno - 1 : node.end_lineno] = [textwrap.indent(code, " " * node.col_offset)]
+    return variants.with_text(base, module, "\n".join(["import math, numpy as np", *lines]))
 
 
 def cpu_seconds() -> float:
-    """The CPU time of this process, and of the workers that it and its launchers have ended."""
+    """The CPU time of this process and its workers, running or ended."""
     family = [psutil.Process(), *psutil.Process().children(recursive=True)]
     return sum(sum(process.cpu_times()[:4]) for process in family)
 
 
-def advise_all(course: Course, way: str) -> None:
-    failed = advised = 0
-    work = list(answers(course))
-    with Judge(course, hidden=False) as judge, ExitStack() as switches:
+@contextmanager
+def timed(way: str, label: str, count: int) -> Iterator[None]:
+    with ExitStack() as switches:
         for name in WAYS[way]:
             switches.enter_context(mock.patch(name, return_value=None))
-        judge.prepare({exercise for _, exercise, _ in work})
         start = cpu_seconds()
-        for number, (heading, exercise, submission) in enumerate(work, 1):
-            (result,) = judge.grade(submission, [exercise]).exercises
-            failed += result.status != "passed"
-            advised += bool(result.mistake)
-            print(
-                f"{way}: {number} {heading}\n    {result.status}: {result.mistake}", file=sys.stderr
-            )
-        seconds = (cpu_seconds() - start) / len(work)
-    report(f"{way}: advised, of {failed} that fail", f"{advised}; {seconds:.3f} CPU s an answer")
+        yield
+        report(f"{way}: {label}", f"{(cpu_seconds() - start) / count:.3f} CPU s")
+
+
+def check_each(judge: Judge, way: str) -> None:
+    base, failed, advised = variants.solutions(judge.course), 0, 0
+    with timed(way, "check, an answer", len(answers())):
+        for number, (function, fault, code) in enumerate(answers(), 1):
+            # A method's slip may show only in a later exercise on its class.
+            exercises = judge.course.select([".".join(function.split(".")[:2])])
+            results = judge.grade(with_answer(base, function, code), exercises).exercises
+            found = min(results, key=lambda result: result.status == "passed")
+            failed += found.status != "passed"
+            advised += bool(found.mistake)
+            said = f"{found.status}: {found.mistake}"
+            print(f"{way}: {number} {function} | {fault}\n    {said}", file=sys.stderr)
+    report(f"{way}: answers with advice", f"{advised} of the {failed} that fail")
+
+
+def grade_class(judge: Judge, way: str) -> None:
+    """Share the answers out among a few submissions of the whole course, and grade those."""
+    submissions = [variants.solutions(judge.course)] * CLASS_SIZE
+    for number, (function, _, code) in enumerate(answers()):
+        place = number % CLASS_SIZE
+        submissions[place] = with_answer(submissions[place], function, code)
+    with timed(way, "grade, a submission", CLASS_SIZE):
+        for submission in submissions:
+            judge.grade(submission, judge.course.select())
 
 
 def run(scratch: Path, rounds: int) -> None:
     for part in ("course", "data", "solutions", "exercises", "tests"):
         shutil.copytree(ROOT / part, scratch / part)
     shutil.copy(ROOT / "pyproject.toml", scratch)
-    for way in WAYS:
-        advise_all(Course.find(scratch), way)
+    course = Course.find(scratch)
+    with Judge(course, hidden=False) as judge:
+        judge.prepare(course.select())
+        for way in WAYS:
+            check_each(judge, way)
+    with Judge(course) as judge:
+        judge.prepare(course.select())
+        for way in ["catalogue alone", *WAYS]:  # the first also finds the trivial answers' marks
+            grade_class(judge, way)

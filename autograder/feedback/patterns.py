@@ -93,7 +93,9 @@ def _close(got: Array, want: Array) -> bool:
 
 
 def _misshapen(pairs: list[tuple[Array, Array]]) -> str | None:
-    if all(_close(got.T, want) for got, want in pairs):
+    # With square results alone, doing nothing can look like a transpose.
+    is_oblong = any(got.shape != want.shape for got, want in pairs)
+    if is_oblong and all(_close(got.T, want) for got, want in pairs):
         return "is transposed: its rows should be its columns."
     if all(_close(got.squeeze(), want.squeeze()) for got, want in pairs):
         return "has the right values, but an axis of length 1 too many or too few."
@@ -124,7 +126,7 @@ def _truncated(pairs: list[tuple[Array, Array]]) -> str | None:
 
 def _related(got: Array, want: Array) -> str | None:
     """Find one formula that turns every right value into the student's."""
-    if len(np.unique(want[want != 0].round(6))) < 2 or np.ptp(got) == 0:
+    if len(np.unique(want[want != 0].round(6))) < 2 or np.ptp(got) < 1e-8:
         return None
     relations: dict[str, Callable[[Array], Array]] = {
         "has the wrong sign.": np.negative,

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from autograder.feedback.explain import Failure
 from autograder.feedback.slips import crashes, expressions, reading, statements, steps
-from autograder.feedback.slips.code import Code, Function, quote, rewritten
+from autograder.feedback.slips.code import Code, Function, quote
 from autograder.feedback.slips.edits import Edit, but
 
 # A longer function is not edited, since each try costs time in proportion to its length.
@@ -67,7 +67,7 @@ def _with_evidence(code: Code, failure: Failure, trials: Trials) -> str | None:
     if failure.symptom == "none" and code.main:
         body = code.main.node.body
         ending = ast.parse("raise EOFError").body[0]
-        marked = rewritten(code.main.top, {body[-1]: [but(body[-1]), ending]})
+        marked = code.edited(code.main, {body[-1]: [but(body[-1]), ending]})
         falls_off = (again := trials.failure_with(marked)) and again.detail == "EOFError"
         if found := reading.returns_nothing(code, bool(falls_off)):
             return found
@@ -150,7 +150,7 @@ def _by_experiment(code: Code, trials: Trials) -> str | None:
     tried: set[str] = set()
     edited = None
     for function, edit in _edits(code):
-        text = rewritten(function.top, edit.swaps)
+        text = code.edited(function, edit.swaps)
         if text in tried:
             continue
         tried.add(text)

@@ -26,13 +26,20 @@ class Function:
         self.top = top
         arguments = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
         self.parameters = [argument.arg for argument in arguments]
-        self.nodes = [part for statement in node.body for part in _in_order(statement)]
+        self.body = [line for line in node.body if not _is_text(line)] or node.body
+        self.nodes = [part for statement in self.body for part in _in_order(statement)]
         self.reads = {*names(node)}
         self.parent = {c: n for n in (node, *self.nodes) for c in ast.iter_child_nodes(n)}
 
     @cached_property
     def variables(self) -> list[str]:
         return list(dict.fromkeys([*self.parameters, *names(self.node, ast.Store)]))
+
+    def known_at(self, node: ast.expr) -> list[str]:
+        """List the variables that may have a value by the time that a node is reached."""
+        line = max(place.end_lineno or 0 for place in [node, *self.loops_around(node)])
+        given = [n for n in self.nodes if isinstance(n, ast.Name) and n.lineno <= line]
+        return [v for v in self.variables if v in self.parameters or any(n.id == v for n in given)]
 
     def loops_around(self, node: ast.AST) -> list[Loop]:
         """List the loops that hold a node, innermost first."""
@@ -96,7 +103,14 @@ class Code:
         return bool(place and place[0] == self.module and any(place[1] in s for s in spans))
 
     def unedited(self) -> str:
-        return "".join(rewritten(top, {}) for top in dict.fromkeys(f.top for f in self.functions))
+        return "".join(writer.write({}) for writer in self._writers.values())
+
+    def edited(self, function: Function, swaps: Swaps) -> str:
+        return self._writers[function.top].write(swaps)
+
+    @cached_property
+    def _writers(self) -> dict[Definition, "Writer"]:
+        return {top: Writer(top) for top in dict.fromkeys(f.top for f in self.functions)}
 
     def at(self, place: ast.AST | int, advice: str, module: str = "") -> str:
         """End a piece of advice with the line that it is about."""
@@ -123,30 +137,54 @@ def called(node: ast.AST | None) -> str:
     return ""
 
 
-def rewritten(top: Definition, swaps: Swaps) -> str:
-    """Write a definition out as source, with some nodes replaced, and its loops' passes counted."""
-    pending = dict(swaps)
+class Writer:
+    """Writes a definition out as source, with some nodes replaced and its loops' passes counted."""
 
-    def rebuild(part: object) -> object:
-        if isinstance(part, list):
-            items = map(rebuild, part)
-            return [one for item in items for one in (item if isinstance(item, list) else [item])]
-        if not isinstance(part, ast.AST):
-            return part
-        if part in pending:
-            return rebuild(pending.pop(part))
-        if not part._fields or (isinstance(part, ast.expr) and not pending):
-            return part
-        twin = copy.copy(part)
-        for field, value in ast.iter_fields(part):
-            setattr(twin, field, rebuild(value))
-        if isinstance(twin, Loop):
-            twin.body = [_COUNT_PASS, *twin.body]
-        return twin
+    def __init__(self, top: Definition) -> None:
+        self._top = top
+        self._parent = {c: node for node in ast.walk(top) for c in ast.iter_child_nodes(node)}
+        # Most of the time would go on writing out the same simple statements again.
+        self._ready = {
+            node: ast.Expr(ast.Name("pass" if _is_text(node) else ast.unparse(node)))
+            for node in self._parent
+            if isinstance(node, ast.stmt)
+            and not hasattr(node, "body")
+            and not hasattr(node, "cases")
+        }
 
-    tree = rebuild(top)
-    assert isinstance(tree, ast.AST)
-    return ast.unparse(tree) + "\n"
+    def write(self, swaps: Swaps) -> str:
+        pending, changed = dict(swaps), set()
+        for node in swaps:
+            while node in self._parent:
+                changed.add(node := self._parent[node])
+
+        def rebuild(part: object) -> object:
+            if isinstance(part, list):
+                items = map(rebuild, part)
+                return [one for new in items for one in (new if isinstance(new, list) else [new])]
+            if not isinstance(part, ast.AST):
+                return part
+            if part in pending:
+                return rebuild(pending.pop(part))
+            if part in self._parent and part not in changed:
+                if isinstance(part, ast.stmt) and part in self._ready:
+                    return self._ready[part]
+                if isinstance(part, ast.expr):
+                    return part
+            twin = copy.copy(part)
+            for field, value in ast.iter_fields(part):
+                setattr(twin, field, rebuild(value))
+            if isinstance(twin, Loop):
+                twin.body = [_COUNT_PASS, *twin.body]
+            return twin
+
+        tree = rebuild(self._top)
+        assert isinstance(tree, ast.AST)
+        return ast.unparse(tree) + "\n"
+
+
+def _is_text(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _in_order(node: ast.AST) -> Iterator[ast.AST]:

@@ -13,6 +13,7 @@ _OPERATORS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {
     ast.Sub: [(ast.Add(), _SIGN)],
     ast.Mult: [
         (ast.MatMult(), "In {}, `*` multiplies entry by entry, which is not the matrix product."),
+        (ast.Pow(), "{} multiplies. A power is written with two stars, `**`."),
         (ast.Div(), "{} multiplies where it should divide."),
         (ast.Add(), "{} multiplies where it should add."),
     ],
@@ -68,7 +69,17 @@ _LOOKALIKES = (
 )
 _ALONG_AN_AXIS = {"sum", "mean", "max", "min", "std", "var", "argmax", "argmin", "norm", "prod"}
 _ALONG_AN_AXIS |= {"any", "all", "cumsum", "sort", "argsort", "median", "concatenate", "stack"}
-_WRAPPERS = {"sqrt", "abs", "round", "int", "sorted", "set", "exp", "log", "degrees", "sum", "mean"}
+_HARMLESS = {
+    "len",
+    "range",
+    "enumerate",
+    "float",
+    "array",
+    "asarray",
+    "append",
+    "zeros",
+    "ValueError",
+}
 _DESCENDING = {"reverse": "puts the smallest first."}
 _OPTIONS = {
     "hist": {"density": "draws counts, not a density."},
@@ -95,6 +106,9 @@ def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
         advice = "{} names no axis, and is needed for each row or each column separately."
         for axis in (0, 1, -1):
             yield Edit({node: adding("axis", axis)}, advice, f"axis {axis}")
+        kept = adding("axis", -1)
+        kept.keywords.append(ast.keyword("keepdims", ast.Constant(True)))
+        yield Edit({node: kept}, advice, "axis kept")
         return
     advice = "{} works along the wrong axis. The axis that you name is the one that is used up."
     for axis in (0, 1, -1):
@@ -110,10 +124,6 @@ def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
 def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.BinOp(op=op) | ast.AugAssign(op=op):
-            factor = getattr(getattr(node, "right", None), "value", None)
-            if isinstance(op, ast.Mult) and factor in (2, 3, 4, 0.5):
-                advice = "{} multiplies. A power is written with two stars, `**`."
-                yield Edit({node: but(node, op=ast.Pow())}, advice, "power")
             for other, advice in _OPERATORS.get(type(op), []):
                 yield Edit({node: but(node, op=other)}, advice, f"{type(op)} {type(other)}")
         case ast.Compare(ops=ops):
@@ -136,7 +146,7 @@ def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
 def _too_many(function: Function, node: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp):
         for kept, other in ((node.left, node.right), (node.right, node.left)):
-            yield Edit({node: kept}, f"{quote(other)} does not belong in {{}}.")
+            yield Edit({node: kept}, f"{quote(other)} does not belong in {{}}.", quote(other))
 
 
 def _brackets(function: Function, node: ast.AST) -> Iterator[Edit]:
@@ -150,13 +160,18 @@ def _brackets(function: Function, node: ast.AST) -> Iterator[Edit]:
             yield regrouped(but(first, right=but(node, left=first.right)))
             if isinstance(inner := first.right, ast.BinOp):  # a * b**n - k, for a * b**(n - k)
                 yield regrouped(but(first, right=but(inner, right=but(node, left=inner.right))))
-        elif isinstance(first, ast.Call) and len(first.args) == 1:
+        elif isinstance(first, ast.Call) and len(first.args) == 1 and called(first) != "len":
             yield regrouped(but(first, args=[but(node, left=first.args[0])]))
         if isinstance(first := node.right, ast.BinOp):
             yield regrouped(but(first, left=but(node, right=first.left)))
     match node:
         case ast.Call(args=[ast.BinOp() as first]):
             yield regrouped(but(first, left=but(node, args=[first.left])))
+        case ast.Call(args=[ast.Call(args=[_]) as first]):
+            advice = (
+                f"This applies `{called(first)}` before `{called(node)}`, and should do so after."
+            )
+            yield Edit({node: but(first, args=[but(node, args=first.args)])}, advice)
 
 
 def _off_by_one(function: Function, node: ast.AST) -> Iterator[Edit]:
@@ -221,6 +236,11 @@ def _rows_and_columns(function: Function, node: ast.AST) -> Iterator[Edit]:
             yield Edit({node: but(node, left=right, right=left)}, advice)
             advice = "For two vectors {} is one number, and their outer product is needed."
             yield Edit({node: expression(NUMPY + ".outer({}, {})", left, right)}, advice)
+        case ast.BinOp(op=ast.Mult(), left=ast.Name() as left, right=ast.Name() as right):
+            advice = (
+                "{} pairs the entries off, and each is needed with every other: an outer product."
+            )
+            yield Edit({node: expression(NUMPY + ".outer({}, {})", left, right)}, advice)
         case ast.Subscript(slice=index) if not isinstance(index, ast.Tuple):
             advice = "{} picks from the rows, and should pick from the columns."
             column = ast.Tuple([ast.Slice(), index])
@@ -236,7 +256,7 @@ def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
         func = but(node.func, attr=other) if is_method else expression(f"{NUMPY}.{other}")
         advice = f"{{}} uses `{name}` where `{other}` is needed."
         yield Edit({node: but(node, func=func)}, advice, f"{name} {other}")
-    if name in _WRAPPERS and node.args:
+    if len(node.args) == 1 and name not in _HARMLESS:
         yield Edit({node: node.args[0]}, f"The `{name}` in {{}} does not belong there.", name)
     if name == "set" and node.args:
         ordered = expression("[*dict.fromkeys({})]", node.args[0])
@@ -269,17 +289,37 @@ def _constants(function: Function, node: ast.AST) -> Iterator[Edit]:
 
 def _wrong_name(function: Function, node: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        for other in function.variables if node.id in function.variables else []:
+        for other in function.known_at(node) if node.id in function.variables else []:
             if other != node.id:
                 advice = f"This uses `{node.id}` where `{other}` is meant."
                 yield Edit({node: ast.Name(other)}, advice)
 
 
+def _position_for_item(function: Function, node: ast.AST) -> Iterator[Edit]:
+    match node:
+        case (
+            ast.For(target=ast.Name(id=name), iter=ast.Call(args=[*_, ast.Call(args=[items])]))
+            | ast.comprehension(
+                target=ast.Name(id=name), iter=ast.Call(args=[*_, ast.Call(args=[items])])
+            )
+        ) if called(node.iter) == "range":
+            for use in function.nodes:
+                is_index = isinstance(
+                    function.parent[use], ast.Subscript | ast.For | ast.comprehension
+                )
+                if getattr(use, "id", "") == name and not is_index:
+                    advice = (
+                        f"`{name}` is a position in {quote(items)}, and here its item is meant."
+                    )
+                    yield Edit({use: expression("{}[{}]", items, name)}, advice)
+
+
 RULES: list[Rule] = [
     _axes,
+    _too_many,
     _brackets,
     _lookalikes,
-    _too_many,
+    _position_for_item,
     _operators,
     _rows_and_columns,
     _order,

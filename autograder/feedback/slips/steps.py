@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from autograder.feedback.slips.code import Function
+from autograder.feedback.slips.code import Function, names
 from autograder.feedback.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
 
 # Each step, and what is wrong with a value that lacks it.
@@ -14,6 +14,7 @@ _FOR_A_RESULT = {
     NUMPY + ".sum({0})": "holds the separate terms; they still have to be added up.",
     NUMPY + ".mean({0})": "holds the separate terms; they still have to be averaged.",
     NUMPY + ".all({0})": "holds a True or False for each entry, and one is wanted.",
+    NUMPY + ".arccos({0})": "is the cosine of the answer.",
     "{0}[::-1]": "has the right values in reverse order.",
     "{0} / " + NUMPY + ".linalg.norm({0}, axis=0)": "is not scaled to length 1.",
 }
@@ -24,6 +25,11 @@ _FOR_ANY_VALUE = {
     "{0} / 2": "is twice what it should be.",
     "abs({0})": "can be negative, and its absolute value is needed.",
     "1 - {0}": "is the complement of what is needed: 1 minus it.",
+}
+_WITH_A_PARAMETER = {
+    "*": "be multiplied by `{}`",
+    "+": "have `{}` added to it",
+    "-": "have `{}` taken from it",
 }
 _FOR_AN_ARGUMENT = {
     "{0} - " + NUMPY + ".mean({0}, axis=0)": "is used as it comes, without taking away its mean.",
@@ -65,16 +71,30 @@ def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
             use = next((n for n in function.nodes if getattr(n, "id", "") == name), node)
             for template, advice in _FOR_AN_ARGUMENT.items():
                 step = assignment(ast.Name(name), expression(template, name))
-                first = function.node.body[0]
+                first = function.body[0]
                 yield Edit({use: use, first: [step, but(first)]}, f"`{name}` {advice}")
 
 
 def _on_the_way(function: Function, node: ast.AST) -> Iterator[Edit]:
-    is_value = isinstance(node, ast.Name | ast.Call | ast.BinOp | ast.Subscript)
-    is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
-    if is_value and is_read and isinstance(function.parent[node], ast.BinOp | ast.Assign):
+    if _is_a_step(function, node):
         for template, advice in _FOR_ANY_VALUE.items():
             yield Edit({node: expression(template, node)}, "Here {} " + advice)
 
 
-RULES: list[Rule] = [_in_the_result, _with_an_argument, _on_the_way]
+def _with_a_parameter(function: Function, node: ast.AST) -> Iterator[Edit]:
+    if _is_a_step(function, node) and isinstance(function.parent[node], ast.BinOp | ast.AugAssign):
+        for name in [name for name in function.parameters if name not in ("self", *names(node))]:
+            for sign, verb in _WITH_A_PARAMETER.items():
+                changed = expression(f"{{}} {sign} {name}", node)
+                yield Edit({node: changed}, f"Here {{}} should {verb.format(name)}.")
+
+
+def _is_a_step(function: Function, node: ast.AST) -> bool:
+    """Whether a node is a value that goes into a sum, a test or a variable."""
+    users = ast.BinOp | ast.Assign | ast.AugAssign | ast.Compare
+    is_value = isinstance(node, ast.Name | ast.Call | ast.BinOp | ast.Subscript)
+    is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
+    return is_value and is_read and isinstance(function.parent[node], users)
+
+
+RULES: list[Rule] = [_in_the_result, _with_an_argument, _on_the_way, _with_a_parameter]
