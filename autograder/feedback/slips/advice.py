@@ -73,7 +73,7 @@ def _with_evidence(code: Code, failure: Failure, trials: Trials) -> str | None:
             return found
     return (
         _by_experiment(code, trials)
-        or reading.unsound_loop(code, failure.detail if failure.symptom == "raised" else "")
+        or reading.unsound_loop(code, "" if failure.symptom == "shape" else failure.detail)
         or _from_the_symptom(code, failure)
     )
 

@@ -89,7 +89,7 @@ _CAUSES = (
         r"`\1` is the name of one of Python's types, and not one of your variables.",
     ),
     (
-        r"^TypeError: .*'(?:builtin_function_or_method|method|function)'",
+        r"^(?:Type|Attribute)Error: .*'(?:builtin_function_or_method|method|function)'",
         "This uses a function itself where its result is needed. Call it, with round brackets.",
     ),
     (
@@ -114,13 +114,17 @@ _CAUSES = (
 # These say only what went wrong on the line. The slip itself may be on an earlier one.
 _SYMPTOMS = (
     (
-        r"'NoneType'",
+        r"NoneType",
         "A value on this line is None. That comes from a function that ends without `return`, or "
         "from one that works in place, such as `.sort()`, `.append()` or `shuffle`.",
     ),
     (
-        r"^TypeError: (?:can't multiply sequence|can only concatenate list|unsupported operand.*"
-        r"'list'|bad operand.*'list')",
+        r"^TypeError: (?:can only concatenate list|unsupported operand.* for \+=?: .*'list')",
+        "`+` joins a list only to another list. To add one item, put it in square brackets. To add "
+        "entry by entry, use an array.",
+    ),
+    (
+        r"^TypeError: (?:can't multiply sequence|unsupported operand.*'list'|bad operand.*'list')",
         "This does arithmetic on a plain list, which does not work entry by entry as an array "
         "does. Convert it with `np.asarray`, or check that a list is what you meant.",
     ),
@@ -185,7 +189,7 @@ _SYMPTOMS = (
     ),
     (
         r'^TypeError: can only concatenate (\w+) \(not "([\w.]+)"\)',
-        r"`+` can join a `\1` only to another `\1`, and this is a `\2`.",
+        r"`+` can join a `\1` only to another `\1`, and this has the type `\2`.",
     ),
     (r"^TypeError: '(tuple|str)' object does not support item", r"A `\1` cannot be changed."),
     (r"^KeyError: (.*)", r"The key \1 is not there. Check its spelling, and that it was added."),

@@ -151,18 +151,21 @@ def unsound_loop(code: Code, error: str) -> str | None:
         if returns and not (error or goes_on or _open_end(loop.body)):
             advice = "Every path through this loop returns, so it never makes a second pass."
             return code.at(max(returns, key=lambda node: node.lineno), advice)
-        for node in inside if error[:10] in ("", "IndexError") and not _can_leave(loop) else []:
-            name = _changed_name(node) if called(node) in ("remove", "pop") else ""
-            if name and ast.unparse(loop.iter) in (name, f"range(len({name}))"):
+        goes_back = called(loop.iter) == "reversed" or len(getattr(loop.iter, "args", ())) == 3
+        is_suspect = error[:10] in ("", "IndexError") and not (goes_back or _can_leave(loop))
+        for node in inside if is_suspect else []:
+            is_del = isinstance(getattr(node, "ctx", None), ast.Del)
+            name = _changed_name(node) if is_del or called(node) in ("remove", "pop") else ""
+            if name and (
+                name == ast.unparse(loop.iter) or f"len({name})" in ast.unparse(loop.iter)
+            ):
                 advice = f"This removes items from `{name}` while the loop goes through it, so"
                 return code.at(node, f"{advice} the later ones move, and some are skipped.")
-        name = getattr(loop.target, "id", "")
         earlier = function.nodes[: function.nodes.index(loop.body[0])]
-        is_read = any(
-            isinstance(n, ast.Name) and n is not loop.target and n.id == name for n in earlier
-        )
-        if not error and name in function.parameters and not is_read:
-            return code.at(loop, f"The loop's `{name}` hides the argument of that name.")
+        read = {n.id for n in earlier if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        for name in [] if error else names(loop.target, ast.Store):
+            if name in function.parameters and name not in read:
+                return code.at(loop, f"The loop's `{name}` hides the argument of that name.")
     return None
 
 

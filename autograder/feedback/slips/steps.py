@@ -42,6 +42,8 @@ _FOR_AN_ARGUMENT = {
 def _in_the_result(function: Function, node: ast.AST) -> Iterator[Edit]:
     if not (isinstance(node, ast.Return) and node.value) or isinstance(node.value, ast.Constant):
         return
+    if node is not function.body[-1] and getattr(node.value, "id", "") in function.parameters:
+        return  # an early way out for an empty argument, which almost any step turns into 0
     steps = _FOR_A_RESULT | _FOR_ANY_VALUE
     if isinstance(function.top, ast.ClassDef):
         name = function.top.name

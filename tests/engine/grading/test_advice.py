@@ -176,6 +176,22 @@ def test_a_slip_that_no_visible_test_shows_is_named_with_a_public_call(plain):
     assert result.mistake.startswith("Try `position(0, [])`. The sequence is empty")
 
 
+@pytest.mark.parametrize(
+    ("body", "advice"),
+    [
+        ("for v in items:\n  if v % 2: items.remove(v)\n return items", "while going through it"),
+        ("for i in range(len(items)):\n  if items[i] % 2: del items[i]\n return items", "removes"),
+        ("out = []\n for v in items:\n  if v % 2 == 0: out += v\n return out", "Use `append`"),
+        ("out = []\n for v in items: out = out.append(v)\n return out", "works in place"),
+        ("out = []\n for v in list: out.append(v)\n return out", "one of Python's types"),
+        ("return [i for i in range(len(items)) if items[i] % 2 == 0]", "its item is meant"),
+        ("i = 0\n while i < len(items): items = items[:]", "Nothing in this loop changes `i`"),
+    ],
+)
+def test_slips_with_plain_lists(plain, body, advice):
+    assert advice in plain("evens", f"def evens(items):\n {body}").mistake
+
+
 def test_eval_does_not_put_the_blame_on_a_later_exercise(plain):
     code = "def position(x, items): return eval('x')\ndef evens(items): return []"
     assert "Fix" not in plain("position", code).feedback
