@@ -216,7 +216,7 @@ class Grading:
                 attempt.signature = signature(seen, recording.right, attempt.cases(hidden=False))
                 saved = saved_advice(self._course, exercise, attempt.signature)
                 attempt.advice = saved or diagnose(seen, recording)
-            with suppress(RecursionError):  # the code is nested too deeply to be read
+            with suppress(RecursionError, ValueError):  # code that Python cannot write out again
                 attempt.advice = attempt.advice or self._find_slip(attempt)
 
     def _to_fix_first(self, attempt: Attempt) -> list[Exercise]:

@@ -10,8 +10,6 @@ from autograder.feedback.slips import crashes, expressions, reading, statements,
 from autograder.feedback.slips.code import Code, Function, quote
 from autograder.feedback.slips.edits import Edit, but
 
-# A longer function is not edited, since each try costs time in proportion to its length.
-_MOST_NODES = 1000
 _MOST_REPEATS = 4
 # An edit must put right at least this share of all that is seen to be wrong.
 _LEAST_FIXED = 0.6
@@ -167,9 +165,8 @@ def _by_experiment(code: Code, trials: Trials) -> str | None:
 
 
 def _edits(code: Code) -> Iterator[tuple[Function, Edit]]:
-    functions = [function for function in code.suspects if len(function.nodes) <= _MOST_NODES]
     for rule in (*statements.RULES, *expressions.RULES, *steps.RULES):
-        for function in functions:
+        for function in code.suspects:
             habits = defaultdict(list)
             for edit in (edit for node in function.nodes for edit in rule(function, node)):
                 habits[edit.habit].append(edit)

@@ -15,6 +15,8 @@ Loop = ast.For | ast.While
 # What takes a node's place: another node or, for a statement, any number of statements.
 Swaps = Mapping[ast.AST, ast.AST | list[ast.stmt]]
 _LONGEST_QUOTE = 70
+# Longer code is not read or edited, since the time for that grows faster than its length.
+_MOST_NODES = 2000
 _COUNT_PASS = ast.parse(f"{COUNT_PASS}()").body[0]
 
 
@@ -86,6 +88,8 @@ class Code:
                 self.functions += [
                     Function(m, top) for m in methods if not asked or m.name in asked
                 ]
+        if sum(len(function.nodes) for function in self.functions) > _MOST_NODES:
+            self.functions = []
         # Of a class's operators, only those that the failing test used are worth editing.
         used = {f"__{side}{name.lstrip('.')}__" for name in called for side in ("", "r")}
         suspects = [f for f in self.functions if f.node.name in used or "__" not in f.node.name]

@@ -158,7 +158,7 @@ _SYMPTOMS = (
         "long as the first axis of the right. Look for a missing transpose, or the wrong order.",
     ),
     (
-        r"^TypeError: '(?:int|float)' object is not iterable\n\w+ *\+= *[\w\[\]]+$",
+        r"^TypeError: '(?:int|float)' object is not iterable\n.*\+= *[\w\[\]]+$",
         "For a list, `+=` takes another list, and this is one item. Use `append`.",
     ),
     (

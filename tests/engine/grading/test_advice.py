@@ -219,6 +219,23 @@ def test_edits_that_never_end_are_stopped_by_counting(grade, monkeypatch):
     assert not any(is_lost for _, is_lost in tried)
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "t = " + " + ".join(["1"] * 400),
+        "t = 0x" + "f" * 5000,
+        "\n".join(["x.sort() if 0 else x"] * 3000),
+        "t = f'{x!r:>{3}}' if 0 else [*x][0:1], {**{}}, lambda *a: print(*a)",
+    ],
+    ids=["deep", "huge number", "long", "unusual"],
+)
+def test_odd_code_keeps_its_mark(grade, odd):
+    plain, result = (
+        grade(with_mean(f"{first}\nreturn sum(x) / len(x)"), "mean") for first in ("pass", odd)
+    )
+    assert result.score == plain.score > 0
+
+
 def test_right_work_is_never_edited(grade, monkeypatch):
     monkeypatch.setattr("autograder.judge.grading.Code", None)
     assert grade(mean_after("pass"), "mean").exercises[0].status == "passed"
