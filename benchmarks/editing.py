@@ -5,14 +5,16 @@ import time
 from pathlib import Path
 
 from autograder.authoring import variants
+from autograder.authoring.contents import student_files
 from autograder.course import Course
 from benchmarks.measure import AUTOGRADER, ROOT, measure, report
 
 
 def run(scratch: Path, rounds: int) -> None:
     course, copy = Course.find(ROOT), scratch / "students"
-    measure([*AUTOGRADER, "init", scratch / "course"], scratch)
-    measure([*AUTOGRADER, "release", copy], scratch / "course", cores=2)
+    for name, content in student_files(course, list(course.modules)).items():
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        (copy / name).write_bytes(content)
     for module, source in variants.solutions(course).sources.items():
         (copy / f"exercises/{module}.py").write_text(source.text, encoding="utf-8")
     whole = [*AUTOGRADER, "check"]

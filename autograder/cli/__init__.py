@@ -1,5 +1,7 @@
 """The `autograder` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -34,6 +36,7 @@ COMMANDS = {
 }
 # The steps of the workflows that a student's repository has.
 _STUDENT_STEPS = ("check", "start")
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def _command(name: str) -> click.Command:
@@ -82,6 +85,9 @@ for _name in COMMANDS:
 def main() -> None:
     # Our arrays are tiny: more threads only slow NumPy's start, and crowd parallel jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects come from imports and last to the end, so looking for cycles among them is waste.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

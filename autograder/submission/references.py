@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.course.bans import SYNTAX
@@ -73,7 +74,8 @@ def chain(node: ast.expr) -> tuple[ast.expr, tuple[str, ...]]:
                 return node, tuple(reversed(names))
 
 
-def references_in(statement: ast.stmt, skipped_members: Collection[str] = ()) -> References:
+@lru_cache(maxsize=512)  # several parts of one class run read the same submission
+def references_in(statement: ast.stmt, skipped_members: frozenset[str] = frozenset()) -> References:
     """Read a statement, but not its annotations, nor a class's `skipped_members`."""
     return _Reader(skipped_members).read(statement)
 

@@ -94,7 +94,7 @@ class _Walker:
         replaced: Collection[tuple[str, str]],
     ) -> None:
         self._program = program
-        self._other_members = other_members
+        self._other_members = frozenset(other_members)
         self._replaced = replaced
         self._found = Reach()
         self._steps = 0
