@@ -1,13 +1,19 @@
 """What endless code costs `grade`, in units of `cpu_seconds`."""
 
-import json
+import time
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from autograder.authoring import variants
 from autograder.course import Course
+from autograder.judge.grading import OUT_OF_TIME
+from autograder.judge.judge import Judge
+from autograder.submission.source import Source, Submission
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, report
 
 ENDLESS = "while True: pass"
+SECONDS = 120
 SINGLES = ("descriptive.median", "descriptive.mean", "calculus.gradient", "pca.power_iteration")
 
 
@@ -29,11 +35,23 @@ def run(scratch: Path, rounds: int) -> None:
         endless = {**right, module: f"{right[module]}\ndef {name}(*args, **kwargs):\n {ENDLESS}\n"}
         after = grade(scratch / id, endless, "--only", module).seconds
         report(f"{id} is endless: the extra time for its module", f"{(after - before) / limit:.2f}")
+    _whole_course(course)
+
+
+def _whole_course(course: Course) -> None:
+    """Grade as a pull request does, but with a fifth of its time and of `cpu_seconds`."""
+    limits = replace(course.settings.limits, cpu_seconds=course.settings.limits.cpu_seconds / 5)
+    course = Course(course.root, replace(course.settings, limits=limits))
     stubs = {name: course.stub(name).read_text(encoding="utf-8") for name in course.modules}
-    everything = {
-        name: s.replace("raise NotImplementedError", ENDLESS) for name, s in stubs.items()
-    }
-    graded = grade(scratch / "endless", everything)
-    count = sum(e["status"] == "timeout" for e in json.loads(graded.output)["exercises"])
-    report(f"all are endless, and {count} time out", f"{graded.seconds:.0f} s")
-    report("the same, for each", f"{graded.seconds / count / limit:.2f}")
+    texts = {name: s.replace("raise NotImplementedError", ENDLESS) for name, s in stubs.items()}
+    work = Submission({name: Source(f"{name}.py", text) for name, text in texts.items()})
+    with Judge(course) as judge:
+        judge.prepare(course.select())
+        start = time.monotonic()
+        result = judge.grade(work, course.select(), seconds=SECONDS)
+        seconds = time.monotonic() - start
+    tested = sum(e.feedback != OUT_OF_TIME.text for e in result.exercises)
+    report(f"all are endless: the time taken, of {SECONDS} s allowed", f"{seconds:.0f} s")
+    report(
+        f"for each of the {tested} that were run", f"{seconds / tested / limits.cpu_seconds:.2f}"
+    )

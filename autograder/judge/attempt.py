@@ -15,6 +15,8 @@ class Attempt:
     obstacle: Failure | None = None
     outcomes: list[Outcome] = field(default_factory=list)
     timed_out: bool = False
+    # Whether it ends at its first failure. No mark is worked out from such an attempt.
+    is_brief: bool = False
     # The earlier exercises that the reference answered for, or whose faults were left out.
     put_right: list[Exercise] = field(default_factory=list)
     # The attempt as the work was handed in, if this one is a second test that did better.

@@ -46,22 +46,16 @@ class Grading:
         self._quick = quick
         self._deadline = deadline
         self._settled: set[str] = set()
+        self._second_tests: dict[tuple[Exercise, ...], Attempt] = {}
         self._seen: dict[str, list[Observation]] = {}
 
     def settle(self, exercises: Sequence[Exercise]) -> list[Attempt]:
         """Test some exercises of one module, with whatever their failures may come from."""
-        pending = list(exercises)
-        while pending:
-            self._test([exercise for exercise in pending if exercise.id not in self.attempts])
-            failing = [self.attempts[e.id] for e in pending if not self.attempts[e.id].passed]
-            needed = {other for a in failing for other in self._needs(a) if not self._quick}
-            pending = [e for e in self._course.exercises.values() if e in needed]
-            pending = [exercise for exercise in pending if exercise.id not in self.attempts]
-        for id in self._course.exercises:
-            if id in self.attempts and id not in self._settled and not self._quick:
-                self._settled.add(id)
-                if self._judge.hidden and self.has_time():
-                    self._charge_once(self.attempts[id])
+        self._test_with_needs(exercises)
+        while unsettled := self.attempts.keys() - self._settled:
+            self._settled.add(id := next(filter(unsettled.__contains__, self._course.exercises)))
+            if self._judge.hidden and not self._quick:
+                self._charge_once(self.attempts[id])
         attempts = [self.attempts[exercise.id] for exercise in exercises]
         if not self._quick and self.has_time():
             self._advise([a for a in attempts if not a.passed and not a.obstacle])
@@ -104,6 +98,15 @@ class Grading:
             remote.worker.stop()
             self._judge.earlier.release()
 
+    def _test_with_needs(self, exercises: Sequence[Exercise]) -> None:
+        pending = list(exercises)
+        while pending:
+            self._test([exercise for exercise in pending if exercise.id not in self.attempts])
+            failing = [self.attempts[e.id] for e in pending if not self.attempts[e.id].passed]
+            needed = {other for a in failing for other in self._needs(a) if not self._quick}
+            pending = [e for e in self._course.exercises.values() if e in needed]
+            pending = [exercise for exercise in pending if exercise.id not in self.attempts]
+
     def _test(self, exercises: Sequence[Exercise]) -> None:
         self.attempts |= {e.id: Attempt(e, self.work.obstacle(e)) for e in exercises}
         for module, group in groupby(exercises, key=lambda exercise: exercise.module):
@@ -113,10 +116,23 @@ class Grading:
             with self.remote(module) as remote:
                 # A worker sees no visible test after a hidden one, so nothing can leak that way.
                 for attempt in attempts:
+                    self._plan(attempt)
                     self._run_suite(attempt, remote, hidden=False)
                 self.notes.setdefault(module, remote.notes())
                 for attempt in attempts if self._judge.hidden else []:
+                    self._plan(attempt)
                     self._run_suite(attempt, remote, hidden=True)
+
+    def _plan(self, attempt: Attempt) -> None:
+        """Spend little on an exercise that calls a failing one, since a second test will follow."""
+        exercise = attempt.exercise
+        if self._quick or exercise.id in self._settled or not self.work.review(exercise).needs:
+            return
+        failing = self._failing_needs(attempt)
+        if self._judge.hidden:
+            failing = self._judge.earlier.replaceable(self.work, exercise, failing)
+            attempt.is_brief |= bool(failing)
+        attempt.timed_out |= any(self.attempts[other.id].timed_out for other in failing)
 
     def _run_suite(
         self, attempt: Attempt, remote: Remote, hidden: bool, faults: MethodFaults | None = None
@@ -126,9 +142,10 @@ class Grading:
         with suites.runner(remote, attempt.exercise, hidden) as runner:
             runner.hurried = attempt.timed_out
             runner.excuse = faults.excuses if faults else None
+            runner.is_brief = self._quick or attempt.is_brief
             for test in tests if self.has_time() else []:
                 had_passed = attempt.passed
-                if self._quick and not had_passed:
+                if runner.is_brief and not had_passed:
                     attempt.outcomes.append(Outcome(test, NOT_RUN))
                     continue
                 attempt.outcomes.append(outcome := runner.run(test))
@@ -143,16 +160,30 @@ class Grading:
         exercise = attempt.exercise
         if attempt.passed or not self.work.review(exercise).started:
             return
+        if not self.has_time():
+            if attempt.is_brief:
+                attempt.obstacle, attempt.outcomes = OUT_OF_TIME, []
+            return
         failing = self._failing_needs(attempt)
         replaced = self._judge.earlier.replaceable(self.work, exercise, failing)
         classes = [e for e in failing if e.definition in self._course.contracts[e.module].classes]
         classes = [other for other in classes if is_earlier(self._course, other, exercise)]
         methods = [e for e in classes if e.members and e.module == exercise.module]
-        second = Attempt(exercise, self.work.obstacle(exercise, replaced), first=attempt)
-        if (replaced or methods) and not second.obstacle:
-            self._test_again(second, replaced, methods)
-            if second.put_right and self.mark(second).score > self.mark(attempt).score:
-                self.attempts[exercise.id] = second
+        if (key := (exercise, *replaced, *methods)) not in self._second_tests:
+            self._second_tests[key] = Attempt(exercise, self.work.obstacle(exercise, replaced))
+            if (replaced or methods) and not self._second_tests[key].obstacle:
+                self._test_again(self._second_tests[key], replaced, methods)
+        second = self._second_tests[key]
+        second.first = attempt if replaced else None
+        if second.put_right and second.passed:
+            self.attempts[exercise.id] = second
+        elif attempt.is_brief:  # it has a fault of its own, so its first mark matters after all
+            del self.attempts[exercise.id]
+            self._test_with_needs([exercise])
+            self._charge_once(self.attempts[exercise.id])
+            return
+        elif second.put_right and self.mark(second).score > self.mark(attempt).score:
+            self.attempts[exercise.id] = second
         cases = [kind for outcome in second.outcomes for kind, _ in outcome.cases]
         is_unclear = any(other.definition != exercise.definition for other in classes)
         still_fails = not self.attempts[exercise.id].passed
@@ -177,7 +208,6 @@ class Grading:
                 for hidden in (False, True):
                     self._run_suite(attempt, remote, hidden, faults)
         attempt.put_right += faults.blamed
-        attempt.first = attempt.first if replaced else None
         ordinary = [outcome for outcome in attempt.outcomes if outcome.test.is_counted]
         if not any(outcome.count("right") for outcome in ordinary):
             attempt.put_right = []  # nothing is left by which to mark it

@@ -83,6 +83,8 @@ class Runner:
         self.remote = remote
         # Once an exercise has run out of time, each further case gets only a short limit.
         self.hurried = False
+        # Whether to stop at the first failing case, even in a test whose cases are counted.
+        self.is_brief = False
         # Says whether a failing case, given its calls, is another exercise's fault.
         self.excuse: Callable[[list[Call]], bool] | None = None
         self._session = session
@@ -116,7 +118,8 @@ class Runner:
         self.begin(item, identity)
         batch, lost = self._run_ahead(cases)
         order = list(zip(cases, batch))
-        if outcome.test.is_counted and (lost or self.hurried):
+        counts = outcome.test.is_counted and not self.is_brief
+        if counts and (lost or self.hurried):
             random.Random(0).shuffle(order)  # so that those which are run stand for the rest
         interleaved = len(cases) > 1
         for case, replies in order:
@@ -135,9 +138,7 @@ class Runner:
                 interleaved = error is None
             self._note(item, error, outcome)
             enough = min(_MAX_LOSSES, 2 + outcome.count("right")) if error and remote.lost else 0
-            if (outcome.failure and not outcome.test.is_counted) or 0 < enough <= outcome.count(
-                "lost"
-            ):
+            if (outcome.failure and not counts) or 0 < enough <= outcome.count("lost"):
                 return False
         if lost and lost.timeout and not outcome.failure and not outcome.count("excused"):
             remote.calls.clear()  # no one case is endless, but together they are too slow

@@ -357,3 +357,12 @@ def test_a_mark_does_not_depend_on_who_was_graded_before(planted):
     first = [losses(planted(code)) for code in (changing, wrong, right)]
     assert first[0] == {"var": 0.75} and 0 < first[1]["var"] < 1 and first[2] == {}
     assert [losses(planted(code)) for code in (right, changing, wrong)] == [first[2], *first[:2]]
+
+
+def test_an_exercise_that_suits_its_own_faulty_helper_keeps_its_first_mark(planted):
+    code = (
+        "def mean(x):\n    return [np.sum(x) / len(x)]\n"
+        "def var(x, ddof=0):\n    return np.sum((x - mean(x)[0]) ** 2) / len(x)\n"
+    )
+    whole, alone = planted(code)["var"], planted(code, "base.var")["var"]
+    assert whole == alone and 0.5 < whole.score < 1 and not whole.put_right
