@@ -99,7 +99,7 @@ def _in_proportion(
         bar, near_bar = found.percent, found.near_percent
     right, close = percent(ordinary, "right"), percent(ordinary, "right", "near")
     passed, total = _weights(judged)
-    kept = BASE + round(BY_TESTS * passed / total) if total else BASE
+    kept = BASE + _whole(BY_TESTS * passed / total) if total else BASE
     credit, how = _credit(right, bar)
     near_credit, near_how = _credit(close, near_bar)
     if near_credit * NEAR_MISS > credit * kept:
@@ -114,6 +114,11 @@ def _in_proportion(
     return [credit, kept], sentences
 
 
+def _whole(percentage: float) -> int:
+    """Round a half up, as a student who checks the working will."""
+    return int(percentage + 0.5)
+
+
 def _credit(right: int, bar: int) -> tuple[int, str]:
     """The credit for this share of ordinary cases, and the end of a sentence that explains it."""
     if right <= LEAST:
@@ -122,7 +127,7 @@ def _credit(right: int, bar: int) -> tuple[int, str]:
         return 0, f", and marks start above the {bar}% that a trivial answer or a guess can reach"
     if not bar or right == 100:
         return right, ""
-    credit = max(1, round(100 * (right - bar) / (100 - bar)))
+    credit = max(1, _whole(100 * (right - bar) / (100 - bar)))
     return credit, (
         f"; beyond the {bar}% that a trivial answer or a guess can reach, that is "
         f"({right} − {bar}) / (100 − {bar}) = {credit}%"
