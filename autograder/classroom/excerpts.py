@@ -15,6 +15,7 @@ _MOST_LINES = 40
 _LONGEST_LINE = 300
 _HEADER = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _CONTINUES = re.compile(r"\s*(?:$|[#)\]}])")
+_QUOTED_LINE = re.compile(r" See [^`]*, line \d+: `(.*?)(?:\.\.\.)?`$")
 _QUOTES = re.compile(r"""\s*[rR]?("{3}|'{3})""")
 
 
@@ -41,10 +42,18 @@ def excerpts(result: ExerciseResult, files: dict[str, str]) -> list[Excerpt]:
         # A notebook's result has no line, but a traceback quotes it.
         quoted = {text.strip() for text in f"{result.feedback}\n{result.detail}".split("\n")}
         at = next((n for n in reversed(own) if lines[n].strip() in quoted - {""}), own.start)
+        if advised := split_advice(result.mistake or "")[1]:
+            at = next((n for n in own if lines[n].strip().startswith(advised)), at)
     if at is None:
         return []
     blocks = [own] if own and at in own else [_around(lines, at), *filter(None, [own])]
     return [Excerpt(result.file, _numbered(lines, block, at)) for block in blocks]
+
+
+def split_advice(advice: str) -> tuple[str, str]:
+    """Return what the advice says to anybody, and the student's own line if it quotes one."""
+    found = _QUOTED_LINE.search(advice)
+    return (advice[: found.start()], found[1]) if found else (advice, "")
 
 
 def parameters(course: Course, ids: Iterable[str]) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from autograder.classroom.excerpts import split_advice
 from autograder.classroom.records import Entry, Override, Record
 
 # Enough that the figures which make up a mark add up to it exactly.
@@ -143,8 +144,8 @@ class Sheet(Struct, kw_only=True):
         """Return the named mistakes, the commonest first."""
         found: dict[tuple[str, str], list[Mark]] = defaultdict(list)
         for mark in self.marks:
-            for pair in mark.mistakes.items():
-                found[pair].append(mark)
+            for exercise, advice in mark.mistakes.items():
+                found[exercise, split_advice(advice)[0]].append(mark)
         mistakes = [Mistake(*pair, marks) for pair, marks in found.items()]
         return sorted(mistakes, key=lambda mistake: -len(mistake.marks))
 

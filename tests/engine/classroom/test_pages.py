@@ -148,6 +148,12 @@ def test_a_failure_has_its_function_beside_it(grade_class, out, page):
         assert code["x"] > failure["x"] + failure["width"] and abs(code["y"] - failure["y"]) < 50
 
 
+def test_one_slip_is_counted_together_and_its_line_is_marked(grade_class, out):
+    said = grade_class({"a/stats.py": NOTHING, "b/stats.py": "\n\n" + NOTHING})
+    assert "2 x stats.mean" in said
+    assert re.search(r"<mark [^>]*> +return None", (out / "feedback/b.html").read_text())
+
+
 def test_a_function_is_cut_out_of_any_code():
     method = '    def add(\n        self,\n    ):\n        """One.\n\n        Two.\n        """\n'
     text = f"class Tally:\n    def other(self): pass\n\n{method}        return 1 / / 0\n\nx = 1\n"
