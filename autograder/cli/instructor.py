@@ -120,5 +120,6 @@ def verify(
         total.update(findings.counts, complaints=len(findings.complaints))
     complaints = total.pop("complaints", 0)
     click.echo(f"In all: {listed(total)}")
-    click.echo(f"Complaints: {complaints}." if complaints else "The course is sound.")
+    sound = f"No complaints about {', '.join(targets)}." if targets else "The course is sound."
+    click.echo(f"Complaints: {complaints}." if complaints else sound)
     sys.exit(1 if complaints else 0)

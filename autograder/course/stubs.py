@@ -7,6 +7,9 @@ from autograder.errors import InputError
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 _REGION = re.compile(rf"^([ \t]*){BEGIN}.*?{END}[^\n]*\n?", re.MULTILINE | re.DOTALL)
+_MISTYPED = re.compile(
+    rf"^[ \t]*+(?!{BEGIN}|{END})(#+[ \t]*(?i:(?:begin|end)[ _]*solution)\b)[ #]*$", re.MULTILINE
+)
 _ASSIGNMENT = re.compile(r"^([A-Za-z]\w*)(?:: [^=\n]+)? = ", re.MULTILINE)
 
 
@@ -16,9 +19,12 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
     A region at top level holds helpers, and is left out. If it sets a variable that the module's
     docstring or a comment names, that variable is asked for, and the stub has a blank for it.
     """
+    if mistyped := _MISTYPED.search(solution):  # students would get the code that it marks
+        raise InputError(f'In {origin}, change "{mistyped[1]}" to exactly {BEGIN} or {END}.')
     if not re.fullmatch("(BEGINEND)*", "".join(re.findall("### (BEGIN|END) SOLUTION", solution))):
         raise InputError(f"In {origin}, each {BEGIN} needs one {END} after it.")
     if "autograder.testing" in solution:
+        _require_marked(solution, origin)
         solution = without_inputs(solution, origin, keep_lines=False)
 
     def blank(region: re.Match[str]) -> str:
@@ -33,6 +39,20 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
     stub = re.sub(r"\n{3,}(?=import |from )", "\n\n", stub)
     stub = re.sub(r"(?m)^((?:import|from) .*\n)\n{2,}(?=\w+ = )", r"\1\n", stub)
     return re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
+
+
+def _require_marked(solution: str, origin: object) -> None:
+    """Refuse a definition that has `@inputs`, and so is an exercise, but that is all public."""
+    lines = solution.split("\n")
+    for node in parse(solution, origin).body:
+        inside = (d for part in ast.walk(node) for d in getattr(part, "decorator_list", ()))
+        if any(map(is_inputs, inside)) and BEGIN not in "".join(
+            lines[node.lineno : node.end_lineno]
+        ):
+            raise InputError(
+                f"In {origin}, line {node.lineno} has @inputs, but students would get its code. "
+                f"Put its body between {BEGIN} and {END}."
+            )
 
 
 def as_published(solution: str, origin: object) -> str:
@@ -54,6 +74,8 @@ def parse(text: str, origin: object) -> ast.Module:
         return ast.parse(text)
     except SyntaxError as error:
         raise InputError(f"In {origin}, line {error.lineno}: {error.msg}.") from None
+    except ValueError as error:
+        raise InputError(f"In {origin}: {error}.") from None
 
 
 def is_inputs(decorator: ast.expr) -> bool:

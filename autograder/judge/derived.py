@@ -4,6 +4,7 @@ import builtins
 import copy
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -25,6 +26,7 @@ from autograder.testing.code import bound_remote, call_solution
 from autograder.testing.markers import Inputs
 
 EXAMPLES = "The docstring's examples"
+_AGAIN = " again"
 TestFunction = Callable[..., None]
 
 
@@ -94,6 +96,17 @@ def _hidden(course: Course, exercise: Exercise, solution: ModuleType) -> Iterato
     for number, steps in enumerate(steps_of(exercise, solution), 1):
         title = "Generated input" + (f" ({number})" if number > 1 else "")
         yield varied(_property(course, exercise, steps, title))
+        if (twice := _repeated(steps)) != steps:
+            yield varied(_property(course, exercise, twice, f"{title}, with each call made twice"))
+
+
+def _repeated(steps: dict[str, Inputs]) -> dict[str, Inputs]:
+    """Repeat each method, to test what an object remembers. Contracts seldom cover a second fit."""
+    return {
+        name + suffix: inputs
+        for name, inputs in steps.items()
+        for suffix in (("",) if re.match(r"fit|train|$", name) else ("", _AGAIN))
+    }
 
 
 def steps_of(exercise: Exercise, solution: ModuleType) -> list[dict[str, Inputs]]:
@@ -154,11 +167,17 @@ def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], titl
         if name not in contract.classes:
             return agree(name, *args, tol=first.tol, atol=first.atol, strict=first.strict)
         mine = getattr(student, name)(*args)
-        for (method, inputs), args in zip(list(steps.items())[1:], later):
+        is_repeated = False
+        for (step, inputs), args in zip(list(steps.items())[1:], later):
+            method = step.removesuffix(_AGAIN)
+            is_repeated |= method != step
             try:
                 want = getattr(theirs, method)(*copy.deepcopy(args))
             except Exception as error:
-                return _must_raise(error, stated, getattr(mine, method), args)
+                # Some methods work only once, which is no reason to drop the calls made so far.
+                with suppress(*[UnsatisfiedAssumption] * is_repeated):
+                    _must_raise(error, stated, getattr(mine, method), args)
+                return None
             got = getattr(mine, method)(*args)
             if want is theirs:
                 require(got is mine, f"{method} to return self")

@@ -12,6 +12,7 @@ from autograder.authoring.verify import verify_course
 from autograder.course import Course
 from autograder.course.files import read_files
 from autograder.course.stubs import make_stub
+from autograder.errors import InputError
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import SANDBOX
 from autograder.sandbox.worker.wire import Codec
@@ -76,6 +77,21 @@ def test_the_stub_leaves_out_what_only_inputs_uses():
     assert "import numpy as np" in stub and "LIMIT = 9" in stub
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("### ", "# ", 'change "# BEGIN SOLUTION" to exactly'),
+        ("### ", "###", "to exactly"),
+        ("SOLUTION", "solution", "to exactly"),
+        (" SOLUTION", "", "line 9 has @inputs, but students would get its code"),
+        ("Ridge", "\0", "null bytes"),
+    ],
+)
+def test_a_solution_that_is_not_properly_marked_is_refused(old, new, message):
+    with pytest.raises(InputError, match=message):
+        make_stub(RIDGE.replace(old, new))
+
+
 MIXED = (
     "from hypothesis import strategies as st\n"
     + HEADER
@@ -138,6 +154,16 @@ def test_what_is_derived_from_the_file(mixed, change, failing):
     found = results(mixed, mix=text)
     assert list(found) == ["halves", "best", "Centre"]
     assert [name for name, r in found.items() if r.status != "passed"] == [failing] * bool(failing)
+
+
+def test_the_class_in_the_manual_is_tested_on_what_it_remembers(tmp_path):
+    text = re.search(r"```python\n(class Tally.*?)```", PAGE.read_text(encoding="utf-8"), re.S)[1]
+    text += "    @inputs()\n    def read(self): return self.total\n"
+    once = "    is_open = [1]\n    @inputs()\n    def close(self): self.is_open = self.is_open[0]\n"
+    right = re.sub(r".*@inputs.*", "", text + once)
+    with Judge(write(tmp_path, {"solutions/m.py": HEADER + text + once})) as judge:
+        assert results(judge, m=right)["Tally"].status == "passed"
+        assert 0 < results(judge, m=right.replace("+=", "="))["Tally"].score < 0.5
 
 
 def test_a_wrong_list_is_described_as_a_list(tmp_path):

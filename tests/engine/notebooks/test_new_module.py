@@ -16,7 +16,7 @@ PAGE = Path(__file__).parents[3] / "docs" / "authoring.md"
 def test_a_new_module_is_sound_at_once(cli):
     made = cli("new", "linked_lists")
     assert made.returncode == 0 and "solutions/linked_lists.py" in made.stdout
-    assert "The course is sound." in cli("verify", "linked_lists").stdout
+    assert "No complaints about linked_lists." in cli("verify", "linked_lists").stdout
 
 
 @pytest.mark.parametrize("name", ["stats", "My Module", "../up", "class", "string", "test_a", ""])
@@ -36,7 +36,7 @@ def test_the_worked_example_of_the_authoring_page(course, cli, tmp_path):
     for name, text in files:
         (course.root / name).write_text(text)
     verified = cli("verify", "brackets", "--fix")
-    assert "The course is sound." in verified.stdout, verified.stdout
+    assert "No complaints about brackets." in verified.stdout, verified.stdout
     students = tmp_path / "students"
     released = cli("release", students, "--only", "brackets", "--notebooks")
     assert released.returncode == 0, released.stderr
