@@ -6,7 +6,10 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from benchmarks import rewrites
+
 Answers = dict[str, str]
+Disguise = Callable[[str, random.Random], str]
 _NAMES = "acc item res tmp val cur out idx pos elem total seen data num k m q w z aux buf".split()  # noqa: SIM905
 _DEAD = (
     "{0} = 0",
@@ -72,11 +75,20 @@ def rewritten(code: str, rng: random.Random) -> str:
     return ast.unparse(Rewrite().visit(ast.parse(renamed(code, rng))))
 
 
-DISGUISES: dict[str, Callable[[str, random.Random], str]] = {
-    "renamed": renamed,
-    "padded": padded,
-    "rewritten": rewritten,
-}
+def renamed_with(*changes: rewrites.Rewrite) -> Disguise:
+    def disguise(code: str, rng: random.Random) -> str:
+        code = renamed(code, rng)
+        for change in changes:
+            code = rewrites.apply(code, change, rng)
+        return code
+
+    return disguise
+
+
+DISGUISES: dict[str, Disguise] = {"renamed": renamed, "padded": padded, "rewritten": rewritten}
+RESTRUCTURED = {name: renamed_with(change) for name, change in rewrites.TUNED.items()}
+UNTUNED = {name: renamed_with(change) for name, change in rewrites.UNTUNED.items()}
+UNTUNED["all four at once"] = renamed_with(*rewrites.UNTUNED.values())
 
 
 @dataclass
@@ -90,7 +102,9 @@ class Class:
         return set(self.work).difference(*self.planted)
 
 
-def plant(pools: dict[str, list[str]], size: int, each: int, seed: int) -> Class:
+def plant(
+    pools: dict[str, list[str]], disguises: dict[str, Disguise], size: int, each: int, seed: int
+) -> Class:
     """Every student draws an answer to each exercise from its pool; then some copy others.
 
     There are `each` whole copies in each disguise, and as many partial ones, which take three
@@ -101,10 +115,10 @@ def plant(pools: dict[str, list[str]], size: int, each: int, seed: int) -> Class
     drawn = {name: rng.sample(pool, size) for name, pool in pools.items()}
     found = Class({id: {name: drawn[name][n] for name in pools} for n, id in enumerate(ids)}, {})
     rng.shuffle(ids)
-    for kind in [*DISGUISES, "partial"] * each:
+    for kind in [*disguises, "partial"] * each:
         source, copier = ids.pop(), ids.pop()
         taken = rng.sample(list(pools), round(len(pools) * (0.6 if kind == "partial" else 1)))
-        disguise = DISGUISES.get(kind) or rng.choice(list(DISGUISES.values()))
+        disguise = disguises.get(kind) or rng.choice(list(disguises.values()))
         found.work[copier] |= {name: disguise(found.work[source][name], rng) for name in taken}
         found.planted[frozenset((source, copier))] = kind
     return found

@@ -14,12 +14,20 @@ from autograder.classroom.review.similar import Answers, similar_pairs
 from autograder.course import Course
 from autograder.submission.program import Program
 from autograder.submission.source import Source
-from benchmarks.copies import Class, plant
+from benchmarks.copies import DISGUISES, RESTRUCTURED, UNTUNED, Class, plant
 from benchmarks.measure import report
 
 QUESTIONS = {1: "def search(x, seq):", 3: "def remove_extras(lst):"}
-# The number of students, of exercises, of copies of each kind in a class, and of classes.
-SIZES = ((60, 5, 2, 50), (60, 10, 2, 10), (60, 2, 2, 20), (500, 5, 10, 3), (500, 10, 10, 1))
+# The disguises, and the number of students, of exercises, of copies of each kind, and of classes.
+TRIALS = (
+    (DISGUISES, 60, 5, 3, 50),
+    (RESTRUCTURED, 60, 5, 2, 25),
+    (UNTUNED, 60, 5, 2, 25),
+    (DISGUISES, 60, 10, 2, 10),
+    (DISGUISES, 60, 2, 2, 20),
+    (DISGUISES, 500, 5, 25, 1),
+    (DISGUISES, 500, 10, 25, 1),
+)
 Scores = dict[frozenset[str], float]
 
 
@@ -83,13 +91,14 @@ def run(scratch: Path, rounds: int) -> None:
         report("skipped", "set REFACTORY to the unpacked data/ of githubhuyang/refactory")
         return
     pools = {question: programs(Path(data), question) for question in QUESTIONS}
-    for students, exercises, each, classes in SIZES:
+    for number, (disguises, students, exercises, each, classes) in enumerate(TRIALS):
         questions = {f"m{n}": list(QUESTIONS)[n % 2] for n in range(exercises)}
-        course = make_course(scratch / f"{students}-{exercises}", questions)
+        course = make_course(scratch / str(number), questions)
         counts: dict[str, Counter[str]] = {k: Counter() for k in ("flag", "top", "max", "min")}
         honest = accused = seconds = 0
         for seed in range(5000, 5000 + classes):
-            found = plant({m: pools[q] for m, q in questions.items()}, students, each, seed)
+            drawn = {module: pools[question] for module, question in questions.items()}
+            found = plant(drawn, disguises, students, each, seed)
             start = time.process_time()
             scores, flagged = ours(course, found)
             seconds += time.process_time() - start

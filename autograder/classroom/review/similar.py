@@ -22,13 +22,15 @@ _SMOOTHING, _UNSEEN = 4, 1 / 50
 _MANY_FOR_ANSWER, _MANY_FOR_RUN = 0.2, 0.4
 # But a few are never many, and the upper bound keeps the work in proportion to the class.
 _FEW, _MOST = 5, 100
-# An exercise's score levels off near _SHORT, so that one short function decides nothing. It goes
-# on rising by 1 for every _LONG bits.
-_SHORT, _LONG = 6, 250
-# What a score is multiplied by if all of the answers, and at least two, are the same.
-_ALL_SAME = 1.5
-# A pair is flagged when it is this far above chance, and further for each exercise answered.
-_MARGIN, _MARGIN_EACH = 4.2, 0.2
+# An exercise's score levels off near _LEVEL, so that one short function decides nothing. It is half
+# way there at _SHORT bits, and goes on rising by 1 for every _LONG bits.
+_LEVEL, _SHORT, _LONG = 6, 8, 250
+# What a score is multiplied by if most of the answers, and at least two, are the same; and again if
+# all of them are.
+_SAME = 1.25
+# A pair is flagged when it is this far above chance, and further for each exercise answered. In a
+# small class chance is only roughly known, which adds _UNSURE over the root of its size.
+_MARGIN, _MARGIN_EACH, _UNSURE = 3.7, 0.15, 10
 # And never below this, which two short and ordinary functions do not reach.
 _LEAST_FLAGGED = 8.7
 # A tiny class cannot show what chance gives. It is at least this, over its size, for each exercise.
@@ -112,8 +114,9 @@ def _scores(answers: Answers) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         pairs.append((members[:, a] * size + members[:, b]).ravel())
         amounts.append(np.repeat(amount, len(a)))
     found, shared = _add_up(pairs, amounts)
-    overlap = 2 * shared / (own[found // size] + own[found % size])
-    return found, (_SHORT * shared / (shared + _SHORT) + shared / _LONG) * overlap**2
+    # Going by the smaller answer, so that adding to a copy does not hide it.
+    overlap = shared / np.minimum(own[found // size], own[found % size])
+    return found, (_LEVEL * shared / (shared + _SHORT) + shared / _LONG) * overlap
 
 
 def _add_up(
@@ -126,16 +129,19 @@ def _add_up(
 def similar_pairs(exercises: Iterable[Answers], size: int) -> list[Pair]:
     """Every flagged pair and each student's closest, most alike first."""
     pairs, scores = _add_up([], [])
-    answered, work = np.zeros(size), [0] * size
+    answered, work = np.zeros(size), []
     for answers in exercises:
         found, amounts = _scores(answers)
         pairs, scores = _add_up([pairs, found], [scores, amounts])
         answered += [bool(letters) for letters in answers.students]
-        work = [hash(both) for both in zip(work, answers.students)]
+        work.append(np.array([hash(letters) if letters else 0 for letters in answers.students]))
     if not len(pairs):
         return []
-    first, second, hashes = pairs // size, pairs % size, np.array(work)
-    scores[(hashes[first] == hashes[second]) & (answered[first] > 1)] *= _ALL_SAME
+    first, second, same = pairs // size, pairs % size, np.zeros(len(pairs))
+    for hashes in work:
+        same += (hashes[first] == hashes[second]) & (hashes[first] != 0)
+    share = (same > 1) * same / np.maximum(answered[first], answered[second])
+    scores *= np.where(share > 0.5, _SAME, 1) * np.where(share == 1, _SAME, 1)
     # Each pair twice, once under each of its students, and then each student's best first.
     students, both = np.concatenate([first, second]), np.tile(scores.round(6), 2)
     order = np.lexsort((-both, students))
@@ -146,8 +152,8 @@ def similar_pairs(exercises: Iterable[Answers], size: int) -> list[Pair]:
     begun = answered > 0
     count = statistics.median(answered[begun])
     chance = max(statistics.median(second_best[begun]), _LEAST_CHANCE * count / begun.sum())
-    unsure = 1 + 2 / begun.sum()  # in a small class, chance is only roughly known
-    flagged = scores >= max(chance + (_MARGIN + _MARGIN_EACH * count) * unsure, _LEAST_FLAGGED)
+    margin = _MARGIN + _MARGIN_EACH * count + _UNSURE / math.sqrt(begun.sum())
+    flagged = scores >= max(chance + margin, _LEAST_FLAGGED)
     listed = flagged | (rank < _LISTED_EACH).reshape(2, -1).any(axis=0)
     chosen = zip(pairs[listed].tolist(), scores[listed].tolist(), flagged[listed].tolist())
     result = [Pair(at // size, at % size, round(score, 2), flag) for at, score, flag in chosen]

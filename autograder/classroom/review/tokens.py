@@ -1,23 +1,23 @@
 """Turning code into a run of tokens that the usual disguises of a copy leave as it was.
 
-Comments, layout, the names of variables, printing and code whose result is never read are left out.
-A variable that only passes a value on is replaced by the value. A comparison or a sum gives the
-same tokens whichever way round it is written.
+Comments, layout, the names of variables and code with no effect are left out. A variable that only
+passes a value on is replaced by the value. A comparison, a sum, an `if` or a counting loop gives
+the same tokens whichever way it is written.
 """
 
 import ast
-import builtins
 import zlib
-from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from autograder.classroom.review.effects import BUILTINS, LEAVES, Effects
+
 _MIRRORED = {"Gt": "Lt", "GtE": "LtE"}
 _SYMMETRIC = ("Add", "Mult", "Eq", "NotEq")
-_LEAVES = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+_OPPOSITE = {"Lt": "GtE", "Gt": "LtE", "Eq": "NotEq", "In": "NotIn", "Is": "IsNot"}
+_OPPOSITE |= {b: a for a, b in _OPPOSITE.items()}
 _BLOCKS = ("body", "orelse", "finalbody")
 _IGNORED = {"ctx", "annotation", "returns", "type_comment", "type_params"}
-_BUILTINS = frozenset(dir(builtins))
 
 
 class Token(NamedTuple):
@@ -40,152 +40,147 @@ def letters(run: list[Token]) -> str:
 
 class _Reader:
     def __init__(self, root: ast.stmt, kept: Collection[str]) -> None:
-        self.kept = kept
-        self.parameters: dict[str, str] = {}
-        self.writes: Counter[str] = Counter()
-        self.reads: Counter[str] = Counter()
-        # The statements that only feed a variable, by its name.
-        self.feeds: dict[str, list[ast.stmt]] = defaultdict(list)
-        self._count(root)
-        self.values = {
-            name: feed.value
-            for name, (feed, *others) in self.feeds.items()
-            if not others and self.writes[name] == 1 and isinstance(feed, ast.Assign)
-            if self.reads[name] == 1 or isinstance(feed.value, ast.Name)
-        }
-
-    def _count(self, root: ast.AST) -> None:
-        """Count each name's uses, in the code that has some effect."""
-        pending, live = [root], {root}
-        while pending:
-            node = pending.pop()
-            if isinstance(node, ast.Name):
-                if not isinstance(node.ctx, ast.Load):
-                    self.writes[node.id] += 1
-                    continue
-                if not self.reads[node.id]:
-                    live.update(self.feeds.get(node.id, ()))
-                    pending += self.feeds.get(node.id, ())
-                self.reads[node.id] += 1
-                continue
-            if isinstance(node, ast.arguments):
-                for place, argument in enumerate(node.posonlyargs + node.args + node.kwonlyargs):
-                    self.parameters.setdefault(argument.arg, f"argument {place}")
-                    self.writes[argument.arg] += 1
-            if isinstance(node, ast.stmt) and node not in live:
-                if _is_idle(node):
-                    continue
-                if name := _feeds(node):
-                    self.feeds[name].append(node)
-                    if not self.reads[name]:
-                        continue
-            pending += reversed(list(ast.iter_child_nodes(node)))
+        self.kept, self.effects = kept, Effects(root)
+        self.values: dict[str, ast.expr] = {}
+        self.live = set(self.effects.live)
+        for name, feeds in self.effects.feeds.items():
+            match feeds:
+                case [ast.Assign([ast.Name()], value) as feed] if self.effects.writes[name] == 1:
+                    if self.effects.reads[name] == 1 or isinstance(value, ast.Name):
+                        self.values[name] = value
+                        self.live.discard(feed)
 
     def read(self, node: ast.AST, line: int) -> list[Token]:
         line = getattr(node, "lineno", line)
         kind = type(node).__name__
         match node:
             case ast.Name(id=name):
-                if value := self.values.pop(name, None):  # taken out, in case it names itself
-                    found = self.read(value, line)
-                    self.values[name] = value
-                    return found
-                fixed = not self.writes[name] and (name in _BUILTINS or name in self.kept)
-                return [Token(name if fixed else self.parameters.get(name, "variable"), line)]
+                return self._name(name, line)
             case ast.Constant(value=constant):
                 text = hex(constant) if type(constant) is int else repr(constant)
                 return [Token("text" if isinstance(constant, str) else text, line)]
             case ast.Attribute(value=value, attr=name):
                 return [Token(f".{name}", line), *self.read(value, line)]
+            case ast.Call(ast.Name("list"), [], []):
+                return [Token("List", line)]
+            case ast.Call(ast.Name("range"), [ast.Constant(0), stop]):
+                return self.read(ast.Call(node.func, [stop], []), line)
             case ast.AugAssign(target=target, op=operator, value=value):
-                change = self._operation(operator, target, value, line)
+                change = self._operation(type(operator).__name__, target, value, line)
                 return [Token("Assign", line), *self.read(target, line), *change]
             case ast.BinOp(left, operator, right):
-                return self._operation(operator, left, right, line)
-            case ast.Compare(left, [comparison], [right]):
-                return self._operation(comparison, left, right, line)
+                return self._operation(type(operator).__name__, left, right, line)
+            case ast.Compare(_, [_]) | ast.UnaryOp(ast.Not()):
+                return self._test(node, False, line)
             case ast.Expr(value=value):
                 return self.read(value, line)
-            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-                return [Token(kind, line), *self._block(node.body, line)]
-            case ast.If(test=test, body=body, orelse=other):
-                return self._choice(test, body, other, line)
+            case ast.FunctionDef() | ast.ClassDef():
+                body = self._block(node.body, line)
+                return [] if _only_forwards(body) else [Token(kind, line), *body]
         found = [Token("Assign" if kind == "AnnAssign" else kind, line)]
         for field, part in ast.iter_fields(node):
             if field in _BLOCKS and isinstance(part, list):
                 block = self._block(part, line)
-                if not block and field == "body" and kind == "For":
-                    return []
                 found += [*block, Token("end", line)] if block else []
             elif field not in _IGNORED:
                 for child in part if isinstance(part, list) else [part]:
                     found += self.read(child, line) if isinstance(child, ast.AST) else []
         return found
 
-    def _operation(self, operator: ast.AST, a: ast.expr, b: ast.expr, line: int) -> list[Token]:
-        name, left, right = type(operator).__name__, self.read(a, line), self.read(b, line)
+    def _name(self, name: str, line: int) -> list[Token]:
+        if value := self.values.pop(name, None):  # taken out, in case it names itself
+            found = self.read(value, line)
+            self.values[name] = value
+            return found
+        if name in self.effects.parameters:
+            return [Token(f"argument {self.effects.parameters[name]}", line)]
+        is_fixed = not self.effects.writes[name] and (name in BUILTINS or name in self.kept)
+        return [Token(name if is_fixed else "variable", line)]
+
+    def _operation(self, name: str, a: ast.expr, b: ast.expr, line: int) -> list[Token]:
+        left, right = self.read(a, line), self.read(b, line)
         turned = name in _MIRRORED or (name in _SYMMETRIC and _shapes(right) < _shapes(left))
         head = Token(_MIRRORED.get(name, name), line)
         return [head, *right, *left] if turned else [head, *left, *right]
 
-    def _choice(
-        self, test: ast.expr, body: list[ast.stmt], other: list[ast.stmt], line: int
-    ) -> list[Token]:
-        if other and isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-            return self._choice(test.operand, other, body, line)
-        yes, no = self._block(body, line), self._block(other, line)
-        if isinstance(test, ast.Constant):
-            return yes if test.value else no
-        if not yes and not no:
-            return []
-        # After a `return`, an `else` changes nothing.
-        if no and not isinstance(body[-1], _LEAVES):
-            yes, no = [*yes, Token("else", line), *no], []
-        head = Token("If", line)
-        return [head, *self.read(test, line), *yes, Token("end", line), *no]
+    def _test(self, test: ast.expr, negated: bool, line: int) -> list[Token]:
+        match test:
+            case ast.UnaryOp(ast.Not(), operand):
+                return self._test(operand, not negated, line)
+            case ast.Compare(left, [comparison], [right]):
+                name = type(comparison).__name__
+                return self._operation(_OPPOSITE[name] if negated else name, left, right, line)
+        return [Token("Not", line)] * negated + self.read(test, line)
+
+    def _choice(self, node: ast.If, other: list[ast.stmt]) -> list[Token]:
+        """The shorter branch comes first."""
+        line = node.lineno
+        yes, no = self._block(node.body, line), self._block(other, line)
+        if isinstance(node.test, ast.Constant):
+            return yes if node.test.value else no
+        turned = not yes or (bool(no) and (len(no), _shapes(no)) < (len(yes), _shapes(yes)))
+        first, second = (no, yes) if turned else (yes, no)
+        head = [Token("If", line), *self._test(node.test, turned, line)]
+        return [*head, *first, Token("end", line), *second]
 
     def _block(self, statements: list[ast.stmt], line: int) -> list[Token]:
-        return [token for s in self._live(statements) for token in self.read(s, line)]
+        found: list[Token] = []
+        live = self._plainly(statements)
+        for place, statement in enumerate(live):
+            if not isinstance(statement, ast.If):
+                found += self.read(statement, line)
+            elif isinstance(statement.body[-1], LEAVES):  # so the rest of the block is its `else`
+                return found + self._choice(statement, statement.orelse + live[place + 1 :])
+            else:
+                found += self._choice(statement, statement.orelse)
+        return found
 
-    def _live(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+    def _plainly(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+        """Return the live statements, with some roundabout ways of writing made direct."""
         live: list[ast.stmt] = []
-        for statement in statements:
-            name = _feeds(statement)
-            unread = name and (not self.reads[name] or name in self.values)
-            match live[-1:], statement:
-                case [ast.Assign([ast.Name(id=a)], value)], ast.Return(ast.Name(id=b)) if a == b:
-                    live[-1] = ast.copy_location(ast.Return(value), live[-1])
-                case _ if not unread and not _is_idle(statement):
-                    live.append(statement)
-            if isinstance(statement, _LEAVES):
-                break
+        for statement in filter(self.live.__contains__, statements):
+            if live and (joined := _as_one(live[-1], statement)):
+                live.pop()
+                statement = ast.copy_location(joined, statement)
+            live.append(self._over_items(statement))
+        self.live.update(live)
         return live
+
+    def _over_items(self, loop: ast.stmt) -> ast.stmt:
+        """Return a loop whose index only fetches each item as a loop over the items."""
+        match loop:
+            case ast.For(
+                ast.Name(index),
+                ast.Call(
+                    ast.Name("range"),
+                    [ast.Call(ast.Name("len"), [items])]
+                    | [ast.Constant(0), ast.Call(ast.Name("len"), [items])],
+                ),
+                [ast.Assign([item], ast.Subscript(_, ast.Name(used))), *body],
+            ) if index == used and self.effects.reads[index] == self.effects.writes[index]:
+                self.values.pop(getattr(item, "id", ""), None)
+                return ast.copy_location(ast.For(item, items, body, []), loop)
+        return loop
+
+
+def _as_one(first: ast.stmt, second: ast.stmt) -> ast.stmt | None:
+    """Join a variable to the `return` that follows it, or a counter to its `while`."""
+    match first, second:
+        case ast.Assign([ast.Name(a)], value), ast.Return(ast.Name(b)) if a == b:
+            return ast.Return(value)
+        case ast.Assign([ast.Name(a) as counter], start), ast.While(
+            ast.Compare(ast.Name(b), [ast.Lt()], [stop]),
+            [*body, ast.AugAssign(ast.Name(c), ast.Add(), ast.Constant(1))],
+        ) if a == b == c:
+            return ast.For(counter, ast.Call(ast.Name("range"), [start, stop], []), body, [])
+    return None
+
+
+def _only_forwards(body: list[Token]) -> bool:
+    """Whether a function's body just hands its arguments to a helper."""
+    shapes = [token.shape for token in body if not token.shape.startswith("argument ")]
+    return shapes == ["Return", "Call", "variable"]
 
 
 def _shapes(run: list[Token]) -> list[str]:
     return [token.shape for token in run[:10]]
-
-
-def _feeds(statement: ast.stmt) -> str | None:
-    """The variable that a statement sets, if that is all that it does."""
-    match statement:
-        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-            return name
-        case ast.AugAssign(target=ast.Name(id=name)):
-            return name
-    return None
-
-
-def _is_idle(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Pass() | ast.Assert() | ast.Import() | ast.ImportFrom():
-            return True
-        case ast.Expr(value=ast.Call(func=ast.Name(id="print"))):
-            return True
-        case ast.Expr(value=value):
-            return not isinstance(value, ast.Call | ast.Yield | ast.YieldFrom | ast.Await)
-        case ast.If(test=ast.Constant(value), orelse=[]) | ast.While(test=ast.Constant(value)):
-            return not value
-        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Name(id=same)):
-            return name == same
-    return False

@@ -8,6 +8,7 @@ import pytest
 
 from autograder.classroom.review.similar import Answers, similar_pairs
 from autograder.classroom.review.tokens import letters, tokens
+from benchmarks import copies
 from benchmarks.copies import DISGUISES
 from tests.engine.classroom.classes import marks, table
 from tests.engine.classroom.review.marked import IDS
@@ -44,6 +45,16 @@ def read(code):
         ),
         ("place = 0", "place = 0\n    for k in range(0):\n        pass"),
         ("return place", "return place\n            x = None"),
+        ("place = 0", "log = []\n    log.append(x)\n    place = 0\n    a, b = 1, 2\n    str(x)"),
+        ("place = 0", "place = 0\n    steps = 1\n    if steps > x:\n        steps = 0"),
+        ("place = 0", "def unused():\n        return x\n    place = 0"),
+        ("x > item", "not x <= item"),
+        ("for item in seq:", "for k in range(0, len(seq)):\n        item = seq[k]"),
+        ("def find(x, seq):", "def find(x, seq):\n    return go(x, seq)\ndef go(x, seq):"),
+        (
+            "x > item:\n            place += 1\n        else:\n            return place",
+            "x <= item:\n            return place\n        place += 1",
+        ),
     ],
 )
 def test_a_disguise_changes_nothing(old, new):
@@ -53,6 +64,12 @@ def test_a_disguise_changes_nothing(old, new):
 @pytest.mark.parametrize(("old", "new"), [(">", ">="), ("x > item", "x < item"), ("len", "sum")])
 def test_other_code_is_other_tokens(old, new):
     assert read(PLAIN.replace(old, new)) != read(PLAIN)
+
+
+def test_a_counting_loop_is_the_same_either_way_and_a_changed_argument_counts():
+    start, body = "def f(xs):\n    if not xs:\n        return\n    ", "\n        xs[i] = 0\n"
+    loop = read(f"{start}for i in range(9):{body}")
+    assert read(f"{start}i = 0\n    while i < 9:{body}        i += 1") == loop != read(f"{start}0")
 
 
 def invented(rng, lines=8):
@@ -83,9 +100,11 @@ def test_whole_and_partial_copies_are_flagged_and_one_function_is_not(work):
     rng = random.Random(1)
     for n, disguise in enumerate(DISGUISES.values()):
         work[10 + n] = [disguise(code, rng) for code in work[n]]
+    checked = copies.RESTRUCTURED["extra checks"]
+    work[15] = [checked(code, rng) for code in work[5]]
     work[13][:3] = work[3][:3]
     work[4][0] = work[14][0] = "def f(x):\n    return sorted(x)[-1] - min(x)"
-    assert sorted(flagged(work)) == [(0, 10), (1, 11), (2, 12), (3, 13)]
+    assert sorted(flagged(work)) == [(0, 10), (1, 11), (2, 12), (3, 13), (5, 15)]
 
 
 def test_a_small_ring_is_flagged_but_what_many_share_or_were_given_is_not(work):
