@@ -96,7 +96,7 @@ def run(scratch: Path, rounds: int) -> None:
         course = make_course(scratch / str(number), questions)
         counts: dict[str, Counter[str]] = {k: Counter() for k in ("flag", "top", "max", "min")}
         honest = accused = seconds = 0
-        for seed in range(5000, 5000 + classes):
+        for seed in range(6000, 6000 + classes):
             drawn = {module: pools[question] for module, question in questions.items()}
             found = plant(drawn, disguises, students, each, seed)
             start = time.process_time()

@@ -209,7 +209,7 @@ def _add_up(mark: Mark, sheet: Sheet) -> None:
         mark.raw = round(sum(mark.scores) + sum(answers.values()), PLACES)
     elif mark.status == "graded" and "" not in mark.overrides:
         mark.status = "unmarked"
-        mark.notes.append("It has no mark until its questions are marked by hand.")
+        mark.notes.append("It has no mark until its questions are marked in `class review`.")
 
 
 def _finish(mark: Mark, adjustment: Adjustment | None, maximum: float) -> None:

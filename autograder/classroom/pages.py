@@ -17,6 +17,7 @@ from autograder.classroom.excerpts import excerpt_at, excerpts
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.sheet import Comment, Mark, Sheet, count, number
 from autograder.classroom.times import show_time
+from autograder.course.modules import BY_HAND
 from autograder.result import Result
 
 if TYPE_CHECKING:
@@ -112,6 +113,9 @@ def render_student(
     if result and not full:
         result = result.for_student()
     notes = mark.notes if full else [mark.reason] if mark.reason else []
+    # This page has the questions' marks, and needs no note of them.
+    shown = {BY_HAND.format(question.id, question.points) for question in sheet.questions}
+    notes = [*notes, *(note for note in (result.notes if result else ()) if note not in shown)]
     comments: dict[str, list[tuple[Comment, object]]] = defaultdict(list)
     for comment in mark.by_hand.comments:
         file, line = comment.file or "", comment.line
@@ -135,7 +139,7 @@ def render_student(
         sheet=sheet,
         mark=mark,
         full=full,
-        notes=list(dict.fromkeys([*notes, *(result.notes if result else ())])),
+        notes=list(dict.fromkeys(notes)),
         modules=[(module, [exercise for _, exercise in pairs]) for module, pairs in modules],
         comments=comments,
         files={name: text.rstrip("\n") for name, text in files.items() if full and text.strip()},

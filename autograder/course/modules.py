@@ -13,6 +13,8 @@ from autograder.course.contract import read_contract, read_text
 from autograder.course.settings import Positive, convert, read_toml
 
 SideRule = Literal["arguments", "rng"]
+# The note beside a score that leaves a question out.
+BY_HAND = "{} is marked by hand, out of {:g}. No test covers it."
 # Modules without an `order` come after those that have one, by name.
 LAST = 1e6
 

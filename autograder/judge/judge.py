@@ -9,6 +9,7 @@ from typing import Self
 
 from autograder.course import Course, Exercise, files
 from autograder.course.key import digest
+from autograder.course.modules import BY_HAND
 from autograder.errors import InputError
 from autograder.feedback.probes import Observation
 from autograder.judge import store
@@ -121,7 +122,7 @@ class Judge:
         attempts = grading.settle(exercises)
         is_private = self._has_private_data(module)
         by_hand = [
-            f"{module}.{name} is marked by hand, out of {question.points:g}. No test covers it."
+            BY_HAND.format(f"{module}.{name}", question.points)
             for name, question in self.course.modules[module].by_hand(exercises).items()
         ]
         result = Result.of(

@@ -3,12 +3,15 @@
 import ast
 import inspect
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 
 import msgspec
 
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.review import documents
+from autograder.classroom.review.effects import Effects
 from autograder.classroom.review.parts import Answer, Part, squeezed, version
 from autograder.classroom.review.tokens import letters, tokens
 from autograder.course import Course, Exercise
@@ -19,7 +22,6 @@ from autograder.submission.blocks import split
 from autograder.submission.files import File
 from autograder.submission.program import Imported, Program
 from autograder.submission.source import Source, Submission
-from autograder.submission.uses import reach
 from autograder.text import decode
 
 # A line that goes on with the statement above it.
@@ -92,7 +94,7 @@ def stub_letters(course: Course, ids: Collection[str]) -> dict[str, str]:
         source = stub(course, module)
         fixed = fixed_names(Program({module: source}), module, course)
         statements = split(source.text).statements
-        given[module] = "".join(letters(tokens(statement, fixed)) for statement in statements)
+        given[module] = "".join(letters(tokens(Effects(s), fixed)) for s in statements)
     return {exercise.id: given[exercise.module] for exercise in exercises}
 
 
@@ -102,14 +104,15 @@ def exercise_answers(
     """Return the code of each exercise that is defined, with the helpers that it uses."""
     answers = {}
     counted: set[ast.stmt] = set()
+    fixed, effects = cache(lambda module: fixed_names(program, module, course)), cache(Effects)
     for exercise in filter(program.defines, exercises):
-        found = list(_statements(program, exercise, course))
-        # A helper that serves several exercises is compared only once.
-        fresh = [(module, s) for module, s in found if s not in counted]
-        counted.update(statement for _, statement in found)
-        run = [t for m, s in fresh for t in tokens(s, fixed_names(program, m, course))]
-        parts = [_code(program.sources[module], statement) for module, statement in found]
-        answers[exercise.id] = Answer.of(parts, letters(run) if program.started(exercise) else "")
+        found, run = _statements(program, exercise, course, effects), []
+        for statement, module in found.items() if program.started(exercise) else ():
+            if statement not in counted:  # a helper of several exercises is compared only once
+                counted.add(statement)
+                run += tokens(effects(statement), fixed(module))
+        parts = [_code(program.sources[module], statement) for statement, module in found.items()]
+        answers[exercise.id] = Answer.of(parts, letters(run))
     return answers
 
 
@@ -122,17 +125,39 @@ def fixed_names(program: Program, module: str, course: Course) -> set[str]:
 
 
 def _statements(
-    program: Program, exercise: Exercise, course: Course
-) -> Iterator[tuple[str, ast.stmt]]:
-    """Yield the exercise's own definition, then its helpers, but no other exercise."""
-    for statement in _bindings(program, exercise.module, exercise.definition):
-        body = statement.body if isinstance(statement, ast.ClassDef) else []
-        members = [s for s in body if getattr(s, "name", None) in exercise.members]
-        yield from ((exercise.module, own) for own in members or [statement])
-    for module, name in sorted(reach(program, exercise).definitions):
-        asked = course.modules[module].exercises if module in course.modules else ()
-        if all(other.definition != name for other in asked):
-            yield from ((module, statement) for statement in _bindings(program, module, name))
+    program: Program, exercise: Exercise, course: Course, effects: Callable[[ast.stmt], Effects]
+) -> dict[ast.stmt, str]:
+    """Return the exercise's definition, then its helpers but no other exercise, with the module."""
+    found: dict[ast.stmt, str] = {}
+    asked = {(other.module, other.definition) for other in course.exercises.values()}
+    pending, own = deque([(exercise.module, exercise.definition)]), True
+    seen = set(pending)
+    while pending:
+        module, name = pending.popleft()
+        names, used = program.names(module), []
+        for binding in names.bound.get(name) or [star.then(name) for star in names.starred]:
+            if isinstance(binding, Imported):
+                used += _imported(program, binding)
+                continue
+            body = binding.body if own and isinstance(binding, ast.ClassDef) else []
+            members = [s for s in body if getattr(s, "name", None) in exercise.members]
+            for statement in members or [binding]:
+                found[statement] = module
+                used += [(module, read) for read in effects(statement).reads]
+        for other in used:
+            if other not in seen and other not in asked:
+                seen.add(other)
+                pending.append(other)
+        own = False
+    return found
+
+
+def _imported(program: Program, target: Imported) -> list[tuple[str, str]]:
+    """Return the student's own definitions that an import gives: one, or a whole file's."""
+    whole, (*module, name) = ".".join(target.path), target.path or ("",)
+    if target.own and whole in program.sources:
+        return [(whole, name) for name in program.names(whole).bound]
+    return [(".".join(module), name)] if target.own else []
 
 
 def _bindings(program: Program, module: str, name: str) -> list[ast.stmt]:

@@ -4,6 +4,7 @@ import textwrap
 
 from autograder.classroom.review import views
 from autograder.classroom.review.answers import stub_letters
+from autograder.classroom.review.effects import Effects
 from autograder.classroom.review.parts import Part
 from autograder.classroom.review.similar import Answers, runs, weights
 from autograder.classroom.review.snapshot import Snapshot
@@ -37,4 +38,4 @@ def side_by_side(now: Snapshot, first: str, second: str) -> views.View:
 def _lines(part: Part) -> list[int]:
     """Return the line of each of a part's tokens, counted from 0."""
     statements = split(textwrap.dedent(part.text)).statements
-    return [token.line - 1 for statement in statements for token in tokens(statement, ())]
+    return [token.line - 1 for statement in statements for token in tokens(Effects(statement), ())]

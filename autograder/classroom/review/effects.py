@@ -11,6 +11,7 @@ from collections.abc import Iterator
 BUILTINS = frozenset(dir(builtins))
 LEAVES = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _COMPOUND = (ast.If, ast.For, ast.While, ast.With, ast.Try, ast.Match)
+_UNREAD = {"ctx", "op", "ops", "annotation", "returns"}
 _IDLE = (ast.Pass, ast.Assert, ast.Import, ast.ImportFrom, *_COMPOUND)
 
 
@@ -18,6 +19,7 @@ class Effects:
     """A statement is live if it acts by itself, holds a live one, or sets what one reads."""
 
     def __init__(self, root: ast.stmt) -> None:
+        self.root = root
         self.live: set[ast.stmt] = set()
         # The uses of each name in live statements.
         self.reads: Counter[str] = Counter()
@@ -27,7 +29,9 @@ class Effects:
         self.parameters: dict[str, int] = {}
         self._parents: dict[ast.stmt, ast.stmt] = {}
         self._names: dict[ast.stmt, list[ast.Name]] = {}
-        self._list(root)
+        unlisted = [root]
+        while unlisted:
+            unlisted += self._list(unlisted.pop())
         names = [name for own in self._names.values() for name in own]
         used = {name.id for name in names}
         local = {n.id for n in names if isinstance(n.ctx, ast.Store)} - self.parameters.keys()
@@ -42,8 +46,8 @@ class Effects:
                     self.feeds[name].append(statement)
         self._spread(acting)
 
-    def _list(self, statement: ast.stmt) -> None:
-        """Note the names in a statement's own expressions, and the statements inside it."""
+    def _list(self, statement: ast.stmt) -> Iterator[ast.stmt]:
+        """Note the names in a statement's own expressions, and yield the statements inside it."""
         names = self._names[statement] = []
         pending: list[ast.AST] = [statement]
         while pending:
@@ -58,7 +62,7 @@ class Effects:
             for child in _reachable(node):
                 if isinstance(child, ast.stmt):
                     self._parents[child] = statement
-                    self._list(child)
+                    yield child
                 else:
                     pending.append(child)
 
@@ -77,11 +81,11 @@ class Effects:
 
 
 def _reachable(node: ast.AST) -> Iterator[ast.AST]:
-    match node:
-        case ast.If(test=ast.Constant(value)) | ast.While(test=ast.Constant(value)) if not value:
-            yield from node.orelse
-            return
-    for _, field in ast.iter_fields(node):
+    if isinstance(node, ast.If | ast.While) and not getattr(node.test, "value", True):
+        yield from node.orelse
+        return
+    for name in node._fields:
+        field = getattr(node, name, None) if name not in _UNREAD else None
         for child in field if isinstance(field, list) else [field]:
             if isinstance(child, ast.AST):
                 yield child

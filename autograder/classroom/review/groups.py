@@ -80,6 +80,6 @@ def _summary(members: list[_Member]) -> str:
     how = "; ".join(f"{what} ({n})" for what, n in symptoms) if symptoms[1:] else symptoms[0][0]
     shares = [m.behaviour.wrong / m.behaviour.cases for m in members if m.behaviour.wrong]
     if not shares:
-        return f"{how[0].upper()}{how[1:]}."
+        return f"{how[0].upper()}{how[1:].rstrip('.')}."
     low, high = (max(1, int(100 * share)) for share in (min(shares), max(shares)))
     return f"Wrong in {low if low == high else f'{low} to {high}'} % of the cases: {how}."

@@ -32,7 +32,7 @@ _SAME = 1.25
 # small class chance is only roughly known, which adds _UNSURE over the root of its size.
 _MARGIN, _MARGIN_EACH, _UNSURE = 3.7, 0.15, 10
 # And never below this, which two short and ordinary functions do not reach.
-_LEAST_FLAGGED = 8.7
+_LEAST_FLAGGED = 9.2
 # A tiny class cannot show what chance gives. It is at least this, over its size, for each exercise.
 _LEAST_CHANCE = 6
 _LISTED_EACH = 2

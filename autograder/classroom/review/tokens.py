@@ -25,10 +25,10 @@ class Token(NamedTuple):
     line: int
 
 
-def tokens(statement: ast.stmt, kept: Collection[str]) -> list[Token]:
+def tokens(code: Effects, kept: Collection[str]) -> list[Token]:
     """`kept` are the names that nobody can change, besides Python's own."""
     try:
-        return _Reader(statement, kept).read(statement, statement.lineno)
+        return _Reader(code, kept).read(code.root, code.root.lineno)
     except RecursionError:
         return []  # nested too deeply to be anybody's answer
 
@@ -39,8 +39,8 @@ def letters(run: list[Token]) -> str:
 
 
 class _Reader:
-    def __init__(self, root: ast.stmt, kept: Collection[str]) -> None:
-        self.kept, self.effects = kept, Effects(root)
+    def __init__(self, effects: Effects, kept: Collection[str]) -> None:
+        self.kept, self.effects = kept, effects
         self.values: dict[str, ast.expr] = {}
         self.live = set(self.effects.live)
         for name, feeds in self.effects.feeds.items():

@@ -40,10 +40,17 @@ export const legend = (keys) =>
     el("dd", {}, what),
   ]));
 
-export const table = (headings, rows) =>
-  el("table", {},
+// On a phone, each cell is a line that begins with its heading.
+export function table(headings, rows) {
+  const cell = (content, column) => {
+    const element = el("td", {}, content);
+    element.dataset.heading = headings[column];
+    return element;
+  };
+  return el("table", {},
     el("thead", {}, el("tr", {}, headings.map((text) => el("th", {}, text)))),
-    el("tbody", {}, rows.map((cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell))))));
+    el("tbody", {}, rows.map((cells) => el("tr", {}, cells.map(cell)))));
+}
 
 export const figure = (value) => String(Math.round(value * 1e4) / 1e4);
 export const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;

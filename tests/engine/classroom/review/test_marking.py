@@ -55,6 +55,7 @@ def test_a_score_that_leaves_out_a_question_says_so(course, cli):
     note = "stats.why is marked by hand, out of 2."
     assert note in cli("grade", "class/student-20", "--only=stats").stdout
     assert note not in cli("grade", "class/student-20", "--only=mean").stdout
+    assert note not in (course.root / "results/feedback/student-20.html").read_text()
     assert "Left out: stats.why" in cli("gradescope", "../upload.zip").stdout
 
 

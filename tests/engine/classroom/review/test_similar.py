@@ -6,8 +6,12 @@ from functools import cache
 
 import pytest
 
+from autograder.classroom.review.answers import exercise_answers
+from autograder.classroom.review.effects import Effects
 from autograder.classroom.review.similar import Answers, similar_pairs
 from autograder.classroom.review.tokens import letters, tokens
+from autograder.submission.program import Program
+from autograder.submission.source import Source
 from benchmarks import copies
 from benchmarks.copies import DISGUISES
 from tests.engine.classroom.classes import marks, table
@@ -27,7 +31,7 @@ def find(x, seq):
 
 @cache
 def read(code):
-    return "".join(letters(tokens(statement, {"np"})) for statement in ast.parse(code).body)
+    return "".join(letters(tokens(Effects(s), {"np"})) for s in ast.parse(code).body)
 
 
 @pytest.mark.parametrize(
@@ -70,6 +74,23 @@ def test_a_counting_loop_is_the_same_either_way_and_a_changed_argument_counts():
     start, body = "def f(xs):\n    if not xs:\n        return\n    ", "\n        xs[i] = 0\n"
     loop = read(f"{start}for i in range(9):{body}")
     assert read(f"{start}i = 0\n    while i < 9:{body}        i += 1") == loop != read(f"{start}0")
+
+
+@pytest.mark.parametrize(
+    ("start", "call"),
+    [
+        ("import aid", "aid.total"),
+        ("from aid import *", "total"),
+        ("from .aid import total as t", "t"),
+    ],
+)
+def test_an_answer_comes_with_its_helpers_and_no_other_exercise(shared_course, start, call):
+    mean, deviations = f"def mean(x):\n    return {call}(deviations(x))", "def deviations(x): pass"
+    helpers = ["def total(x):\n    return add(x)", "add = sum"]
+    files = {"stats": [start, mean, deviations, "def unused(): pass"], "aid": helpers}
+    program = Program({name: Source(name, "\n".join(code)) for name, code in files.items()})
+    answers = exercise_answers(program, shared_course.select(["mean"]), shared_course)
+    assert [part.text for part in answers["stats.mean"].parts] == [mean, *helpers]
 
 
 def invented(rng, lines=8):
