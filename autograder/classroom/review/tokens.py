@@ -43,10 +43,14 @@ class _Reader:
         self.kept, self.effects = kept, effects
         self.values: dict[str, ast.expr] = {}
         self.live = set(self.effects.live)
-        for name, feeds in self.effects.feeds.items():
+        for name, feeds in effects.feeds.items():
             match feeds:
-                case [ast.Assign([ast.Name()], value) as feed] if self.effects.writes[name] == 1:
-                    if self.effects.reads[name] == 1 or isinstance(value, ast.Name):
+                case [ast.Assign([ast.Name()], value) as feed] if effects.writes[name] == 1:
+                    # An alias must not repeat a whole value, or each line could double the run.
+                    is_alias = isinstance(value, ast.Name) and (
+                        effects.reads[value.id] > 1 or value.id in effects.parameters
+                    )
+                    if effects.reads[name] == 1 or is_alias:
                         self.values[name] = value
                         self.live.discard(feed)
 

@@ -93,6 +93,11 @@ def test_an_answer_comes_with_its_helpers_and_no_other_exercise(shared_course, s
     assert [part.text for part in answers["stats.mean"].parts] == [mean, *helpers]
 
 
+def test_aliases_do_not_multiply_the_tokens():
+    steps = "".join(f"    c{n} = b{n}\n    b{n + 1} = c{n} + c{n}\n" for n in range(12))
+    assert 12 < len(read(f"def f(a):\n    b0 = [a]\n{steps}    return b12")) < 100
+
+
 def invented(rng, lines=8):
     """A function of random lines, which is all that likeness looks at."""
 
