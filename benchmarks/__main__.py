@@ -15,6 +15,7 @@ PARTS = (
     "watching",
     "editing",
     "endless",
+    "marks",
     "memory",
     "reading",
     "review",
