@@ -82,6 +82,16 @@ class Keys:
             pending += self._imports(owner) - owners
         return sorted(name for owner in owners for name in self._by_owner[owner])
 
+    def names_private_data(self, module: str, but_for: tuple[str, ...] = ()) -> bool:
+        """Whether a module's code, outside the given folders, may read a private file."""
+        private = [Path(name) for name in self.files if name.startswith(files.PRIVATE_DATA)]
+        names = [name for name in self.covered(module) if not name.startswith(but_for)]
+        code = [self.files[name] for name in names if name.endswith(".py")]
+        words = [path.name for path in private] + ["hidden/data", '/ "data"'] * bool(private)
+        # Without its ending, a name counts at the start of a string or a path's part, not in prose.
+        words += [before + path.stem for path in private for before in "\"'/}"]
+        return any(word.encode() in text for text in code for word in words)
+
     def of(self, module: str) -> str:
         if module not in self._keys:
             settings = [getattr(self._course.settings, name) for name in _MARKING_SETTINGS]

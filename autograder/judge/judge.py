@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Self
 
-from autograder.course import Course, Exercise, files
+from autograder.course import Course, Exercise
 from autograder.course.key import digest
 from autograder.course.modules import BY_HAND
 from autograder.errors import InputError
@@ -120,7 +120,7 @@ class Judge:
         if self.hidden and any(map(work.program.started, exercises)):
             self.prepare(exercises)  # an untouched module earns 0 whatever its cases are
         attempts = grading.settle(exercises)
-        is_private = self._has_private_data(module)
+        is_private = self.suites.keys.names_private_data(module)
         by_hand = [
             BY_HAND.format(f"{module}.{name}", question.points)
             for name, question in self.course.modules[module].by_hand(exercises).items()
@@ -134,16 +134,6 @@ class Judge:
         if place and result.reusable and grading.has_time():
             store.save(place, key, result)
         return result
-
-    def _has_private_data(self, module: str) -> bool:
-        """Whether the module's hidden tests may pass rows of a private file."""
-        keys = self.suites.keys
-        private = [Path(name) for name in keys.files if name.startswith(files.PRIVATE_DATA)]
-        code = [keys.files[name] for name in keys.covered(module) if name.endswith(".py")]
-        words = [path.name for path in private] + ["hidden/data", '/ "data"'] * bool(private)
-        # Without its ending, a name counts at the start of a string or a path's part, not in prose.
-        words += [before + path.stem for path in private for before in "\"'/}"]
-        return any(word.encode() in text for text in code for word in words)
 
     def observe(self, submission: Submission, exercise: Exercise) -> list[Observation]:
         """Watch what a submission does on an exercise's probes."""

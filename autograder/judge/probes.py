@@ -59,6 +59,8 @@ class Probes:
         """Draw arguments from the public seed. The hidden seed has no part in them."""
         if exercise.definition in self._course.contracts[exercise.module].classes:
             return []
+        if self._suites.keys.names_private_data(exercise.module, but_for=("tests/hidden/",)):
+            return []  # `@inputs` may draw private rows, and students get the probes
         found: list[str] = []
         seed = properties.seed_for(self._course.seed(hidden=False), exercise.id)
         for steps in derived.steps_of(exercise, self._suites.solution(exercise.module)):

@@ -25,6 +25,8 @@ def _on_event(event: str, args: tuple[object, ...]) -> None:
     if event in _OUTSIDE_EVENTS:
         _watchers[-1][os.path.abspath(os.sep + event)] = True
     elif event in _FILE_EVENTS and isinstance(path := args[0], str | bytes | os.PathLike):
+        if event == "open" and args[1] is None and not os.path.exists(path):
+            return  # the name is relative to an open folder, as when a scratch folder is removed
         flags = args[2] if event == "open" and isinstance(args[2], int) else 0
         _watchers[-1].setdefault(os.path.abspath(os.fsdecode(path)), not flags & os.O_CREAT)
 

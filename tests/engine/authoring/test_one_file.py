@@ -67,6 +67,19 @@ def test_derived_probes_do_not_depend_on_the_hidden_seed(tmp_path):
     assert found[0] == found[1] != []
 
 
+def test_inputs_from_a_private_file_give_no_probes_and_their_cases_are_stored(tmp_path):
+    private = "tests/hidden/data/rain.txt"
+    rows = f"@inputs(lambda rng: rng.choice(np.loadtxt({private!r}), 3))"
+    path = f"@inputs(lambda rng: ({private!r}, int(rng.integers(30))))"
+    solution = solved("top(x)", "return max(x)", above=rows)
+    solution += solved("row(path, n)", "return np.loadtxt(path)[n]", above=path)
+    files = {"solutions/m.py": HEADER + solution, private: "\n".join(map(str, range(30)))}
+    with Judge(write(tmp_path, files)) as judge:
+        judge.prepare(exercises := judge.course.select())
+        assert [judge.probes.of(exercise) for exercise in exercises] == [[], []]
+        assert judge.suites.unkeyed == {}
+
+
 def test_the_stub_leaves_out_what_only_inputs_uses():
     solution = (
         "from hypothesis import strategies as st\n" + HEADER + "LIMIT = 9\n"
