@@ -49,7 +49,7 @@ def test_the_first_example_of_the_manual_is_released_checked_and_graded(tmp_path
     (students / "exercises/ridge.py").write_text(BY_SVD)
     assert run(students, "check").returncode == 0
     (students / "exercises/ridge.py").write_text(BY_SVD.replace("list(Vt", "list(-Vt"))
-    assert "wrong sign" in run(students, "check").stdout
+    assert "A sign is wrong in `-Vt.T`" in run(students, "check").stdout
     with Judge(Course.find(course.root)) as judge:
         lstsq = BY_SVD + "    np.linalg.lstsq(A, b)"
         answers = [RIDGE, BY_SVD, "def ridge(X, y, lam): return [1.0, 2.0]", FORGETS_LAM, lstsq]
