@@ -16,6 +16,8 @@ from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 import numpy as np
 
 _MAX_OBJECTS = 100_000
+# An array is copied to be compared, and the copy counts against the student's memory.
+_MAX_ARRAY_BYTES = 2**25
 _ATOMS = (str, bytes, int, float, type(None), CodeType, BuiltinFunctionType, np.ufunc)
 _LIBRARIES = ("builtins", "math", "random", "numpy", "numpy.linalg", "numpy.random")
 
@@ -47,6 +49,8 @@ class Traces:
             value = pending.pop()
             if isinstance(value, _ATOMS) or id(value) in seen:
                 continue
+            if isinstance(value, np.ndarray) and value.nbytes > _MAX_ARRAY_BYTES:
+                return False
             seen.add(id(value))
             if isinstance(value, ModuleType):
                 self._holders.append(vars(value))  # a library's own names, and no deeper

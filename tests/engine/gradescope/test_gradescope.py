@@ -116,6 +116,8 @@ def test_an_answer_cannot_fill_the_container(container):
     results = container.run({"stats.py": mean_after("room = np.empty(600 * 2**20, 'u1')")})
     assert "limit of 468 MB" in results["tests"][0]["output"]
     assert results["tests"][1]["status"] == "passed"
+    within = f"{RIGHT}\nimport numpy\nroom = numpy.empty(300 * 2**20, 'u1')"
+    assert container.run({"stats.py": within})["score"] == 3
 
 
 @pytest.mark.parametrize(
