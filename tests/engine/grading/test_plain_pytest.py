@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
 from autograder.errors import GraderFault
 from autograder.judge.judge import Judge
+from autograder.judge.session import Session
 from tests.engine.grading.courses import graded, results, solved, write
 
 SOLUTION = (
@@ -205,3 +207,9 @@ def test_a_worker_cannot_see_a_result_that_is_passed_to_a_later_call(tmp_path):
             raise RuntimeError(f"{len(asked)} requests are in sight")
     """
     assert "1 requests are in sight" in graded(course, mix=peeks)["scramble"].detail
+
+
+def test_pytest_s_settings_come_from_a_real_file(course):
+    """pytest requires the path to exist, and on Windows os.devnull does not."""
+    with closing(Session(course)) as session, session.active():
+        assert session.root.config.inipath.is_file()
