@@ -1,4 +1,4 @@
-"""Reads {name: pytest arguments}, and prints each run's verdicts. Each run gets a fork."""
+"""Reads {name: [exercise ids, pytest arguments]}, and prints each run's verdicts."""
 
 import json
 import multiprocessing
@@ -13,18 +13,27 @@ from autograder.judge.items import COURSE, identify
 
 
 class Verdicts:
-    def __init__(self):
+    def __init__(self, exercises):
+        self.exercises = exercises
         self.passed = {}
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, config, items):
+        course = config.stash[COURSE]
+        items[:] = [item for item in items if identify(item, course).exercise.id in self.exercises]
 
     def pytest_runtest_makereport(self, item, call):
         test = identify(item, item.config.stash[COURSE])
         key = (test.exercise.id, test.hidden, test.title, item.originalname)
-        self.passed[key] = self.passed.get(key, True) and call.excinfo is None
+        # In process, pytest.fail means right values and a broken side rule, which is marked apart.
+        is_right = call.excinfo is None or call.excinfo.errisinstance(pytest.fail.Exception)
+        self.passed[key] = self.passed.get(key, True) and is_right
 
 
-def run(arguments):
+def run(job):
+    exercises, arguments = job
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    verdicts = Verdicts()
+    verdicts = Verdicts(exercises)
     options = ["--in-process", "--tb=no", "--disable-plugin-autoload", "-p", "no:cacheprovider"]
     pytest.main([*options, *arguments], [verdicts])
     return sorted([*key[:3], passed] for key, passed in verdicts.passed.items())

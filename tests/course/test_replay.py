@@ -9,8 +9,8 @@ import pytest
 
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge.items import class_name
 from autograder.judge.judge import Judge
+from autograder.judge.marks import RULES
 from autograder.submission.program import Program
 
 COURSE = Course.find(Path(__file__).parents[2])
@@ -41,12 +41,10 @@ def test_replay_agrees_with_live_pytest(module, tmp_path):
                 [result.id, test.hidden, test.title, test.passed]
                 for result in judge.grade(work, exercises).exercises
                 for test in result.tests
+                if test.title not in RULES.values()
             )
-            runs[name] = [f"--submission={tmp_path / name}"] + [
-                f"{COURSE.suite(module, hidden)}::{class_name(exercise)}"
-                for hidden in (False, True)
-                for exercise in exercises
-            ]
+            suites = [str(COURSE.suite(module, hidden)) for hidden in (False, True)]
+            runs[name] = [e.id for e in exercises], [f"--submission={tmp_path / name}", *suites]
     command = [sys.executable, "-m", "tests.course.live"]
     live = subprocess.check_output(command, input=json.dumps(runs), cwd=COURSE.root, text=True)
     verdicts = json.loads(live)
