@@ -27,6 +27,7 @@ TRIALS = (
     (DISGUISES, 60, 2, 2, 20),
     (DISGUISES, 500, 5, 25, 1),
     (DISGUISES, 500, 10, 25, 1),
+    (DISGUISES, 60, 5, 0, 100),
 )
 Scores = dict[frozenset[str], float]
 
@@ -103,7 +104,8 @@ def run(scratch: Path, rounds: int) -> None:
             scores, flagged = ours(course, found)
             seconds += time.process_time() - start
             counts["flag"].update(kind for pair, kind in found.planted.items() if pair in flagged)
-            for key, ranking in zip(("top", "max", "min"), [scores, *copydetect(found)]):
+            rankings = [scores, *copydetect(found)] if each else []
+            for key, ranking in zip(("top", "max", "min"), rankings):
                 counts[key].update(at_the_top(found, ranking))
             honest += len(found.honest)
             accused += len(found.honest & set().union(*flagged))
