@@ -285,13 +285,21 @@ class Grading:
         else:
             recording = probes.recording(exercise)
             seen, right = (self._seen[exercise.id], recording.right) if recording else ([], [])
-            with (
-                self.remote(exercise.module) as remote,
-                self._judge.suites.runner(remote, exercise, hidden=False) as runner,
-            ):
-                trials = Trials(runner, visible, list(map(Probe, probes.of(exercise), seen, right)))
-                if failure:
+            watched = list(map(Probe, probes.of(exercise), seen, right))
+            if failure:
+                with self._trials(exercise, visible, watched) as trials:
                     found = advice.advise(code, failure, trials, general_advice(seen, right))
-                else:
-                    found = advice.advise_from_a_probe(code, trials)
+            if not found:
+                with self._trials(exercise, [] if failure else visible, watched) as trials:
+                    found = advice.advise_from_a_probe(code, trials, is_second=bool(failure))
         return advice.with_side_rules(code, found, bool(failure), broken)
+
+    @contextmanager
+    def _trials(
+        self, exercise: Exercise, visible: list[Outcome], probes: list[Probe]
+    ) -> Iterator[Trials]:
+        with (
+            self.remote(exercise.module) as remote,
+            self._judge.suites.runner(remote, exercise, hidden=False) as runner,
+        ):
+            yield Trials(runner, visible, probes)

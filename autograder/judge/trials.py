@@ -48,8 +48,10 @@ class Trials:
         self._runner, self._remote, self._worker = runner, runner.remote, runner.remote.worker
         self._first = next((outcome for outcome in visible if outcome.failure), None)
         wrong = [probe for probe in probes if not same_result(probe.seen, probe.right)]
-        # With no visible failure, the first probe that went wrong takes its place.
-        self._probe = min(wrong, key=lambda probe: bool(probe.right.raised), default=None)
+        # With no visible failure, the plainest failure on a probe takes its place.
+        self._probe = min(
+            wrong, key=lambda p: (bool(p.right.raised), p.seen.value is not None), default=None
+        )
         # A missing check of the input is a slip apart from a wrong value, so it is left for later.
         if not (
             _is_about_errors(self._first) if self._first else all(p.right.raised for p in wrong)

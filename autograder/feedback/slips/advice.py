@@ -52,25 +52,30 @@ def advise(code: Code, failure: Failure, trials: Trials, pattern: str | None) ->
     )
 
 
-def advise_from_a_probe(code: Code, trials: Trials) -> str | None:
-    """Name a slip that no visible test shows, with the public call that does."""
+def advise_from_a_probe(code: Code, trials: Trials, is_second: bool) -> str | None:
+    """Name a slip that a probe shows, with its call.
+
+    If it `is_second` to a visible failure that was not explained, no more edits are tried.
+    """
     failure = trials.failure_with("")
-    if not (failure and failure.text and trials.failure_with(code.unedited())):
+    if not (failure and failure.text) or (is_second and failure.symptom not in ("raised", "none")):
         return None
-    found = _evident(code, failure) or _with_evidence(code, failure, trials)
-    return found and f"Try `{failure.text}`. {found}"
+    if not trials.failure_with(code.unedited()):
+        return None
+    found = _evident(code, failure) or _with_evidence(code, failure, trials, edits=not is_second)
+    return found and f"{'Also try' if is_second else 'Try'} `{failure.text}`. {found}"
 
 
-def _with_evidence(code: Code, failure: Failure, trials: Trials) -> str | None:
+def _with_evidence(code: Code, failure: Failure, trials: Trials, edits: bool = True) -> str | None:
     if failure.symptom == "none" and code.main:
-        body = code.main.node.body
+        body = code.main.body
         ending = ast.parse("raise EOFError").body[0]
         marked = code.edited(code.main, {body[-1]: [but(body[-1]), ending]})
         falls_off = (again := trials.failure_with(marked)) and again.detail == "EOFError"
         if found := reading.returns_nothing(code, bool(falls_off)):
             return found
     return (
-        _by_experiment(code, trials)
+        (_by_experiment(code, trials) if edits else None)
         or reading.unsound_loop(code, "" if failure.symptom == "shape" else failure.detail)
         or _from_the_symptom(code, failure)
     )

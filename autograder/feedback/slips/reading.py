@@ -88,8 +88,8 @@ def returns_nothing(code: Code, falls_off: bool) -> str | None:
         advice = "The result is None, because the function has no `return` with a value."
         if prints:
             return code.at(prints[-1], f"{advice} Printing hands nothing back: use `return`.")
-        return code.at(function.node.body[-1], advice)
-    if falls_off and (end := _open_end(function.node.body)):
+        return code.at(function.body[-1], advice)
+    if falls_off and (end := _open_end(function.body)):
         how = "the loop ends, or makes no pass" if isinstance(end, ast.For | ast.While) else ""
         how = (
             "this `if` does not hold" if isinstance(end, ast.If) else how or "it has run this line"
@@ -122,8 +122,8 @@ def endless_loop(code: Code) -> str | None:
     for _, loop in code.walk():
         if isinstance(loop, ast.While):
             match test := loop.test:
-                case ast.Compare(left=ast.Name() as counter, comparators=[end]) if (
-                    called(end) == "len"
+                case ast.Compare(left=ast.Name() as counter, comparators=[end]) if "len" in names(
+                    end
                 ):
                     test = counter
             tested = {*names(test)} - {"len", "abs"}

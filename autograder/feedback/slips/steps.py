@@ -68,7 +68,7 @@ def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
             yield Edit({value: expression("{} / {}", value, name)}, advice)
             advice = f"{{}} lacks a factor of `{name}`."
             yield Edit({value: expression("{} * {}", value, name)}, advice)
-    if node is function.node.body[-1]:
+    if node is function.body[-1]:
         for name in [name for name in function.parameters if name in function.reads][:2]:
             use = next((n for n in function.nodes if getattr(n, "id", "") == name), node)
             for template, advice in _FOR_AN_ARGUMENT.items():

@@ -192,6 +192,11 @@ def test_slips_with_plain_lists(plain, body, advice):
     assert advice in plain("evens", f"def evens(items):\n {body}").mistake
 
 
+def test_an_unexplained_failure_still_leads_to_a_crash_on_a_probe(plain):
+    result = plain("position", "def position(x, items): return (items[0] + x) % 7 + 9")
+    assert result.mistake.startswith("Also try `position(0, [])`. The sequence is empty")
+
+
 def test_eval_does_not_put_the_blame_on_a_later_exercise(plain):
     code = "def position(x, items): return eval('x')\ndef evens(items): return []"
     assert "Fix" not in plain("position", code).feedback
