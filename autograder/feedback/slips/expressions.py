@@ -124,7 +124,9 @@ def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
 def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.BinOp(op=op) | ast.AugAssign(op=op):
-            for other, advice in _OPERATORS.get(type(op), []):
+            # Multiplying by 1 only takes it away, which is tried under its own name.
+            is_one = isinstance(node, ast.BinOp) and ast.unparse(node.right) == "1"
+            for other, advice in _OPERATORS.get(type(op), [])[: 1 if is_one else None]:
                 yield Edit({node: but(node, op=other)}, advice, f"{type(op)} {type(other)}")
         case ast.Compare(ops=ops):
             for place, old in enumerate(ops):
