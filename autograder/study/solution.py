@@ -53,7 +53,9 @@ def print_beside(
 def _code(course: Course, exercise: Exercise, source: Source) -> str:
     """Cut out an exercise's code and its helpers, without their docstrings."""
     lines, module = source.text.split("\n"), exercise.module
-    reached = reach(Program({module: source}, course.modules), exercise).definitions
+    # The helpers of the class's other methods would give those exercises away.
+    others = {m for e in course.modules[module].exercises for m in e.members} - {*exercise.members}
+    reached = reach(Program({module: source}, course.modules), exercise, others).definitions
     helpers = {name for home, name in reached if home == module}
     helpers -= {other.definition for other in course.modules[module].exercises}
     helpers -= {name for name in helpers if places(course.contracts[module].text.split("\n"), name)}
