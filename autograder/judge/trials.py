@@ -26,6 +26,8 @@ _PER_MESSAGE, _PER_DRAWING, _BYTES_PER_PASS = 15, 3000, 20
 # An edit may make this many times as many passes as the code did, and these few more for each case.
 _GROWTH, _SPARE_PASSES = 5, 1000
 _CASES_PER_TEST = 10
+# One step cannot be counted, as when an edit makes an enormous number. The clock ends that search.
+_SHARE_OF_THE_LIMIT = 0.1
 # With less time than this left for the whole run, it is kept for the marks.
 _SPARE_SECONDS = 60
 _FLOAT_ERRORS = "__import__('numpy').seterr(divide='{0}', invalid='{0}', over='{0}')"
@@ -100,7 +102,10 @@ class Trials:
             return None
         passes = _GROWTH * self._passes + _SPARE_PASSES
         self._redefine(definitions, passes)
-        if not self._passes_case():
+        self._worker.seconds = self._worker.limits.cpu_seconds * _SHARE_OF_THE_LIMIT
+        is_fixed = self._passes_case()
+        self._worker.seconds = self._worker.limits.cpu_seconds
+        if not is_fixed:
             return 0
         # For each test and probe: whether it was right, and whether it is now.
         changes = []
