@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote
 from autograder.authoring.contents import blank_stub, imported_modules, solution_text
 from autograder.authoring.installation import TEMPLATES
 from autograder.course import Course, Exercise, Module
-from autograder.course.stubs import BEGIN, END, make_stub, without_inputs
+from autograder.course.stubs import BEGIN, END, REGION, make_stub, without_inputs
 from autograder.submission.program import Definition, Program
 from autograder.submission.source import Source
 from autograder.submission.uses import reach
@@ -22,7 +22,6 @@ from autograder.text import decode
 
 FORMAT = 1
 Cell = dict[str, Any]
-_REGION = re.compile(rf"^{BEGIN}[^\n]*\n(.*?)^[ \t]*{END}[^\n]*\n?", re.MULTILINE | re.DOTALL)
 _LAST_END = re.compile(rf"(?<=\n)[ \t]+{END}[^\n]*\Z")
 _OWN_IMPORT = re.compile(r"^([ \t]*from )(?:\.|solutions\b\.?)(\w*)(?= import)", re.MULTILINE)
 # This section of a lesson is about exercises/ and the commands.
@@ -93,10 +92,11 @@ def _exercises(course: Course, module: Module, blank: bool) -> Iterator[Cell]:
     variables = course.contracts[module.name].variables
     # A kernel has no package to be relative to.
     solution = _OWN_IMPORT.sub(lambda m: f"{m[1]}exercises.{m[2]}".rstrip("."), solution)
-    helpers = [region for region in _REGION.finditer(solution) if not _set_in(region[1], variables)]
+    at_top = [region for region in REGION.finditer(solution) if not region["indent"]]
+    helpers = [region for region in at_top if not _set_in(region["code"], variables)]
     for region in helpers:
         solution = solution.replace(region[0], "", 1)
-    pieces = _with_helpers(_cut(solution, module), [region[1] for region in helpers])
+    pieces = _with_helpers(_cut(solution, module), [region["code"] for region in helpers])
     checks = _places_of_checks(pieces, module)
     if others:
         yield _code(_call("load", *others), grade_id="load", locked=True)

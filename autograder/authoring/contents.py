@@ -9,6 +9,7 @@ from autograder.authoring.installation import ENGINE, TEMPLATES, stock_folder
 from autograder.authoring.mentions import files_used_by
 from autograder.authoring.project import module_settings, student_project
 from autograder.course import Course
+from autograder.course.contract import read_text
 from autograder.course.files import (
     CONTRACT,
     HIDDEN,
@@ -26,7 +27,6 @@ from autograder.course.stubs import make_stub
 from autograder.errors import InputError
 from autograder.submission.program import Program, not_blank
 from autograder.submission.source import Source
-from autograder.text import decode
 
 _FROM_TEMPLATES = {
     ".github/workflows/start.yml": "start.yml",
@@ -100,7 +100,7 @@ def course_part(course: Course, modules: Sequence[str]) -> Files:
 def solution_text(course: Course, module: str) -> str:
     if not course.solution(module).is_file():
         raise InputError(f"{module} has no solution: add solutions/{module}.py.")
-    return re.sub(r"\r\n?", "\n", decode(course.solution(module).read_bytes()))
+    return read_text(course.root, SOLUTION, module)
 
 
 def blank_stub(course: Course, module: str) -> str:

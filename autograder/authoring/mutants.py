@@ -1,7 +1,6 @@
 """Small automatic changes to a solution, each of which the suites should notice."""
 
 import ast
-import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from autograder.authoring.proof import Findings
 from autograder.course import Exercise
 from autograder.course.settings import convert, read_toml
 from autograder.course.stubs import BEGIN, END
+from autograder.feedback.slips.edits import but
 from autograder.judge.judge import Judge
 from autograder.submission.program import Program
 from autograder.submission.uses import reach
@@ -53,18 +53,13 @@ class Mutant:
 
 
 def _changes(node: ast.AST) -> Iterator[ast.AST]:
-    def altered(**fields: object) -> ast.AST:
-        twin = copy.copy(node)
-        vars(twin).update(fields)
-        return twin
-
     match node:
         case ast.BinOp() | ast.AugAssign() | ast.BoolOp():
-            yield from (altered(op=op()) for op in _OPERATORS.get(type(node.op), ()))
+            yield from (but(node, op=op()) for op in _OPERATORS.get(type(node.op), ()))
         case ast.Compare():
             for index, old in enumerate(node.ops):
                 for op in _OPERATORS.get(type(old), ()):
-                    yield altered(ops=[*node.ops[:index], op(), *node.ops[index + 1 :]])
+                    yield but(node, ops=[*node.ops[:index], op(), *node.ops[index + 1 :]])
         case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="T"):
             yield inner
         case ast.Constant(bool(flag)):
@@ -74,12 +69,12 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
             if isinstance(number, int) and number:
                 yield ast.Constant(number - 1)
         case ast.Attribute(attr=name) if name in _OPPOSITES:
-            yield altered(attr=_OPPOSITES[name])
+            yield but(node, attr=_OPPOSITES[name])
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[inner, *_]):
             if name in _DROPPABLE_CALLS:
                 yield inner
             elif isinstance(node.func, ast.Name) and name in ("min", "max", "any", "all"):
-                yield altered(func=ast.Name(_OPPOSITES[name], ast.Load()))
+                yield but(node, func=ast.Name(_OPPOSITES[name], ast.Load()))
         case ast.Raise() | ast.Expr(value=ast.Call()):
             yield ast.Pass()
 

@@ -27,7 +27,7 @@ from autograder.course.files import (
     read_files,
     row_for,
 )
-from autograder.course.stubs import BEGIN, END, make_stub
+from autograder.course.stubs import REGION, make_stub
 from autograder.errors import InputError
 from autograder.submission.blocks import split
 from autograder.submission.files import CODE_SUFFIXES, list_files
@@ -46,7 +46,6 @@ _LARGEST_CODE = 2**20
 _PRIVATE_IMPORT = re.compile(
     r"^\s*(?:from|import)\s+(solutions|tests\.(?:hidden|mistakes|alternatives))\b", re.MULTILINE
 )
-_REGION = re.compile(rf"{BEGIN}[^\n]*(.*?){END}", re.DOTALL)
 _HIDDEN_LINES = re.compile(r"### BEGIN HIDDEN TESTS(.*?)### END HIDDEN", re.DOTALL)
 _LINE_PREFIX = re.compile(r"^[ \t]*(?:#+|>+|\.\.\.)", re.MULTILINE)
 _RETURN = re.compile(r"^ *return\b.*", re.MULTILINE)
@@ -185,8 +184,8 @@ def _secrets(course: Course) -> Iterator[_Secret]:
 
 
 def _solutions(name: str, text: str) -> Iterator[_Secret]:
-    for region in _REGION.finditer(text):
-        before, code = text[: region.start()], region[1]
+    for region in REGION.finditer(text):
+        before, code = text[: region.start()], region["code"]
         line = before.count("\n") + 1
         origin = f"the solution at line {line} of {name}"
         for part in [code, *_RETURN.findall(code)[-1:]]:

@@ -15,6 +15,7 @@ import tomlkit
 from autograder.authoring import git
 from autograder.authoring.installation import stock_folder
 from autograder.authoring.mentions import files_used_by
+from autograder.authoring.project import plain_name
 from autograder.authoring.side_rules import with_side_rules
 from autograder.authoring.stock import (
     PROJECT,
@@ -31,6 +32,8 @@ from autograder.course import Course
 from autograder.course.files import DATA, PRIVATE_DATA, list_names, module_of, write_files
 from autograder.errors import InputError
 from autograder.text import decode
+
+_SAMPLE = "examples/class"
 
 
 @dataclass
@@ -114,7 +117,8 @@ class _Upgrade:
         """Decide whether a stock module gets its new version. Its files only work as a set."""
         names = [n for n in {*self.new, *self.old.digests} if module_of(n) == module]
         settings = self.course.settings
-        assigned = (a.modules for name, a in settings.assignments.items() if name != "sample")
+        # An assignment of the stock course's sample class has no marks to protect.
+        assigned = (a.modules for a in settings.assignments.values() if a.submissions != _SAMPLE)
         if module in self.take:
             return True
         if module not in self.course.modules:
@@ -239,9 +243,5 @@ def _set(table: Any, key: tuple[str, ...], value: object) -> None:
 
 def _with_others(new: list[str], ours: list[str]) -> Iterator[str]:
     """The new requirements, and then those of ours that are for other libraries."""
-
-    def library(requirement: str) -> str:
-        return re.split(r"[^\w.-]", requirement)[0].lower()
-
     yield from new
-    yield from (item for item in ours if library(item) not in map(library, new))
+    yield from (item for item in ours if plain_name(item) not in map(plain_name, new))

@@ -87,7 +87,7 @@ def _parameters(function: ast.FunctionDef) -> list[str]:
 def read_text(root: Path, kind: str, module: str) -> str:
     """The text of one of a module's files, or "" if there is no such file."""
     path = root / kind.format(module=module)
-    return decode(path.read_bytes()).replace("\r\n", "\n") if path.is_file() else ""
+    return re.sub(r"\r\n?", "\n", decode(path.read_bytes())) if path.is_file() else ""
 
 
 def read_contract(root: Path, module: str) -> Contract:

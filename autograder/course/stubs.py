@@ -6,7 +6,10 @@ import re
 from autograder.errors import InputError
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
-_REGION = re.compile(rf"^([ \t]*){BEGIN}.*?{END}[^\n]*\n?", re.MULTILINE | re.DOTALL)
+REGION = re.compile(
+    rf"^(?P<indent>[ \t]*){BEGIN}[^\n]*\n(?P<code>.*?)[ \t]*{END}[^\n]*\n?",
+    re.MULTILINE | re.DOTALL,
+)
 _MISTYPED = re.compile(
     rf"^[ \t]*+(?!{BEGIN}|{END})(#+[ \t]*(?i:(?:begin|end)[ _]*solution)\b)[ #]*$", re.MULTILINE
 )
@@ -28,12 +31,12 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
         solution = without_inputs(solution, origin, keep_lines=False)
 
     def blank(region: re.Match[str]) -> str:
-        if indent := region[1]:
+        if indent := region["indent"]:
             return f"{indent}# TODO\n{indent}raise NotImplementedError\n"
         names = dict.fromkeys(_ASSIGNMENT.findall(region[0]))
         return "".join(f"{name} = ...  # TODO\n" for name in names if _asks_for(solution, name))
 
-    stub = _REGION.sub(blank, solution)
+    stub = REGION.sub(blank, solution)
     if BEGIN in stub:
         raise InputError(f"In {origin}, put each {BEGIN} on a line of its own.")
     stub = re.sub(r"\n{3,}(?=import |from )", "\n\n", stub)
@@ -64,7 +67,7 @@ def as_published(solution: str, origin: object) -> str:
 
 def _asks_for(solution: str, name: str) -> bool:
     """Whether a comment or a string at top level has the name in backticks."""
-    public = _REGION.sub("", solution)
+    public = REGION.sub("", solution)
     prose = re.findall(r'^#.*|^r?"""(?s:.*?)"""', public, re.MULTILINE)
     return any(f"`{name}`" in text for text in prose)
 

@@ -3,18 +3,19 @@
 from types import ModuleType
 
 from autograder.course import Course
+from autograder.course.contract import read_text
+from autograder.course.files import SOLUTION
 from autograder.course.stubs import without_inputs
 from autograder.errors import GraderFault
 from autograder.sandbox.host.local import LocalWorker
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.loader import Loader
 from autograder.submission.source import Source
-from autograder.text import decode
 
 
 def solution_sources(course: Course) -> dict[str, Source]:
     return {
-        path.stem: Source(f"solutions/{path.name}", decode(path.read_bytes()).replace("\r\n", "\n"))
+        path.stem: Source(f"solutions/{path.name}", read_text(course.root, SOLUTION, path.stem))
         for path in sorted((course.root / "solutions").glob("*.py"))
         if path.stem != "__init__"
     }

@@ -21,6 +21,7 @@ from autograder.authoring.importing.source import Cell, parse_cell, read_cells, 
 from autograder.authoring.importing.suites import Test, find_tests, write_suite
 from autograder.authoring.scaffold import check_module_name
 from autograder.course import Course, files
+from autograder.course.modules import LAST
 from autograder.errors import GraderFault, InputError
 from autograder.judge.suites import Suites
 from autograder.judge.trivial import bar_for
@@ -62,7 +63,7 @@ def import_notebooks(course: Course, path: Path, name: str | None = None) -> lis
             "This course has no solutions/ folder. Import into an instructor's course."
         )
     drafts = _drafts(path, name)
-    order = int(max((m.order for m in course.modules.values() if m.order < 1e6), default=0))
+    order = int(max((m.order for m in course.modules.values() if m.order < LAST), default=0))
     for draft in drafts:
         check_module_name(draft.name)
         for kind in _MODULE_FILES:

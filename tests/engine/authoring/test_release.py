@@ -234,7 +234,8 @@ def test_a_release_into_an_empty_clone_from_a_git_hook_and_windows_files(
 @pytest.mark.parametrize(
     ("old", "new", "only", "message"),
     [
-        ("### ", "## ", "stats", "would not be blank"),
+        ("### ", "## ", "stats", "to exactly ### BEGIN SOLUTION"),
+        (" SOLUTION", "", "stats", "would not be blank"),
         ("import numpy as np", "from .tools import slope", "stats", "add --only tools"),
         ("", "", "stats.mean", "takes its module"),
         ("", "", "stat", "Did you mean stats"),
