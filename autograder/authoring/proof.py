@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from autograder.authoring import generated, variants
 from autograder.authoring.rules import Rules
 from autograder.course import Exercise, Module
@@ -21,6 +23,8 @@ SIDE_RULES = {
     "arguments": (r"unchanged|changes?\b|modif|mutat", "Leave the arguments unchanged."),
     "rng": (r"\brng\b", "Draw only from rng."),
 }
+# Words that an author may list as bans, though they are no names in code.
+_PROSE = r"(?!.*string)[a-z]{3,}ing|builtins?|librar(y|ies)|imports?|methods|functions"
 
 
 @dataclass
@@ -82,6 +86,8 @@ class _Proof:
                     f"between commas, or set `without` in course/{self.module.name}.toml."
                 )
             for name in exercise.without:
+                if re.fullmatch(_PROSE, name, re.IGNORECASE) and not hasattr(np, name):
+                    yield f"{exercise.id} bans {name}, which no code is called. Name the functions."
                 if not re.search(rf"(?<!\w){re.escape(name.removesuffix('.*'))}", stated):
                     yield f"{exercise.id} bans {name} in silence: say so in its docstring."
             for rule in exercise.side_rules:

@@ -27,6 +27,7 @@ WORDS = {
     "comprehensions": ("comprehension",),
 }
 _SHORT_NAMES = {"np": "numpy", "pd": "pandas", "plt": "pyplot"}
+_SHORT_NAMES |= {name: name.lower() for name in ("NumPy", "Numpy", "SciPy", "Pandas", "Matplotlib")}
 
 
 def check_bans(entries: Iterable[str]) -> None:

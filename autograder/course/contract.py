@@ -65,10 +65,7 @@ class Contract:
             if line := _WITHOUT.search(text):
                 sentence = re.split(r"\.(?:\s|$)|\n\s*>>>", line[1])[0]
                 listed = re.split(r",\s*(?:and\s|or\s)?|\s(?:and|or)\s", sentence)
-                names = [
-                    re.sub(r"^`?(?:np\.|numpy\.|\.)?|(?:\(\))?`?(?: loops)?$", "", n.strip())
-                    for n in listed
-                ]
+                names = [re.sub(r"^`?\.?|(?:\(\))?`?(?: loops)?$", "", n.strip()) for n in listed]
                 if all(re.fullmatch(r"[\w.]+|[-+*/%@]+|rng\.\*", name) for name in names):
                     found += names
         return found

@@ -11,6 +11,7 @@ from autograder.course import files
 from autograder.course.bans import check_bans
 from autograder.course.contract import read_contract, read_text
 from autograder.course.settings import Positive, convert, read_toml
+from autograder.course.stubs import has_inputs, parse
 
 SideRule = Literal["arguments", "rng"]
 # The note beside a score that leaves a question out.
@@ -122,6 +123,8 @@ def _with_derived(
 
 
 def _is_tested(root: Path, module: str, name: str) -> bool:
-    has_inputs = rf"^@inputs\((?:(?!^def |^class ).)*^(def|class) {name}\b|^{name} = "
     solution, suite = (read_text(root, kind, module) for kind in (files.SOLUTION, files.HIDDEN))
-    return bool(re.search(has_inputs, solution, re.M | re.S) or re.search(rf"\b{name}\b", suite))
+    if re.search(rf"(?m)^{name} = ", solution) or re.search(rf"\b{name}\b", suite):
+        return True
+    statements = parse(solution, module).body
+    return any(has_inputs(node) for node in statements if getattr(node, "name", "") == name)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 
 from autograder.errors import InputError
 
@@ -48,10 +49,7 @@ def _require_marked(solution: str, origin: object) -> None:
     """Refuse a definition that has `@inputs`, and so is an exercise, but that is all public."""
     lines = solution.split("\n")
     for node in parse(solution, origin).body:
-        inside = (d for part in ast.walk(node) for d in getattr(part, "decorator_list", ()))
-        if any(map(is_inputs, inside)) and BEGIN not in "".join(
-            lines[node.lineno : node.end_lineno]
-        ):
+        if has_inputs(node) and BEGIN not in "".join(lines[node.lineno : node.end_lineno]):
             raise InputError(
                 f"In {origin}, line {node.lineno} has @inputs, but students would get its code. "
                 f"Put its body between {BEGIN} and {END}."
@@ -85,6 +83,12 @@ def is_inputs(decorator: ast.expr) -> bool:
     return isinstance(decorator, ast.Call) and ast.unparse(decorator.func) == "inputs"
 
 
+def has_inputs(definition: ast.stmt) -> bool:
+    """Whether a function, a class or one of its methods has `@inputs`."""
+    parts = ast.walk(definition)
+    return any(is_inputs(d) for part in parts for d in getattr(part, "decorator_list", ()))
+
+
 def without_inputs(solution: str, origin: object, keep_lines: bool = True) -> str:
     """Remove each `@inputs`, and the imports and helpers that only they use."""
     tree = parse(solution, origin)
@@ -95,11 +99,23 @@ def without_inputs(solution: str, origin: object, keep_lines: bool = True) -> st
         if is_inputs(decorator)
     ]
     wanted = {name for node in gone for name in _names(node)}
-    for statement in reversed(tree.body):
-        bound = _bound(statement, ast.get_source_segment(solution, statement) or "")
-        if bound & wanted and not bound & _names(tree, skip=[*gone, statement]):
-            gone.append(statement)
-            wanted |= _names(statement)
+    makers: dict[str, list[ast.stmt]] = defaultdict(list)
+    for statement in tree.body:
+        for name in _bound(statement, ast.get_source_segment(solution, statement) or ""):
+            makers[name].append(statement)
+        if (changed := _changed(statement)) in makers:
+            makers[changed].append(statement)
+
+    def is_private(name: str) -> bool:
+        """Whether nothing that stays uses the name. A constant stays if a docstring names it."""
+        if name.isupper() and re.search(rf"\b{name}\b", _docstrings(tree)):
+            return False
+        used = _names(tree, skip=[*gone, *makers[name]])
+        return all(other not in used for other in makers if makers[other][0] in makers[name])
+
+    while name := next(filter(is_private, sorted(wanted & makers.keys())), ""):
+        gone += (statements := makers.pop(name))
+        wanted.update(*map(_names, statements))
     numbers = {
         number
         for node in gone
@@ -120,10 +136,33 @@ def _bound(statement: ast.stmt, text: str) -> set[str]:
         case ast.Import(names=names) | ast.ImportFrom(names=names):
             if re.search(r"\b(autograder|hypothesis)\b", text):
                 return {(alias.asname or alias.name).partition(".")[0] for alias in names}
-        case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
-            if BEGIN not in text and not (name.isupper() and name[0] != "_"):
-                return {name}
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) if BEGIN not in text:
+            return {name}
+        case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
+            parts = getattr(target, "elts", [target])
+            return {part.id for part in parts if isinstance(part, ast.Name)}
     return set()
+
+
+def _changed(statement: ast.stmt) -> str:
+    """The name of the list or dict that a statement adds to, if it does no more than that."""
+    match statement:
+        case (
+            ast.AugAssign(target=ast.Name(id=name))
+            | ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))])
+            | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))))
+        ):
+            return name
+        case ast.For(body=[inner]):
+            return _changed(inner)
+    return ""
+
+
+def _docstrings(tree: ast.Module) -> str:
+    holders = (
+        n for n in ast.walk(tree) if isinstance(n, ast.Module | ast.FunctionDef | ast.ClassDef)
+    )
+    return "\n".join(ast.get_docstring(holder) or "" for holder in holders)
 
 
 def _names(node: ast.AST, skip: list[ast.expr | ast.stmt] | None = None) -> set[str]:

@@ -21,7 +21,17 @@ from autograder.judge.examples import has_examples, run_examples
 from autograder.judge.items import class_name
 from autograder.judge.properties import seed_for
 from autograder.sandbox.host.raised import own_exception
-from autograder.testing import agree, expect, raises, reference, require, student, varied, weight
+from autograder.testing import (
+    agree,
+    close,
+    expect,
+    raises,
+    reference,
+    require,
+    student,
+    varied,
+    weight,
+)
 from autograder.testing.code import bound_remote, call_solution
 from autograder.testing.markers import Inputs
 
@@ -93,7 +103,10 @@ def _hidden(course: Course, exercise: Exercise, solution: ModuleType) -> Iterato
         if not _is_named(course, exercise, files.HIDDEN):
             yield varied(_titled("The value is right", value))
         return
+    siblings = [e for e in course.modules[exercise.module].exercises if e.definition == name]
+    later = {member for e in siblings[siblings.index(exercise) + 1 :] for member in e.members}
     for number, steps in enumerate(steps_of(exercise, solution), 1):
+        steps = {method: inputs for method, inputs in steps.items() if method not in later}
         title = "Generated input" + (f" ({number})" if number > 1 else "")
         yield varied(_property(course, exercise, steps, title))
         if (twice := _repeated(steps)) != steps:
@@ -157,6 +170,8 @@ def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], titl
     stated = "\n".join(contract.docstrings(name))
     seed = seed_for(course.seed(hidden=True), f"{exercise.id} {title}")
     first = steps[""]
+    siblings = course.modules[exercise.module].exercises
+    others = {m for e in siblings if e.definition == name and e != exercise for m in e.members}
 
     def test(self: object, drawn: tuple[Any, ...]) -> None:
         args, *later = arguments(steps, drawn, seed)
@@ -171,6 +186,7 @@ def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], titl
         for (step, inputs), args in zip(list(steps.items())[1:], later):
             method = step.removesuffix(_AGAIN)
             is_repeated |= method != step
+            state = copy.deepcopy(vars(theirs)) if method in others else None
             try:
                 want = getattr(theirs, method)(*copy.deepcopy(args))
             except Exception as error:
@@ -178,6 +194,8 @@ def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], titl
                 with suppress(*[UnsatisfiedAssumption] * is_repeated):
                     _must_raise(error, stated, getattr(mine, method), args)
                 return None
+            if state is not None and close(vars(theirs), state, tol=0):
+                continue  # another exercise's method is called only if this one may rely on it
             got = getattr(mine, method)(*args)
             if want is theirs:
                 require(got is mine, f"{method} to return self")

@@ -5,6 +5,7 @@ import builtins
 import doctest
 import math
 import re
+from collections import Counter, OrderedDict
 from collections.abc import Callable
 from functools import cache
 from types import SimpleNamespace
@@ -24,6 +25,7 @@ from autograder.testing.code import Code, bound_remote
 
 _SHOWN_NAMES = {"np": np, "array": np.array, "nan": math.nan, "inf": math.inf}
 _SHOWN_NAMES |= {name: getattr(np, name) for name in ("float32", "float64", "int32", "int64")}
+_SHOWN_NAMES |= {kind.__name__: kind for kind in (Counter, OrderedDict)}
 _UNREADABLE = object()
 
 

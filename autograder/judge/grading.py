@@ -156,12 +156,15 @@ class Grading:
             attempt.obstacle, attempt.outcomes = OUT_OF_TIME, []
 
     def _charge_once(self, attempt: Attempt) -> None:
-        """Test a failing exercise again without its earlier ones' faults. Keep the better mark."""
+        """Test a failing exercise again without its earlier ones' faults. Keep the better mark.
+
+        If the first test was brief and the second fails too, the first is run again in full.
+        """
         exercise = attempt.exercise
         if attempt.passed or not self.work.review(exercise).started:
             return
         if not self.has_time():
-            if attempt.is_brief:
+            if attempt.is_brief or self._failing_needs(attempt):  # it is owed a second test
                 attempt.obstacle, attempt.outcomes = OUT_OF_TIME, []
             return
         failing = self._failing_needs(attempt)

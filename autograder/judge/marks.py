@@ -40,6 +40,8 @@ def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Mark:
         if attempt.exercise.marking == "tests" or not hidden:
             return _by_tests(attempt, judged)
         factors, sentences = _in_proportion(hidden, judged, bar)
+        if any(outcome.failure and outcome.failure.status == "timeout" for outcome in hidden):
+            sentences.insert(0, "It ran out of time, and a case that does so is not right.")
     if 0 in factors:
         return Mark(0.0, " ".join(sentences))
     if broken := attempt.breaches():

@@ -18,6 +18,7 @@ from autograder.judge.suites import Suites
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.wire import Unsendable
 from autograder.testing import student
+from autograder.testing.markers import Inputs
 
 _DERIVED_PROBES = 8
 _MAX_PROBE_BYTES = 5000
@@ -64,13 +65,21 @@ class Probes:
         found: list[str] = []
         seed = properties.seed_for(self._course.seed(hidden=False), exercise.id)
         for steps in derived.steps_of(exercise, self._suites.solution(exercise.module)):
-            properties.configure(self._course)
-            drawn = cases.draw(derived.drawing(steps, 3 * _DERIVED_PROBES), {}, seed)
-            for case in drawn[:: max(1, len(drawn) // _DERIVED_PROBES)]:
-                (args,) = derived.arguments(steps, case.fresh_arguments()["drawn"], seed)
-                with suppress(Unsendable):
-                    if len(encoded := CODEC.encode(args)) < _MAX_PROBE_BYTES:
-                        found.append(base64.b64encode(encoded).decode())
+            probes = self._encoded(steps, seed, 3 * _DERIVED_PROBES, _DERIVED_PROBES)
+            # If another seed draws the same arguments, they come from a fixed pool of hidden cases.
+            examples = self._course.settings.examples
+            others = self._encoded(steps, seed + 1, examples, examples)
+            found += probes if 2 * sum(probe in others for probe in probes) < len(probes) else []
+        return found
+
+    def _encoded(self, steps: dict[str, Inputs], seed: int, count: int, kept: int) -> list[str]:
+        properties.configure(self._course)
+        drawn, found = cases.draw(derived.drawing(steps, count), {}, seed), []
+        for case in drawn[:: max(1, len(drawn) // kept)]:
+            (args,) = derived.arguments(steps, case.fresh_arguments()["drawn"], seed)
+            with suppress(Unsendable):
+                if len(encoded := CODEC.encode(args)) < _MAX_PROBE_BYTES:
+                    found.append(base64.b64encode(encoded).decode())
         return found
 
     def _stored(self, exercise: Exercise) -> Recording | None:

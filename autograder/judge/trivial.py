@@ -9,7 +9,8 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from types import ModuleType
+from functools import partial
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,19 @@ from msgspec import Struct
 
 from autograder.course import Exercise
 from autograder.judge import store
+from autograder.judge.reference import load_solution
 from autograder.judge.runner import Outcome, Test
 from autograder.judge.script import READER
 from autograder.judge.suites import Suites
 from autograder.sandbox.worker.wire import Codec, Unsendable, block_shape
+from autograder.submission.definitions import is_stub
 
 # Takes the arguments and the right answer, and gives a trivial answer.
 Answer = Callable[[list[Any], Any], Any]
 _COMMONEST = 3
 _FIRST_LOOK = 15
 _GUESSABLE_BYTES = 200
+_SELF = b""  # stands for a method's own object among its encoded answers
 _NAMING = Codec(lambda value: [type(value).__name__])
 
 
@@ -64,25 +68,15 @@ def share(outcomes: list[Outcome], *kinds: str) -> float:
 def _measure(suites: Suites, exercise: Exercise) -> Bar:
     hidden = suites.ready(exercise, hidden=True)
     counted = {place: test for place, test in enumerate(hidden) if test.is_counted}
-    if exercise.name not in suites.course.contracts[exercise.module].parameters or (
-        exercise.definition in suites.course.contracts[exercise.module].classes
-    ):
-        return Bar(tuple(counted), 0)  # a class or a variable has no such trivial answers
-    known, answers = _trivial_answers(suites, exercise, list(counted.values()))
-    right = getattr(suites.solution(exercise.module), exercise.name)
+    contract, tests = suites.course.contracts[exercise.module], list(counted.values())
+    if exercise.definition not in contract.definitions:
+        return Bar(tuple(counted), 0)  # a variable has no trivial answers
+    make = _trivial_classes if exercise.definition in contract.classes else _trivial_functions
     tried = {}
-    for number, answer in enumerate(answers):
-
-        def trivial(*args: Any, _answer: Answer = answer, **kwargs: Any) -> Any:
-            arguments = [*args, *kwargs.values()]
-            is_known = _name(arguments) in known
-            value = right(*(args if is_known else copy.deepcopy(args)), **kwargs)
-            return value if is_known else _answer(arguments, value)
-
-        tests = list(counted.values())
-        outcomes = _run(suites, exercise, trivial, tests, _FIRST_LOOK)
+    for number, module in enumerate(make(suites, exercise, tests)):
+        outcomes = _run(suites, exercise, module, tests, _FIRST_LOOK)
         if any(outcome.count("right", "near") for outcome in outcomes):
-            tried[number] = dict(zip(counted, _run(suites, exercise, trivial, tests)))
+            tried[number] = dict(zip(counted, _run(suites, exercise, module, tests)))
     ordinary = list(counted)
     if not any(test.identity.varied for test in hidden):
         ordinary = [place for place in counted if all(f[place].failure for f in tried.values())]
@@ -104,10 +98,8 @@ def _with_luck(right: float, cases: int) -> float:
     return right + min(3 * math.sqrt(right * (1 - right) / cases), (1 - right) / 2)
 
 
-def _trivial_answers(
-    suites: Suites, exercise: Exercise, tests: list[Test]
-) -> tuple[set[bytes], list[Answer]]:
-    """Find the visible tests' arguments, and the answers that are worth trying."""
+def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) -> list[ModuleType]:
+    """Make a copy of the solution for each trivial answer that is worth trying."""
     right = getattr(suites.solution(exercise.module), exercise.name)
     asked: list[bytes] = []
     values: Counter[bytes] = Counter()
@@ -121,12 +113,23 @@ def _trivial_answers(
             values[READER.encode(value)] += 1
         return value
 
+    def replaced(function: Callable[..., Any]) -> ModuleType:
+        module = ModuleType("trivial")
+        vars(module).update(vars(suites.solution(exercise.module)), **{exercise.name: function})
+        return module
+
+    def trivial(answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
+        arguments = [*args, *kwargs.values()]
+        is_known = _name(arguments) in known
+        value = right(*(args if is_known else copy.deepcopy(args)), **kwargs)
+        return value if is_known else answer(arguments, value)
+
     # Hypothesis's cases are public too, but nobody would call a table of them no work.
     worked = [test for test in suites.ready(exercise, hidden=False) if test.size == len(test.items)]
-    _run(suites, exercise, watched, worked)
+    _run(suites, exercise, replaced(watched), worked)
     known = set(asked)
     values.clear()
-    _run(suites, exercise, watched, tests)
+    _run(suites, exercise, replaced(watched), tests)
 
     def constant(encoded: bytes) -> Answer:
         return lambda arguments, value: Codec().decode(encoded)
@@ -134,12 +137,49 @@ def _trivial_answers(
     def argument(place: int) -> Answer:
         return lambda arguments, value: arguments[min(place, len(arguments) - 1)]
 
+    answers = [constant(encoded) for encoded in _commonest(values, tests)]
+    answers += [*map(argument, range(max(widths))), lambda arguments, value: _zeros_like(value)]
+    return [replaced(partial(trivial, answer)) for answer in answers]
+
+
+def _trivial_classes(suites: Suites, exercise: Exercise, tests: list[Test]) -> list[ModuleType]:
+    """Make copies of the solution in which each blank method only returns a common answer."""
+    stub = suites.course.contracts[exercise.module].definitions[exercise.definition]
+    blanks = [getattr(member, "name", "") for member in stub.body if is_stub(member)]
+    values = {name: Counter[bytes]() for name in exercise.members or blanks if name != "__init__"}
+
+    def replaced(wrap: Callable[[str, Any], Any]) -> ModuleType:
+        module = load_solution(suites.sources, exercise.module)
+        kind = getattr(module, exercise.definition)
+        for name in values:
+            if isinstance(method := vars(kind).get(name), FunctionType):
+                setattr(kind, name, wrap(name, method))
+        return module
+
+    def watched(name: str, method: Any) -> Any:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            value = method(*args, **kwargs)
+            with suppress(Unsendable):
+                values[name][_SELF if value is args[0] else READER.encode(value)] += 1
+            return value
+
+        return call
+
+    def constant(rank: int, name: str, method: Any) -> Any:
+        *_, encoded = READER.encode(None), *_commonest(values[name], tests)[: rank + 1]
+        return lambda own, *args, **kwargs: own if encoded == _SELF else Codec().decode(encoded)
+
+    with suites.session.active():
+        _run(suites, exercise, replaced(watched), tests)
+        ranks = range(_COMMONEST if any(values.values()) else 0)
+        return [replaced(partial(constant, rank)) for rank in ranks]
+
+
+def _commonest(values: Counter[bytes], tests: list[Test]) -> list[bytes]:
     if not any(test.identity.varied for test in tests):
         # One fixed case is enough if nobody could guess its answer, such as a private table.
         values = Counter({v: count for v, count in values.items() if len(v) <= _GUESSABLE_BYTES})
-    answers = [constant(encoded) for encoded, _ in values.most_common(_COMMONEST)]
-    answers += map(argument, range(max(widths)))
-    return known, [*answers, lambda arguments, value: _zeros_like(value)]
+    return [encoded for encoded, _ in values.most_common(_COMMONEST)]
 
 
 def _zeros_like(value: Any) -> Any:
@@ -155,11 +195,12 @@ def _name(arguments: list[Any]) -> bytes:
 
 
 def _run(
-    suites: Suites, exercise: Exercise, function: Any, tests: list[Test], sample: int | None = None
+    suites: Suites,
+    exercise: Exercise,
+    module: ModuleType,
+    tests: list[Test],
+    sample: int | None = None,
 ) -> list[Outcome]:
-    """Run tests on the solution, with one function replaced."""
-    module = ModuleType("trivial")
-    vars(module).update(vars(suites.solution(exercise.module)), **{exercise.name: function})
     remote = suites.local(exercise.module, module)
     remote.worker.terms.parameters = {}  # the replacement hands keywords on as they are
     hidden = any(test.identity.hidden for test in tests)

@@ -13,9 +13,8 @@ def is_stub(node: object, members: tuple[str, ...] = ()) -> bool:
     if isinstance(node, ast.ClassDef):
         methods = {n.name: n for n in node.body if isinstance(n, ast.FunctionDef)}
         if not members:
-            return bool(methods) and all(
-                is_stub(method) for name, method in methods.items() if name != "__init__"
-            )
+            asked = [method for name, method in methods.items() if name != "__init__"]
+            return bool(methods) and all(map(is_stub, asked or methods.values()))
         return all(name in methods and is_stub(methods[name]) for name in members)
     if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant):
         return node.value.value is Ellipsis
@@ -139,6 +138,10 @@ def _assigns_own_code(statement: ast.stmt, written: Set[str]) -> bool:
     match statement:
         case ast.Assign(value=ast.Lambda()):
             return True
-        case ast.Assign(value=ast.Name(id=name) | ast.Call(args=[ast.Name(id=name), *_])):
-            return name in written  # such as `cdf = np.vectorize(cdf)`
+        case ast.Assign(value=ast.Name(id=name)):
+            return name in written
+        # `cdf = np.vectorize(cdf)` wraps a function, but `slope = slope(square, 2)` tries one out.
+        case ast.Assign(targets=[target], value=ast.Call(func=f, args=[ast.Name(id=name), *_])):
+            callee = ast.unparse(f)
+            return name in written and (name == ast.unparse(target) or callee not in written)
     return False

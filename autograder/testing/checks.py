@@ -1,6 +1,7 @@
 """The checks that a test makes on an answer."""
 
 import copy
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +15,7 @@ from autograder.sandbox.worker.calls import changed_places, snapshot
 from autograder.sandbox.worker.tables import is_table
 from autograder.testing.code import bound_remote, call_solution
 from autograder.testing.comparison import (
+    TOLERANCE,
     Differs,
     check_shape,
     compare,
@@ -24,7 +26,8 @@ from autograder.testing.comparison import (
 )
 from autograder.testing.show import show
 
-TOLERANCE = 1e-6
+_IN_PLACE = re.compile(r"\bin[- ]place\b", re.IGNORECASE)
+_STATES_A_CHANGE = re.compile(r"\b(in[- ]place|modif|mutat|chang|updat|overwrit)", re.IGNORECASE)
 _CHANGEABLE = (np.ndarray, list, tuple, dict, set, np.random.Generator)
 
 
@@ -71,6 +74,14 @@ def agree(
     before = list(map(snapshot, changed))
     want = call_solution(name, theirs, their_keywords)
     in_place = changed_places(before, changed)
+    stated = "\n".join(remote.contract.docstrings(name)) if in_place or want is None else ""
+    if in_place and want is not None and not _STATES_A_CHANGE.search(stated):
+        raise GraderFault(
+            f"The solution of {name} changes an argument, so every answer would have to. "
+            'Have it work on a copy, or say "in place" in its docstring.'
+        )
+    if want is None and not in_place and args and _IN_PLACE.search(stated):
+        in_place = [0]  # this input happens to need no change
     mine, my_keywords = _copies(args, kwargs)
     got = remote.call(name, mine, my_keywords)
     if not (in_place and want is None):  # then nothing is promised of the value
@@ -78,7 +89,8 @@ def agree(
     for place in in_place:
         after = [*mine, *my_keywords.values()][place]
         expect(after, changed[place], tol, atol, f"argument {place + 1}, after the call,")
-    remote.calls[-1].agreement = tol, atol, strict
+    if not in_place:
+        remote.calls[-1].agreement = tol, atol, strict
 
 
 def _copies(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Comparing an answer with what is wanted: type, then shape, then values."""
 
 import math
+from decimal import Decimal
 from typing import Any, NoReturn
 
 import numpy as np
@@ -11,6 +12,9 @@ from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import NUMBERS, block_shape
 from autograder.testing.show import show
 
+TOLERANCE = 1e-6
+# How far rounding may move a large whole number that was worked out in floats.
+_FLOAT_ERROR = 1e-13
 # A near miss is out by at most this many tolerances, and by at most this share of the answer.
 NEAR_TOLERANCES, NEAR_SHARE = 1000, 1e-3
 
@@ -105,9 +109,20 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
     if isinstance(want, float) and isinstance(got, float) and atol is None:
         if not abs(float(got) - float(want)) <= tol * max(1.0, abs(want)) < math.inf:
             _compare_numbers(got, np.asarray(want), tol, atol, part)
-    elif not isinstance(want, tuple) and block_shape(want) is not None:
+    elif type(want) is type(got) is int and atol is None and tol <= TOLERANCE:
+        if got != want:
+            _differ(part, f"{show(got)} is not {show(want)}.")
+    elif type(want) is int and abs(want) >= 2**63:  # no array can hold it
+        _compare_numbers(
+            got,
+            np.asarray(float(Decimal(want))),
+            tol if tol > TOLERANCE else _FLOAT_ERROR,
+            atol,
+            part,
+        )
+    elif (block := _as_block(want)) is not None:
         try:
-            _compare_numbers(got, np.asarray(want), tol, atol, part)
+            _compare_numbers(got, block, tol, atol, part)
         except Differs:
             _compare_nesting(got, want, part)
             raise
@@ -126,6 +141,14 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
         _differ(part, f"This is {_name(got)}, not {_name(want)}.")
     elif got != want:
         _differ(part, f"{show(got)} is not {show(want)}.")
+
+
+def _as_block(value: object) -> NDArray[Any] | None:
+    """Make an array of a value that is compared as one: a number, or even rows of numbers."""
+    if isinstance(value, tuple) or block_shape(value) is None:
+        return None
+    block = np.asarray(value)
+    return None if block.dtype == object else block
 
 
 def _compare_nesting(got: Any, want: Any, part: str) -> None:
@@ -149,6 +172,10 @@ def _compare_numbers(got: object, want: NDArray[Any], tol: float, atol: Any, par
         if atol is None and error.max(initial=0) <= tol:
             return
         allowed = tol * np.maximum(1.0, np.abs(want)) if atol is None else atol
+        if want.dtype.kind in "iu" and atol is None and tol <= TOLERANCE:
+            # However large a count is, another whole number is not it, unless floats ran out.
+            exact = np.minimum(allowed, np.maximum(0.5, _FLOAT_ERROR * np.abs(want)))
+            allowed = np.where(array == array.round(), exact, allowed)
         if (error < allowed).all():
             return
         right = (array == want) | ((error <= allowed) & np.isfinite(want))

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 import pytest
 
-from autograder.testing.checks import TOLERANCE, close
+from autograder.testing.checks import close
+from autograder.testing.comparison import TOLERANCE
 
 T = TypeVar("T")
 

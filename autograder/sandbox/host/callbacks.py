@@ -11,6 +11,7 @@ from autograder.sandbox.worker.wire import block_shape
 
 _MAX_ELEMENTS = 500_000
 _MAX_INTEGER = 10**6
+_MAX_RECORD_CHARACTERS = 1000
 
 
 def call_back(
@@ -40,7 +41,9 @@ def _tame(argument: object) -> object:
         return argument
     if isinstance(argument, (list, tuple, dict, set)):
         if block_shape(argument) is None:
-            raise TypeError("this function takes numbers or arrays")
+            if len(repr(argument)) > _MAX_RECORD_CHARACTERS:
+                raise ValueError("this is too much to pass to the function")
+            return _tame_record(argument)
         argument = np.asarray(argument)
     if isinstance(argument, np.ndarray):
         if argument.size > _MAX_ELEMENTS or argument.dtype == object:
@@ -48,3 +51,12 @@ def _tame(argument: object) -> object:
     elif type(argument) is int and abs(argument) > _MAX_INTEGER:
         return float(argument)
     return argument
+
+
+def _tame_record(value: Any) -> Any:
+    """Keep the containers of something small such as ("ann", 3), which a sort key may be given."""
+    if isinstance(value, dict):
+        return {key: _tame_record(item) for key, item in value.items()}
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_tame_record, value))
+    return value if isinstance(value, tuple) else _tame(value)
