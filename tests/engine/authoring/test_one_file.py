@@ -87,7 +87,7 @@ def test_the_stub_leaves_out_what_only_inputs_uses():
         + solved("f(n)", "return n", above="@inputs(\n    sizes(),\n)")
     )
     assert not re.search("hypothesis|inputs|sizes", stub := make_stub(solution))
-    assert "import numpy as np" in stub and "LIMIT = 9" in stub
+    assert "import numpy as np" in stub and "LIMIT" not in stub
 
 
 @pytest.mark.parametrize(
