@@ -13,6 +13,7 @@ _F_STRING = re.compile(
     rf"""\b((?i:rf|fr|f))(["'])(?!\2\2)((?>\\.|\{{\{{|{_FIELD}|(?!\2)[^\\{{])*)\2"""
     rf"|{_STRING}|#.*"
 )
+_T_STRING = re.compile(r"""(?:[=(,] ?|return )t["'][^"'\n]{0,200}\{""")
 _REWRITES = (
     (re.compile(r"^(\s*(?:def|class) +\w+)\[(?:[^][]|\[[^][]*\])*\]"), r"\1"),  # def f[T](x)
     (re.compile(r"^(\s*)type +(\w+)(?:\[.*?\])? *=.*[^[(,\\]$"), r"\1\2 = object"),  # type X = int
@@ -31,7 +32,9 @@ _ADDED = {
 
 
 def missing_features(text: str) -> Iterator[tuple[int, str, str]]:
-    """Find the library names that our Python lacks, each with its line and its first version."""
+    """Find what the code uses and our Python lacks, each with its line and its first version."""
+    if sys.version_info < (3, 14) and (found := _T_STRING.search(text)):
+        yield text.count("\n", 0, found.start()) + 1, "a t-string", "3.14"
     for minor, names in _ADDED.items():
         for name in names.split() if minor > sys.version_info.minor else ():
             library, member = name.split(".")

@@ -125,6 +125,13 @@ def test_a_function_of_a_later_python_is_reported(read, line):
     assert [text.startswith(wanted) for text in warnings] == [True] * (sys.version_info < (3, 13))
 
 
+def test_a_template_string_is_reported(read):
+    warnings = read({"stats.py": f'{RIGHT}\ndef label(x):\n    return t"mean {{x}}"'}).warnings
+    assert ["needs Python 3.14" in text for text in warnings] == [True] * (
+        sys.version_info < (3, 14)
+    )
+
+
 def test_a_link_is_reported_and_not_followed(shared_course, hand_in):
     folder = hand_in({"stats.py": STUB})
     (folder / "mine.py").symlink_to(shared_course.solution("stats"))
