@@ -126,12 +126,12 @@ class Grading:
     def _plan(self, attempt: Attempt) -> None:
         """Spend little on an exercise that calls a failing one, since a second test will follow."""
         exercise = attempt.exercise
-        if self._quick or exercise.id in self._settled or not self.work.review(exercise).needs:
+        if self._quick or not self.work.review(exercise).needs:
             return
         failing = self._failing_needs(attempt)
         if self._judge.hidden:
             failing = self._judge.earlier.replaceable(self.work, exercise, failing)
-            attempt.is_brief |= bool(failing)
+            attempt.is_brief |= bool(failing) and exercise.id not in self._settled
         attempt.timed_out |= any(self.attempts[other.id].timed_out for other in failing)
 
     def _run_suite(
