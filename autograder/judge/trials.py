@@ -22,7 +22,7 @@ from autograder.testing.code import bind
 
 # Effort is counted in passes of a loop. A message, a drawing and the data cost about this many.
 _MOST_EFFORT = 80_000
-_PER_MESSAGE, _PER_DRAWING, _BYTES_PER_PASS = 15, 3000, 20
+_PER_MESSAGE, _PER_DRAWING, _BYTES_PER_PASS = 15, 3000, 100
 # An edit may make this many times as many passes as the code did, and these few more for each case.
 _GROWTH, _SPARE_PASSES = 5, 1000
 _CASES_PER_TEST = 10

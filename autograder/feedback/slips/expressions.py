@@ -124,6 +124,10 @@ def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
 def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.BinOp(op=op) | ast.AugAssign(op=op):
+            if isinstance(node, ast.BinOp) and ast.unparse(node).startswith("2 * "):
+                yield Edit(
+                    {node: expression("{} ** 2", node.right)}, "{} doubles, and should square."
+                )
             # Multiplying by 1 only takes it away, which is tried under its own name.
             is_one = isinstance(node, ast.BinOp) and ast.unparse(node.right) == "1"
             for other, advice in _OPERATORS.get(type(op), [])[: 1 if is_one else None]:
@@ -229,6 +233,14 @@ def _order(function: Function, node: ast.AST) -> Iterator[Edit]:
 
 def _rows_and_columns(function: Function, node: ast.AST) -> Iterator[Edit]:
     match node:
+        case ast.Subscript(value=ast.Attribute(attr="shape"), slice=ast.Constant(0 | 1) as axis):
+            advice = "{} is the length of the wrong axis: axis 0 counts rows, and axis 1 columns."
+            yield Edit({node: node, axis: ast.Constant(int(not axis.value))}, advice, "shape")
+        case ast.ListComp(generators=[outer, inner]):
+            advice = (
+                "The two `for` parts of {} are in the wrong order. The first is the outer loop."
+            )
+            yield Edit({node: but(node, generators=[inner, outer])}, advice)
         case ast.Attribute(attr="T", value=value):
             yield Edit({node: value}, "{} should not be transposed.")
         case ast.BinOp(op=ast.MatMult(), left=left, right=right):
@@ -260,6 +272,9 @@ def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
         yield Edit({node: but(node, func=func)}, advice, f"{name} {other}")
     if len(node.args) == 1 and name not in _HARMLESS:
         yield Edit({node: node.args[0]}, f"The `{name}` in {{}} does not belong there.", name)
+    if name in ("maximum", "minimum", "max", "min", "clip", "round") and len(node.args) > 1:
+        kept = min(node.args, key=lambda argument: isinstance(argument, ast.Constant))
+        yield Edit({node: kept}, f"The `{name}` in {{}} does not belong there.")
     if name == "set" and node.args:
         ordered = expression("[*dict.fromkeys({})]", node.args[0])
         yield Edit({node: ordered}, "{} is a set, which does not keep its items in order.")

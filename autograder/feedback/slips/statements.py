@@ -64,8 +64,8 @@ def _thrown_away(function: Function, node: ast.AST) -> Iterator[Edit]:
 
 def _overwritten(function: Function, node: ast.AST) -> Iterator[Edit]:
     match node:
-        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant()) if (
-            name in function.parameters
+        case ast.Assign(targets=[ast.Name(id=name)], value=value) if (
+            name in function.parameters and name not in names(value)
         ):
             advice = f"This overwrites the argument `{name}`, so the caller's value is ignored."
             yield Edit({node: ast.Pass()}, advice)

@@ -49,19 +49,22 @@ def _in_the_result(function: Function, node: ast.AST) -> Iterator[Edit]:
         name = function.top.name
         steps = {name + "({0})": f"is not a `{name}`, and this must return one."} | steps
     for name in [name for name in function.parameters if name != "self"][:2]:
-        steps[f"{{0}} / len({name})"] = "is not divided by the number of items."
-        steps[f"{{0}} * len({name})"] = "is divided by the number of items once too often."
+        steps[f"{{0}} / len({name})"] = "is too large by a factor of the number of items."
+        steps[f"{{0}} * len({name})"] = "is too small by a factor of the number of items."
     for part in node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]:
         for template, advice in steps.items():
             yield Edit({part: expression(template, part)}, "{} " + advice, template)
 
 
 def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
+    optional = function.parameters[::-1][: len(function.node.args.defaults)]
     unused = [name for name in function.parameters[1:] if name not in function.reads]
     if isinstance(node, ast.Call):
-        for name in unused:
+        for name in [
+            name for name in dict.fromkeys([*unused, *optional]) if name not in names(node)
+        ]:
             passed = but(node, args=[*node.args, ast.Name(name)])
-            yield Edit({node: passed}, f"{{}} does not pass `{name}` on, so it is ignored.")
+            yield Edit({node: passed}, f"{{}} does not pass `{name}` on.")
     if isinstance(node, ast.Return) and (value := node.value):
         for name in [name for name in function.parameters if name != "self"]:
             advice = f"{{}} is too large by a factor of `{name}`."
@@ -85,7 +88,9 @@ def _on_the_way(function: Function, node: ast.AST) -> Iterator[Edit]:
 
 def _with_a_parameter(function: Function, node: ast.AST) -> Iterator[Edit]:
     if _is_a_step(function, node) and isinstance(function.parent[node], ast.BinOp | ast.AugAssign):
-        for name in [name for name in function.parameters if name not in ("self", *names(node))]:
+        unused = [name for name in function.variables if name not in function.reads]
+        wanted = dict.fromkeys([*unused, *function.parameters])
+        for name in [name for name in wanted if name not in ("self", "_", *names(node))]:
             for sign, verb in _WITH_A_PARAMETER.items():
                 changed = expression(f"{{}} {sign} {name}", node)
                 yield Edit({node: changed}, f"Here {{}} should {verb.format(name)}.")
