@@ -10,8 +10,10 @@ import numpy as np
 from autograder.authoring import generated, variants
 from autograder.authoring.rules import Rules
 from autograder.course import Exercise, Module
+from autograder.course.files import ADVICE
 from autograder.errors import AutograderError
 from autograder.feedback.diagnosis import looks_wrong
+from autograder.feedback.saved import read_saved
 from autograder.judge.judge import Judge
 from autograder.result import ExerciseResult
 from autograder.sandbox.host.launch import NoSandbox
@@ -130,7 +132,10 @@ class _Proof:
     def mistakes(self) -> Iterator[str]:
         catalogue = variants.mistakes(self.course, self.module.name)
         name = self.module.name
+        saved = read_saved(self.course.path(ADVICE, name)).exercises
         for exercise in self.exercises:
+            # What a marker saved takes the place of the catalogue's words.
+            reworded = [entry.advice for entry in saved.get(exercise.name, [])]
             own = [mistake for mistake in catalogue if mistake.exercise == exercise]
             if own and not self.judge.probes.of(exercise):
                 yield f"{exercise.id} has no probes: add some to tests/probes/{name}.py."
@@ -143,7 +148,7 @@ class _Proof:
                     yield f"{label} passes. Make a test in tests/hidden/test_{name}.py catch it."
                 elif not result.tests:
                     yield f"{label} is never tested. Correct it: {result.feedback}"
-                elif result.mistake != mistake.advice:
+                elif result.mistake not in [mistake.advice, *reworded]:
                     given = f"other advice ({result.mistake})" if result.mistake else "no advice"
                     yield (
                         f"{label} gets {given}. In "

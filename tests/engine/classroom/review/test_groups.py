@@ -93,6 +93,10 @@ def test_a_saved_mistake_is_advice_from_check(regrade, open_window, cli, course)
     ] * 2
     assert "student" not in saved
 
+    assert "did" in save("student-00", "The catalogue knows this one too.")
+    proof = cli("verify", "stats", "--fix")
+    assert proof.returncode == 0, proof.stdout + proof.stderr
+
     for body, is_advised in (("return 0.5 * np.sum(x)", True), ("return sum(x) / 3", False)):
         write(course.root, {"exercises/stats.py": stats(body)})
         assert (ADVICE in cli("check", "mean").stdout) == is_advised
