@@ -8,6 +8,12 @@ def _data(operand):
     return getattr(operand, "data", operand)
 
 
+def _with_data(result, data):
+    """Spoil only the number, so that the slopes, which belong to `backward`, stay right."""
+    result.data = float(data)
+    return result
+
+
 def _with_slopes(result, *slopes):
     result.inputs = [(operand, slope) for (operand, _), slope in zip(result.inputs, slopes)]
     return result
@@ -42,7 +48,7 @@ class FloorDivision(Value):
     """Division rounds down to a whole number; it should keep the fraction."""
 
     def __truediv__(self, other):
-        return type(self)(self.data // _data(other))
+        return _with_data(super().__truediv__(other), self.data // _data(other))
 
 
 @mistake("Value.arithmetic")
@@ -91,7 +97,7 @@ class PaddedLogarithm(Value):
     """The logarithm is wrong for tiny numbers; do not pad or clip its argument."""
 
     def log(self):
-        return type(self)(math.log(self.data + 1e-12))
+        return _with_data(super().log(), math.log(self.data + 1e-12))
 
 
 @mistake("Value.functions")
@@ -116,7 +122,7 @@ class ReluIsStep(Value):
     """relu gives 1 for positive numbers, which is its slope; it should give the number itself."""
 
     def relu(self):
-        return type(self)(float(self.data > 0))
+        return _with_data(super().relu(), self.data > 0)
 
 
 @mistake("Value.functions")
@@ -124,7 +130,7 @@ class ReluIsAbs(Value):
     """relu turns negative numbers positive; it should turn them into 0."""
 
     def relu(self):
-        return type(self)(abs(self.data))
+        return _with_data(super().relu(), abs(self.data))
 
 
 @mistake("Value.functions")
