@@ -71,6 +71,11 @@ def test_a_lesson_has_questions_with_folded_answers(module):
     assert len(FOLDED.findall(text)) == text.count("<details>") >= 3
 
 
+def test_a_second_medical_test_is_independent_only_given_the_illness():
+    claims = re.findall(r"independent of the first.{18}", " ".join(lesson("bayes").split()))
+    assert claims == ["independent of the first given the illness"]
+
+
 def test_the_numpy_lesson_shows_what_numpy_prints():
     session = "\n".join(code for kind, code in CODE.findall(lesson("arrays")) if kind == "pycon")
     examples = doctest.DocTestParser().get_doctest(session, {}, "arrays.md", None, 0)
