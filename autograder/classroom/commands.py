@@ -68,7 +68,8 @@ def grade(
             if force:  # or a later run could bring an earlier result back
                 shutil.rmtree(out / MODULE_CACHE, ignore_errors=True)
             groups = None if settings.groups is None else bool(settings.groups)
-            students, chosen = listed.students or None, chosen_owners(book, name)
+            students = listed.students or None
+            chosen = chosen_owners(book, name, [exercise.id for exercise in exercises])
             matches = match(download.hand_ins, students, chosen, groups, download.digest)
             run = grading.run(download, matches, book)
             run = log_run(course, book, run, download, listed, matches)
@@ -86,12 +87,19 @@ def reporting(
     if nbgrader:
         check_nbgrader(nbgrader)
     with _open(course, out) as book:
-        if (run := book.latest(Run, assignment)) is None:
+        graded = (row.assignment for row in book.log(Run) if not row.record.amended)
+        if (
+            run := book.latest(Run, next(graded, "") if assignment is None else assignment)
+        ) is None:
             raise InputError(f"{out} has no marks for {assignment or 'any assignment'} yet.")
         if changes:
             check_open(book, run.assignment)
         desk = Desk(course, book, run)
         yield desk
+        # What is entered in a trial is stored under its assignment, whose files must follow.
+        if run.narrowed and run.assignment and (whole := book.latest(Run, run.assignment)):
+            click.echo(f"{report(course, book, whole, out, nbgrader)}\n")
+            nbgrader = None
         click.echo(report(course, book, desk.run, out, nbgrader))
 
 
@@ -103,7 +111,7 @@ def log(course: Course, out: Path, assignment: str | None) -> None:
 def totals(course: Course, out: Path, also: Sequence[Path]) -> None:
     with _open(course, out) as book:
         if also:
-            decisions.take_in(book, also)
+            decisions.take_in(course, book, also)
         moved = report_moved(course, book, derive_term(course, book), out)
         click.echo(report_totals(course, book, out, moved))
 

@@ -27,8 +27,10 @@ from autograder.classroom.records import (
     Run,
     Time,
 )
-from autograder.classroom.sheet import PLACES, Final, count, number
+from autograder.classroom.sheet import PLACES, Final, Mark, count, number
 from autograder.classroom.times import read_time, show_time
+from autograder.classroom.totals_report import sheets_elsewhere
+from autograder.classroom.uploads import compared_with_lms
 from autograder.course import Course
 from autograder.errors import InputError
 from autograder.result import Result
@@ -122,12 +124,16 @@ class Desk:
         word = whom[0].lower() if len(whom) == 1 else ""
         owners = [] if word in (WITHDRAW, NOBODY) else [e for who in whom for e in self._find(who)]
         ids = None if word == WITHDRAW else tuple(dict.fromkeys(entry.id for entry in owners))
-        self.book.add(self.run.assignment, Owner(found[0], ids, _reason(reason)))
+        self.book.add(self.run.assignment, Owner(found[0], ids, _reason(reason), self.run.targets))
 
         holders = [entry for entry in self.run.entries if entry.label == found[0]]
         is_spare = [entry.status for entry in holders] == ["unmatched"]
         if ids is None or not is_spare or any(e.label or e.status != "missing" for e in owners):
             return False
+        groups = {fold(owner.group) for owner in owners} - {""}
+        may_share = find_assignment(self.course, self.run.assignment).groups is not False
+        if may_share and any(fold(e.group) in groups and e.id not in ids for e in self.run.entries):
+            return False  # grading decides whether the rest of the group has the mark too
         spare = holders[0]
         given = {owner.id: _given_to(owner, spare, shared=len(ids) > 1) for owner in owners}
         entries = [given.get(entry.id, entry) for entry in self.run.entries if entry is not spare]
@@ -147,12 +153,9 @@ class Desk:
         sheet = derive(self.course, self.book, self.run)
         if not self.run.assignment or sheet.partial:
             raise InputError("Only a whole assignment can be made final. Give --assignment.")
-        settled = ("missing", "excused")
-        unsettled = [
-            f"{mark.entry.id} ({'lower mark to confirm' if mark.entry.proposed else mark.status})"
-            for mark in sheet.marks
-            if mark.entry.proposed or not (mark.counts or mark.status in settled)
-        ]
+        # A second copy, since comparing adds notes that are not to be stored.
+        copy = compared_with_lms(derive(self.course, self.book, self.run), self.book, self.run.key)
+        unsettled = [f"{m.entry.id} ({why})" for m in copy.marks if (why := _why_unsettled(m))]
         if unsettled:
             raise InputError(
                 f"{sheet.title} cannot be made final with {count(len(unsettled), 'mark')} "
@@ -167,7 +170,7 @@ class Desk:
         self.book.add(self.run.key, Final(None, _reason(reason)))
 
     def _log(self, entries: list[Entry]) -> None:
-        self.run = replace(self.run, entries=entries)
+        self.run = replace(self.run, entries=entries, amended=True)
         self.book.add(self.run.key, self.run)
 
     def _about(self, entry: Entry, reason: str) -> dict[str, Any]:
@@ -201,14 +204,27 @@ def withdraw(book: Gradebook, who: str, withdrawn: bool, reason: str) -> None:
     book.add(TERM, Excusal(student=id, excused=withdrawn, reason=_reason(reason), targets=()))
 
 
-def take_in(book: Gradebook, folders: Sequence[Path]) -> None:
+def take_in(course: Course, book: Gradebook, folders: Sequence[Path]) -> None:
     """Say which other gradebooks the term's totals take in."""
     others = [f for f in folders if str(f) != WITHDRAW and f.resolve() != book.folder.resolve()]
     for folder in others:
         if not (folder / FILE).is_file():
             raise InputError(f"{folder} has no gradebook.")
-    paths = (os.path.relpath(folder.resolve(), book.folder.resolve()) for folder in others)
-    book.add(TERM, OtherGradebooks(tuple(paths)))
+    paths = tuple(os.path.relpath(folder.resolve(), book.folder.resolve()) for folder in others)
+    sheets_elsewhere(course, book, paths)  # so that a choice that is refused is not remembered
+    book.add(TERM, OtherGradebooks(paths))
+
+
+def _why_unsettled(mark: Mark) -> str:
+    if mark.entry.proposed:
+        return "lower mark to confirm"
+    if mark.counts or mark.status == "excused":
+        return ""
+    if mark.status != "missing":
+        return mark.status
+    if mark.differs_in_lms:
+        return "graded in the LMS"
+    return "not yet due" if mark.late.due and mark.late.due > datetime.now(UTC) else ""
 
 
 def _given_to(owner: Entry, spare: Entry, shared: bool) -> Entry:
@@ -217,6 +233,7 @@ def _given_to(owner: Entry, spare: Entry, shared: bool) -> Entry:
     return replace(
         spare,
         **{field: getattr(owner, field) for field in ("id", "name", "aliases", "cells", "due")},
+        group=owner.group,
         canvas_id=owner.canvas_id,
         participant=owner.participant,
         status="graded" if has_result else "unreadable",

@@ -34,6 +34,7 @@ def new_entry(match: Match) -> Entry:
         canvas_id=student.canvas_id,
         cells=student.cells,
         team=printable(match.team),
+        group=printable(student.group),
         due=printable(student.due, 80),
         participant=student.participant,
     )

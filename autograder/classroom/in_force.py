@@ -48,6 +48,8 @@ def in_force(
     roll = Roll(run)
     latest: dict[_Subject, Row[Any]] = {}
     for row in (row for kind in KINDS for row in book.log(kind)):
+        if not run.assignment and not bears_on(row, run.targets):
+            continue
         student = roll.owner(row.record.student) or row.record.student
         latest.setdefault(_subject(row.assignment, student, row.record), row)
 
@@ -67,6 +69,13 @@ def in_force(
                 notes.append(f"{subject.student}: {subject.what} is not applied, since {why}.")
     _add_old_points(held.values(), book, run)
     return held, notes
+
+
+def bears_on(row: Row[Any], targets: Collection[str]) -> bool:
+    """With no assignment to go by, an entry is for any work that overlaps what it was made for."""
+    if row.assignment or not (made_for := set(row.record.targets)):
+        return True
+    return bool(made_for & {*targets, *modules_of(targets)} or modules_of(made_for) & {*targets})
 
 
 def _add_old_points(held: Iterable[Decisions], book: Gradebook, run: Run) -> None:

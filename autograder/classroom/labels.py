@@ -21,6 +21,8 @@ _BRIGHTSPACE = re.compile(
     r"(?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)(?P<half> ?[AaPp][Mm])?(?: ?- (?P<file>.+))?"
 )
 _AUTOLAB = re.compile(r"(?P<id>[^@]+@[^@_]+)_(?P<attempt>\d+)_(?P<file>.+)")
+# What a browser or an editor adds to the name of a file of code.
+_ADDED_ENDING = re.compile(r"(?i)(?<=\.py)\.txt$|(?<=\.ipynb)\.(txt|json)$")
 # Lying beside the submissions, these are somebody's only if the roster says so.
 _PAPERWORK = (".csv", ".xlsx", ".md", ".txt", ".toml", ".json", ".ini", ".db", ".log", ".yml")
 Kind = Literal["plain", "canvas", "moodle", "blackboard", "brightspace", "gradescope", "autolab"]
@@ -82,7 +84,8 @@ def read_label(
     """Read one top-level file or folder. `part` is as stored, and `name` is the same as text."""
     if hand_in := from_lms(part, name, is_folder, known):
         return hand_in
-    stem, suffix = (name, "") if is_folder else (Path(name).stem, Path(name).suffix.lower())
+    saved = Path(_ADDED_ENDING.sub("", name))
+    stem, suffix = (name, "") if is_folder else (saved.stem, saved.suffix.lower())
     stem = stem.removesuffix(".tar") if is_archive(name) else stem
     if suffix in (".py", ".ipynb") and (found := _loose(stem, modules)):
         own_name = found["module"] + (found["copy"] or "") + suffix

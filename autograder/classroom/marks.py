@@ -126,7 +126,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
             mark.score = mark.overrides[""].score
         else:
             budget = max(0, course.settings.term.late_days - spent[entry.id])
-            charge(mark.late, assignment, 0 if mark.excused else budget)
+            charge(mark.late, assignment, 0 if mark.excused or mark.raw == 0 else budget)
             _finish(mark, own.one(Adjustment), maximum)
         sheet.marks.append(mark)
     return sheet

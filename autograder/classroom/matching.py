@@ -51,9 +51,10 @@ def match(
     """
     matcher = _Matcher(roster)
     rest = [h for h in hand_ins if not matcher.place(h, (chosen or {}).get(fold(h.label)))]
-    matcher.place_by_part(rest)
+    matcher.place_by_part([hand_in for hand_in in rest if not hand_in.paperwork])
     if groups is not False:
         matcher.share(digest, always=bool(groups))
+    matcher.place_paperwork([hand_in for hand_in in rest if hand_in.paperwork])
     return [matcher.settle(claims) for claims in matcher.claims.values()]
 
 
@@ -98,7 +99,7 @@ class _Matcher:
                         "mark, give the roster a `group` column, or the assignment a `groups` file."
                     )
         else:
-            return hand_in.paperwork
+            return False
         return True
 
     def place_by_part(self, hand_ins: list[HandIn]) -> None:
@@ -113,6 +114,19 @@ class _Matcher:
             # An LMS's number could be somebody else's id on the roster.
             numbered = self._has_roster and hand_in.kind in ("canvas", "moodle", "brightspace")
             self._give(hand_in, [Student(hand_in.label if numbered else hand_in.id, hand_in.name)])
+
+    def place_paperwork(self, hand_ins: list[HandIn]) -> None:
+        """Never pass over a loose document that has a student's id or name within its own."""
+        if not hand_ins:
+            return
+        directory = Directory([claims.student for claims in self.claims.values()])
+        for hand_in in hand_ins:
+            for student in directory.named_within(hand_in):
+                claims = self.claims[fold(student.id)]
+                if not claims.hand_ins:
+                    claims.hand_ins.append(hand_in)  # so that it is held, and not taken as missing
+                note = f"The loose file {hand_in.label} may be theirs. Put it in their folder."
+                claims.note = f"{claims.note} {note}".strip()
 
     def share(self, digest: Callable[[HandIn], str], always: bool) -> None:
         """Give a member's hand-in to the whole group, unless the groups are only tutorials."""

@@ -35,6 +35,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     cells: dict[str, str] = {}
     # The group that handed the work in together. Its members share `work` and `result`.
     team: str = ""
+    # The student's group on the roster, whether or not it shares its work.
+    group: str = ""
     # What the hand-in is called in the download, and a digest of its code files as they came.
     label: str = ""
     files: str = ""
@@ -77,6 +79,8 @@ class Run(Record, frozen=True):
     labels: tuple[str, ...] = ()
     # For the instructor, about the class as a whole.
     notes: tuple[str, ...] = ()
+    # Whether an entry by hand made it out of an earlier run, so that nothing was graded.
+    amended: bool = False
 
     @property
     def key(self) -> str:
@@ -179,6 +183,8 @@ class Owner(Record, frozen=True):
     # Empty to leave the hand-in out; None withdraws the match.
     students: tuple[str, ...] | None
     reason: str
+    # What was being graded when it was made.
+    targets: tuple[str, ...] = ()
 
 
 class Rename(Record, frozen=True):

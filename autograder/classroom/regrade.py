@@ -1,5 +1,6 @@
 """Carrying what the gradebook knows into a new run, and logging that run."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC
 from typing import Any
@@ -10,7 +11,7 @@ from autograder.classroom.download import Download
 from autograder.classroom.entries import with_marking_of
 from autograder.classroom.folder import assignment_folder
 from autograder.classroom.gradebook import Gradebook
-from autograder.classroom.in_force import modules_of
+from autograder.classroom.in_force import bears_on, modules_of
 from autograder.classroom.marks import derive, find_assignment
 from autograder.classroom.matching import Match
 from autograder.classroom.people import Roll, fold
@@ -47,10 +48,12 @@ def follow_renames(course: Course, book: Gradebook) -> list[str]:
     return [f"The assignment {old} is now {new}, and keeps its entries." for old, new in certain]
 
 
-def chosen_owners(book: Gradebook, assignment: str) -> dict[str, tuple[str, ...]]:
+def chosen_owners(
+    book: Gradebook, assignment: str, targets: Collection[str]
+) -> dict[str, tuple[str, ...]]:
     """Return the instructor's own matches, by folded label."""
     rows = reversed(list(book.log(Owner, assignment)))
-    latest = {fold(row.record.label): row.record.students for row in rows}
+    latest = {fold(row.record.label): row.record.students for row in rows if bears_on(row, targets)}
     return {label: students for label, students in latest.items() if students is not None}
 
 
@@ -106,7 +109,8 @@ def _from_roster(
     roll = Roll(run)
     seen = {}
     for kind in (Time, Extension):
-        for *_, record in reversed(list(book.log(kind, run.assignment))):
+        rows = [row for row in book.log(kind, run.assignment) if bears_on(row, run.targets)]
+        for *_, record in reversed(rows):
             if isinstance(record, Time | Extension) and record.from_roster:
                 seen[kind.table, roll.owner(record.student)] = record.value
     # Canvas gives no times, so any in a run of format 1 were typed into its export.

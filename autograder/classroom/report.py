@@ -30,7 +30,9 @@ def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path 
     folder.copy_to_top(own, out, folder.REPORTS + (() if sheet.partial else folder.UPLOADS))
     names = [name for name in (*folder.REPORTS, *folder.UPLOADS) if name != "students"]
     written = [out / name for name in names if (own / name).exists()] + [own]
-    if nbgrader:
+    if nbgrader and sheet.partial:
+        sheet.notes.append(f"Nothing was written to {nbgrader}, since this is a trial.")
+    elif nbgrader:
         _send_to_nbgrader(course, book, run, sheet, nbgrader)
         written.append(nbgrader)
     # Last, so that a run that is cut short leaves its changes for the next one to list.
@@ -70,7 +72,7 @@ def report_moved(course: Course, book: Gradebook, sheets: dict[str, Sheet], out:
 
 def _write(course: Course, book: Gradebook, run: Run, sheet: Sheet, own: Path) -> Reported:
     folder.make_subfolder(own)
-    uploads = Uploads(sheet, [row.record for row in book.log(Reported, run.key)])
+    uploads = Uploads(sheet, book, run.key)
     for name, table in (("canvas.csv", uploads.canvas), ("moodle.csv", uploads.moodle)):
         # An upload would scale part of an assignment up to the whole.
         if rows := [] if sheet.partial else table():

@@ -136,6 +136,8 @@ def _cell(column: Column, mark: Mark | None, has_unmatched: bool) -> Cell:
         return Cell(column, "not on the roster")
     if mark and mark.status != "missing":
         return Cell(column, mark.status, None, mark)
+    if mark and mark.differs_in_lms:
+        return Cell(column, "graded in the LMS", None, mark)
     due = mark.late.due if mark else sheet.due
     if not sheet.final:
         if due and due > datetime.now(UTC):

@@ -10,11 +10,11 @@ from autograder.classroom.folder import FILE, assignment_folder, make_folder, wr
 from autograder.classroom.gradebook import Gradebook, open_gradebook
 from autograder.classroom.marks import by_deadline, derive_term
 from autograder.classroom.pages import render
-from autograder.classroom.records import TERM, OtherGradebooks, Reported
+from autograder.classroom.records import TERM, OtherGradebooks
 from autograder.classroom.sheet import Sheet, count, number
 from autograder.classroom.summary import as_text, shortened
 from autograder.classroom.totals import Cell, Totals, add_up
-from autograder.classroom.uploads import Uploads
+from autograder.classroom.uploads import compared_with_lms
 from autograder.course import Course
 from autograder.errors import InputError
 
@@ -26,12 +26,8 @@ def report_totals(
     moved: Sequence[str] = (),
 ) -> str:
     """Write both files and return the summary."""
-    own = derive_term(course, book)
-    for name, sheet in own.items():  # to find grades that were entered by hand in an LMS
-        uploads = Uploads(sheet, [row.record for row in book.log(Reported, name)])
-        uploads.canvas()
-        uploads.moodle()
-    sheets = _elsewhere(course, book) | own
+    own, others = _sheets(course, book), book.latest(OtherGradebooks, TERM)
+    sheets = sheets_elsewhere(course, book, others.folders if others else ()) | own
     totals = add_up(course, book, {n: sheets[n] for n in by_deadline(course) if n in sheets})
     if sheets.keys() - own.keys() and course.settings.term.late_days:
         totals.notes.append("Each gradebook has spent its own budget of late days.")
@@ -44,10 +40,16 @@ def report_totals(
     return _summary(totals, moved, out)
 
 
-def _elsewhere(course: Course, book: Gradebook) -> dict[str, Sheet]:
+def _sheets(course: Course, book: Gradebook) -> dict[str, Sheet]:
+    sheets = derive_term(course, book)
+    return {name: compared_with_lms(sheet, book, name) for name, sheet in sheets.items()}
+
+
+def sheets_elsewhere(course: Course, book: Gradebook, folders: Sequence[str]) -> dict[str, Sheet]:
+    """Return the marks in other gradebooks. No two gradebooks may hold the same assignment."""
     sheets: dict[str, Sheet] = {}
-    others = book.latest(OtherGradebooks, TERM)
-    for folder in (book.folder / name for name in (others.folders if others else ())):
+    homes = dict.fromkeys(book.assignments(), book.folder)
+    for folder in (book.folder / name for name in folders):
         if not (folder / FILE).is_file():
             raise InputError(
                 f"{folder} has no gradebook now. Give `class totals` its --also again."
@@ -57,7 +59,13 @@ def _elsewhere(course: Course, book: Gradebook) -> dict[str, Sheet]:
             raise InputError(f"Another run is using {folder}. Try again when it has finished.")
 
         with open_gradebook(folder, on_wait=refuse) as other:  # waiting could be for ever
-            sheets |= derive_term(course, other)
+            sheets |= (found := _sheets(course, other))
+        for name in found:
+            if homes.setdefault(name, folder) != folder:
+                raise InputError(
+                    f"{name} is graded in both {homes[name].resolve()} and {folder.resolve()}. "
+                    "Grade all of its work into one folder, and leave the other out of --also."
+                )
     return sheets
 
 

@@ -3,10 +3,11 @@
 import html
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from autograder.classroom import lms
 from autograder.classroom.export import Verbatim
+from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.people import Roll
 from autograder.classroom.records import Reported
 from autograder.classroom.sheet import Mark, Sheet, number
@@ -17,8 +18,17 @@ _COMMENT = "Autograder: "
 _COLUMNS_NAMED = 12
 
 
+def compared_with_lms(sheet: Sheet, book: Gradebook, key: str) -> Sheet:
+    """Note on the sheet the grades that were entered by hand in an LMS, and return it."""
+    uploads = Uploads(sheet, book, key)
+    uploads.canvas()
+    uploads.moodle()
+    return sheet
+
+
 class Uploads:
-    def __init__(self, sheet: Sheet, reports: Sequence[Reported]) -> None:
+    def __init__(self, sheet: Sheet, book: Gradebook, key: str) -> None:
+        reports = [row.record for row in book.log(Reported, key)]
         self._sheet, self._reports = sheet, reports
         # Every share of the full mark that we have given each student, and so may have uploaded.
         self._given: dict[str | None, set[float]] = defaultdict(set)
@@ -52,7 +62,7 @@ class Uploads:
         for mark in marks:
             cells = {"Student": mark.entry.name} | mark.entry.cells | {"ID": mark.entry.canvas_id}
             grade = "EX" if mark.status == "excused" else None
-            if mark.counts and mark.in_lms != "EX":
+            if not grade and mark.in_lms != "EX":
                 grade = self._grade(mark, maximum, lms.canvas_number, "Canvas")
             if grade:
                 rows.append([*(cells.get(name, "") for name in identity), grade])
@@ -86,11 +96,11 @@ class Uploads:
             cells = dict(mark.entry.cells)
             maximum = lms.moodle_number(cells["Maximum grade"]) or self._sheet.max_score
             comment = cells.get("Feedback comments")
-            if mark.counts and (grade := self._grade(mark, maximum, lms.moodle_number, "Moodle")):
+            if mark.status == "excused" and mark.in_lms:
+                mark.notes.append("Moodle still has a grade, which an upload cannot remove.")
+            elif grade := self._grade(mark, maximum, lms.moodle_number, "Moodle"):
                 cells["Grade"] = grade
                 comment = None if comment is None else self._comment(mark, comment)
-            elif mark.status == "excused" and mark.in_lms:
-                mark.notes.append("Moodle still has a grade, which an upload cannot remove.")
             if comment is not None:
                 cells["Feedback comments"] = Verbatim(comment)
             rows.append(list(cells.values()))
@@ -118,7 +128,7 @@ class Uploads:
     def _grade(
         self, mark: Mark, maximum: float, read: Callable[[str], float | None], name: str
     ) -> str | None:
-        """Return the grade to upload, or None if somebody has entered another by hand."""
+        """Return the grade to upload, unless there is none or somebody has entered one by hand."""
         share, there = (mark.score or 0) / self._maximum, mark.in_lms
         settled = "" in mark.overrides and mark.overrides[""].in_lms == there
         if there.strip("-") and not settled and not self._is_ours(mark, read(there), maximum):
@@ -128,7 +138,7 @@ class Uploads:
                 "To settle which mark counts, give it with `autograder class override`."
             )
             return None
-        return number(share * maximum, 2)
+        return number(share * maximum, 2) if mark.counts else None
 
     def _is_ours(self, mark: Mark, grade: float | None, maximum: float) -> bool:
         # Moodle may show fewer decimals than we gave it: as many as its maximum has.

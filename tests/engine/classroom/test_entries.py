@@ -165,3 +165,50 @@ def test_an_early_hand_in_does_not_mark_a_whole_tutorial(grade_class, out):
     roster = "id,group\n" + "".join(f"s{n},Monday\n" for n in range(12))
     assert "marked alone" in grade_class({"s0/stats.py": RIGHT}, roster)
     assert [id for id, score in scores(out).items() if score] == ["s0"]
+
+
+def test_entries_stay_with_their_choice_of_only(grade_class, do, out):
+    def grade(only):
+        files = {f"{id}/stats.py": RIGHT for id in ("a", "b", "final")}
+        grade_class(files, "id\na\nb\nc\n", f"--only={only}", assignment=None)
+        return scores(out)
+
+    grade("mean")
+    do("adjust", "a", "-1", "--reason=x", assignment=None)
+    do("excuse", "b", "--reason=x", assignment=None)
+    do("match", "final", "c", assignment=None)
+    assert grade("deviations") == {"a": "1", "b": "1", "c": "", "final": "1"}
+    do("adjust", "a", "-0.5", "--reason=x", assignment=None)
+    assert grade("mean") == {"a": "1", "b": "", "c": "2"}
+
+
+def test_a_match_to_one_member_reaches_the_group(grade_class, do, out):
+    files = {"final/stats.py": RIGHT}
+    grade_class(files, GROUPS)
+    assert "grade` again" in do("match", "final", "a")
+    assert marks(out)["final"][0] == "unmatched"
+    grade_class(files, GROUPS)
+    assert scores(out) == {"a": "3", "b": "3", "c": "", "d": "", "e": ""}
+
+
+def test_work_that_is_not_yet_due_cannot_be_made_final(grade_class, do):
+    grade_class({"a/stats.py": RIGHT}, "id\na\nb\n")
+    do("extend", "b", "2999-01-01 10:00", "--reason=x")
+    assert "b (not yet due)" in do("finalise", refused=True)
+
+
+def test_a_loose_file_with_a_student_s_id_is_never_passed_over(grade_class, out):
+    files = {"one_stats.py.txt": RIGHT, "one_why.md": "Because", "two_why.md": "Because"}
+    said = grade_class(files | {"README.md": ""}, "id\none\ntwo\n")
+    assert marks(out) == {"one": ("graded", "3"), "two": ("unreadable", "")}
+    assert "one_why.md may be theirs" in said and "README" not in said
+    assert "one_why.md may be theirs" in grade_class(files)
+
+
+def test_an_entry_after_a_trial_reaches_the_assignment_s_files(grade_class, do, out):
+    files = {"one_101_1_stats.py": RIGHT}
+    grade_class(files)
+    grade_class(files, None, "--only=mean")
+    do("override", "101", "0.5", "--exercise=mean", "--reason=x", assignment=None)
+    assert scores(out / "assignments/week") == {"101": "1.5"}
+    assert (out / "canvas.csv").read_text().endswith(",1.5\n")

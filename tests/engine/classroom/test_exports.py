@@ -110,7 +110,7 @@ def test_from_nbgrader_s_submitted_folder_to_its_export(run, out, course, tmp_pa
     }
     submitted = write(tmp_path / "submitted", files)
     database = tmp_path / "gradebook.db"
-    run("grade", submitted, "--only=mean", "--nbgrader", database)
+    run("grade", submitted, "--assignment=", "--only=mean", "--nbgrader", database)
     with api.Gradebook(f"sqlite:///{database}") as book:
         book.find_grade("check_mean", "stats", "stats", "b").manual_score = 0.5
         book.db.commit()
@@ -118,6 +118,9 @@ def test_from_nbgrader_s_submitted_folder_to_its_export(run, out, course, tmp_pa
     run("override", "c", "1.5", "--reason=x")
     assert "Warning" not in run("grade", submitted, "--nbgrader", database)
     assert marks(out) == {"a": ("graded", "2.7"), "b": ("graded", "1"), "c": ("graded", "1.5")}
+    before = database.read_bytes()
+    assert "this is a trial" in run("grade", submitted, "--only=mean", "--nbgrader", database)
+    assert database.read_bytes() == before
 
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     export = [sys.executable, "-m", "nbgrader", "export"]

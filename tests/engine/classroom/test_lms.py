@@ -301,3 +301,19 @@ def test_feedback_zips_hold_nothing_hidden_and_nobody_else(grade_class, do, out,
         assert "Large values" in text
         assert set(re.findall(r"(\w+), Student", text)) == {name}
         assert not [secret for secret in secrets if secret in text]
+
+
+@pytest.mark.parametrize(
+    ("files", "roster", "id"),
+    [
+        ({"a_101_1_stats.py": RIGHT}, CANVAS.replace("102,A,,", "102,A,,27"), "102"),
+        (folders(RIGHT), worksheet({}, {"Grade": "27"}), "b"),
+    ],
+    ids=["Canvas", "Moodle"],
+)
+def test_a_grade_entered_for_missing_work_is_not_a_zero(grade_class, do, out, files, roster, id):
+    assert "has a grade of 27" in grade_class(files, roster)
+    assert f"{id}: week (graded in the LMS)" in do("totals")
+    assert f"{id} (graded in the LMS)" in do("finalise", refused=True)
+    do("override", id, "2.7", "--reason=x")
+    assert {row["id"]: row["total"] for row in table(out / "totals.csv")}[id] == "90"

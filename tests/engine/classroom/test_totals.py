@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from tests.engine.classroom.classes import NOTHING, RIGHT, WEEK, edit, scores, table
-from tests.engine.classroom.terms import FREE_DAYS, SETTINGS, WEIGHTS, make_term
+from tests.engine.classroom.terms import ANSWERS, FREE_DAYS, SETTINGS, WEIGHTS, make_term
 
 
 def totals(out):
@@ -25,7 +25,7 @@ def expected_total(facts):
             points = 0
         else:
             days = max(0, math.ceil(fact.hours_late / 24) - fact.extension_days)
-            spent = min(free, days) if days - free <= 4 else 0
+            spent = min(free, days) if days - free <= 4 and fact.points else 0
             free, days = free - spent, days - spent
             points = fact.points * (1 - Fraction(15, 100) * days if days <= 4 else 0)
             points = max(0, points + Fraction(fact.adjustment))
@@ -134,3 +134,27 @@ def test_an_assignment_in_another_gradebook_can_be_added(grade_class, do, out, t
     assert totals(out)["a"]["total"] == "66.67"
     do("report")
     assert totals(out)["a"]["total"] == "66.67"
+
+
+def test_one_assignment_in_two_gradebooks_is_refused(grade_class, do, tmp_path):
+    grade_class({"a/stats.py": RIGHT})
+    grade_class({"b/stats.py": RIGHT}, None, "--out", tmp_path / "other")
+    assert "week is graded in both" in do("totals", "--also", tmp_path / "other", refused=True)
+    do("totals")
+
+
+def test_a_match_does_not_change_which_assignment_was_graded_last(grade_class, do, out, two_weeks):
+    grade_class({"final/stats.py": RIGHT}, "id\na\n")
+    grade_class({"a/stats.py": RIGHT}, assignment="next")
+    do("match", "final", "a")
+    do("override", "a", "1", "--reason=x", assignment=None)
+    assert [scores(out / "assignments" / name)["a"] for name in ("week", "next")] == ["3", "1"]
+
+
+def test_no_late_day_is_spent_on_work_that_earned_nothing(
+    grade_class, do, out, settings, two_weeks
+):
+    settings.write_text(settings.read_text() + "[tool.autograder.term]\nlate_days = 2\n")
+    grade_class({"a/stats.py": ANSWERS[0], "a/timestamp.txt": "2026-10-25 10:00"})
+    grade_class({"a/stats.py": RIGHT, "a/timestamp.txt": "2026-11-01 10:00"}, assignment="next")
+    assert scores(out) == {"a": "3"}
