@@ -23,8 +23,8 @@ from benchmarks.measure import ROOT, report
 ANSWERS = Path(__file__).with_name("hurried_answers.txt")
 CLASS_SIZE = 5
 # Each way of running, and what it switches off.
-_CATALOGUE = "autograder.judge.grading.diagnose"
-_SLIPS = "autograder.judge.grading.Grading._find_slip"
+_CATALOGUE = "autograder.judge.adviser.diagnose"
+_SLIPS = "autograder.judge.adviser.Adviser._find_slip"
 WAYS = {"catalogue alone": [_SLIPS], "all advice": [], "catalogue off": [_CATALOGUE]}
 
 

@@ -13,6 +13,7 @@ from autograder.course.modules import BY_HAND
 from autograder.errors import InputError
 from autograder.feedback.probes import Observation
 from autograder.judge import store
+from autograder.judge.adviser import Adviser
 from autograder.judge.earlier import Earlier
 from autograder.judge.grading import OUT_OF_TIME, Grading
 from autograder.judge.probes import Probes
@@ -120,6 +121,8 @@ class Judge:
         if self.hidden and any(map(work.program.started, exercises)):
             self.prepare(exercises)  # an untouched module earns 0 whatever its cases are
         attempts = grading.settle(exercises)
+        if not quick and grading.has_time():
+            Adviser(self, grading).advise([a for a in attempts if not (a.passed or a.obstacle)])
         is_private = self.suites.keys.names_private_data(module)
         by_hand = [
             BY_HAND.format(f"{module}.{name}", question.points)
