@@ -234,6 +234,7 @@ def _given_to(owner: Entry, spare: Entry, shared: bool) -> Entry:
         spare,
         **{field: getattr(owner, field) for field in ("id", "name", "aliases", "cells", "due")},
         group=owner.group,
+        hand_in_id=spare.id,
         canvas_id=owner.canvas_id,
         participant=owner.participant,
         status="graded" if has_result else "unreadable",

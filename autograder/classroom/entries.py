@@ -47,6 +47,7 @@ def new_entry(match: Match) -> Entry:
         canvas_id=student.canvas_id or (number if hand_in.kind == "canvas" else ""),
         participant=student.participant or (number if hand_in.kind == "moodle" else ""),
         label=printable(hand_in.label),
+        hand_in_id=printable(hand_in.id) if hand_in.id != student.id else "",
         canvas_file=hand_in.canvas_file,
         moodle_folder=hand_in.moodle_folder,
         late_in_canvas=hand_in.marked_late,

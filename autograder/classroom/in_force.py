@@ -50,8 +50,8 @@ def in_force(
     for row in (row for kind in KINDS for row in book.log(kind)):
         if not run.assignment and not bears_on(row, run.targets):
             continue
-        student = roll.owner(row.record.student) or row.record.student
-        latest.setdefault(_subject(row.assignment, student, row.record), row)
+        for student in roll.heirs(row.record.student) or [row.record.student]:
+            latest.setdefault(_subject(row.assignment, student, row.record), row)
 
     held = {entry.id: Decisions() for entry in run.entries}
     notes = []

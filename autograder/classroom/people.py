@@ -26,9 +26,12 @@ class Roll:
         entries = students.entries if isinstance(students, Run) else students
         self._by_id = {fold(entry.id): entry for entry in entries}
         self._by_alias: dict[str, list[Entry]] = defaultdict(list)
+        self._by_hand_in: dict[str, list[Entry]] = defaultdict(list)
         for entry in self._by_id.values():
             for alias in set(map(fold, entry.aliases)):
                 self._by_alias[alias].append(entry)
+            for name in {fold(entry.label), fold(entry.hand_in_id)} - {""}:
+                self._by_hand_in[name].append(entry)
 
     def find(self, id: str) -> Entry | None:
         others = self._by_alias.get(fold(id), [])
@@ -37,6 +40,15 @@ class Roll:
     def owner(self, id: str) -> str | None:
         """Return today's id of the student who had this one."""
         return entry.id if (entry := self.find(id)) else None
+
+    def holders(self, id: str) -> list[str]:
+        """Return the ids of those who share the hand-in that was once listed under this id."""
+        entries = self._by_hand_in.get(fold(id), [])
+        return [e.id for e in entries] if len({e.label for e in entries}) == 1 else []
+
+    def heirs(self, id: str) -> list[str]:
+        """Return the ids of those whom an entry made under this id is now about."""
+        return [owner] if (owner := self.owner(id)) else self.holders(id)
 
     def pair(self, entries: Iterable[Entry]) -> dict[str, Entry]:
         """Find another run's students here, by their id there. Any in doubt are left out."""

@@ -40,6 +40,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     # What the hand-in is called in the download, and a digest of its code files as they came.
     label: str = ""
     files: str = ""
+    # The id that the hand-in would be listed under if it were nobody's, unless that is `id`.
+    hand_in_id: str = ""
     # The `work` that these same files had in a run of format 1.
     old_work: str = ""
     # The version of the engine that gave the result.

@@ -16,6 +16,7 @@ from autograder.classroom.marks import derive, find_assignment
 from autograder.classroom.matching import Match
 from autograder.classroom.people import Roll, fold
 from autograder.classroom.records import Entry, Extension, Owner, Record, Run, Time
+from autograder.classroom.review.log import carry_over
 from autograder.classroom.roster import Roster
 from autograder.classroom.same_work import identity, link_old_work
 from autograder.classroom.sheet import Mark, number
@@ -73,12 +74,15 @@ def log_run(
         tools=dict(tools()),
         has_roster=bool(roster.students),
         labels=tuple(printable(hand_in.label) for hand_in in download.hand_ins),
-        notes=_notes(course, run, matches, bool(roster.students)),
     )
+    notes = (*_notes(course, run, matches, run.has_roster), *_unused_matches(book, run))
+    run = replace(run, notes=notes)
     book.add(run.assignment, *_from_roster(book, run, matches, earlier))
     if earlier:
         run = link_old_work(book, run, earlier, download, matches)
         run = _keep_higher_marks(course, book, run, earlier)
+    elif run.assignment and not run.narrowed:
+        carry_over(book, run)
     book.add(run.key, run)
     return run
 
@@ -100,6 +104,17 @@ def _notes(course: Course, run: Run, matches: list[Match], has_roster: bool) -> 
             "assignment `groups = true` or `groups = false`.",
         )
     return ()
+
+
+def _unused_matches(book: Gradebook, run: Run) -> list[str]:
+    """Return a note on each hand-in that was matched with no assignment, but not for this one."""
+    here = {fold(row.record.label) for row in book.log(Owner, run.assignment)}
+    unused = chosen_owners(book, "", tuple(run.points)).keys() - here
+    return [
+        f"{label}: the match is not applied, since it was made with no assignment."
+        for label in run.labels
+        if fold(label) in unused
+    ]
 
 
 def _from_roster(

@@ -99,7 +99,7 @@ class Downloader:
         if is_work(path) or not self._questions:
             return is_work(path)
         # The top folder has documents of the course's own.
-        is_answer = is_document(path) if path.parent.name else is_named(path, self._questions)
+        is_answer = is_named(path, self._questions) or (len(path.parts) > 1 and is_document(path))
         return is_answer and is_storable(path)
 
     def _fetch_tree(self, repository: str, sha: str, **query: str) -> list[_Entry]:

@@ -25,6 +25,7 @@ _TEXTS = (".md", ".txt", ".tex")
 _OTHERS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".svg", ".heic", ".html")
 # What a student's copy of the course holds, and what collecting adds to it.
 _COURSE_FOLDERS = {"autograder", "course", "data", "docs", "tests"}
+_COURSE_DOCUMENTS = re.compile(r"(?:^|/)(?:docs/lessons|autograder/\w+)/")
 _NOT_ANSWERS = {"readme.md", "timestamp.txt", "constraints.txt", "requirements.txt"}
 
 
@@ -47,9 +48,10 @@ def read(
     """Return a hand-in's documents, and put those that are not text among the attachments."""
     notebooks = {source.file for source in submission.sources.values() if source.cells}
     found: list[Document] = []
-    wanted = [file for file in files if str(file.path) in notebooks or is_document(file.path)]
+    first = {f.path for f in files if str(f.path) in notebooks or is_named(f.path, asked)}
+    wanted = [file for file in files if file.path in first or is_document(file.path)]
     # A folder of other pictures must not crowd out the answers.
-    wanted.sort(key=lambda file: str(file.path) not in notebooks and not is_named(file.path, asked))
+    wanted.sort(key=lambda file: file.path not in first)
     for file in wanted[:MAX_DOCUMENTS]:
         name, suffix = file.path.stem, file.path.suffix.lower()
         try:
@@ -68,16 +70,21 @@ def read(
 
 def is_document(path: PurePosixPath) -> bool:
     """Whether a file may hold an answer that is marked by hand."""
-    return (
-        path.suffix.lower() in (*PICTURES, *_TEXTS, *_OTHERS)
-        and path.name.lower() not in _NOT_ANSWERS
-        and _COURSE_FOLDERS.isdisjoint(path.parts)
-    )
+    return _is_readable(path) and _COURSE_FOLDERS.isdisjoint(path.parts)
 
 
 def is_named(path: PurePosixPath, questions: Collection[str]) -> bool:
-    """Whether a file is a document that goes by the name of one of these questions."""
-    return is_document(path) and any(goes_by(name, path.stem) for name in questions)
+    """Whether a file is a document that goes by a question's name, and is not the course's."""
+    return (
+        _is_readable(path)
+        and not _COURSE_DOCUMENTS.search(path.as_posix())
+        and any(goes_by(name, path.stem) for name in questions)
+    )
+
+
+def _is_readable(path: PurePosixPath) -> bool:
+    suffixes = (*PICTURES, *_TEXTS, *_OTHERS)
+    return path.suffix.lower() in suffixes and path.name.lower() not in _NOT_ANSWERS
 
 
 def _cells(cells: list[dict[str, Any]], notebook: str, folder: Path) -> Iterator[Document]:

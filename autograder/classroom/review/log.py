@@ -2,7 +2,7 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from itertools import takewhile
 from typing import NamedTuple
@@ -13,11 +13,13 @@ from msgspec.structs import replace
 from autograder.classroom.gradebook import Gradebook, Row
 from autograder.classroom.people import Roll
 from autograder.classroom.records import Record, Run
-from autograder.classroom.review.parts import hand_ins
+from autograder.classroom.review.parts import Answer, hand_ins
 from autograder.classroom.sheet import PLACES
 
 # The key of the answer that the marker saw, by student id.
 Seen = dict[str, str]
+# From a student's id to their answers, by the id of the exercise or question.
+Answers = Callable[[str], dict[str, Answer]]
 
 
 class Edit(Struct, frozen=True, omit_defaults=True, tag=True):
@@ -87,6 +89,8 @@ class Change(Record, frozen=True):
     window: str = ""
     # Keeps the gradebook from taking a change for a repeat of the one before it.
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+    # It was made with no assignment, perhaps on other work, so it holds only for the same answer.
+    carried: bool = False
 
 
 class Given(NamedTuple):
@@ -102,24 +106,56 @@ def read_log(book: Gradebook, run: Run, after: int = 0) -> list[Row[Change]]:
     return list(takewhile(lambda row: row.id > after, book.log(Change, run.assignment)))[::-1]
 
 
+def carry_over(book: Gradebook, run: Run) -> None:
+    """Give a new assignment the marking of its modules that was done with no assignment."""
+    modules = {target.partition(".")[0] for target in run.targets}
+    # What has been marked under its own name, in a trial, is newer.
+    own = {_about(edit) for row in read_log(book, run) for edit in row.record.edits}
+    rows = list(book.log(Change, ""))[::-1]
+    undone, notes, changes = _undone(rows), set(), []
+    for row in (row for row in rows if row.id not in undone):
+        edits: list[AnyEdit] = []
+        for edit in row.record.edits:
+            if _about(edit).partition(".")[0] in modules and _about(edit) not in own:
+                edits.append(edit)
+                notes |= {edit.id} if isinstance(edit, Note) else set()
+            elif isinstance(edit, Withdrawal) and edit.note in notes:
+                edits.append(edit)
+        changes += [replace(row.record, edits=tuple(edits), carried=True)] if edits else []
+    book.add(run.assignment, *changes)
+
+
+def _about(edit: AnyEdit) -> str:
+    if isinstance(edit, Item | Score):
+        return edit.question
+    return edit.about if isinstance(edit, Note) else ""
+
+
+def _undone(rows: list[Row[Change]]) -> set[int]:
+    undone: set[int] = set()
+    for row in reversed(rows):
+        if row.id not in undone:
+            undone.update(edit.row for edit in row.record.edits if isinstance(edit, Undo))
+    return undone
+
+
 class State:
     """The rubrics, marks and notes in force.
 
     A student goes by their present id, and a team by that of its first member.
     """
 
-    def __init__(self, run: Run, rows: Iterable[Row[Change]]) -> None:
-        self._run, self._owner = run, Roll(run).owner
+    def __init__(self, run: Run, rows: Iterable[Row[Change]], answers: Answers) -> None:
+        self._run, self._roll, self._answers = run, Roll(run), answers
         self._teams = {entry.id: team for team in hand_ins(run) for entry in team}
         self.rubrics: dict[str, dict[str, Item]] = defaultdict(dict)
         # By question, then by student.
         self.given: dict[str, dict[str, Given]] = defaultdict(dict)
         self.notes: dict[str, Note] = {}
+        # Each note's students as logged, so that a withdrawal reaches whom the note reached.
+        self._noted: dict[str, Seen] = {}
         self.rows = list(rows)
-        self.undone: set[int] = set()
-        for row in reversed(self.rows):
-            if row.id not in self.undone:
-                self.undone.update(e.row for e in row.record.edits if isinstance(e, Undo))
+        self.undone = _undone(self.rows)
         for row in self.rows:
             if row.id not in self.undone:
                 self._apply(row)
@@ -127,9 +163,10 @@ class State:
     def then(self, rows: list[Row[Change]]) -> "State":
         """Return the state after these further changes. Only an undo needs the whole log again."""
         if any(isinstance(edit, Undo) for row in rows for edit in row.record.edits):
-            return State(self._run, self.rows + rows)
+            return State(self._run, self.rows + rows, self._answers)
         later = copy(self)
         later.rows, later.notes = self.rows + rows, dict(self.notes)
+        later._noted = dict(self._noted)
         later.rubrics = defaultdict(dict, {q: dict(v) for q, v in list(self.rubrics.items())})
         later.given = defaultdict(dict, {q: dict(v) for q, v in list(self.given.items())})
         for row in rows:
@@ -142,26 +179,43 @@ class State:
                 case Item():
                     self.rubrics[edit.question][edit.id] = edit
                 case Score():
-                    for student, answer in self._today(edit.students).items():
+                    for student, answer in self._today(edit, row.record).items():
                         self.given[edit.question][student] = Given(edit, answer, row)
                 case Note():
                     earlier = self.notes[edit.id].students if edit.id in self.notes else {}
-                    students = earlier | self._today(edit.students)
+                    students = earlier | self._today(edit, row.record)
+                    self._noted[edit.id] = self._noted.get(edit.id, {}) | edit.students
                     self.notes[edit.id] = replace(edit, students=students)
                 case Withdrawal() if note := self.notes.get(edit.note):
-                    gone = self._today(dict.fromkeys(edit.students, ""))
+                    seen = {id: self._noted[note.id].get(id, "") for id in edit.students}
+                    gone = self._today(replace(note, students=seen), row.record)
                     students = {id: key for id, key in note.students.items() if id not in gone}
                     self.notes[note.id] = replace(note, students=students)
 
-    def _today(self, students: Seen) -> Seen:
-        """Teams can change, so an entry holds for a team if it names most of its members."""
-        seen = {self._owner(id): answer for id, answer in students.items()}
-        teams = [(self._teams[id], answer) for id, answer in seen.items() if id in self._teams]
-        return {
-            team[0].id: answer
-            for team, answer in teams
-            if 2 * sum(entry.id in seen for entry in team) > len(team)
-        }
+    def _today(self, edit: Score | Note, change: Change) -> Seen:
+        """Return the teams that an entry holds for, since teams and owners can change.
+
+        It follows the answer that the marker saw. Where that has changed, it holds for a team if
+        it names most of its members.
+        """
+        roll = self._roll
+        found: Seen = {}
+        named: Seen = {}
+        for id, key in edit.students.items():
+            heirs = roll.heirs(id)
+            near = (
+                self._teams[one][0].id for one in heirs + roll.holders(id) if one in self._teams
+            )
+            keys = ((one, self._answers(one).get(_about(edit), Answer()).key) for one in near)
+            if same := next((student for student, now in keys if now == key), None):
+                found[same] = key
+            elif not change.carried:
+                named |= dict.fromkeys(heirs, key)
+        for id, key in named.items():
+            team = self._teams.get(id, [])
+            if 2 * sum(entry.id in named for entry in team) > len(team):
+                found.setdefault(team[0].id, key)
+        return found
 
     def rubric(self, question: str) -> list[Item]:
         return [item for item in self.rubrics[question].values() if not item.removed]

@@ -1,5 +1,7 @@
 """From the markers' log to each student's scores and comments."""
 
+from functools import cache
+
 from autograder.classroom.gradebook import Gradebook
 from autograder.classroom.records import Run
 from autograder.classroom.review.log import Note, State, read_log
@@ -21,13 +23,15 @@ def questions(course: Course, run: Run) -> tuple[Question, ...]:
 
 
 def find_marking(course: Course, book: Gradebook, run: Run) -> Marking:
-    asked, state = questions(course, run), State(run, read_log(book, run))
+    entries = {entry.id: entry for entry in run.entries}
+    answers = cache(lambda id: load_answers(book, entries[id]))
+    asked, state = questions(course, run), State(run, read_log(book, run), answers)
     notes = state.notes_by_student()
     marked = {*notes, *(student for given in state.given.values() for student in given)}
     students: dict[str, ByHand] = {}
     for team in hand_ins(run):
         if (id := team[0].id) in marked:
-            by_hand = _by_hand(id, load_answers(book, team[0]), state, notes[id], asked, run.points)
+            by_hand = _by_hand(id, answers(id), state, notes[id], asked, run.points)
             students |= {entry.id: by_hand for entry in team}
     return Marking(asked, students)
 

@@ -25,7 +25,6 @@ class Snapshot:
     def __init__(self, course: Course, book: Gradebook, run: Run, names: bool) -> None:
         self.course, self.run, self.names = course, run, names
         self.questions = questions(course, run)
-        self.state = State(run, read_log(book, run))
         teams = {team[0].id: team for team in hand_ins(run)}
         self.handles = {id: digest([run.assignment, id])[:12] for id in teams}
         self._ids = {handle: id for id, handle in self.handles.items()}
@@ -33,6 +32,7 @@ class Snapshot:
         self.teams = {id: teams[id] for id in sorted(teams, key=self.handles.__getitem__)}
         self._numbers = {id: number for number, id in enumerate(self.teams, 1)}
         self._answers = {id: load_answers(book, team[0]) for id, team in teams.items()}
+        self.state = State(run, read_log(book, run), self._answers.__getitem__)
         if any(q.id not in found for found in self._answers.values() for q in self.questions) or (
             not teams and any(entry.result for entry in run.entries)
         ):

@@ -1,6 +1,7 @@
 import base64
 import csv
 import json
+import shutil
 
 import pytest
 
@@ -130,6 +131,62 @@ def test_a_team_is_marked_once(regrade, open_window, course):
     assert "student-50" not in (window.store.out / "similar.csv").read_text()
 
 
+@pytest.mark.parametrize("owners", [["student-20"], ["student-20", "student-21"]])
+def test_marks_and_times_follow_a_hand_in_that_is_matched(
+    owners, regrade, run, open_window, course, out
+):
+    for id in owners:
+        shutil.rmtree(course.root / "class" / id)
+    regrade({"final/stats.py": RIGHT, "final/why.md": "Because."})
+    open_window().mark("final", "right")
+    run("time", "final", "2026-10-24 10:00", "--reason=By email.")
+    run("match", "final", *owners, "--reason=Theirs.")
+    assert {marks(out)[id] for id in owners} == {("graded", "4.5")}
+    regrade({})
+    assert {marks(out)[id] for id in owners} == {("graded", "4.5")}
+
+
+def test_marks_follow_the_answer_when_it_becomes_a_teams(window, regrade, course, out):
+    answer = seen(window.answer("student-20"))
+    window.do("Mark", **answer, items=["right"])
+    for words in ("Well put.", "Taken back."):
+        window.do("Comment", about=WHY, handle=answer["handle"], key=answer["key"], text=words)
+    window.do("Withdraw", note=list(window.store.now.state.notes)[-1])
+    members = "".join(f"student-{n},Student {n},trio\n" for n in (50, 20, 51))
+    write(course.root, {"roster.csv": f"id,name,group\n{members}"})
+    regrade({})
+    assert {marks(out)[f"student-{n}"] for n in (50, 20, 51)} == {("graded", "5")}
+    window.store.refresh()
+    notes = window.store.now.state.notes_by_student()["student-50"]
+    assert [note.text for note in notes] == ["Well put."]
+
+
+def test_marking_with_no_assignment_is_carried_over_for_the_same_answers(cli, run, course):
+    def unnamed(*arguments):
+        assert cli("class", *arguments, "--out=new").returncode == 0
+
+    def give(score, ids):
+        lines = "".join(f"{id},why,{score}\n" for id in ids)
+        write(course.root, {"m.csv": f"id,question,score\n{lines}"})
+        unnamed("review", "--import=m.csv")
+
+    write(
+        course.root, {f"few/{id}/{n}": RIGHT for id in IDS[20:22] for n in ("stats.py", "why.md")}
+    )
+    unnamed("grade", "few", "--only=stats", "--jobs=1")
+    give(2, IDS[20:22])
+    unnamed("match", "student-21", "nobody", "--reason=A test.")
+    write(course.root, {"few/student-21/why.md": "Other work."})
+    printed = run("grade", "few", "--out=new", "--jobs=1")
+    assert "student-21: the match is not applied" in printed
+    expected = {"student-20": ("graded", "5"), "student-21": ("unmarked", "")}
+    assert marks(course.root / "new") == expected
+    unnamed("grade", "few", "--only=stats", "--jobs=1")
+    give(0, IDS[20:21])
+    run("report", "--out=new")
+    assert marks(course.root / "new") == expected, "a later trial leaves the marks alone"
+
+
 def test_a_final_assignment_is_not_changed(window, run, course):
     write(course.root, {"m.csv": "id,question,score\n" + "".join(f"{id},why,1\n" for id in IDS)})
     run("review", "--import=m.csv")
@@ -162,13 +219,16 @@ def test_an_answer_is_found_wherever_it_was_put(regrade, open_window, course):
         "student-22/stats.ipynb": json.dumps({"cells": cells}),
         "student-23/Why (1).PDF": b"%PDF",
         "student-24/why.txt": "Café\r\nau lait".encode("utf-16"),
+        "student-25/docs/why.md": "Filed away.",
+        "student-25/docs/lessons/why.md": "The course's own.",
     }
-    for name in [*(f"{id}/why.md" for id in IDS[20:25]), "student-22/stats.py"]:
+    for name in [*(f"{id}/why.md" for id in IDS[20:26]), "student-22/stats.py"]:
         (course.root / "class" / name).unlink()
     regrade(work)
     window = open_window()
     variable, elsewhere, notebook, document, wide = map(window.answer, IDS[20:25])
     assert (text(variable), text(wide)) == ("With \\beta.", "Café\nau lait")
+    assert text(window.answer("student-25")) == "Filed away."
     assert elsewhere["whole"] and "# In a comment." in text(elsewhere)
     assert text(notebook) == "## Why\nIn a cell.\n"
     shown, sent = (
