@@ -36,6 +36,7 @@ class _Collected(msgspec.Struct):
     repository: str = ""
     commit: str = ""
     times: dict[str, str] = {}
+    problem: str = ""
 
 
 class Download:
@@ -146,7 +147,9 @@ class Download:
         with suppress(msgspec.DecodeError, RecursionError):
             record = msgspec.json.decode(self._record(hand_in, "submission.json"), type=_Collected)
             hand_in.github, hand_in.module_times = record.github or "", record.times
-            hand_in.collected = bool(record.format and record.repository and record.commit)
+            hand_in.problem = record.problem if record.format else ""
+            has_commit = record.format and record.repository and record.commit
+            hand_in.collected = bool(has_commit or hand_in.problem)
 
     def files(self, hand_in: HandIn) -> list[File]:
         """Return its files, under the names that the student gave them. Raises a `NoMark`.

@@ -63,16 +63,21 @@ def read_entry(
     if hand_in is None:
         return entry, None
     entry = replace(entry, files=download.digest(hand_in))
+    if hand_in.problem:
+        note = printable(f"The latest work was not collected from GitHub. {hand_in.problem}", 600)
+        entry = replace(entry, notes=(note, *entry.notes))
+    # Work that may exist is never counted as missing.
+    problem = match.problem or ("unreadable" if hand_in.problem else None)
     graded = {exercise.module for exercise in exercises}
     try:
         submission = assemble(handed_in := download.files(hand_in), course, graded)
     except NoMark as held:
-        notes = (printable(str(held)), *entry.notes)
-        return replace(entry, status=match.problem or held.state, notes=notes), None
+        notes = entry.notes if hand_in.problem else (printable(str(held)), *entry.notes)
+        return replace(entry, status=problem or held.state, notes=notes), None
     files = {name: source.file for name, source in submission.sources.items()}
     if not (modules := sorted(graded & files.keys())):
         note = f"It holds nothing for this assignment, only {', '.join(files.values())}."
-        return replace(entry, status=match.problem or "missing", notes=(note, *entry.notes)), None
+        return replace(entry, status=problem or "missing", notes=(note, *entry.notes)), None
     sources = download.times(hand_in, {module: files[module] for module in modules})
     if match.student.submitted:
         sources = {"the roster": {"": printable(match.student.submitted, 80)}} | sources

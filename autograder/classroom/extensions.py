@@ -1,4 +1,4 @@
-"""The last extension of each assignment, which publishing its solutions must wait for."""
+"""A gradebook's extensions, which publishing solutions and collecting work must wait for."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -27,4 +27,18 @@ def last_extensions(course: Course, folder: Path) -> dict[str, datetime]:
                     with suppress(ValueError):  # grading does not apply it either
                         until = read_time(text, due.tzinfo, latest=True)
                         found[name] = max(until, found.get(name, until))
+    return found
+
+
+def extensions_of(course: Course, folder: Path, deadline: datetime) -> list[tuple[str, str]]:
+    """Return each id and its extension, for the assignments that are due in that minute."""
+    found: list[tuple[str, str]] = []
+    if not (folder / FILE).is_file():
+        return found
+    with open_gradebook(folder) as book:
+        for name, assignment in course.settings.assignments.items():
+            if (due := assignment.due) and due.timestamp() // 60 == deadline.timestamp() // 60:
+                rows = reversed(list(book.log(Extension, name)))
+                entered = {row.record.student: row.record.until for row in rows}
+                found += [(id, until) for id, until in entered.items() if until]
     return found

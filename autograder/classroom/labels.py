@@ -50,6 +50,8 @@ class HandIn:
     github: str = ""
     module_times: dict[str, str] = field(default_factory=dict)
     collected: bool = False
+    # Why the latest work could not be collected.
+    problem: str = ""
     # Its top-level files and folders, each with the name that the student gave it, if any.
     parts: dict[str, str] = field(default_factory=dict)
     # When the LMS says that it was handed in.

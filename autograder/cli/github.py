@@ -23,15 +23,25 @@ def github() -> None:
 @click.option("--roster", type=_FOLDER, metavar="FILE", help="With `github` or `repository`.")
 @click.option("--before", metavar="TIME", help="Take the last push up to this time, with its zone.")
 @click.option("--out", type=_FOLDER, default="submissions", show_default=True, metavar="DIR")
+@click.option(
+    "--results",
+    type=_FOLDER,
+    default="results",
+    show_default=True,
+    metavar="DIR",
+    help="The gradebook whose extensions --before allows for.",
+)
 @course_option
-def collect(repository: str | None, roster: Path | None, before: str | None, out: Path) -> None:
+def collect(
+    repository: str | None, roster: Path | None, before: str | None, out: Path, results: Path
+) -> None:
     """Gather the class's work, for `class grade`.
 
     It comes from the forks of REPOSITORY, or from the repositories that the roster names.
     """
     from autograder.github.collect import collect
 
-    collect(find_course(), repository, roster, before, out)
+    collect(find_course(), repository, roster, before, out, results)
 
 
 @github.command()

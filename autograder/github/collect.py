@@ -4,16 +4,19 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
+from autograder.classroom.extensions import extensions_of
 from autograder.classroom.people import fold
 from autograder.classroom.roster import Student, read_roster
+from autograder.classroom.times import read_time
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.errors import InputError, Missing, NoMark
@@ -50,15 +53,21 @@ class _Choice:
 
 
 def collect(
-    course: Course, repository: str | None, roster: Path | None, before: str | None, out: Path
+    course: Course,
+    repository: str | None,
+    roster: Path | None,
+    before: str | None,
+    out: Path,
+    results: Path,
 ) -> None:
     """Gather the class's work, saying what became of each student's."""
     base = repository_name(repository) if repository else None
     students = read_roster(roster) if roster else []
     deadline = last_second(before) if before is not None else None
+    extended = extensions_of(course, results, deadline) if deadline else []
     collected, failed = 0, []
     with GitHub(_PATIENCE) as github:
-        for outcome in Collector(github, course, out, deadline).collect(base, students):
+        for outcome in Collector(github, course, out, deadline).collect(base, students, extended):
             click.echo(printable(f"{outcome.name}: {outcome.text}"))
             collected += outcome.collected
             failed += [outcome.name] * outcome.failed
@@ -92,10 +101,17 @@ class Collector:
         self._course = course
         self._out = out
         self._before = before
+        # The texts of each student's extensions, by folded id.
+        self._extensions: dict[str, list[str]] = defaultdict(list)
         asked = [name for module in course.modules.values() for name in module.questions]
         self._downloader = Downloader(github, course, asked)
 
-    def collect(self, base: str | None, roster: Sequence[Student]) -> Iterator[Outcome]:
+    def collect(
+        self, base: str | None, roster: Sequence[Student], extended: Sequence[tuple[str, str]] = ()
+    ) -> Iterator[Outcome]:
+        """`extended` has ids with their extensions, besides those on the roster."""
+        for id, until in [*extended, *((s.id, s.due) for s in roster if s.due)]:
+            self._extensions[fold(id)].append(until)
         if base:
             base = self._github.get(f"/repos/{base}", Repository).full_name
         accounts, unlisted = list_accounts(self._github, base, roster)
@@ -103,10 +119,14 @@ class Collector:
             yield Outcome(f"forks of {fork}", f"Not listed. {refusal}", failed=True)
         taken = {fold(name) for s in roster for name in (s.id, *s.aliases)}
         collected: dict[str, str] = {}
+        failures = []
+        self._clear_failures({fold(name) for a in accounts for name in (a.name, a.login) if name})
         for account in accounts:
+            if not account.on_roster and fold(account.name) in taken:
+                why = "This login is not in the `github` column, but is an id."
+                yield Outcome(account.name, f"Not collected. {why}", failed=True)
+                continue
             try:
-                if not account.on_roster and fold(account.name) in taken:
-                    raise InputError("This login is not in the `github` column, but is an id.")
                 choice = self._choose(account, base or "")
                 self._write(account, choice)
             except Missing as missing:
@@ -114,25 +134,50 @@ class Collector:
             except BadToken:
                 raise
             except InputError as error:
+                failures.append((account, str(error)))
+                self._record_failure(account, str(error))
                 yield Outcome(account.name, f"Not collected. {error}", failed=True)
             else:
                 collected[account.name] = fold(account.login)
                 stranger = bool(roster) and not account.on_roster
                 yield Outcome(account.name, self._describe(account, choice, stranger), True)
         yield from self._review_earlier(collected)
+        for account, problem in failures:  # again, in case the earlier work was just set aside
+            self._record_failure(account, problem)
+
+    def _obstacle(self, account: Account) -> str:
+        """Return why nothing may be written under this name, if there is a reason."""
+        folder = self._out / account.name
+        if not _FOLDER_NAME.fullmatch(account.name):
+            return "This id cannot be the name of a folder."
+        if folder.exists() and not (folder / RECORD).is_file():
+            return f"{folder} is not from `github collect`, so it was left alone."
+        return ""
+
+    def _deadline(self, name: str) -> datetime | None:
+        """Return the last second that is in time for one student."""
+        if self._before is None:
+            return None
+        zone = self._before.tzinfo or UTC
+        try:
+            ends = [read_time(text, zone, latest=True) for text in self._extensions[fold(name)]]
+        except ValueError as error:
+            raise InputError(f"The extension cannot be used: {error}.") from None
+        ends = [end.replace(second=end.second or 59) for end in ends]
+        return max([self._before, *ends], key=datetime.timestamp)
 
     def _choose(self, account: Account, base: str) -> _Choice:
         """The pull request's branch, or else the last pushed on which an exercise is started."""
-        fork, pulls = account.fork, account.pulls
+        fork, pulls, before = account.fork, account.pulls, self._deadline(account.name)
         if account.repository:
             fork = self._github.get(f"/repos/{repository_name(account.repository)}", Repository)
             pulls = list(self._github.each(f"/repos/{fork.full_name}/pulls", Pull, state="open"))
         if fork:
             repository = fork.full_name
-            tips, later = branch_tips(self._github, fork, self._before)
+            tips, later = branch_tips(self._github, fork, before)
         elif pulls:
             repository = base
-            tips, later = pull_tips(self._github, base, pulls, self._before)
+            tips, later = pull_tips(self._github, base, pulls, before)
         else:
             raise Missing("No fork was found." if account.login else "The roster has no login.")
 
@@ -157,10 +202,8 @@ class Collector:
 
     def _write(self, account: Account, choice: _Choice) -> None:
         folder = self._out / account.name
-        if not _FOLDER_NAME.fullmatch(account.name):
-            raise InputError("This id cannot be the name of a folder.")
-        if folder.exists() and not (folder / RECORD).is_file():
-            raise InputError(f"{folder} is not from `github collect`, so it was left alone.")
+        if obstacle := self._obstacle(account):
+            raise InputError(obstacle)
         earlier = _record(folder)
         same = earlier.get("commit") == choice.tip.commit
         record = {
@@ -184,6 +227,26 @@ class Collector:
                 self._set_aside(folder)
             draft.rename(folder)
 
+    def _record_failure(self, account: Account, problem: str) -> None:
+        """Leave the reason for `class grade`, which would otherwise count the work as missing."""
+        if self._obstacle(account):
+            return
+        folder = self._out / account.name
+        record = {"format": FORMAT, "github": account.login} | _record(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        text = json.dumps(record | {"problem": printable(problem, 500)}, indent=2)
+        (folder / RECORD).write_text(f"{text}\n", encoding="utf-8")
+
+    def _clear_failures(self, tried: Collection[str]) -> None:
+        """Remove the folders that hold only an earlier failure of those who were tried again."""
+        for path in list(self._out.glob(f"[!.]*/{RECORD}")):
+            record = _record(path.parent)
+            names = {fold(path.parent.name), fold(str(record.get("github", "")))}
+            if "problem" in record and "commit" not in record and not names.isdisjoint(tried):
+                path.unlink()
+                with suppress(OSError):  # the instructor has put the work there
+                    path.parent.rmdir()
+
     def _module_times(self, choice: _Choice) -> dict[str, str]:
         try:
             submission = as_submission(choice.work, self._course)
@@ -198,15 +261,19 @@ class Collector:
         time = _time(self._out / account.name)
         when = time.isoformat() if time else "time unknown"
         where = f"{choice.repository}, {choice.tip.branch}, {choice.tip.commit[:7]}"
+        if time and self._before and time > self._before:
+            when += "; within an extension"
         return f"{where}, {when}" + ("; not on the roster" if stranger else "")
 
     def _review_earlier(self, collected: dict[str, str]) -> Iterator[Outcome]:
         """What an earlier run collected stays, as its fork may be gone, unless it would mislead."""
         for folder in sorted(record.parent for record in self._out.glob(f"[!.]*/{RECORD}")):
-            if folder.name in collected:
+            if folder.name in collected or "commit" not in _record(folder):
                 continue
             time, login = _time(folder), fold(str(_record(folder).get("github", "")))
-            late = self._before and time and time > self._before
+            late = False
+            with suppress(InputError):  # its extension is unclear, which has been reported
+                late = bool(time and (due := self._deadline(folder.name)) and time > due)
             if late or (login and login in collected.values()):
                 self._set_aside(folder)
                 yield Outcome(folder.name, f"What was collected earlier is now in {SET_ASIDE}/.")

@@ -277,3 +277,45 @@ def test_a_listed_fork_that_answers_404_is_named_and_the_rest_are_gathered(
     outcomes = collect().values()
     assert [o.name for o in outcomes if o.collected] == ["student-01", "student-02", "student-03"]
     assert [o.name for o in outcomes if o.failed] == ["forks of student-04/exercises", "student-04"]
+
+
+def test_an_extension_moves_the_deadline_for_its_student(hub, base, push, cli, course, taken, out):
+    with (course.root / "pyproject.toml").open("a") as settings:
+        settings.write(WEEK)
+    for n in (1, 2, 3):
+        push(hub.fork(base, f"student-0{n}"), 25, DONE)
+    lines = ["id,github,extension", "1,student-01,2026-10-25 09:00", "2,student-02,"]
+    (course.root / "roster.csv").write_text("\n".join([*lines, "3,student-03,soon"]))
+    command = ["github", "collect", base.name, "--roster=roster.csv", "--out", out]
+    command += ["--before", "2026-10-23 17:00 Europe/London"]
+    printed = cli(*command).stdout
+    assert "2: No work was pushed in time" in printed and "3: Not collected. The ext" in printed
+    assert taken("1")[1] == day(25)
+
+    cli("class", "grade", out, "--assignment=week", "--roster=roster.csv", "--jobs=1")
+    cli("class", "extend", "2", "2026-10-26 17:00", "--reason=Ill.")
+    hub.delete(hub.repos["student-01/exercises"])
+    assert "1: Kept" in cli(*command).stdout
+    assert taken("1")[1] == taken("2")[1] == day(25)
+
+
+def test_work_that_could_not_be_collected_is_not_missing(
+    hub, base, push, collect, cli, course, out, monkeypatch
+):
+    monkeypatch.setattr("autograder.github.work.MAX_FILE_MB", 0.01)
+    forks = [hub.fork(base, f"student-0{n}") for n in range(2)]
+    push(forks[0], 2, DONE)
+    collect()
+    for fork in forks:
+        push(fork, 3, {STATS: DONE, "notebooks/tools.ipynb": " " * 20000})
+    collect()
+    cli("class", "grade", out, "--only=stats", "--jobs=1")
+    found = rows(course.root / "results").values()
+    assert [(row["status"], row["score"]) for row in found] == [("graded", "3"), ("unreadable", "")]
+    assert all("tools.ipynb is over the limit" in row["notes"] for row in found)
+
+    push(forks[0], 4, DONE, parent=base.branches["main"])
+    hub.move(forks[1], "main", base.branches["main"])
+    collect()
+    assert "problem" not in (out / "student-00/submission.json").read_text()
+    assert not (out / "student-01").exists()
