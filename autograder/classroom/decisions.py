@@ -18,6 +18,7 @@ from autograder.classroom.records import (
     TERM,
     Adjustment,
     Confirmation,
+    Decision,
     Entry,
     Excusal,
     Extension,
@@ -60,7 +61,9 @@ class Desk:
     def override(self, who: str, score: str, exercise: str | None, reason: str) -> None:
         sheet = derive(self.course, self.book, self.run)
         points, maximum = sheet.all_points, sheet.max_score
-        if exercise:
+        if exercise and score.lower() == WITHDRAW and exercise in self._overridden():
+            maximum = points.get(exercise, 0)  # it need no longer be graded
+        elif exercise:
             ids = [id for id in points if exercise in (id, id.partition(".")[2])]
             if len(ids) != 1:
                 example = next(iter(ids or points))
@@ -69,16 +72,20 @@ class Desk:
                 )
             exercise, maximum = ids[0], points[ids[0]]
         value = _points(score, 0, maximum)
-        in_lms = {mark.entry.id: mark.in_lms for mark in sheet.marks}
-        records = []
-        for entry in self._find(who):
+        marks, entries = {mark.entry.id: mark for mark in sheet.marks}, self._find(who)
+        records: list[Decision] = []
+        for entry in entries:
             graded = entry.result and isinstance(self.book.result(entry.result), Result)
             if exercise and value is not None and not graded:
                 raise InputError(
                     f"{entry.id} has no graded work. Leave out --exercise to set the mark."
                 )
             about = self._about(entry, reason)
-            about |= {"work": entry.work, "files": entry.files, "in_lms": in_lms[entry.id]}
+            # A group's mark is no reason to end one member's excusal, and nor is a trial's.
+            is_own_mark = len(entries) == 1 and not (exercise or value is None or sheet.partial)
+            if is_own_mark and marks[entry.id].excused:
+                records.append(Excusal(excused=False, **about))
+            about |= {"work": entry.work, "files": entry.files, "in_lms": marks[entry.id].in_lms}
             records.append(Override(exercise=exercise, score=value, out_of=maximum, **about))
         self.book.add(self.run.assignment, *records)
 
@@ -172,6 +179,9 @@ class Desk:
     def _log(self, entries: list[Entry]) -> None:
         self.run = replace(self.run, entries=entries, amended=True)
         self.book.add(self.run.key, self.run)
+
+    def _overridden(self) -> set[str | None]:
+        return {row.record.exercise for row in self.book.log(Override, self.run.assignment)}
 
     def _about(self, entry: Entry, reason: str) -> dict[str, Any]:
         return {"student": entry.id, "reason": _reason(reason), "targets": self.run.targets}

@@ -24,6 +24,10 @@ D = TypeVar("D", bound=Decision)
 class Decisions(list[Row[Any]]):
     """Those in force for one student."""
 
+    def __init__(self) -> None:
+        # The kinds of which the latest was a withdrawal.
+        self.withdrawn: set[type[Decision]] = set()
+
     def all(self, kind: type[D]) -> list[D]:
         return [row.record for row in self if isinstance(row.record, kind)]
 
@@ -56,11 +60,13 @@ def in_force(
     held = {entry.id: Decisions() for entry in run.entries}
     notes = []
     for subject, row in latest.items():
-        if row.record.value is None:
-            continue  # withdrawn
         here = subject._replace(assignment=run.assignment, targets=subject.targets and run.targets)
-        if subject == here and subject.student in held:
-            held[subject.student].append(row)
+        own = held.get(subject.student) if subject == here else None
+        if row.record.value is None:
+            if own is not None:
+                own.withdrawn.add(type(row.record))
+        elif own is not None:
+            own.append(row)
         elif subject == here or here not in latest:
             # Another assignment keeps its decisions, unless the settings lack it or it had no name.
             elsewhere = subject.assignment != run.assignment and subject.assignment in assignments

@@ -17,7 +17,7 @@ def find_lateness(mark: Mark, assignment: Assignment, decisions: Decisions) -> N
     entry, late = mark.entry, mark.late
     late.due = assignment.due
     zone = (late.due.tzinfo if late.due else None) or UTC
-    _extend(mark, decisions.one(Extension), zone)
+    _extend(mark, decisions, zone)
     times, others, unknown = entry.times, entry.other_times, ""
     if (entered := decisions.one(Time)) and entered.time:
         times = {"": entered.time}
@@ -56,17 +56,21 @@ def find_lateness(mark: Mark, assignment: Assignment, decisions: Decisions) -> N
         mark.notes.append(f"Its time is unknown{unknown}. No penalty was applied.")
 
 
-def _extend(mark: Mark, extension: Extension | None, zone: tzinfo) -> None:
+def _extend(mark: Mark, decisions: Decisions, zone: tzinfo) -> None:
     """Take the latest deadline, so that one which has moved never shortens an extension."""
-    late = mark.late
-    for text in filter(None, [extension.until if extension else None, mark.entry.due]):
+    late, entry = mark.late, mark.entry
+    entered = extension.until if (extension := decisions.one(Extension)) else None
+    for text in filter(None, [entered, entry.due]):
         try:
             until = read_time(text, zone, latest=True)
         except ValueError as error:
             mark.notes.append(f"Its extension is not applied: {error}.")
             continue
-        if late.due and until.timestamp() > late.due.timestamp():
+        is_current = text in (entered, entry.due_in_moodle)
+        if is_current and late.due and until.timestamp() > late.due.timestamp():
             late.due, late.extended = until, True
+            if text != entered and (entered or Extension in decisions.withdrawn):
+                mark.notes.append("Its later deadline in Moodle counts. Change that in Moodle.")
 
 
 def charge(late: Lateness, assignment: Assignment, budget: int) -> None:

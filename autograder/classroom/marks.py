@@ -111,6 +111,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         mark.by_hand = marking.students.get(entry.id, ByHand())
         mark.notes += mark.by_hand.notes
         own = decisions[entry.id]
+        _set_aside_strays(mark, own, run, points)
         mark.decisions = [
             f"{row.added[:10]}, {row.record.what} ({row.record.value}): {row.record.reason}"
             for row in own
@@ -119,14 +120,12 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         _add_up(mark, sheet)
         find_lateness(mark, assignment, own)
         mark.in_lms = entry.cells.get(columns[0] if len(columns) == 1 else "Grade", "").strip()
-        mark.excused = mark.in_lms == "EX"
-        if own.one(Excusal):
-            mark.status, mark.excused, mark.notes, mark.reason = "excused", True, [], ""
-        elif "" in mark.overrides:
+        _take_excusal(mark, own)
+        if "" in mark.overrides and not mark.excused:
             mark.score = mark.overrides[""].score
-        else:
+        elif not mark.excused:
             budget = max(0, course.settings.term.late_days - spent[entry.id])
-            charge(mark.late, assignment, 0 if mark.excused or mark.raw == 0 else budget)
+            charge(mark.late, assignment, 0 if mark.raw == 0 else budget)
             _finish(mark, own.one(Adjustment), maximum)
         sheet.marks.append(mark)
     return sheet
@@ -172,12 +171,36 @@ def _automatic(entry: Entry, book: Gradebook) -> Mark:
     return mark
 
 
+def _set_aside_strays(mark: Mark, own: Decisions, run: Run, points: dict[str, float]) -> None:
+    """Leave out the overrides of exercises that are not graded, and say so unless --only is why."""
+    for row in list(own):
+        if isinstance(row.record, Override) and (id := row.record.exercise) and id not in points:
+            own.remove(row)
+            if not run.narrowed or modules_of([id]) & set(run.targets):
+                mark.notes.append(f"The override of {id} is not applied, since that is not graded.")
+
+
+def _take_excusal(mark: Mark, own: Decisions) -> None:
+    """An EX in Canvas excuses the work, unless the instructor has entered otherwise."""
+    excusal, has_ex = own.one(Excusal), mark.in_lms == "EX"
+    if Excusal in own.withdrawn or not (excusal or has_ex):
+        if has_ex:
+            mark.notes.append("It is no longer excused, but Canvas has EX until it gets a grade.")
+        return
+    mark.status, mark.excused, mark.notes, mark.reason = "excused", True, [], ""
+    if excusal is None or excusal.from_roster:
+        mark.excused_in_lms = True
+        mark.notes.append("Canvas gave it EX. `autograder class excuse --undo` takes that back.")
+    if own.one(Override) or own.one(Adjustment):
+        mark.notes.append("No override or adjustment is applied while it is excused.")
+
+
 def _take_overrides(
     mark: Mark, decisions: Decisions, points: dict[str, float], maximum: float
 ) -> None:
     for override in decisions.all(Override):
         target = override.exercise or ""
-        if override.score is None or (target and target not in points):
+        if override.score is None:
             continue
         what = f"The override of {target or 'the whole mark'} to {number(override.score)}"
         most, then = points[target] if target else maximum, round(override.out_of or 0, PLACES)
@@ -214,6 +237,8 @@ def _add_up(mark: Mark, sheet: Sheet) -> None:
 
 def _finish(mark: Mark, adjustment: Adjustment | None, maximum: float) -> None:
     if mark.raw is None:
+        if adjustment and not mark.scores:
+            mark.notes.append("The adjustment is not applied, since there is no mark to adjust.")
         return
     mark.penalty = round(mark.raw * mark.late.share_lost, PLACES)
     before = round(mark.raw - mark.penalty, PLACES)

@@ -61,6 +61,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     # A new engine's lower marking of the same work, which waits for `class confirm`.
     proposed: "Entry | None" = None
 
+    @property
+    def due_in_moodle(self) -> str:
+        """Every worksheet has it afresh. Another roster's is logged, and can then be replaced."""
+        return self.due if self.participant and self.cells else ""
+
 
 class Run(Record, frozen=True):
     """The class, as one complete `class grade` found it."""
@@ -161,6 +166,8 @@ class Excusal(Decision, frozen=True, kw_only=True):
 
     table, what = "excusals", "excusal"
     excused: bool
+    # Whether it is an EX in Canvas's export.
+    from_roster: bool = False
 
     @property
     def value(self) -> str | None:

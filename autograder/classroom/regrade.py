@@ -15,7 +15,7 @@ from autograder.classroom.in_force import bears_on, modules_of
 from autograder.classroom.marks import derive, find_assignment
 from autograder.classroom.matching import Match
 from autograder.classroom.people import Roll, fold
-from autograder.classroom.records import Entry, Extension, Owner, Record, Run, Time
+from autograder.classroom.records import Entry, Excusal, Extension, Owner, Record, Run, Time
 from autograder.classroom.review.log import carry_over
 from autograder.classroom.roster import Roster
 from autograder.classroom.same_work import identity, link_old_work
@@ -78,6 +78,9 @@ def log_run(
     notes = (*_notes(course, run, matches, run.has_roster), *_unused_matches(book, run))
     run = replace(run, notes=notes)
     book.add(run.assignment, *_from_roster(book, run, matches, earlier))
+    # An export of format 1 may have an EX that was never logged.
+    for graded in filter(None, (earlier, run)):
+        book.add(run.assignment, *_excused_in_canvas(course, book, graded))
     if earlier:
         run = link_old_work(book, run, earlier, download, matches)
         run = _keep_higher_marks(course, book, run, earlier)
@@ -145,6 +148,18 @@ def _from_roster(
         if _is_time(student.due) and seen.get((Extension.table, entry.id)) != student.due:
             records.append(Extension(until=student.due, targets=run.targets, **about))
     return records
+
+
+def _excused_in_canvas(course: Course, book: Gradebook, run: Run) -> list[Excusal]:
+    """Return an excusal for each new EX in the export, so that it outlasts that export."""
+    has_ex = any(cell.strip() == "EX" for entry in run.entries for cell in entry.cells.values())
+    if not has_ex or (sheet := derive(course, book, run)).partial:
+        return []
+    roll, rows = Roll(run), book.log(Excusal, run.assignment)
+    logged = {roll.owner(row.record.student) for row in rows if bears_on(row, run.targets)}
+    about: dict[str, Any] = {"reason": "EX in Canvas.", "targets": run.targets, "from_roster": True}
+    ids = [m.entry.id for m in sheet.marks if m.excused_in_lms and m.entry.id not in logged]
+    return [Excusal(student=id, excused=True, **about) for id in ids]
 
 
 def _is_time(text: str | None) -> bool:

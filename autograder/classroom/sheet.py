@@ -86,6 +86,8 @@ class Mark(Struct, kw_only=True, omit_defaults=True):
     score: float | None = None
     # Whether the term's totals leave it out.
     excused: bool = False
+    # Whether that is only because Canvas has had an EX for it.
+    excused_in_lms: bool = False
     # For the instructor alone: what needs a look, and each decision in force with its date.
     notes: list[str] = []
     decisions: list[str] = []

@@ -61,9 +61,12 @@ class Uploads:
         rows.append(["    Points Possible", *[""] * (len(identity) - 1), number(maximum, 2)])
         for mark in marks:
             cells = {"Student": mark.entry.name} | mark.entry.cells | {"ID": mark.entry.canvas_id}
-            grade = "EX" if mark.status == "excused" else None
-            if not grade and mark.in_lms != "EX":
+            grade = None
+            # An EX that was entered in Canvas may since have been replaced there.
+            if mark.status != "excused" or mark.excused_in_lms:
                 grade = self._grade(mark, maximum, lms.canvas_number, "Canvas")
+            if mark.excused:
+                grade = None if mark.differs_in_lms else "EX"
             if grade:
                 rows.append([*(cells.get(name, "") for name in identity), grade])
         return rows
@@ -130,7 +133,7 @@ class Uploads:
     ) -> str | None:
         """Return the grade to upload, unless there is none or somebody has entered one by hand."""
         share, there = (mark.score or 0) / self._maximum, mark.in_lms
-        settled = "" in mark.overrides and mark.overrides[""].in_lms == there
+        settled = there == "EX" or ("" in mark.overrides and mark.overrides[""].in_lms == there)
         if there.strip("-") and not settled and not self._is_ours(mark, read(there), maximum):
             mark.differs_in_lms = True
             mark.notes.append(

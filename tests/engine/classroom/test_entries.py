@@ -212,3 +212,24 @@ def test_an_entry_after_a_trial_reaches_the_assignment_s_files(grade_class, do, 
     do("override", "101", "0.5", "--exercise=mean", "--reason=x", assignment=None)
     assert scores(out / "assignments/week") == {"101": "1.5"}
     assert (out / "canvas.csv").read_text().endswith(",1.5\n")
+
+
+def test_a_roster_s_extension_can_be_shortened_and_withdrawn(grade_class, do, out):
+    files = {"a/stats.py": RIGHT, "a/timestamp.txt": LATE}
+    roster = "id,extension\na,2026-10-30 17:00\n"
+    grade_class(files, roster)
+    assert "a: 3 -> 2.7" in do("extend", "a", "2026-10-24 17:00", "--reason=x")
+    do("extend", "a", "none", "--reason=x")
+    grade_class(files, roster)
+    assert scores(out) == {"a": "2.4"}
+
+
+def test_an_entry_that_does_nothing_is_listed(grade_class, do, out, settings):
+    grade_class({"a/stats.py": RIGHT}, "id\na\nb\n")
+    assert "no mark to adjust" in do("adjust", "b", "2", "--reason=x")
+    do("override", "a", "1", "--exercise=mean", "--reason=oral")
+    edit(settings, 'modules = ["stats"]', 'modules = ["stats.deviations"]')
+    assert "stats.mean is not applied" in grade_class({"a/stats.py": RIGHT})
+    assert "oral" not in rows(out)["a"]["notes"]
+    do("override", "a", "none", "--exercise=stats.mean", "--reason=x")
+    assert "stats.mean" not in rows(out)["a"]["notes"]

@@ -40,6 +40,7 @@ def test_from_canvas_s_download_to_its_import(run, out, tmp_path):
         "    Points Possible,,,,,30",
         '"Muñoz, One",101,00123,s1,A,27',
         '"Two, Student",102,00124,s2,A,10',
+        '"Four, Student",104,00126,s4,B,EX',
     ]
     run("grade", download)
     assert table(out / "canvas.csv")[-1] == {

@@ -317,3 +317,25 @@ def test_a_grade_entered_for_missing_work_is_not_a_zero(grade_class, do, out, fi
     assert f"{id} (graded in the LMS)" in do("finalise", refused=True)
     do("override", id, "2.7", "--reason=x")
     assert {row["id"]: row["total"] for row in table(out / "totals.csv")}[id] == "90"
+
+
+def test_canvas_s_ex_is_kept_until_a_later_entry_ends_it(grade_class, do, out):
+    def upload():
+        return [row["Week 1 (77)"] for row in table(out / "canvas.csv")[1:]]
+
+    files = {f"a_{id}_1_stats.py": RIGHT for id in (101, 102, 103)}
+    export = CANVAS.replace("A,,", "A,,EX")
+    assert "101, 102, 103 (excused): Canvas gave it EX" in grade_class(files, export)
+    assert "has a grade of 9" in grade_class(files, CANVAS.replace("103,A,,", "103,A,,9"))
+    assert upload() == ["EX", "EX"]
+    do("excuse", "101", "--undo", "--reason=x")
+    do("override", "102", "2", "--reason=x")
+    assert "no longer excused" in grade_class(files, export)
+    assert upload() == ["30", "20", "EX"]
+    do("totals")
+    assert [row["week"] for row in table(out / "totals.csv")] == ["100", "66.67", "excused"]
+
+
+def test_an_extension_from_moodle_is_changed_in_moodle(grade_class, do):
+    grade_class(folders(RIGHT), worksheet({"Due date": LATE}))
+    assert "deadline in Moodle counts" in do("extend", "a", "none", "--reason=x")
