@@ -10,6 +10,7 @@ from hypothesis import Phase
 
 from autograder.judge import properties
 from autograder.judge.items import COURSE, identify
+from autograder.sandbox.worker.calls import seed_new_generators
 
 
 class Verdicts:
@@ -33,6 +34,7 @@ class Verdicts:
 def run(job):
     exercises, arguments = job
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    seed_new_generators()  # as a worker does, so that an unseeded generator is charged once
     verdicts = Verdicts(exercises)
     options = ["--in-process", "--tb=no", "--disable-plugin-autoload", "-p", "no:cacheprovider"]
     pytest.main([*options, *arguments], [verdicts])
