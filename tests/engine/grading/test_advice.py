@@ -54,7 +54,7 @@ def plain(tmp_path_factory):
 
 @pytest.fixture
 def no_catalogue(monkeypatch):
-    monkeypatch.setattr("autograder.judge.grading.diagnose", lambda *_: None)
+    monkeypatch.setattr("autograder.judge.adviser.diagnose", lambda *_: None)
 
 
 SHARED_ROWS = """
@@ -242,7 +242,7 @@ def test_odd_code_keeps_its_mark(grade, odd):
 
 
 def test_right_work_is_never_edited(grade, monkeypatch):
-    monkeypatch.setattr("autograder.judge.grading.Code", None)
+    monkeypatch.setattr("autograder.judge.adviser.Code", None)
     assert grade(mean_after("pass"), "mean").exercises[0].status == "passed"
 
 
