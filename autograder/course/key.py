@@ -71,6 +71,8 @@ class Keys:
     def _imports(self, owner: str) -> set[str]:
         code = b"\n".join(self.files[name] for name in self._by_owner[owner] if name[-3:] == ".py")
         lines = re.findall(rb"\b(?:from +\S+ +)?import +(?:\([^)]*|.*)", code)
+        # The engine's strategies, such as `vectors`, may have the names of modules.
+        lines = [line for line in lines if not re.match(rb"from +autograder\.[^;]*$", line)]
         words = set(re.findall(r"[^\W_]\w*", b" ".join(lines).decode(errors="replace")))
         return {word.removeprefix("test_") for word in words} & self._course.modules.keys()
 

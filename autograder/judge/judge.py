@@ -108,13 +108,15 @@ class Judge:
         module, work = exercises[0].module, grading.work
         used = submission.used_by(module)
         modules = [name for name in self.course.modules if name == module or name in used]
-        place, key = None, ""
+        place, own_key, full_key = None, "", ""
         if self._reuse and not quick:
             asked = [[e.id for e in exercises], [e.id for e in self.course.select()], self._guards]
-            key = digest([*map(self.suites.keys.of, modules), *asked, self.hidden, used])
+            # Only a failure brings in the tests of the modules that the student's code imports.
+            own_key = digest([self.suites.keys.of(module), *asked, self.hidden, used])
+            full_key = digest([own_key, *map(self.suites.keys.of, modules)])
             # A student's own results replace one another, and a class's are told apart.
             place = self._reuse / (digest([module, used]) if self.hidden else module)
-            if stored := store.load(place, key, Result):
+            if stored := store.load(place, own_key, Result) or store.load(place, full_key, Result):
                 return stored
         reviews = {exercise: work.review(exercise) for exercise in exercises}
         warnings = require_files(work.program, reviews, self.course) if self.hidden else ()
@@ -135,7 +137,8 @@ class Judge:
             reusable=self.suites.unkeyed.keys().isdisjoint(modules),
         )
         if place and result.reusable and grading.has_time():
-            store.save(place, key, result)
+            stands_alone = all(attempt.passed and not attempt.put_right for attempt in attempts)
+            store.save(place, own_key if stands_alone else full_key, result)
         return result
 
     def observe(self, submission: Submission, exercise: Exercise) -> list[Observation]:

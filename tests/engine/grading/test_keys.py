@@ -131,3 +131,21 @@ def test_hypothesis_mixes_in_no_constants_from_loaded_modules(shared_course, mon
     monkeypatch.delattr(providers, "_get_local_constants")
     with pytest.raises(GraderFault, match="Hypothesis"):
         properties.configure(shared_course)
+
+
+def test_an_imported_modules_tests_matter_only_to_a_failure(tmp_path, monkeypatch):
+    header = "from autograder.testing import inputs, vectors\n"
+    given = "@inputs(vectors(min_size=3))"
+    files = {
+        "solutions/vectors.py": header + solved("first(x)", "return x[0]", above=given),
+        "solutions/wider.py": header + solved("twice(x)", "return 2 * x[0]", above=given),
+    }
+    course = write(tmp_path, files)
+    wider = "from .vectors import first\ndef twice(x): return 2 * first(x)"
+    right, wrong = "def first(x): return x[0]", "def first(x): return x[1]"
+    for first in (right, wrong):
+        assert graded(course, ["wider"], vectors=first, wider=wider)["twice"].status == "passed"
+    write(tmp_path, {"solutions/vectors.py": files["solutions/vectors.py"].replace("[0]", "[1]")})
+    assert graded(course, ["wider"], vectors=wrong, wider=wider)["twice"].status == "failed"
+    monkeypatch.setattr("autograder.judge.grading.Grading.settle", None)
+    assert graded(course, ["wider"], vectors=right, wider=wider)["twice"].status == "passed"
