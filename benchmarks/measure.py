@@ -73,4 +73,4 @@ def median_seconds(runs: Iterable[Run]) -> float:
 
 
 def report(label: str, value: str) -> None:
-    print(f"  {label:58}{value}", flush=True)
+    print(f"  {label:57} {value}", flush=True)

@@ -34,7 +34,6 @@ SHRINK_ATTEMPTS = 100
 HURRIED_FACTOR = 30
 _SHORTEST_SECONDS = 0.05
 _MAX_LOSSES = 10
-_SMALL_REPLY = 2000
 TEST_ENDINGS = (Exception, pytest.fail.Exception, pytest.skip.Exception, pytest.exit.Exception)
 
 
@@ -134,9 +133,11 @@ class Runner:
                 case.script.accept(replies)
             if error and interleaved and case.script and len(replies) > case.script.ends[0]:
                 # Code that keeps state may have been confused by other cases between its rounds.
+                _forget_frames(error)
                 error = self.run_case(item, identity, case, [])
                 interleaved = error is None
             self._note(item, error, outcome)
+            _forget_frames(error)
             enough = min(_MAX_LOSSES, 2 + outcome.count("right")) if error and remote.lost else 0
             if (outcome.failure and not counts) or 0 < enough <= outcome.count("lost"):
                 return False
@@ -226,7 +227,7 @@ class Runner:
         elif isinstance(error, Raised):
             outcome.cases.append(("raised", error.text))
         else:
-            value = calls[-1].value if calls and len(calls[-1].reply) < _SMALL_REPLY else ...
+            value = calls[-1].value if calls and len(calls[-1].reply) < script.SMALL_REPLY else ...
             outcome.cases.append(("near" if getattr(error, "near", False) else "wrong", value))
 
     def rehearse(self, item: pytest.Function, identity: Identity, cases: list[Case]) -> list[Case]:
@@ -289,6 +290,13 @@ class Runner:
                 ):
                     item.obj(**dict.fromkeys(item._fixtureinfo.argnames))
         return failures[-1] if failures else None
+
+
+def _forget_frames(error: BaseException | None) -> None:
+    """Free the results that a failed case's frames hold. They may be large, and are in cycles."""
+    while error and error.__traceback__:
+        traceback.clear_frames(error.__traceback__)
+        error = error.with_traceback(None).__context__
 
 
 def _body(item: pytest.Function) -> Any:

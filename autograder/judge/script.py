@@ -27,6 +27,8 @@ from autograder.testing.strategies import formula
 
 _MAX_BYTES = 200_000
 _MAX_ACCEPTED = 8
+# A wrong value is kept, for grouping like answers, only if its reply is shorter than this.
+SMALL_REPLY = 2000
 _MAX_ANSWERS, _MAX_QUESTION_BYTES = 200, 500
 
 
@@ -94,7 +96,7 @@ class Script(Struct, array_like=True, dict=True):
                     ignores_changes and effects.keys() <= {"changed", "returned"}
                 ):
                     if (kind := compare(value, *agreement)) != "right":
-                        return kind, value
+                        return kind, value if len(reply) < SMALL_REPLY else ...
                     is_clean &= not effects
                 case ["raised", str(), list(), str(text), list()]:
                     return "raised", text[:600]

@@ -22,7 +22,9 @@ NEAR_TOLERANCES, NEAR_SHARE = 1000, 1e-3
 class Differs(Exception):
     """How an answer differs from the one wanted."""
 
-    near = False
+    def __init__(self, text: str, near: bool = False) -> None:
+        super().__init__(text)
+        self.near = near
 
 
 def compare(got: object, want: object, tol: float, atol: Any, strict: bool = False) -> str:
@@ -37,15 +39,13 @@ def difference(got: object, want: object, tol: float, atol: Any, strict: bool) -
             _compare_types(got, want, "")
         _compare(got, want, tol, atol, "")
     except Differs as found:
-        return found
+        return found.with_traceback(None)  # whose frames hold copies of the answer
     return None
 
 
 def _differ(part: str, sentence: str, near: bool = False) -> NoReturn:
     text = f"In result{part}: {sentence[0].lower()}{sentence[1:]}" if part else sentence
-    found = Differs(text)
-    found.near = near
-    raise found
+    raise Differs(text, near)
 
 
 def _compare_types(got: Any, want: Any, part: str) -> None:

@@ -1,11 +1,13 @@
 """The rules for marks."""
 
+import gc
 import math
 import re
 
 import pytest
 
 from autograder.judge.judge import Judge
+from autograder.sandbox.host.remote import Call
 from tests.engine.grading.answers import mean_after
 from tests.engine.grading.courses import graded, results, shares, solved, work, write
 
@@ -366,3 +368,17 @@ def test_an_exercise_that_suits_its_own_faulty_helper_keeps_its_first_mark(plant
     )
     whole, alone = planted(code)["var"], planted(code, "base.var")["var"]
     assert whole == alone and 0.5 < whole.score < 1 and not whole.put_right
+
+
+def test_no_failed_case_keeps_its_result_alive(planted):
+    def large_results():
+        calls = [item for item in gc.get_objects() if type(item) is Call]
+        return sum(len(call.reply) > 100_000 for call in calls)
+
+    gc.collect()
+    gc.disable()
+    try:
+        planted("def ranked(x):\n    return np.ones(50_000)", "base.ranked")
+        assert large_results() < 10  # of over 30 cases
+    finally:
+        gc.enable()
