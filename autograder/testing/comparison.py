@@ -39,7 +39,7 @@ def difference(got: object, want: object, tol: float, atol: Any, strict: bool) -
             _compare_types(got, want, "")
         _compare(got, want, tol, atol, "")
     except Differs as found:
-        return found.with_traceback(None)  # whose frames hold copies of the answer
+        return Differs(str(found), found.near)  # without its frames, which hold large copies
     return None
 
 
