@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.classroom import entries
+from autograder.classroom.folder import MODULE_CACHE
 from autograder.cli.classroom import classroom
 from autograder.errors import GraderFault
 from tests.engine.classroom.classes import (
@@ -64,6 +65,8 @@ def test_two_at_once_a_kill_and_a_full_disk_all_end_as_an_unbroken_run(start_gra
     full = start_grading(folder, "--jobs=1", "--out", broken, **options)
     assert b"Is the disk full?" in full.communicate(timeout=120)[1]
     assert full.returncode == 3
+    # With each module's results at hand, the next run would have no worker running to be killed.
+    shutil.rmtree(broken / MODULE_CACHE, ignore_errors=True)
     killed = start_grading(folder, "--jobs=2", "--out", broken)
     wait_for(lambda: len(killed.children(recursive=True)) >= 6)
     assert kill(killed)
