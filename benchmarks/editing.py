@@ -10,11 +10,16 @@ from autograder.course import Course
 from benchmarks.measure import AUTOGRADER, ROOT, measure, report
 
 
-def run(scratch: Path, rounds: int) -> None:
-    course, copy = Course.find(ROOT), scratch / "students"
+def write_students_copy(course: Course, copy: Path) -> None:
+    """Write the files of a release, without taking the time to verify the course."""
     for name, content in student_files(course, list(course.modules)).items():
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         (copy / name).write_bytes(content)
+
+
+def run(scratch: Path, rounds: int) -> None:
+    course, copy = Course.find(ROOT), scratch / "students"
+    write_students_copy(course, copy)
     for module, source in variants.solutions(course).sources.items():
         (copy / f"exercises/{module}.py").write_text(source.text, encoding="utf-8")
     whole = [*AUTOGRADER, "check"]

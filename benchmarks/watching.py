@@ -1,7 +1,6 @@
 """From a save to its verdict in `check --watch`, against a fresh pytest run of the module."""
 
 import json
-import shutil
 import statistics
 import subprocess
 import sys
@@ -10,14 +9,13 @@ from pathlib import Path
 
 from autograder.authoring import variants
 from autograder.course import Course
+from benchmarks.editing import write_students_copy
 from benchmarks.measure import AUTOGRADER, ROOT, measure, report
 
 
 def run(scratch: Path, rounds: int) -> None:
-    for part in ("course", "exercises", "tests/visible", "tests/support", "tests/probes"):
-        shutil.copytree(ROOT / part, scratch / part)
-    shutil.copy(ROOT / "pyproject.toml", scratch)
     course = Course.find(ROOT)
+    write_students_copy(course, scratch)
     command = [*AUTOGRADER, "check", "--watch", "--json"]
     ratios: dict[str, dict[str, float]] = {"right": {}, "one slip": {}}
     with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE) as watcher:
@@ -34,7 +32,7 @@ def run(scratch: Path, rounds: int) -> None:
 
         try:
             for module in course.modules:
-                right = course.solution(module).read_text(encoding="utf-8")
+                right = variants.solutions(course).sources[module].text
                 save(module, right)  # the first save draws the module's cases
                 slip = f"{right}\n{variants.mistakes(course, module)[0].code}"
                 for kind, text in (("one slip", slip), ("right", right)):
