@@ -17,7 +17,7 @@ import psutil
 from autograder.authoring import variants
 from autograder.course import Course
 from autograder.judge.judge import Judge
-from autograder.submission.source import Submission
+from autograder.source.source import Submission
 from benchmarks.measure import ROOT, report
 
 ANSWERS = Path(__file__).with_name("hurried_answers.txt")

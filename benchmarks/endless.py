@@ -9,7 +9,7 @@ from autograder.authoring import variants
 from autograder.course import Course
 from autograder.judge.grading import OUT_OF_TIME
 from autograder.judge.judge import Judge
-from autograder.submission.source import Source, Submission
+from autograder.source.source import Source, Submission
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, report
 
 ENDLESS = "while True: pass"

@@ -9,12 +9,12 @@ from typing import Any
 from unittest import mock
 
 from autograder.course import Course
+from autograder.intake.reader import read_submission
 from autograder.judge import script
 from autograder.judge.suites import Suites
 from autograder.sandbox.worker import calls
 from autograder.sandbox.worker.loader import Loader
 from autograder.sandbox.worker.server import Server
-from autograder.submission.reader import read_submission
 from autograder.testing.code import bound_remote
 from autograder.testing.strategies import formula
 

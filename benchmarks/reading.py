@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.submission.blocks import split_once
-from autograder.submission.program import Program
-from autograder.submission.reader import read_submission
-from autograder.submission.review import review
+from autograder.intake.reader import read_submission
+from autograder.source.blocks import split_once
+from autograder.source.program import Program
+from autograder.source.review import review
 from benchmarks.measure import ROOT, report
 
 MEAN = "def mean(x):\n    return a0(x) / len(x)\n"

@@ -12,8 +12,8 @@ from pathlib import Path
 from autograder.classroom.review.answers import exercise_answers, stub_letters
 from autograder.classroom.review.similar import Answers, similar_pairs
 from autograder.course import Course
-from autograder.submission.program import Program
-from autograder.submission.source import Source
+from autograder.source.program import Program
+from autograder.source.source import Source
 from benchmarks.copies import DISGUISES, RESTRUCTURED, UNTUNED, Class, plant
 from benchmarks.measure import report
 

@@ -15,9 +15,9 @@ from autograder.authoring.contents import blank_stub, imported_modules, solution
 from autograder.authoring.installation import TEMPLATES
 from autograder.course import Course, Exercise, Module
 from autograder.course.stubs import BEGIN, END, REGION, make_stub, without_inputs
-from autograder.submission.program import Definition, Program
-from autograder.submission.source import Source
-from autograder.submission.uses import reach
+from autograder.source.program import Definition, Program
+from autograder.source.source import Source
+from autograder.source.uses import reach
 from autograder.text import decode
 
 FORMAT = 1

@@ -25,8 +25,8 @@ from autograder.course.files import (
 )
 from autograder.course.stubs import make_stub
 from autograder.errors import InputError
-from autograder.submission.program import Program, not_blank
-from autograder.submission.source import Source
+from autograder.source.program import Program, not_blank
+from autograder.source.source import Source
 
 _FROM_TEMPLATES = {
     ".github/workflows/start.yml": "start.yml",
@@ -34,7 +34,16 @@ _FROM_TEMPLATES = {
     "exercises/__init__.py": "exercises.txt",
 }
 # The engine's packages that students need, and the files that their two workflows run.
-_STUDENT_PACKAGES = ("course", "submission", "sandbox", "testing", "judge", "feedback", "study")
+_STUDENT_PACKAGES = (
+    "course",
+    "source",
+    "intake",
+    "sandbox",
+    "testing",
+    "judge",
+    "feedback",
+    "study",
+)
 _FOR_WORKFLOWS = (
     "cli/github.py",
     "github/__init__.py",

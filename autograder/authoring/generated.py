@@ -8,8 +8,8 @@ from autograder.course import Course, Module
 from autograder.feedback.observations import same
 from autograder.feedback.probes import FORMAT, Observation, Recorded, Recording, Recordings
 from autograder.judge.judge import Judge
-from autograder.submission.program import Program, not_blank
-from autograder.submission.source import Source
+from autograder.source.program import Program, not_blank
+from autograder.source.source import Source
 from autograder.text import decode
 
 

@@ -13,8 +13,8 @@ from autograder.course.settings import convert, read_toml
 from autograder.course.stubs import BEGIN, END
 from autograder.feedback.slips.edits import but
 from autograder.judge.judge import Judge
-from autograder.submission.program import Program
-from autograder.submission.uses import reach
+from autograder.source.program import Program
+from autograder.source.uses import reach
 
 _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),

@@ -17,8 +17,8 @@ from autograder.feedback.saved import read_saved
 from autograder.judge.judge import Judge
 from autograder.result import ExerciseResult
 from autograder.sandbox.host.launch import NoSandbox
-from autograder.submission.program import Program
-from autograder.submission.source import Submission
+from autograder.source.program import Program
+from autograder.source.source import Submission
 
 # For each side rule: the words that show a contract states it, and a sentence that would.
 SIDE_RULES = {

@@ -8,7 +8,7 @@ from string import Template
 from autograder.authoring.installation import TEMPLATES
 from autograder.course import Course, files
 from autograder.errors import InputError
-from autograder.submission.imports import LIBRARIES, PACKAGES
+from autograder.source.imports import LIBRARIES, PACKAGES
 
 
 def check_module_name(name: str) -> None:

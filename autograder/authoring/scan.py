@@ -29,8 +29,8 @@ from autograder.course.files import (
 )
 from autograder.course.stubs import REGION, make_stub
 from autograder.errors import InputError
-from autograder.submission.blocks import split
-from autograder.submission.files import CODE_SUFFIXES, list_files
+from autograder.intake.files import CODE_SUFFIXES, list_files
+from autograder.source.blocks import split
 from autograder.text import decode
 
 GRAM = 10

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from autograder.course import Course, Exercise
 from autograder.errors import GraderFault
+from autograder.intake.reader import read_submission
 from autograder.judge.reference import for_a_worker, solution_sources
-from autograder.submission.reader import read_submission
-from autograder.submission.source import Source, Submission
+from autograder.source.source import Source, Submission
 from autograder.text import decode
 
 

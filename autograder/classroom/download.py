@@ -13,8 +13,8 @@ import msgspec
 from autograder.classroom.labels import HandIn, Submitter, from_lms, read_gradescope, read_label
 from autograder.classroom.people import fold
 from autograder.errors import InputError, NoMark, Unreadable
-from autograder.submission.choice import module_name
-from autograder.submission.files import (
+from autograder.intake.choice import module_name
+from autograder.intake.files import (
     CODE_SUFFIXES,
     File,
     is_archive,

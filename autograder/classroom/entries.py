@@ -14,8 +14,8 @@ from autograder.classroom.times import read_time
 from autograder.course import Course, Exercise
 from autograder.course.key import tools
 from autograder.errors import NoMark
-from autograder.submission.reader import assemble
-from autograder.submission.source import Submission
+from autograder.intake.reader import assemble
+from autograder.source.source import Submission
 from autograder.text import printable
 
 _DRAFT = "Moodle has it as a draft that was never submitted. It is marked like any other."

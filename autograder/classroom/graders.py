@@ -11,7 +11,7 @@ from autograder.course.contract import read_text
 from autograder.errors import AutograderError, NoMark
 from autograder.judge.pool import Pool, Setup, close_judge, judge_for, prepare
 from autograder.result import Result
-from autograder.submission.source import Submission
+from autograder.source.source import Submission
 
 Work = Iterable[tuple[str, Submission]]
 Outcomes = Iterator[tuple[str, Submission, Result | Held]]

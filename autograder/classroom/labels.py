@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from autograder.classroom.times import read_time
-from autograder.submission.files import is_archive
+from autograder.intake.files import is_archive
 
 _CANVAS = re.compile(r"(?P<late>_LATE|_late)?_(?P<id>\d+)_(?:\d+_(?P<file>.+)|(?:text|link)\.html)")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_[^_]+)_(?P<number>\d+_)?(?P<file>.+)")

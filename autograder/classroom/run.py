@@ -18,7 +18,7 @@ from autograder.classroom.review.answers import Cutter
 from autograder.course import Course, Exercise
 from autograder.course.key import digest, fingerprint
 from autograder.errors import InputError
-from autograder.submission.source import Submission
+from autograder.source.source import Submission
 from autograder.text import printable
 
 if TYPE_CHECKING:

@@ -11,9 +11,9 @@ from autograder.classroom.matching import Match
 from autograder.classroom.people import Roll
 from autograder.classroom.records import Entry, Override, Run
 from autograder.errors import NoMark
-from autograder.submission.codefile import MAX_SOURCE_KB, read_text
-from autograder.submission.files import File
-from autograder.submission.notebook import is_notebook, read_cells
+from autograder.intake.codefile import MAX_SOURCE_KB, read_text
+from autograder.intake.files import File
+from autograder.intake.notebook import is_notebook, read_cells
 
 
 def identity(entry: Entry) -> str:

@@ -19,7 +19,7 @@ from autograder.cli.options import (
 if TYPE_CHECKING:
     from autograder.course import Exercise
     from autograder.judge.judge import Judge
-    from autograder.submission.source import Submission
+    from autograder.source.source import Submission
 
 # With fewer modules than this to draw, starting processes costs more than it saves.
 _WORTH_A_POOL = 4
@@ -28,7 +28,7 @@ _WORTH_A_POOL = 4
 def _draw_missing(judge: "Judge", submission: "Submission", exercises: list["Exercise"]) -> None:
     """Draw a new course's cases on all cores, as that is most of the first run's time."""
     from autograder.judge.pool import Pool, Setup, core_count, prepare
-    from autograder.submission.program import Program
+    from autograder.source.program import Program
 
     course = judge.course
     missing = [e for e in exercises if not judge.suites.location(e, hidden=True).exists()]
@@ -55,9 +55,9 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
     """
     from autograder.errors import NoMark
     from autograder.feedback.terminal import open_console, print_grade
+    from autograder.intake.reader import read_submission
     from autograder.judge.judge import Judge
     from autograder.sandbox.host.private import keep_private
-    from autograder.submission.reader import read_submission
 
     course = find_course()
     exercises = course.select(only)

@@ -41,9 +41,9 @@ def plot(target: str, out: Path | None, submission: Path | None) -> None:
 
     import matplotlib
 
+    from autograder.intake.reader import read_submission
     from autograder.study import pictures
     from autograder.study.checker import own_work
-    from autograder.submission.reader import read_submission
 
     work = read_submission(submission, course) if submission else own_work(course)
     if module not in work.sources:

@@ -14,7 +14,7 @@ from autograder.sandbox.host.remote import MAX_CALLS_SHOWN, Call, Remote
 from autograder.sandbox.worker.calls import BINARY, COMPARISONS
 from autograder.sandbox.worker.loader import describe_error
 from autograder.sandbox.worker.wire import Surface
-from autograder.submission.source import Source
+from autograder.source.source import Source
 from autograder.testing.show import show
 from autograder.text import printable
 

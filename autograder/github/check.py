@@ -7,9 +7,9 @@ from autograder.course import Course
 from autograder.errors import NoMark
 from autograder.feedback import markdown, terminal
 from autograder.github import actions
+from autograder.intake.files import is_work, list_files
+from autograder.intake.reader import as_submission, is_started
 from autograder.judge.judge import Judge
-from autograder.submission.files import is_work, list_files
-from autograder.submission.reader import as_submission, is_started
 
 _SUMMARY_BYTES = 1_000_000
 _MAX_ANNOTATIONS = 10

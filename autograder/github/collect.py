@@ -25,7 +25,7 @@ from autograder.github.api import BadToken, GitHub, Pull, Repository, repository
 from autograder.github.history import Tip, branch_tips, pull_tips
 from autograder.github.timing import begun_modules, module_times
 from autograder.github.work import Downloader, Work
-from autograder.submission.reader import as_submission
+from autograder.intake.reader import as_submission
 from autograder.text import printable
 
 FORMAT = 1

@@ -11,10 +11,10 @@ from autograder.course import Course
 from autograder.errors import GraderFault, NoMark
 from autograder.github import actions, tasks
 from autograder.github.tasks import Task
+from autograder.intake.reader import as_submission
 from autograder.judge.judge import Judge
 from autograder.result import Result
 from autograder.sandbox.host.private import keep_private
-from autograder.submission.reader import as_submission
 
 _OUR_FAULT = "The grader failed, through no fault of yours. It will try again."
 

@@ -14,8 +14,8 @@ from autograder.errors import NoMark
 from autograder.github.api import Refused
 from autograder.github.history import Tip
 from autograder.github.work import Downloader
-from autograder.submission.program import Program
-from autograder.submission.source import Submission
+from autograder.source.program import Program
+from autograder.source.source import Submission
 
 
 def module_times(

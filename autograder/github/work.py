@@ -12,7 +12,7 @@ from autograder.course import Course
 from autograder.course.files import WORK_FOLDERS
 from autograder.errors import Unreadable
 from autograder.github.api import GitHub, Sha
-from autograder.submission.files import MAX_FILE_MB, MAX_READ_MB, is_storable, is_work
+from autograder.intake.files import MAX_FILE_MB, MAX_READ_MB, is_storable, is_work
 
 # Each file costs a request, out of 5,000 an hour for the whole class.
 MAX_EXTRA_FILES = 100

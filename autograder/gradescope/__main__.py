@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from autograder.course import Course
 from autograder.errors import AutograderError, GraderFault, NoMark
 from autograder.gradescope import plan, results
+from autograder.intake.reader import read_submission
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import NO_SANDBOX, NoSandbox
 from autograder.sandbox.host.private import keep_private
-from autograder.submission.reader import read_submission
 
 _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
 # Gradescope gives 0 to a run that passes its timeout, so grading ends this much sooner.

@@ -22,9 +22,9 @@ from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.calls import changed_places, snapshot
 from autograder.sandbox.worker.wire import Surface
-from autograder.submission.bans import find_breach
-from autograder.submission.program import Program
-from autograder.submission.uses import reach
+from autograder.source.bans import find_breach
+from autograder.source.program import Program
+from autograder.source.uses import reach
 
 # Asking the judge takes the student's worker longer than a call of its own would. So each such
 # call adds to its time, up to this many times the usual limit.

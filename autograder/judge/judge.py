@@ -22,8 +22,8 @@ from autograder.judge.suites import Suites
 from autograder.judge.work import Work
 from autograder.result import Result
 from autograder.sandbox.host.launch import SANDBOX, open_launcher
-from autograder.submission.review import require_files
-from autograder.submission.source import Submission
+from autograder.source.review import require_files
+from autograder.source.source import Submission
 
 
 class Judge:

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from autograder.course import Course
 from autograder.errors import AutograderError
 from autograder.feedback.explain import explain, explain_breach
+from autograder.intake.reader import read_submission
 from autograder.judge import derived, properties
 from autograder.judge.imports import student_modules, with_variables
 from autograder.judge.items import COURSE, Identity, identify
@@ -25,7 +26,6 @@ from autograder.sandbox.host.launch import IMITATION, NO_SANDBOX, SANDBOX, Launc
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.calls import reseed
 from autograder.sandbox.worker.loader import Loader
-from autograder.submission.reader import read_submission
 from autograder.testing.code import bind
 
 _IDENTITY = pytest.StashKey[Identity]()

@@ -10,7 +10,7 @@ from autograder.errors import GraderFault
 from autograder.sandbox.host.local import LocalWorker
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.loader import Loader
-from autograder.submission.source import Source
+from autograder.source.source import Source
 
 
 def solution_sources(course: Course) -> dict[str, Source]:

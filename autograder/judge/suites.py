@@ -18,7 +18,7 @@ from autograder.judge.reference import load_solution, local_remote, solution_sou
 from autograder.judge.runner import TEST_ENDINGS, Runner, Test, fault
 from autograder.judge.session import Session, shares_fixtures
 from autograder.sandbox.host.remote import Remote
-from autograder.submission.source import Source
+from autograder.source.source import Source
 from autograder.timeout import TimeLimit, TooSlow
 
 _SKIPPING_MARKS = ("skip", "skipif", "xfail")

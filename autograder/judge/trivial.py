@@ -23,7 +23,7 @@ from autograder.judge.runner import Outcome, Test
 from autograder.judge.script import READER
 from autograder.judge.suites import Suites
 from autograder.sandbox.worker.wire import Codec, Unsendable, block_shape
-from autograder.submission.definitions import is_stub
+from autograder.source.definitions import is_stub
 
 # Takes the arguments and the right answer, and gives a trivial answer.
 Answer = Callable[[list[Any], Any], Any]

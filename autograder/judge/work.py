@@ -9,9 +9,9 @@ from autograder.judge.reference import for_a_worker
 from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.launch import Launcher
 from autograder.sandbox.host.remote import Remote
-from autograder.submission.program import Program
-from autograder.submission.review import Review, review
-from autograder.submission.source import Source, Submission
+from autograder.source.program import Program
+from autograder.source.review import Review, review
+from autograder.source.source import Source, Submission
 from autograder.text import printable
 
 

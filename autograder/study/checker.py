@@ -6,11 +6,11 @@ from pathlib import Path
 from autograder.course import Course, Exercise
 from autograder.course.files import WORK_FOLDERS
 from autograder.errors import NoMark
+from autograder.intake.files import File, list_files
+from autograder.intake.reader import assemble
 from autograder.judge.judge import Judge
 from autograder.result import Result
-from autograder.submission.files import File, list_files
-from autograder.submission.reader import assemble
-from autograder.submission.source import Submission
+from autograder.source.source import Submission
 
 
 def own_work(course: Course) -> Submission:

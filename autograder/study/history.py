@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from autograder.course import Course, Module
-from autograder.submission.blocks import split
-from autograder.submission.cells import join_cells
-from autograder.submission.program import Definition, Imported, Program
-from autograder.submission.source import Source
-from autograder.submission.uses import reach
+from autograder.intake.cells import join_cells
+from autograder.source.blocks import split
+from autograder.source.program import Definition, Imported, Program
+from autograder.source.source import Source
+from autograder.source.uses import reach
 
 _DECLARATION = Definition | ast.Import | ast.ImportFrom
 

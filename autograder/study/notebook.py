@@ -16,16 +16,16 @@ from autograder.course.files import CARRIED_COURSE
 from autograder.course.settings import read_settings
 from autograder.errors import AutograderError, InputError
 from autograder.feedback.terminal import print_exercise
+from autograder.intake.files import File, list_files
+from autograder.intake.reader import add_helpers, assemble
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import IMITATION
 from autograder.sandbox.worker.loader import Loader
+from autograder.source.program import Program
+from autograder.source.source import Source, Submission
 from autograder.study.checker import own_work
 from autograder.study.hints import reveal_next
 from autograder.study.history import source_so_far
-from autograder.submission.files import File, list_files
-from autograder.submission.program import Program
-from autograder.submission.reader import add_helpers, assemble
-from autograder.submission.source import Source, Submission
 
 
 def _without_traceback(command: Callable[[str], None]) -> Callable[[str], None]:

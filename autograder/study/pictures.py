@@ -20,8 +20,8 @@ from matplotlib.figure import Figure
 
 from autograder.errors import InputError
 from autograder.sandbox.worker.loader import Loader, describe_error
+from autograder.source.source import Submission
 from autograder.study.panels import Student, explain
-from autograder.submission.source import Submission
 from autograder.text import printable
 from autograder.timeout import TimeLimit
 

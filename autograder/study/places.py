@@ -4,7 +4,7 @@ import ast
 import re
 
 from autograder.course import Exercise
-from autograder.submission.blocks import is_stand_in, split
+from autograder.source.blocks import is_stand_in, split
 
 
 def places(lines: list[str], name: str, within: range | None = None) -> list[range]:

@@ -11,10 +11,10 @@ from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
 from autograder.course.stubs import as_published
 from autograder.errors import InputError
+from autograder.source.program import Program
+from autograder.source.source import Source
+from autograder.source.uses import reach
 from autograder.study.places import parts_of, places
-from autograder.submission.program import Program
-from autograder.submission.source import Source
-from autograder.submission.uses import reach
 from autograder.text import printable
 
 _DOCSTRING = re.compile(r'(?<=:\n)[ \t]+r?""".*?"""[ \t]*\n', re.DOTALL)

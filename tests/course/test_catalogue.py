@@ -14,7 +14,7 @@ from autograder.course.stubs import make_stub
 from autograder.judge.derived import EXAMPLES
 from autograder.judge.judge import Judge
 from autograder.judge.properties import is_property
-from autograder.submission.program import Program
+from autograder.source.program import Program
 
 COURSE = Course.find(Path(__file__).parents[2])
 each_module = pytest.mark.parametrize("module", COURSE.modules)

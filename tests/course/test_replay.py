@@ -11,7 +11,7 @@ from autograder.authoring import variants
 from autograder.course import Course
 from autograder.judge.judge import Judge
 from autograder.judge.marks import RULES
-from autograder.submission.program import Program
+from autograder.source.program import Program
 
 COURSE = Course.find(Path(__file__).parents[2])
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from autograder.course import Course
+from autograder.intake.reader import read_submission
 from autograder.judge.judge import Judge
-from autograder.submission.reader import read_submission
 
 collect_ignore = ["toy"]
 TOY = Path(__file__).parent / "toy"

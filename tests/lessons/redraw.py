@@ -7,8 +7,8 @@ import diagrams
 from PIL import Image
 
 from autograder.course import Course
+from autograder.intake.reader import read_submission
 from autograder.study.pictures import draw, load
-from autograder.submission.reader import read_submission
 
 
 def save(figure, path):

@@ -10,9 +10,9 @@ from PIL import Image
 
 from autograder.course import Course
 from autograder.course.stubs import make_stub
+from autograder.intake.reader import read_submission
+from autograder.source.source import Source, Submission
 from autograder.study.pictures import draw, load
-from autograder.submission.reader import read_submission
-from autograder.submission.source import Source, Submission
 from tests.lessons import diagrams
 
 COURSE = Course.find(Path(__file__).parents[2])

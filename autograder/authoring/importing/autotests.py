@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.authoring.importing.source import Cell
 from autograder.authoring.importing.suites import BEGIN_HIDDEN, END_HIDDEN
-from autograder.submission.magics import plain_python
+from autograder.intake.magics import plain_python
 
 AUTOTEST = re.compile(r"^([ \t]*)#+ *(HASHED +)?AUTOTEST +(.*)", re.MULTILINE)
 

@@ -25,7 +25,7 @@ from autograder.course.modules import LAST
 from autograder.errors import GraderFault, InputError
 from autograder.judge.suites import Suites
 from autograder.judge.trivial import bar_for
-from autograder.submission.imports import LIBRARIES
+from autograder.source.imports import LIBRARIES
 
 _MODULE_FILES = (
     files.SOLUTION,

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from autograder.errors import InputError
-from autograder.submission.definitions import bound_name
-from autograder.submission.magics import plain_python
-from autograder.submission.references import chain, references_in
+from autograder.intake.magics import plain_python
+from autograder.source.definitions import bound_name
+from autograder.source.references import chain, references_in
 from autograder.text import decode
 
 Kind = Literal["given", "solution", "test", "by hand", "task"]

@@ -18,10 +18,10 @@ from autograder.course import Course, Exercise
 from autograder.course.key import digest
 from autograder.course.modules import Question
 from autograder.course.stubs import make_stub
-from autograder.submission.blocks import split
-from autograder.submission.files import File
-from autograder.submission.program import Imported, Program
-from autograder.submission.source import Source, Submission
+from autograder.intake.files import File
+from autograder.source.blocks import split
+from autograder.source.program import Imported, Program
+from autograder.source.source import Source, Submission
 from autograder.text import decode
 
 # A line that goes on with the statement above it.

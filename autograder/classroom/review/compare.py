@@ -9,7 +9,7 @@ from autograder.classroom.review.parts import Part
 from autograder.classroom.review.similar import Answers, runs, weights
 from autograder.classroom.review.snapshot import Snapshot
 from autograder.classroom.review.tokens import tokens
-from autograder.submission.blocks import split
+from autograder.source.blocks import split
 
 
 def side_by_side(now: Snapshot, first: str, second: str) -> views.View:

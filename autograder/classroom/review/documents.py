@@ -14,8 +14,8 @@ from autograder.classroom.folder import ATTACHMENTS, replacing
 from autograder.classroom.review.parts import Part
 from autograder.course.modules import goes_by
 from autograder.errors import Unreadable
-from autograder.submission.files import File
-from autograder.submission.source import Submission
+from autograder.intake.files import File
+from autograder.source.source import Submission
 from autograder.text import decode, printable
 
 MAX_DOCUMENTS = 50

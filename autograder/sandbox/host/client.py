@@ -15,7 +15,7 @@ from autograder.sandbox.host.watchdog import Watchdog
 from autograder.sandbox.worker.channel import Garbled
 from autograder.sandbox.worker.server import BLOCK, QUESTION, REPLY, USED, Terms
 from autograder.sandbox.worker.wire import Codec, Unsendable
-from autograder.submission.source import Source
+from autograder.source.source import Source
 
 # After this many top-level statements have ended a worker, all that look like trials are skipped.
 _PATIENCE = 2

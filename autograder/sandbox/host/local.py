@@ -9,7 +9,7 @@ from msgspec import msgpack
 from autograder.course import Course
 from autograder.sandbox.host.client import Lost, terms_for
 from autograder.sandbox.worker.server import Server
-from autograder.submission.source import Source
+from autograder.source.source import Source
 
 
 class LocalWorker:

@@ -13,10 +13,10 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.sandbox.worker import refusals
-from autograder.submission.blocks import is_stand_in, split, stand_in
-from autograder.submission.definitions import with_protected
-from autograder.submission.imports import own_name
-from autograder.submission.source import Source
+from autograder.source.blocks import is_stand_in, split, stand_in
+from autograder.source.definitions import with_protected
+from autograder.source.imports import own_name
+from autograder.source.source import Source
 
 _MOST_NAMED, _MOST_BROKEN_MEMBERS = 5, 50
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)

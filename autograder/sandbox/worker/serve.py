@@ -26,7 +26,7 @@ from autograder.sandbox.worker.server import (
 )
 from autograder.sandbox.worker.traces import Traces
 from autograder.sandbox.worker.wire import Codec
-from autograder.submission.source import Source
+from autograder.source.source import Source
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 

@@ -6,8 +6,8 @@ from autograder.course.stubs import make_stub
 from autograder.errors import GraderFault
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.callbacks import call_back
-from autograder.submission.blocks import split
-from autograder.submission.definitions import is_stub
+from autograder.source.blocks import split
+from autograder.source.definitions import is_stub
 from autograder.testing import close
 from tests.engine.grading.courses import results, shares, solved, write
 

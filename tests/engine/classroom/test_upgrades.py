@@ -15,8 +15,8 @@ import pytest
 from autograder.classroom.graders import Graders
 from autograder.classroom.same_work import _holds
 from autograder.course import key
+from autograder.intake.files import File
 from autograder.result import ExerciseResult, Result
-from autograder.submission.files import File
 from tests.engine.classroom.classes import NOTHING, RIGHT, contents, edit, rows, scores, table
 
 OLD = Path(__file__).with_name("format-1")

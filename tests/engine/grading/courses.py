@@ -4,7 +4,7 @@ import textwrap
 
 from autograder.course import Course
 from autograder.judge.judge import Judge
-from autograder.submission.source import Source, Submission
+from autograder.source.source import Source, Submission
 
 SETTINGS = """
 [tool.autograder]

@@ -1,10 +1,10 @@
 import pytest
 
 from autograder.course import Exercise, Settings
-from autograder.submission.bans import find_breach
-from autograder.submission.program import Program
-from autograder.submission.source import Source
-from autograder.submission.uses import reach
+from autograder.source.bans import find_breach
+from autograder.source.program import Program
+from autograder.source.source import Source
+from autograder.source.uses import reach
 from tests.engine.grading.answers import with_mean
 
 EXERCISE = Exercise(

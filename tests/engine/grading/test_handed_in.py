@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from autograder.errors import Incomplete, Missing, Unreadable
-from autograder.submission import files
+from autograder.intake import files
 from tests.engine.grading.answers import RIGHT, full_marks, statuses, with_mean
 
 GREEK = RIGHT.replace("(x)", "(χ)") + "# größer\n"

@@ -9,8 +9,8 @@ import textwrap
 import pytest
 
 from autograder.errors import Unreadable
-from autograder.submission import files
-from autograder.submission.reader import read_submission
+from autograder.intake import files
+from autograder.intake.reader import read_submission
 from tests.engine.grading.answers import DEVIATIONS, MEAN, RIGHT, full_marks, with_mean
 from tests.engine.grading.test_handed_in import zipped
 

@@ -4,10 +4,10 @@ import ast
 
 import pytest
 
-from autograder.submission import blocks
-from autograder.submission.program import Program
-from autograder.submission.review import review
-from autograder.submission.source import Source, Submission
+from autograder.source import blocks
+from autograder.source.program import Program
+from autograder.source.review import review
+from autograder.source.source import Source, Submission
 from tests.engine.grading.answers import DEVIATIONS, MEAN, RIGHT, full_marks, mean_after
 
 HELPER = "from .stats import mean\ndef centre(x): return mean(x)"

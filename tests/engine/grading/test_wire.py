@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 from autograder.sandbox.worker.wire import ARRAY, TAG, Codec, Unsendable
-from autograder.submission.blocks import split
+from autograder.source.blocks import split
 
 plain = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**200), 2**200) | st.floats() | st.text(),

@@ -7,8 +7,8 @@ import tracemalloc
 import pytest
 
 from autograder.errors import Unreadable
-from autograder.submission.cells import join_cells
-from autograder.submission.reader import read_submission
+from autograder.intake.cells import join_cells
+from autograder.intake.reader import read_submission
 
 MEAN = '''def mean(x):
     """The average."""

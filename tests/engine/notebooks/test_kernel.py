@@ -12,8 +12,8 @@ from autograder.authoring.release import release
 from autograder.authoring.scan import find_traces
 from autograder.course import Course
 from autograder.course.files import read_files
+from autograder.intake.reader import read_submission
 from autograder.study.history import source_so_far
-from autograder.submission.reader import read_submission
 
 MEAN = "def mean(x):\n    if not len(x):\n        raise ValueError\n    return sum(x) / len(x)"
 WRONG = "def mean(x):\n    return (min(x) + max(x)) / 2"

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 from autograder.cli import autograder
 from autograder.errors import InputError
+from autograder.source.source import Source, Submission
 from autograder.study import pictures
-from autograder.submission.source import Source, Submission
 
 PICTURE = '''
 import numpy as np

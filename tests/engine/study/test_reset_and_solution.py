@@ -9,8 +9,8 @@ import pytest
 from autograder.authoring.release import MANIFEST, release
 from autograder.course import Course
 from autograder.errors import InputError
+from autograder.intake.reader import is_started, read_submission
 from autograder.study.reset import reset
-from autograder.submission.reader import is_started, read_submission
 from tests.engine.grading.answers import DEVIATIONS, MEAN, RIGHT
 from tests.engine.grading.courses import solved, write
 

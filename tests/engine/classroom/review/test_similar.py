@@ -10,8 +10,8 @@ from autograder.classroom.review.answers import exercise_answers
 from autograder.classroom.review.effects import Effects
 from autograder.classroom.review.similar import Answers, similar_pairs
 from autograder.classroom.review.tokens import letters, tokens
-from autograder.submission.program import Program
-from autograder.submission.source import Source
+from autograder.source.program import Program
+from autograder.source.source import Source
 from benchmarks import copies
 from benchmarks.copies import DISGUISES
 from tests.engine.classroom.classes import marks, table

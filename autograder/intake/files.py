@@ -15,7 +15,7 @@ from typing import IO
 
 from autograder.course.files import WORK_FOLDERS
 from autograder.errors import GraderFault, Missing, Unreadable
-from autograder.submission.tars import TAR_ERRORS, TAR_SUFFIXES, as_zip
+from autograder.intake.tars import TAR_ERRORS, TAR_SUFFIXES, as_zip
 from autograder.text import printable
 
 MAX_ENTRIES = 100_000

@@ -14,9 +14,9 @@ from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from autograder.course import Exercise
-from autograder.submission.imports import LIBRARIES
-from autograder.submission.program import Definition, Imported, Program
-from autograder.submission.references import Reference, chain, references_in
+from autograder.source.imports import LIBRARIES
+from autograder.source.program import Definition, Imported, Program
+from autograder.source.references import Reference, chain, references_in
 
 # Safe to import here, to see what `from ... import *` takes from them.
 _KNOWN_LIBRARIES = ("math", "random", "statistics", "numpy", "numpy.linalg", "numpy.random")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.course.bans import SYNTAX
-from autograder.submission.definitions import bound_name
+from autograder.source.definitions import bound_name
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Operator = ast.operator | ast.cmpop | ast.boolop | ast.unaryop | ast.expr_context

@@ -9,8 +9,8 @@ from msgspec import Raw, Struct
 
 from autograder.course import Course
 from autograder.errors import Unreadable
-from autograder.submission.magics import WRITES_FILE, without_setup
-from autograder.submission.source import Source
+from autograder.intake.magics import WRITES_FILE, without_setup
+from autograder.source.source import Source
 from autograder.text import decode, printable
 
 MAX_CELLS = 5_000

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Collection, Iterable
 from itertools import accumulate
 
-from autograder.submission.magics import compiles, plain_python
-from autograder.submission.source import Source
+from autograder.intake.magics import compiles, plain_python
+from autograder.source.source import Source
 
 _FIRST_CODE = re.compile(r"^([ \t]*+)[^\s#].*", re.MULTILINE)
 _HEADER = re.compile(r"def (\w+)\(([^()]*)")

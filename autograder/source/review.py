@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from autograder.course import Course, Exercise
 from autograder.errors import Incomplete
-from autograder.submission.bans import Breach, find_breach
-from autograder.submission.imports import OTHER_LIBRARIES
-from autograder.submission.program import Imported, Program
-from autograder.submission.uses import Reach, reach
+from autograder.source.bans import Breach, find_breach
+from autograder.source.imports import OTHER_LIBRARIES
+from autograder.source.program import Imported, Program
+from autograder.source.uses import Reach, reach
 from autograder.text import printable
 
 

@@ -19,14 +19,14 @@ from autograder.course.files import Who, list_names, row_for
 from autograder.course.modules import goes_by
 from autograder.course.stubs import BEGIN
 from autograder.errors import Unreadable
-from autograder.submission.blocks import split
-from autograder.submission.choice import module_name
-from autograder.submission.codefile import CodeFile, read_code
-from autograder.submission.definitions import is_stub
-from autograder.submission.files import CODE_SUFFIXES, LINK, File, is_archive
-from autograder.submission.newer import missing_features
-from autograder.submission.program import Definition, Program
-from autograder.submission.source import Source
+from autograder.intake.choice import module_name
+from autograder.intake.codefile import CodeFile, read_code
+from autograder.intake.files import CODE_SUFFIXES, LINK, File, is_archive
+from autograder.source.blocks import split
+from autograder.source.definitions import is_stub
+from autograder.source.newer import missing_features
+from autograder.source.program import Definition, Program
+from autograder.source.source import Source
 from autograder.text import printable
 
 _MOST_FILES, _MOST_NAMED, _MOST_TRIED = 100, 5, 20

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from autograder.course import Module
 from autograder.course.files import WORK_FOLDERS
-from autograder.submission.codefile import CodeFile
-from autograder.submission.program import Program
+from autograder.intake.codefile import CodeFile
+from autograder.source.program import Program
 
 _COPY_SUFFIX = re.compile(r"(\s*\(\d+\)|[-_ ]+(copy|final|v?\d+))+$")
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from autograder.submission.definitions import is_stub
-from autograder.submission.newer import in_older_syntax
+from autograder.source.definitions import is_stub
+from autograder.source.newer import in_older_syntax
 
 # A block may go on at the margin, inside a string or brackets. Looking for its end is bounded by
 # this many lines for a file, once for definitions and once for all other blocks.

@@ -10,14 +10,14 @@ from pathlib import Path, PurePosixPath
 from autograder.course import Course
 from autograder.course.files import FOLDERS, WORK_FOLDERS, Files
 from autograder.errors import Missing, Unreadable
-from autograder.submission.choice import choose, module_name, work_in
-from autograder.submission.codefile import CodeFile, read_code
-from autograder.submission.files import File, is_archive, list_files
-from autograder.submission.imports import OTHER_LIBRARIES, with_imported
-from autograder.submission.notebook import DEFINED, is_notebook, modules_in
-from autograder.submission.program import Program
-from autograder.submission.source import Source, Submission
-from autograder.submission.unread import Unread
+from autograder.intake.choice import choose, module_name, work_in
+from autograder.intake.codefile import CodeFile, read_code
+from autograder.intake.files import File, is_archive, list_files
+from autograder.intake.notebook import DEFINED, is_notebook, modules_in
+from autograder.intake.unread import Unread
+from autograder.source.imports import OTHER_LIBRARIES, with_imported
+from autograder.source.program import Program
+from autograder.source.source import Source, Submission
 from autograder.text import printable
 
 MAX_SUBMISSION_KB = 512

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from autograder.submission.imports import with_imported
+from autograder.source.imports import with_imported
 
 
 class Source(Struct, frozen=True):

@@ -11,15 +11,15 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from autograder.errors import Unreadable
-from autograder.submission.blocks import split_once
-from autograder.submission.cells import join_cells
-from autograder.submission.definitions import is_stub
-from autograder.submission.exports import exported_cells, without_marimo
-from autograder.submission.files import File
-from autograder.submission.magics import without_setup
-from autograder.submission.notebook import DEFINED, is_notebook, read_cells, written_files
-from autograder.submission.program import Definition
-from autograder.submission.source import Source
+from autograder.intake.cells import join_cells
+from autograder.intake.exports import exported_cells, without_marimo
+from autograder.intake.files import File
+from autograder.intake.magics import without_setup
+from autograder.intake.notebook import DEFINED, is_notebook, read_cells, written_files
+from autograder.source.blocks import split_once
+from autograder.source.definitions import is_stub
+from autograder.source.program import Definition
+from autograder.source.source import Source
 from autograder.text import decode
 
 MAX_SOURCE_KB = 256

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from autograder.course import Exercise, Module
-from autograder.submission.blocks import Problem, split_once
-from autograder.submission.definitions import is_stub, with_protected
-from autograder.submission.imports import imported_files, own_name
-from autograder.submission.source import Source
+from autograder.source.blocks import Problem, split_once
+from autograder.source.definitions import is_stub, with_protected
+from autograder.source.imports import imported_files, own_name
+from autograder.source.source import Source
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _MOST_KEPT = 10

@@ -6,7 +6,7 @@ import numpy as np
 
 from autograder.course import Exercise, Settings
 from autograder.course.bans import ANY_RNG_METHOD, WORDS, full_name
-from autograder.submission.uses import Reach, Use, is_installed
+from autograder.source.uses import Reach, Use, is_installed
 
 _RNG_METHODS = frozenset(name for name in dir(np.random.Generator) if not name.startswith("_"))
 

@@ -1,1 +1,0 @@
-"""What was handed in, read as data and never run."""
