@@ -14,6 +14,13 @@ collect_ignore = ["toy"]
 TOY = Path(__file__).parent / "toy"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker("browser")
+
+
 @pytest.fixture(scope="session")
 def shared_course(tmp_path_factory):
     """A copy of the toy course, with its cases drawn. Tests must not change it."""
