@@ -9,8 +9,8 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from autograder.classroom.review.answers import exercise_answers, stub_letters
-from autograder.classroom.review.similar import Answers, similar_pairs
+from autograder.classroom.marking.answers import exercise_answers, stub_letters
+from autograder.classroom.marking.similar import Answers, similar_pairs
 from autograder.course import Course
 from autograder.source.program import Program
 from autograder.source.source import Source

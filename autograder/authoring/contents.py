@@ -52,7 +52,9 @@ _FOR_WORKFLOWS = (
     "github/check.py",
     "github/start.py",
 )
-_INSTRUCTOR_IMPORT = re.compile(rb"(from|import) autograder\.(authoring|classroom|gradescope)\b")
+_INSTRUCTOR_IMPORT = re.compile(
+    rb"(from|import) autograder\.(authoring|classroom|gradescope|review)\b"
+)
 
 
 def student_files(course: Course, modules: Sequence[str]) -> Files:

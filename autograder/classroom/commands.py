@@ -4,26 +4,25 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from getpass import getuser
 from pathlib import Path
 
 import click
 
-from autograder.classroom import decisions
-from autograder.classroom.decisions import Desk, check_open
-from autograder.classroom.download import Download
-from autograder.classroom.folder import FILE, MODULE_CACHE, check_folder, make_folder
-from autograder.classroom.gradebook import Gradebook, open_gradebook
-from autograder.classroom.history import history
-from autograder.classroom.marks import derive_term, find_assignment
-from autograder.classroom.matching import match
-from autograder.classroom.nbgrader import check_nbgrader
-from autograder.classroom.records import Run
-from autograder.classroom.regrade import chosen_owners, follow_renames, log_run
-from autograder.classroom.report import report, report_moved
-from autograder.classroom.roster import class_list
-from autograder.classroom.run import ClassRun, assignment_for
-from autograder.classroom.totals_report import report_totals
+from autograder.classroom.gradebook import decisions
+from autograder.classroom.gradebook.database import Gradebook, open_gradebook
+from autograder.classroom.gradebook.decisions import Desk, check_open
+from autograder.classroom.gradebook.folder import FILE, MODULE_CACHE, check_folder, make_folder
+from autograder.classroom.gradebook.history import history
+from autograder.classroom.gradebook.records import Run
+from autograder.classroom.grading.regrade import chosen_owners, follow_renames, log_run
+from autograder.classroom.grading.run import ClassRun, assignment_for
+from autograder.classroom.hand_ins.download import Download
+from autograder.classroom.hand_ins.matching import match
+from autograder.classroom.hand_ins.roster import class_list
+from autograder.classroom.lms.nbgrader import check_nbgrader
+from autograder.classroom.marks.derive import derive_term, find_assignment
+from autograder.classroom.reports.report import report, report_moved
+from autograder.classroom.reports.totals_report import report_totals
 from autograder.course import Course
 from autograder.errors import GraderFault, InputError
 from autograder.sandbox.host.private import keep_private
@@ -105,7 +104,7 @@ def reporting(
 
 def log(course: Course, out: Path, assignment: str | None) -> None:
     with _open(course, out) as book:
-        _say(history(book, assignment) or ["Nothing was entered by hand."])
+        say(history(book, assignment) or ["Nothing was entered by hand."])
 
 
 def totals(course: Course, out: Path, also: Sequence[Path]) -> None:
@@ -122,38 +121,7 @@ def withdraw(course: Course, out: Path, student: str, withdrawn: bool, reason: s
         click.echo(report_totals(course, book, out))
 
 
-def review(
-    course: Course,
-    *,
-    marker: str | None,
-    names: bool,
-    port: int,
-    export: Path | None,
-    source: Path | None,
-    out: Path,
-    assignment: str | None,
-    nbgrader: Path | None,
-) -> None:
-    """Take in or write out a marking file, or else serve the app until it is stopped."""
-    from autograder.classroom.review import exchange
-    from autograder.classroom.review.store import Store
-
-    if not (export or source):
-        try:
-            from autograder.classroom.review.app import serve
-        except ImportError:
-            raise InputError("The app needs an extra: pip install -e '.[review]'.") from None
-    with reporting(course, out, assignment, nbgrader, changes=bool(source)) as desk:
-        store = Store(course, desk.book, desk.run, printable(marker or getuser()), names)
-        _say([exchange.take_in(store, desk.book, source)] if source else [])
-        _say([exchange.write_out(store.now, export)] if export else [])
-    if not (export or source):
-        serve(store, port, lambda address: click.echo(f"\nOpen {address}\nCtrl-C stops the app."))
-        with reporting(course, store.out, store.now.run.key, nbgrader, changes=False):
-            pass
-
-
-def _say(lines: Sequence[str]) -> None:
+def say(lines: Sequence[str]) -> None:
     for line in lines:
         click.echo(printable(line))
 
@@ -166,7 +134,7 @@ def _open(course: Course, out: Path, create: bool = False) -> Iterator[Gradebook
     if not create and not (out / FILE).is_file():
         raise InputError(f"{out} has no gradebook. Run `autograder class grade`, or give --out.")
     with open_gradebook(out, say_waiting) as book:
-        _say(follow_renames(course, book))
+        say(follow_renames(course, book))
         yield book
 
 

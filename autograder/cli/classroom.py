@@ -16,7 +16,7 @@ from autograder.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from autograder.classroom.decisions import Desk
+    from autograder.classroom.gradebook.decisions import Desk
 
 _PATH = click.Path(path_type=Path)
 reason_option = click.option("--reason", required=True, help="Kept, and not shown to the student.")
@@ -246,9 +246,9 @@ def withdraw(student: str, undo: bool, reason: str, out: Path) -> None:
 @results_options
 def review(**options: Any) -> None:
     """Mark by hand in a browser, and look at groups of wrong answers and at similar work."""
-    from autograder.classroom import commands
+    from autograder.review import command
 
-    commands.review(find_course(), **options)
+    command.review(find_course(), **options)
 
 
 def reporting(**options: Any) -> AbstractContextManager["Desk"]:

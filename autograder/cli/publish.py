@@ -61,7 +61,7 @@ def release(
     """
     from autograder.authoring.readiness import require_ready
     from autograder.authoring.release import release
-    from autograder.classroom.extensions import last_extensions
+    from autograder.classroom.gradebook.extensions import last_extensions
 
     if more and not only:
         raise click.UsageError(f"Put --only before the modules: --only {' '.join(more)}")

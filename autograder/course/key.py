@@ -16,7 +16,7 @@ import msgspec
 from autograder.course import Course, Exercise, files
 
 # The parts of the engine that take no part in reaching a result.
-_OUTER_PARTS = ("authoring", "classroom", "cli", "github", "gradescope", "study")
+_OUTER_PARTS = ("authoring", "classroom", "cli", "github", "gradescope", "review", "study")
 _MARKING_SETTINGS = ("seed", "examples", "without", "twins", "limits", "libraries")
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from autograder.classroom.people import fold
-from autograder.classroom.roster import Student
+from autograder.classroom.gradebook.people import fold
+from autograder.classroom.hand_ins.roster import Student
 from autograder.errors import InputError
 from autograder.github.api import GitHub, Pull, Refused, Repository
 

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom.extensions import extensions_of
-from autograder.classroom.people import fold
-from autograder.classroom.roster import Student, read_roster
-from autograder.classroom.times import read_time
+from autograder.classroom.gradebook.extensions import extensions_of
+from autograder.classroom.gradebook.people import fold
+from autograder.classroom.hand_ins.roster import Student, read_roster
+from autograder.classroom.hand_ins.times import read_time
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.errors import InputError, Missing, NoMark

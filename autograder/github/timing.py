@@ -7,8 +7,8 @@ from datetime import datetime
 from functools import cache
 from pathlib import PurePosixPath
 
-from autograder.classroom.review.answers import stub, written
-from autograder.classroom.review.documents import is_named
+from autograder.classroom.marking.answers import stub, written
+from autograder.classroom.marking.documents import is_named
 from autograder.course import Course
 from autograder.errors import NoMark
 from autograder.github.api import Refused

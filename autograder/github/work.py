@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from autograder.classroom.review.documents import MAX_DOCUMENTS, is_document, is_named
+from autograder.classroom.marking.documents import MAX_DOCUMENTS, is_document, is_named
 from autograder.course import Course
 from autograder.course.files import WORK_FOLDERS
 from autograder.errors import Unreadable

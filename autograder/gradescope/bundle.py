@@ -19,7 +19,7 @@ from autograder.authoring.project import (
     student_project,
     used_libraries,
 )
-from autograder.classroom.marks import find_assignment
+from autograder.classroom.marks.derive import find_assignment
 from autograder.course import Course
 from autograder.course.files import Files, graded_files, read_files
 from autograder.errors import InputError

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograder.classroom.times import read_time
+from autograder.classroom.hand_ins.times import read_time
 from autograder.course import Course
 from autograder.course.assignments import Assignment, LatePolicy
 from autograder.errors import InputError

@@ -7,7 +7,7 @@ import sysconfig
 
 import pytest
 
-from autograder.classroom.lms import canvas_number, moodle_number
+from autograder.classroom.lms.formats import canvas_number, moodle_number
 from tests.engine.classroom.classes import RIGHT, WRONG, marks, rows, table, write, zipped
 
 CANVAS = """Student;ID;SIS User ID;SIS Login ID;Section;Quiz (6);Week 1 (77);Current Score

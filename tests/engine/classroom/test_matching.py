@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from autograder.classroom.download import Download
-from autograder.classroom.matching import match
-from autograder.classroom.roster import Student
+from autograder.classroom.hand_ins.download import Download
+from autograder.classroom.hand_ins.matching import match
+from autograder.classroom.hand_ins.roster import Student
 from autograder.errors import InputError, Unreadable
 from tests.engine.classroom.classes import write, zipped
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from autograder.classroom.excerpts import excerpts
-from autograder.classroom.gradebook import Gradebook
+from autograder.classroom.gradebook.database import Gradebook
+from autograder.classroom.reports.excerpts import excerpts
 from autograder.result import ExerciseResult, Result, Verdict
 from tests.engine.classroom.classes import LEAKY, NOTHING, RIGHT, WRONG, rows, stats, write
 

@@ -11,8 +11,8 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from autograder.classroom import entries
-from autograder.classroom.folder import MODULE_CACHE
+from autograder.classroom.gradebook.folder import MODULE_CACHE
+from autograder.classroom.hand_ins import entries
 from autograder.cli.classroom import classroom
 from autograder.errors import GraderFault
 from tests.engine.classroom.classes import (

@@ -3,7 +3,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from autograder.classroom.roster import read_roster
+from autograder.classroom.hand_ins.roster import read_roster
 from autograder.errors import InputError
 
 CLEAN = "id,name\n00123,Muñoz\n00124,Zoë Two\n"

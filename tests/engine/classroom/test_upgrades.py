@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from autograder.classroom.graders import Graders
-from autograder.classroom.same_work import _holds
+from autograder.classroom.grading.graders import Graders
+from autograder.classroom.hand_ins.same_work import _holds
 from autograder.course import key
 from autograder.intake.files import File
 from autograder.result import ExerciseResult, Result
@@ -23,8 +23,8 @@ OLD = Path(__file__).with_name("format-1")
 # Opens the gradebook, and is killed just before its nth SQL statement.
 KILLED = """
 import os, pathlib, signal, sqlite3, sys
-from autograder.classroom.gradebook import open_gradebook
-from autograder.classroom.records import Excusal
+from autograder.classroom.gradebook.database import open_gradebook
+from autograder.classroom.gradebook.records import Excusal
 left, connect = [None] * int(sys.argv[2]), sqlite3.connect
 def traced(*arguments, **options):
     db = connect(*arguments, **options)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from autograder.classroom.roster import Student
+from autograder.classroom.hand_ins.roster import Student
 from autograder.course import Course
 from autograder.errors import InputError
 from autograder.github.api import GitHub

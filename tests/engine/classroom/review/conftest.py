@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from autograder.classroom.gradebook import open_gradebook
-from autograder.classroom.records import Run
-from autograder.classroom.review.app import make_app
-from autograder.classroom.review.store import Store
+from autograder.classroom.gradebook.database import open_gradebook
+from autograder.classroom.gradebook.records import Run
 from autograder.course import Course
+from autograder.review.app import make_app
+from autograder.review.store import Store
 from tests.engine.classroom.classes import WEEK, write
 from tests.engine.classroom.review.marked import PORT, QUESTION, TOKEN, Window, hand_ins
 

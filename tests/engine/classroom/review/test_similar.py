@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
-from autograder.classroom.review.answers import exercise_answers
-from autograder.classroom.review.effects import Effects
-from autograder.classroom.review.similar import Answers, similar_pairs
-from autograder.classroom.review.tokens import letters, tokens
+from autograder.classroom.marking.answers import exercise_answers
+from autograder.classroom.marking.effects import Effects
+from autograder.classroom.marking.similar import Answers, similar_pairs
+from autograder.classroom.marking.tokens import letters, tokens
 from autograder.source.program import Program
 from autograder.source.source import Source
 from benchmarks import copies

@@ -1,0 +1,264 @@
+"""Splitting a folder or an LMS's bulk download into one hand-in for each student."""
+
+import hashlib
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from autograder.classroom.gradebook.people import fold
+from autograder.classroom.hand_ins.labels import (
+    HandIn,
+    Submitter,
+    from_lms,
+    read_gradescope,
+    read_label,
+)
+from autograder.errors import InputError, NoMark, Unreadable
+from autograder.intake.choice import module_name
+from autograder.intake.files import (
+    CODE_SUFFIXES,
+    File,
+    is_archive,
+    is_junk,
+    list_files,
+    list_members,
+)
+from autograder.text import decode, printable
+
+_GRADESCOPE = "submission_metadata.yml"
+_MAX_GRADESCOPE_MB = 500  # it holds the output of every attempt
+
+
+class _Collected(msgspec.Struct):
+    """The submission.json that `github collect` writes."""
+
+    format: int = 0
+    github: str | None = None
+    repository: str = ""
+    commit: str = ""
+    times: dict[str, str] = {}
+    problem: str = ""
+
+
+class Download:
+    def __init__(
+        self,
+        path: Path,
+        modules: Collection[str],
+        ignore: Iterable[Path] = (),
+        ids: Collection[str] = (),
+    ) -> None:
+        self._path = path
+        self._modules = modules
+        self._archive: zipfile.ZipFile | None = None
+        self._entries: dict[str, list[zipfile.ZipInfo]] = defaultdict(list)
+        self._depth = 1
+        names = self._list_folder({p.resolve() for p in ignore}) if path.is_dir() else None
+        names = self._list_zip() if names is None else names
+        if "nbgrader_config.py" in names and "source" in names:
+            raise InputError(f"{path} is an nbgrader course: give its submitted/ folder.")
+        if _is_one_submission(names, modules):
+            raise InputError(
+                f"{path} looks like one submission: use `autograder grade`. A class has a folder "
+                "or a zip for each student."
+            )
+        exported = self._read_gradescope() if _GRADESCOPE in names else {}
+        found: dict[tuple[str, str], HandIn] = {}
+        for part, is_folder in sorted(names.items()):
+            # So that an accent in a folder's name does not depend on this machine's locale.
+            name = decode(part.encode(errors="surrogateescape"))
+            new = read_label(part, name, is_folder, modules, lambda id: fold(id) in ids)
+            if name in exported:
+                new.kind, (new.submitters, new.time) = "gradescope", exported[name]
+            self._read_collected(new)
+            found.setdefault(_person(new, part, is_folder), new).add(new)
+        self.hand_ins = list(found.values())
+        # Students can write a submission.json too, but not in most of the class's folders.
+        self._collected = sum(hand_in.collected for hand_in in self.hand_ins)
+        if 2 * self._collected <= sum(not hand_in.paperwork for hand_in in self.hand_ins):
+            self._collected = 0
+        if all(hand_in.paperwork for hand_in in self.hand_ins):
+            raise InputError(f"{path} holds no submissions.")
+
+    def close(self) -> None:
+        if self._archive:
+            self._archive.close()
+
+    def _list_folder(self, ignore: set[Path]) -> dict[str, bool] | None:
+        """None if all that it holds is an LMS's zip, which then takes its place."""
+        root = self._path.resolve()
+        try:
+            paths = [p for p in root.iterdir() if not is_junk(p.name) and p not in ignore]
+        except OSError as error:
+            raise InputError(f"Cannot read {self._path}: {error.strerror}.") from None
+        if len(paths) == 1 and (paths[0] / _GRADESCOPE).is_file():  # an export, unzipped
+            self._path = paths[0]
+            return self._list_folder(ignore)
+        if len(paths) == 1 and not _from_lms(paths[0].name) and zipfile.is_zipfile(paths[0]):
+            with suppress(zipfile.BadZipFile), zipfile.ZipFile(paths[0]) as archive:
+                members = archive.namelist()
+                if any(_from_lms(n.partition("/")[0]) or n.endswith(_GRADESCOPE) for n in members):
+                    self._path = paths[0]
+                    return None
+        return {path.name: path.is_dir() for path in paths}
+
+    def _list_zip(self) -> dict[str, bool]:
+        if not self._path.exists():
+            raise InputError(f"{self._path} does not exist.")
+        try:
+            self._archive = _open_zip(self._path)
+        except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+            raise InputError(f"{self._path} is neither a folder nor a complete zip.") from None
+        entries = []
+        for entry in self._archive.infolist():
+            parts = PurePosixPath(entry.filename.replace("\\", "/")).parts
+            if parts[:1] in (("..",), ("/",)):
+                raise InputError(f"{self._path} has a path that leads outside it.")
+            if parts and not is_junk(parts[0]):
+                entries.append((parts, entry))
+        tops = {parts[0] for parts, _ in entries}
+        inside = {parts[1] for parts, _ in entries if len(parts) > 1}
+        # Zipping a folder wraps the class in one more folder.
+        wrapped = len(tops) == 1 and inside and not _from_lms(tops.pop())
+        collected = inside & {"timestamp.txt", "submission.json", *self._modules}
+        if wrapped and not collected and not _is_one_submission(inside, self._modules):
+            self._depth = 2
+        names = {}
+        for parts, entry in entries:
+            if len(parts) >= self._depth and not is_junk(name := parts[self._depth - 1]):
+                names[name] = len(parts) > self._depth or entry.is_dir()
+                self._entries[name].append(entry)
+        return names
+
+    def _read_gradescope(self) -> dict[str, tuple[tuple[Submitter, ...], str]]:
+        path, limit = self._path / _GRADESCOPE, _MAX_GRADESCOPE_MB * 2**20
+        try:
+            archive = self._archive
+            with (
+                archive.open(self._entries[_GRADESCOPE][0]) if archive else path.open("rb") as file
+            ):
+                data = file.read(limit + 1)
+            if len(data) > limit:
+                raise ValueError(f"it is over the limit of {_MAX_GRADESCOPE_MB} MB")
+            return read_gradescope(decode(data))
+        except (ValueError, OSError, zipfile.BadZipFile, zlib.error) as error:
+            raise InputError(f"Cannot read {path} ({error}). Export it again.") from None
+
+    def _read_collected(self, hand_in: HandIn) -> None:
+        with suppress(msgspec.DecodeError, RecursionError):
+            record = msgspec.json.decode(self._record(hand_in, "submission.json"), type=_Collected)
+            hand_in.github, hand_in.module_times = record.github or "", record.times
+            hand_in.problem = record.problem if record.format else ""
+            has_commit = record.format and record.repository and record.commit
+            hand_in.collected = bool(has_commit or hand_in.problem)
+
+    def files(self, hand_in: HandIn) -> list[File]:
+        """Return its files, under the names that the student gave them. Raises a `NoMark`.
+
+        A file in a later attempt replaces an earlier one of the same name or module.
+        """
+        files: list[File] = []
+        latest: dict[str, float] = {}
+        for part in sorted(hand_in.parts, key=lambda part: -hand_in.attempts.get(part, 0)):
+            attempt = hand_in.attempts.get(part, 0)
+            for file in self._files_of(part, hand_in.parts[part]):
+                is_code = hand_in.attempts and file.path.suffix.lower() in CODE_SUFFIXES
+                name = (is_code and module_name(file.path, self._modules)) or file.path.name
+                if latest.setdefault(name, attempt) == attempt:
+                    files.append(file)
+        return files
+
+    def _files_of(self, part: str, own_name: str) -> Iterator[File]:
+        path = self._path / part
+        if self._archive:
+            listed, skip = list_members(self._archive, self._entries[part]), self._depth
+        elif path.is_symlink():
+            raise Unreadable(f"{part} is a link, and links are not followed.")
+        else:
+            listed, skip = list_files(path), path.is_file() and not is_archive(part)
+        for file in listed:
+            rest = file.path.parts[skip:]
+            name = PurePosixPath(own_name, *rest) if own_name or rest else PurePosixPath(part)
+            yield File(name, file.read)
+
+    def digest(self, hand_in: HandIn) -> str:
+        """Return a digest of its code as it came, which no change to the engine can alter."""
+        digests = []
+        with suppress(NoMark):
+            for file in self.files(hand_in):
+                if file.path.name.lower().removesuffix(".txt").endswith(CODE_SUFFIXES):
+                    digests.append(hashlib.sha256(file.read()).digest())
+        return hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:32]
+
+    def times(self, hand_in: HandIn, files: dict[str, str]) -> dict[str, dict[str, str]]:
+        """Return when the work was handed in, by source, with the most trusted first.
+
+        Each source has one time under "", or else one for each module.
+        """
+        stamps = {"": self._record(hand_in, "timestamp.txt")}
+        for module, file in {} if stamps[""] else files.items():
+            folder = file.partition("/")[0]
+            if folder in self._modules or self._path.resolve().stem == "submitted":
+                stamps[module] = self._record(hand_in, folder, "timestamp.txt")
+        pushed = {module: time for module, time in hand_in.module_times.items() if module in files}
+        sources = {"the download": {"": hand_in.time}, "timestamp.txt": stamps}
+        if pushed and hand_in.collected and self._collected:
+            # Its timestamp.txt is the last push to any module, so it is expected to be later.
+            sources = {"GitHub": pushed} | (sources if self._collected == 1 else {})
+        else:
+            sources["submission.json"] = pushed
+        tidy = {
+            source: {
+                key: printable(time.strip(), 80) for key, time in times.items() if time.strip()
+            }
+            for source, times in sources.items()
+        }
+        return {source: times for source, times in tidy.items() if times}
+
+    def _record(self, hand_in: HandIn, *path: str) -> str:
+        """Read a collector's file. In an LMS's folder or a zip, it could be the student's."""
+        if hand_in.kind != "plain":
+            return ""
+        part = next(iter(hand_in.parts))
+        with suppress(OSError, Unreadable):
+            if self._archive:
+                wanted = (part, *path)
+                entries = self._entries[part]
+                named = [e for e in entries if Path(e.filename).parts[self._depth - 1 :] == wanted]
+                return "".join(decode(f.read()) for f in list_members(self._archive, named[:1]))
+            file = self._path.joinpath(part, *path)
+            if file.is_file() and not file.is_symlink():
+                with file.open("rb") as stream:
+                    return decode(stream.read(10_000))
+        return ""
+
+
+def _open_zip(path: Path) -> zipfile.ZipFile:
+    """Many programs write names as UTF-8 without saying so."""
+    try:
+        return zipfile.ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(path)
+
+
+def _person(hand_in: HandIn, name: str, is_folder: bool) -> tuple[str, str]:
+    """One person's loose files go together. Each folder or zip is a hand-in of its own."""
+    if hand_in.kind != "plain":
+        return hand_in.kind, hand_in.label
+    return ("whole", name) if is_folder or not hand_in.parts[name] else ("loose", hand_in.id)
+
+
+def _from_lms(name: str) -> bool:
+    return from_lms(name, name) is not None
+
+
+def _is_one_submission(names: Iterable[str], modules: Collection[str]) -> bool:
+    own = {"exercises", *(module + suffix for module in modules for suffix in (".py", ".ipynb"))}
+    names = set(names)
+    folders = [name for name in names - own if "." not in name or is_archive(name)]
+    return "exercises" in names or bool(names & own) and not folders

@@ -1,0 +1,141 @@
+"""Making each student's entry in a run: whose the work is, what it holds, and when it came."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC
+
+from msgspec.structs import replace
+
+from autograder.classroom.gradebook.records import Entry, Run
+from autograder.classroom.hand_ins.download import Download
+from autograder.classroom.hand_ins.matching import Match
+from autograder.classroom.hand_ins.times import read_time
+from autograder.classroom.marking.answers import Cutter
+from autograder.course import Course, Exercise
+from autograder.course.key import tools
+from autograder.errors import NoMark
+from autograder.intake.reader import assemble
+from autograder.source.source import Submission
+from autograder.text import printable
+
+_DRAFT = "Moodle has it as a draft that was never submitted. It is marked like any other."
+
+
+def new_entry(match: Match) -> Entry:
+    """Return what is known of a student without opening their files."""
+    student, hand_in = match.student, match.hand_in
+    notes = [match.note, _DRAFT if student.draft and hand_in else ""]
+    entry = Entry(
+        id=printable(student.id),
+        name=printable(student.name),
+        status=match.problem or "graded",
+        notes=tuple(printable(note) for note in notes if note),
+        aliases=() if match.problem == "unmatched" else _aliases(match),
+        canvas_id=student.canvas_id,
+        cells=student.cells,
+        team=printable(match.team),
+        group=printable(student.group),
+        due=printable(student.due, 80),
+        participant=student.participant,
+    )
+    if hand_in is None:
+        return entry
+    # The number in a group's label is one member's at best.
+    number = hand_in.id if not match.problem and not match.team and hand_in.id.isdigit() else ""
+    return replace(
+        entry,
+        canvas_id=student.canvas_id or (number if hand_in.kind == "canvas" else ""),
+        participant=student.participant or (number if hand_in.kind == "moodle" else ""),
+        label=printable(hand_in.label),
+        hand_in_id=printable(hand_in.id) if hand_in.id != student.id else "",
+        canvas_file=hand_in.canvas_file,
+        moodle_folder=hand_in.moodle_folder,
+        late_in_canvas=hand_in.marked_late,
+        engine=tools()["autograder"],
+    )
+
+
+def read_entry(
+    course: Course, exercises: Sequence[Exercise], download: Download, match: Match, cutter: Cutter
+) -> tuple[Entry, Submission | None]:
+    """Return a student's entry, and their code unless there is none to grade."""
+    entry, hand_in = new_entry(match), match.hand_in
+    if hand_in is None:
+        return entry, None
+    entry = replace(entry, files=download.digest(hand_in))
+    if hand_in.problem:
+        note = printable(f"The latest work was not collected from GitHub. {hand_in.problem}", 600)
+        entry = replace(entry, notes=(note, *entry.notes))
+    # Work that may exist is never counted as missing.
+    problem = match.problem or ("unreadable" if hand_in.problem else None)
+    graded = {exercise.module for exercise in exercises}
+    try:
+        submission = assemble(handed_in := download.files(hand_in), course, graded)
+    except NoMark as held:
+        notes = entry.notes if hand_in.problem else (printable(str(held)), *entry.notes)
+        return replace(entry, status=problem or held.state, notes=notes), None
+    files = {name: source.file for name, source in submission.sources.items()}
+    if not (modules := sorted(graded & files.keys())):
+        note = f"It holds nothing for this assignment, only {', '.join(files.values())}."
+        return replace(entry, status=problem or "missing", notes=(note, *entry.notes)), None
+    sources = download.times(hand_in, {module: files[module] for module in modules})
+    if match.student.submitted:
+        sources = {"the roster": {"": printable(match.student.submitted, 80)}} | sources
+    entry = replace(entry, answers=cutter.keep(submission, handed_in))
+    return _with_times(entry, sources), submission
+
+
+def _with_times(entry: Entry, sources: dict[str, dict[str, str]]) -> Entry:
+    if not sources:
+        return entry
+    best = next(iter(sources))
+    if list(sources) == ["timestamp.txt", "submission.json"]:
+        # Either could be the student's own, and nobody forges a later time.
+        best = max(sources, key=lambda source: max(map(_moment, sources[source].values())))
+    others = {s: max(times.values(), key=_moment) for s, times in sources.items() if s != best}
+    return replace(entry, times=sources[best], other_times=others)
+
+
+def _moment(text: str) -> float:
+    with suppress(ValueError):
+        return read_time(text, UTC).timestamp()
+    return 0
+
+
+def _aliases(match: Match) -> tuple[str, ...]:
+    student, hand_in = match.student, match.hand_in
+    names = {*student.aliases, student.participant, student.github}
+    if hand_in and not match.team:
+        names |= {hand_in.id, hand_in.label}
+    return tuple(sorted(map(printable, names - {"", student.id})))
+
+
+def with_marking_of(entry: Entry, old: Entry) -> Entry:
+    """Return today's entry with the result and the time of an earlier one."""
+    return replace(
+        entry,
+        work=old.work,
+        result=old.result,
+        answers=entry.answers or old.answers,
+        engine=old.engine,
+        times=old.times,
+        marked_late=old.marked_late,
+        late_in_canvas=old.late_in_canvas,
+    )
+
+
+def with_faults(run: Run, faults: dict[str, str], earlier: Run | None) -> Run:
+    """Where the grader failed, let an earlier mark stand; otherwise there is none."""
+    before = {e.id: e for e in earlier.entries} if earlier and earlier.points == run.points else {}
+    entries = []
+    for entry in run.entries:
+        if entry.result and entry.result in faults:
+            old = before.get(entry.id, Entry(entry.id))
+            stands = " The earlier mark stands." if old.result else ""
+            notes = (*entry.notes, f"The grader failed on it.{stands} {faults[entry.result]}")
+            status = "fault" if entry.status == "graded" else entry.status
+            entry = replace(
+                with_marking_of(entry, old), status=status, notes=notes, files=old.files
+            )
+        entries.append(entry)
+    return replace(run, entries=entries)

@@ -1,0 +1,125 @@
+"""Each student's feedback, in the zips that Canvas and Moodle take back in one upload."""
+
+import io
+import json
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from autograder.classroom.gradebook.database import Gradebook
+from autograder.classroom.gradebook.folder import replacing
+from autograder.classroom.gradebook.records import Entry
+from autograder.classroom.hand_ins.labels import moodle_folder
+from autograder.classroom.marks.sheet import ByHand, Lateness, Mark, Sheet
+from autograder.classroom.reports.pages import page_name, render_student, stamp_of
+
+# By name in the zip: the mark that a file shows, and what makes the file.
+Files = dict[str, tuple[Mark, Callable[[], bytes]]]
+
+
+def write_feedback_zips(sheet: Sheet, book: Gradebook, folder: Path) -> None:
+    # Work that is still to be marked, or whose owner is in doubt, has no feedback yet.
+    ready = [mark for mark in sheet.marks if mark.counts or (mark.reason and mark.entry.label)]
+    marks = [] if sheet.partial else ready
+    _write(folder / "canvas-feedback.zip", sheet, _for_canvas(sheet, book, marks))
+    _write(folder / "moodle-feedback.zip", sheet, _for_moodle(sheet, book, marks, folder))
+
+
+def _for_canvas(sheet: Sheet, book: Gradebook, marks: list[Mark]) -> Files:
+    """Canvas goes by the ids in the name of a file that was handed in."""
+    return {
+        name: (mark, partial(_as_file, name, sheet, mark, book))
+        for name, mark in _by_hand_in(marks, lambda entry: entry.canvas_file).items()
+    }
+
+
+def _for_moodle(sheet: Sheet, book: Gradebook, marks: list[Mark], folder: Path) -> Files:
+    """Moodle reads a folder's number as a participant's or, in group work, as a group's.
+
+    Only a worksheet with no groups shows which it is. Otherwise the download's own folders are
+    used, since another number could send the page to another group.
+    """
+    listed = [m for m in marks if "Identifier" in m.entry.cells and "Group" not in m.entry.cells]
+    if listed:
+        ending = "_" if any(m.entry.moodle_folder.endswith("_") for m in marks) else ""
+        shown = {moodle_folder(m.entry.name, m.entry.participant, ending): m for m in listed}
+    else:
+        shown = _by_hand_in(marks, lambda entry: entry.moodle_folder)
+
+    def page(mark: Mark) -> bytes:
+        if mark.status == "shared":
+            return _as_file("feedback.html", sheet, mark, book)
+        return (folder / "feedback" / page_name(mark.entry.id)).read_bytes()
+
+    return {f"{name}/feedback.html": (mark, partial(page, mark)) for name, mark in shown.items()}
+
+
+def _by_hand_in(marks: list[Mark], name_of: Callable[[Entry], str]) -> dict[str, Mark]:
+    """Return what to show for each hand-in, by the name that the LMS knows it by."""
+    owners: dict[str, list[Mark]] = defaultdict(list)
+    for mark in marks:
+        owners[name_of(mark.entry)].append(mark)
+    owners.pop("", None)
+    return {name: _shared_by(members) for name, members in owners.items()}
+
+
+def _shared_by(members: list[Mark]) -> Mark:
+    """An LMS sends a file to all of a group, so it may show nothing that is one member's alone."""
+    mark, entry = members[0], members[0].entry
+    if not (group := entry.team or entry.cells.get("Group")):
+        return mark
+    same = all(member.by_hand == mark.by_hand for member in members)
+    return Mark(
+        entry=Entry("", group, work=entry.work, result=entry.result, engine=entry.engine),
+        status="shared",
+        by_hand=replace(mark.by_hand, notes=()) if same else ByHand(),
+        late=Lateness(),
+        reason=mark.reason,
+    )
+
+
+def _as_file(name: str, sheet: Sheet, mark: Mark, book: Gradebook) -> bytes:
+    """Canvas shows it under the name of the file handed in, so it must open as that kind."""
+    suffix = Path(name).suffix.lower()
+    if suffix in (".zip", ".html"):
+        page = f"<!doctype html>\n{render_student('student.html', sheet, mark, book)}"
+        data = page.encode(errors="backslashreplace")
+        if suffix == ".html":
+            return data
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+            archive.writestr(_member("feedback.html"), data)
+        return buffer.getvalue()
+    text = render_student("feedback.txt", sheet, mark, book)
+    if suffix == ".ipynb":
+        cell = {"cell_type": "raw", "metadata": {}, "source": text}
+        text = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    elif suffix == ".py":
+        text = "".join(f"# {line}".rstrip() + "\n" for line in text.splitlines())
+    return text.encode(errors="backslashreplace")
+
+
+def _write(path: Path, sheet: Sheet, files: Files) -> None:
+    """A zip's comment is a digest of all that it shows, so an unchanged one is not made again."""
+    if not files:
+        path.unlink(missing_ok=True)
+        return
+    stamp = stamp_of(sheet, {name: mark for name, (mark, _) in files.items()}).encode()
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if archive.comment == stamp:
+            return
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.comment = stamp
+        for name, (_, make) in files.items():
+            archive.writestr(_member(name), make())
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    """It has no date, so that the same feedback makes the same zip."""
+    member = zipfile.ZipInfo(name)
+    member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+    return member

@@ -1,0 +1,137 @@
+"""Writing marks into nbgrader's gradebook.db. People's own marks there are left alone."""
+
+import os
+import sysconfig
+import warnings
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import UTC
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.course import Course
+from autograder.errors import GraderFault, InputError
+
+if TYPE_CHECKING:
+    from autograder.classroom.marks.sheet import Mark, Sheet
+
+# The manual scores that we set, kept in nbgrader's own file, to tell them from a person's.
+_OURS = "autograder_manual_score"
+
+
+def check_nbgrader(path: Path) -> None:
+    if find_spec("nbgrader") is None:
+        raise InputError("--nbgrader needs nbgrader: install this package's `nbgrader` extra.")
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"--nbgrader names a course's gradebook.db, which {path} cannot be.")
+    if path.exists():
+        with path.open("rb") as file:
+            if file.read(15) not in (b"", b"SQLite format 3"):
+                raise InputError(f"--nbgrader names a course's gradebook.db, which {path} is not.")
+
+
+def write_nbgrader(
+    sheet: "Sheet", course: Course, path: Path, once_marked: Collection[str]
+) -> None:
+    """Write each module as an assignment, which holds one notebook of the same name.
+
+    `nbgrader autograde` replaces automatic scores and late penalties, so each mark also goes in as
+    a manual score, after its penalty. Those who were `once_marked` by us, and have no mark now,
+    lose it there too.
+    """
+    from nbgrader.api import Gradebook, InvalidEntry
+    from sqlalchemy.exc import SAWarning, SQLAlchemyError
+
+    # nbgrader runs `alembic` to make a database, and this environment need not be activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    if not path.exists():
+        path.touch(mode=0o600)
+    # By module: the name of each exercise's or question's cell, by its id.
+    modules: dict[str, dict[str, str]] = defaultdict(dict)
+    for id in sheet.points.keys() & course.exercises.keys():
+        modules[course.exercises[id].module][id] = course.exercises[id].cell
+    for question in sheet.questions:
+        module, _, name = question.id.partition(".")
+        modules[module][question.id] = name
+    try:
+        with (
+            warnings.catch_warnings(action="ignore", category=SAWarning),  # about nbgrader's tables
+            Gradebook(f"sqlite:///{path.resolve()}") as book,
+        ):
+            for module, cells in modules.items():
+                book.update_or_create_assignment(module)
+                book.update_or_create_notebook(module, module)
+                for id, name in cells.items():
+                    cell = {"max_score": sheet.all_points[id], "cell_type": "code"}
+                    book.update_or_create_grade_cell(name, module, module, **cell)
+            for mark in sheet.marks:
+                for module, cells in modules.items():
+                    if mark.counts:
+                        _write_module(book, sheet, mark, module, cells)
+                    elif mark.entry.id in once_marked:
+                        _clear_module(book, mark.entry.id, module, cells.values())
+            book.db.commit()
+    except (SQLAlchemyError, InvalidEntry) as error:
+        raise GraderFault(f"Cannot write marks into {path}: {error}") from None
+
+
+def _write_module(
+    book: Any, sheet: "Sheet", mark: "Mark", module: str, cells: dict[str, str]
+) -> None:
+    from nbgrader.api import Grade, SubmittedNotebook
+
+    scores = dict(zip(sheet.points, mark.scores)) | mark.by_hand.scores
+    kept = 1 - mark.late.share_lost
+    # A whole mark has no cell of its own, so they all share it.
+    if "" in mark.overrides or mark.adjustment:
+        share, kept = (mark.score or 0) / (sheet.max_score or 1), 1
+        scores = {id: points * share for id, points in sheet.all_points.items()}
+    book.update_or_create_student(mark.entry.id)
+    submission = book.update_or_create_submission(module, mark.entry.id)
+    if time := mark.late.module_times.get(module) or mark.late.module_times.get(""):
+        submission.timestamp = time.astimezone(UTC).replace(tzinfo=None)
+    # nbgrader does not add a notebook or a cell to a submission that is older than it.
+    source = book.find_notebook(module, module)
+    notebook = next((n for n in submission.notebooks if n.notebook is source), None)
+    if notebook is None:
+        book.db.add(notebook := SubmittedNotebook(notebook=source, assignment=submission))
+    grades = {grade.name: grade for grade in notebook.grades}
+    by_a_person = 0.0
+    for id, name in cells.items():
+        if (grade := grades.get(name)) is None:
+            cell = book.find_grade_cell(name, module, module)
+            book.db.add(grade := Grade(cell_id=cell.id, notebook=notebook))
+        grade.auto_score = scores[id]
+        grade.needs_manual_grade = False
+        if not _set_manual_score(book, grade, round(scores[id] * kept, 6)):
+            by_a_person += grade.auto_score
+    # With no deadline of ours, a penalty that nbgrader applied stays.
+    if mark.late.due:
+        notebook.late_submission_penalty = by_a_person * (1 - kept)
+
+
+def _clear_module(book: Any, student: str, module: str, cells: Collection[str]) -> None:
+    from nbgrader.api import MissingEntry
+
+    with suppress(MissingEntry):
+        notebook = book.find_submission_notebook(module, module, student)
+        notebook.late_submission_penalty = None
+        for grade in notebook.grades:
+            if grade.name in cells:
+                grade.auto_score, grade.needs_manual_grade = None, True
+                _set_manual_score(book, grade, None)
+
+
+def _set_manual_score(book: Any, grade: Any, score: float | None) -> bool:
+    """Set it, unless a person has. Return whether it was set."""
+    book.db.flush()  # a new grade has no id until then
+    run = book.db.connection().exec_driver_sql
+    run(f"CREATE TABLE IF NOT EXISTS {_OURS} (grade TEXT PRIMARY KEY, score REAL)")
+    ours = run(f"SELECT score FROM {_OURS} WHERE grade = ?", (grade.id,)).scalar()
+    if grade.manual_score not in (None, ours):
+        return False
+    grade.manual_score = score
+    run(f"INSERT OR REPLACE INTO {_OURS} VALUES (?, ?)", (grade.id, score))
+    return True

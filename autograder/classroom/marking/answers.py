@@ -1,0 +1,191 @@
+"""Cutting a hand-in into its answers, one for each exercise and question, and storing them."""
+
+import ast
+import inspect
+import re
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
+
+import msgspec
+
+from autograder.classroom.gradebook.database import Gradebook
+from autograder.classroom.marking import documents
+from autograder.classroom.marking.effects import Effects
+from autograder.classroom.marking.parts import Answer, Part, squeezed, version
+from autograder.classroom.marking.tokens import letters, tokens
+from autograder.course import Course, Exercise
+from autograder.course.key import digest
+from autograder.course.modules import Question
+from autograder.course.stubs import make_stub
+from autograder.intake.files import File
+from autograder.source.blocks import split
+from autograder.source.program import Imported, Program
+from autograder.source.source import Source, Submission
+from autograder.text import decode
+
+# A line that goes on with the statement above it.
+_INSIDE = re.compile(r"\s|$|[)\]}]")
+_QUOTED = re.compile(r"""\w+ *= *[rR]?("{3}|'{3}|"|')((?:(?!\1).)*)\1""", re.DOTALL)
+
+
+class Cutter:
+    """Stores the answers of each hand-in, unless the gradebook has them already."""
+
+    def __init__(self, course: Course, exercises: Sequence[Exercise], book: Gradebook) -> None:
+        self._course, self._exercises, self._book = course, exercises, book
+        modules = dict.fromkeys(exercise.module for exercise in exercises)
+        self._questions = {m: found for m in modules if (found := course.modules[m].questions)}
+        self._stubs = {module: stub(course, module) for module in modules}
+        self._context = digest([version(), exercises, self._questions, self._stubs])
+
+    def keep(self, submission: Submission, files: list[File]) -> str:
+        """Return the key under which the answers are stored."""
+        asked = [name for questions in self._questions.values() for name in questions]
+        handed_in = documents.read(files, submission, asked, self._book.folder) if asked else []
+        key = digest([self._context, submission, handed_in])
+        if self._book.kept(key) is None:
+            program = Program(submission.sources, self._course.modules)
+            answers = exercise_answers(program, self._exercises, self._course)
+            for module, questions in self._questions.items():
+                for name, question in questions.items():
+                    answer = self._answer(program, module, name, question, handed_in)
+                    answers[f"{module}.{name}"] = answer
+            self._book.keep(key, msgspec.json.encode(answers).decode())
+        return key
+
+    def _answer(
+        self,
+        program: Program,
+        module: str,
+        name: str,
+        question: Question,
+        handed_in: list[documents.Document],
+    ) -> Answer:
+        source = program.sources.get(module)
+        own = [d for d in handed_in if not d.notebook or (source and d.notebook == source.file)]
+        parts = written(program, self._stubs[module], module, [name])
+        parts += [document.part for document in own if document.answers(name, question.code)]
+        parts += _named(program, module, question.code)
+        if any(part.text.strip() or part.attachment for part in parts):
+            return Answer.of(parts)
+        # The student may have answered anywhere, so the marker must see everything.
+        parts = [document.part for document in own]
+        parts += [Part(source.text.rstrip(), source.file, 1)] if source else []
+        return Answer.of(parts, whole=True)
+
+
+def stub(course: Course, module: str) -> Source:
+    """Return the stub as students got it, since the one in exercises/ may be filled in."""
+    return Source(module, make_stub(decode(course.solution(module).read_bytes())))
+
+
+def written(program: Program, given: Source, module: str, names: Sequence[str]) -> list[Part]:
+    """Return the student's definitions of these names, except those that are still as `given`."""
+    blank = {squeezed(part.text) for part in _named(Program({module: given}), module, names)}
+    return [part for part in _named(program, module, names) if squeezed(part.text) not in blank]
+
+
+def stub_letters(course: Course, ids: Collection[str]) -> dict[str, str]:
+    """Return, for each of these exercises, all the code that its module's stub gives."""
+    exercises = [exercise for exercise in course.exercises.values() if exercise.id in ids]
+    given = {}
+    for module in {exercise.module for exercise in exercises}:
+        source = stub(course, module)
+        fixed = fixed_names(Program({module: source}), module, course)
+        statements = split(source.text).statements
+        given[module] = "".join(letters(tokens(Effects(s), fixed)) for s in statements)
+    return {exercise.id: given[exercise.module] for exercise in exercises}
+
+
+def exercise_answers(
+    program: Program, exercises: Sequence[Exercise], course: Course
+) -> dict[str, Answer]:
+    """Return the code of each exercise that is defined, with the helpers that it uses."""
+    answers = {}
+    counted: set[ast.stmt] = set()
+    fixed, effects = cache(lambda module: fixed_names(program, module, course)), cache(Effects)
+    for exercise in filter(program.defines, exercises):
+        found, run = _statements(program, exercise, course, effects), []
+        for statement, module in found.items() if program.started(exercise) else ():
+            if statement not in counted:  # a helper of several exercises is compared only once
+                counted.add(statement)
+                run += tokens(effects(statement), fixed(module))
+        parts = [_code(program.sources[module], statement) for statement, module in found.items()]
+        answers[exercise.id] = Answer.of(parts, letters(run))
+    return answers
+
+
+def fixed_names(program: Program, module: str, course: Course) -> set[str]:
+    """Return the names in a module that a copier cannot change: imports and exercises."""
+    bound = program.names(module).bound
+    asked = course.modules[module].exercises if module in course.modules else ()
+    imports = {name for name in bound if isinstance(bound[name][-1], Imported)}
+    return imports | {exercise.definition for exercise in asked}
+
+
+def _statements(
+    program: Program, exercise: Exercise, course: Course, effects: Callable[[ast.stmt], Effects]
+) -> dict[ast.stmt, str]:
+    """Return the exercise's definition, then its helpers but no other exercise, with the module."""
+    found: dict[ast.stmt, str] = {}
+    asked = {(other.module, other.definition) for other in course.exercises.values()}
+    pending, own = deque([(exercise.module, exercise.definition)]), True
+    seen = set(pending)
+    while pending:
+        module, name = pending.popleft()
+        names, used = program.names(module), []
+        for binding in names.bound.get(name) or [star.then(name) for star in names.starred]:
+            if isinstance(binding, Imported):
+                used += _imported(program, binding)
+                continue
+            body = binding.body if own and isinstance(binding, ast.ClassDef) else []
+            members = [s for s in body if getattr(s, "name", None) in exercise.members]
+            for statement in members or [binding]:
+                found[statement] = module
+                used += [(module, read) for read in effects(statement).reads]
+        for other in used:
+            if other not in seen and other not in asked:
+                seen.add(other)
+                pending.append(other)
+        own = False
+    return found
+
+
+def _imported(program: Program, target: Imported) -> list[tuple[str, str]]:
+    """Return the student's own definitions that an import gives: one, or a whole file's."""
+    whole, (*module, name) = ".".join(target.path), target.path or ("",)
+    if target.own and whole in program.sources:
+        return [(whole, name) for name in program.names(whole).bound]
+    return [(".".join(module), name)] if target.own else []
+
+
+def _bindings(program: Program, module: str, name: str) -> list[ast.stmt]:
+    return [s for s in program.names(module).bound.get(name, []) if isinstance(s, ast.stmt)]
+
+
+def _named(program: Program, module: str, names: Sequence[str]) -> Iterator[Part]:
+    """Yield these top-level definitions: a string as prose, and anything else as code."""
+    for name in names:
+        for statement in _bindings(program, module, name):
+            part = _code(program.sources[module], statement)
+            match statement:
+                case ast.Assign(value=ast.Constant(str())):
+                    # As typed, since Python would read the \b of \beta as a backspace.
+                    quoted = _QUOTED.fullmatch(part.text.strip())
+                    yield Part(inspect.cleandoc(quoted[2])) if quoted else part
+                case _:
+                    yield part
+
+
+def _code(source: Source, statement: ast.stmt) -> Part:
+    """Return a statement's lines. The indents settle where it ends, in case it did not parse."""
+    lines = source.text.split("\n")
+    start = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])]) - 1
+    start, stop = min(start, len(lines) - 1), statement.end_lineno or start + 1
+    if not statement.col_offset:
+        while start and _INSIDE.match(lines[start]):
+            start -= 1
+        while stop < len(lines) and _INSIDE.match(lines[stop]):
+            stop += 1
+    return Part("\n".join(lines[start:stop]).rstrip(), source.file, start + 1)

@@ -1,0 +1,247 @@
+"""Deriving marks from stored results, the instructor's decisions and today's settings.
+
+A mark is composed in this order:
+
+1. Each exercise has its override, or else the better of its automatic and its group mark.
+2. The questions marked by hand are added. While one is unmarked, there is no mark.
+3. The late penalty is taken off, and then any adjustment is made.
+4. An override of the whole mark takes the place of all that.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from autograder.classroom.gradebook.database import Gradebook, Held
+from autograder.classroom.gradebook.in_force import Decisions, in_force, modules_of
+from autograder.classroom.gradebook.people import Roll, fold
+from autograder.classroom.gradebook.records import Adjustment, Entry, Excusal, Override, Run
+from autograder.classroom.hand_ins.same_work import is_for_this_work
+from autograder.classroom.lms.formats import canvas_columns
+from autograder.classroom.marking.scores import find_marking
+from autograder.classroom.marks.lateness import charge, find_lateness
+from autograder.classroom.marks.sheet import PLACES, ByHand, Final, Lateness, Mark, Sheet, number
+from autograder.classroom.reports.excerpts import parameters
+from autograder.course import Course
+from autograder.course.assignments import Assignment
+from autograder.errors import InputError
+
+_OWN_FAULT = ("missing", "unreadable", "incomplete")
+
+
+def find_assignment(course: Course, name: str) -> Assignment:
+    """With no name, return an assignment of every released module, with no deadline."""
+    known = course.settings.assignments
+    if name and name not in known:
+        raise InputError(
+            f"There is no assignment named {name!r}: add [tool.autograder.assignments.{name}] to "
+            f"pyproject.toml. It has: {', '.join(known) or 'none'}."
+        )
+    return known[name] if name else Assignment()
+
+
+def by_deadline(course: Course) -> list[str]:
+    """Return the names of the assignments, with those that have no deadline last."""
+    due = {name: assignment.due for name, assignment in course.settings.assignments.items()}
+    return sorted(due, key=lambda name: time.timestamp() if (time := due[name]) else float("inf"))
+
+
+def derive(course: Course, book: Gradebook, run: Run) -> Sheet:
+    """Return the marks of a run as they now stand."""
+    if sheet := final_sheet(book, run.key):
+        return sheet
+    spends = course.settings.term.late_days and run.assignment
+    others = derive_term(course, book, before=run.assignment) if spends else {}
+    return _compose(course, book, run, (s for n, s in others.items() if n != run.assignment))
+
+
+def derive_term(course: Course, book: Gradebook, before: str | None = None) -> dict[str, Sheet]:
+    """Return the marks of each graded assignment. Free late days go to the earliest first."""
+    names = by_deadline(course)
+    sheets = {name: sheet for name in names if (sheet := final_sheet(book, name))}
+    for name in names:
+        if name == before:
+            break
+        if name not in sheets and (run := book.latest(Run, name)):
+            sheets[name] = _compose(course, book, run, sheets.values())
+    return {name: sheets[name] for name in names if name in sheets}
+
+
+def final_sheet(book: Gradebook, key: str) -> Sheet | None:
+    final = book.latest(Final, key)
+    if final is None or (sheet := final.sheet) is None:
+        return None
+    # A stored time keeps only its offset from UTC.
+    if zone := ZoneInfo(sheet.time_zone) if sheet.time_zone else None:
+        sheet.due = sheet.due and sheet.due.astimezone(zone)
+        for late in (mark.late for mark in sheet.marks):
+            late.due = late.due and late.due.astimezone(zone)
+            late.submitted = late.submitted and late.submitted.astimezone(zone)
+    return sheet
+
+
+def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet]) -> Sheet:
+    assignment = find_assignment(course, run.assignment)
+    decisions, unused = in_force(book, run, course.settings.assignments)
+    marking = find_marking(course, book, run)
+    title = assignment.title or run.assignment or course.settings.title
+    sheet = Sheet(
+        course=course.settings.title,
+        title=f"{title}: {', '.join(run.targets)}" if run.narrowed else title,
+        partial=_is_trial(course, book, run),
+        notes=[*run.notes, *unused],
+        points=run.points,
+        arguments=parameters(course, run.points),
+        questions=marking.questions,
+        due=assignment.due,
+        time_zone=assignment.time_zone,
+        marks=[],
+        canvas_points=run.canvas_points,
+        canvas_column=assignment.canvas_column,
+        has_roster=run.has_roster,
+    )
+    points, maximum = sheet.all_points, sheet.max_score
+    headings = next((list(entry.cells) for entry in run.entries if entry.canvas_id), [])
+    columns = canvas_columns(sheet.canvas_column or sheet.title, headings)
+    spent = _free_days_spent(run, others)
+    for entry in run.entries:
+        mark = _automatic(entry, book)
+        mark.by_hand = marking.students.get(entry.id, ByHand())
+        mark.notes += mark.by_hand.notes
+        own = decisions[entry.id]
+        _set_aside_strays(mark, own, run, points)
+        mark.decisions = [
+            f"{row.added[:10]}, {row.record.what} ({row.record.value}): {row.record.reason}"
+            for row in own
+        ]
+        _take_overrides(mark, own, points, maximum)
+        _add_up(mark, sheet)
+        find_lateness(mark, assignment, own)
+        mark.in_lms = entry.cells.get(columns[0] if len(columns) == 1 else "Grade", "").strip()
+        _take_excusal(mark, own)
+        if "" in mark.overrides and not mark.excused:
+            mark.score = mark.overrides[""].score
+        elif not mark.excused:
+            budget = max(0, course.settings.term.late_days - spent[entry.id])
+            charge(mark.late, assignment, 0 if mark.raw == 0 else budget)
+            _finish(mark, own.one(Adjustment), maximum)
+        sheet.marks.append(mark)
+    return sheet
+
+
+def _is_trial(course: Course, book: Gradebook, run: Run) -> bool:
+    """Whether it covers work that belongs to a named assignment, without being that assignment."""
+    if run.assignment:
+        return run.narrowed
+    ids = {fold(entry.id) for entry in run.entries if entry.work}
+    return any(
+        modules_of(other.targets) & modules_of(run.targets)
+        and any(entry.work and fold(entry.id) in ids for entry in other.entries)
+        for other in filter(None, (book.latest(Run, name) for name in course.settings.assignments))
+    )
+
+
+def _free_days_spent(run: Run, others: Iterable[Sheet]) -> Counter[str]:
+    spent: Counter[str] = Counter()
+    for sheet in others:
+        if spenders := [mark for mark in sheet.marks if mark.late.free_days]:
+            pairs = Roll(run).pair(mark.entry for mark in sheet.marks)
+            for mark in spenders:
+                if entry := pairs.get(mark.entry.id):
+                    spent[entry.id] += mark.late.free_days
+    return spent
+
+
+def _automatic(entry: Entry, book: Gradebook) -> Mark:
+    mark = Mark(entry=entry, status=entry.status, notes=list(entry.notes), late=Lateness())
+    result = book.result(entry.result) if entry.result else None
+    if isinstance(result, Held):
+        mark.status = result.state if entry.status == "graded" else entry.status
+        mark.notes.insert(0, result.reason)
+    elif result:
+        mark.scores = tuple(e.score for e in result.exercises)
+        mark.begun = tuple(e.status != "not_started" for e in result.exercises)
+        mark.mistakes = {e.id: e.mistake for e in result.exercises if e.mistake}
+        mark.notes += result.warnings
+    # Other notes are the instructor's, and may name another student.
+    if mark.status in _OWN_FAULT and mark.notes:
+        mark.reason = mark.notes[0]
+    return mark
+
+
+def _set_aside_strays(mark: Mark, own: Decisions, run: Run, points: dict[str, float]) -> None:
+    """Leave out the overrides of exercises that are not graded, and say so unless --only is why."""
+    for row in list(own):
+        if isinstance(row.record, Override) and (id := row.record.exercise) and id not in points:
+            own.remove(row)
+            if not run.narrowed or modules_of([id]) & set(run.targets):
+                mark.notes.append(f"The override of {id} is not applied, since that is not graded.")
+
+
+def _take_excusal(mark: Mark, own: Decisions) -> None:
+    """An EX in Canvas excuses the work, unless the instructor has entered otherwise."""
+    excusal, has_ex = own.one(Excusal), mark.in_lms == "EX"
+    if Excusal in own.withdrawn or not (excusal or has_ex):
+        if has_ex:
+            mark.notes.append("It is no longer excused, but Canvas has EX until it gets a grade.")
+        return
+    mark.status, mark.excused, mark.notes, mark.reason = "excused", True, [], ""
+    if excusal is None or excusal.from_roster:
+        mark.excused_in_lms = True
+        mark.notes.append("Canvas gave it EX. `autograder class excuse --undo` takes that back.")
+    if own.one(Override) or own.one(Adjustment):
+        mark.notes.append("No override or adjustment is applied while it is excused.")
+
+
+def _take_overrides(
+    mark: Mark, decisions: Decisions, points: dict[str, float], maximum: float
+) -> None:
+    for override in decisions.all(Override):
+        target = override.exercise or ""
+        if override.score is None:
+            continue
+        what = f"The override of {target or 'the whole mark'} to {number(override.score)}"
+        most, then = points[target] if target else maximum, round(override.out_of or 0, PLACES)
+        score = round(override.score * most / then, PLACES) if then else override.score
+        if score > most or (target and not mark.scores):
+            mark.notes.append(f"{what} does not fit what was graded, and is not applied.")
+            continue
+        if score != override.score:
+            mark.notes.append(
+                f"{what} of {number(then)} keeps its share, as {number(score)} of {number(most)}."
+            )
+        mark.overrides[target] = replace(override, score=score)
+        if not is_for_this_work(override, mark.entry):
+            mark.notes.append(f"{what} still applies, but the submission has changed since.")
+
+
+def _add_up(mark: Mark, sheet: Sheet) -> None:
+    if not mark.scores:
+        return
+    chosen = {id: override.score or 0.0 for id, override in mark.overrides.items()}
+    mark.scores = tuple(
+        chosen.get(id, max(score, min(points, mark.by_hand.raised.get(id, 0.0))))
+        for (id, points), score in zip(sheet.points.items(), mark.scores)
+    )
+    given = mark.by_hand.scores | chosen
+    answers = {q.id: round(given[q.id], PLACES) for q in sheet.questions if q.id in given}
+    mark.by_hand = replace(mark.by_hand, scores=answers)
+    if len(answers) == len(sheet.questions):
+        mark.raw = round(sum(mark.scores) + sum(answers.values()), PLACES)
+    elif mark.status == "graded" and "" not in mark.overrides:
+        mark.status = "unmarked"
+        mark.notes.append("It has no mark until its questions are marked in `class review`.")
+
+
+def _finish(mark: Mark, adjustment: Adjustment | None, maximum: float) -> None:
+    if mark.raw is None:
+        if adjustment and not mark.scores:
+            mark.notes.append("The adjustment is not applied, since there is no mark to adjust.")
+        return
+    mark.penalty = round(mark.raw * mark.late.share_lost, PLACES)
+    before = round(mark.raw - mark.penalty, PLACES)
+    wanted = before + (adjustment.points or 0.0 if adjustment else 0.0)
+    mark.score = round(max(0.0, min(maximum, wanted)), PLACES) if adjustment else before
+    mark.adjustment = round(mark.score - before, PLACES)

@@ -1,0 +1,112 @@
+"""Listing the marks that moved since the last report, each with its cause."""
+
+from msgspec.structs import replace
+
+from autograder.classroom.gradebook.database import Gradebook
+from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.records import Basis, Reported, Run
+from autograder.classroom.hand_ins.same_work import identity
+from autograder.classroom.marks.derive import derive
+from autograder.classroom.marks.sheet import Mark, Sheet, count, number
+from autograder.course import Course
+from autograder.result import Result
+
+_NAMED = 4
+
+
+def basis_of(mark: Mark) -> Basis:
+    entry, late, by_hand = mark.entry, mark.late, mark.by_hand
+    lateness = f"{count(late.days, 'day')} late, {number(100 * late.share_lost)}% off"
+    decided = [f"{id or 'mark'} set to {number(o.score)}" for id, o in mark.overrides.items()]
+    decided += [f"adjusted by {mark.adjustment:+g}"] if mark.adjustment else []
+    return Basis(
+        status=mark.status,
+        work=identity(entry),
+        result=entry.result,
+        engine=entry.engine,
+        lateness=lateness if late.days else "",
+        decisions=", ".join(sorted(decided)),
+        by_hand=" ".join(map(number, [*by_hand.scores.values(), *by_hand.raised.values()])),
+    )
+
+
+def list_moved(course: Course, book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
+    """Return a line for each mark that moved, or None if this is the first report."""
+    if (before := book.latest(Reported, run.key)) is None:
+        return None
+    roll, now = Roll(run), {mark.entry.id: mark for mark in sheet.marks}
+    # An id may have changed, but never into one that the last report had too.
+    owners = {id: roll.owner(id) or id for id in before.scores}
+    ids = {id: new if new not in before.scores else id for id, new in owners.items()}
+    scores = {ids[id]: score for id, score in before.scores.items()}
+    bases = before.bases or _old_bases(course, book, run)
+    bases = {ids.get(id, id): basis for id, basis in bases.items()}
+    lines = []
+    for id in now | scores:
+        mark = now.get(id)
+        was, score = scores.get(id), mark.score if mark else None
+        if was == score:
+            continue
+        if mark is None:
+            why = "no longer in the class"
+        elif id in bases:
+            why = "; ".join(_causes(book, bases[id], basis_of(mark), before, run, sheet))
+        else:
+            why = "new in the class"
+        change = f"{number(was) or 'no mark'} -> {number(score) or 'no mark'}"
+        lines.append(f"{id}: {change} ({why or 'the settings changed'})")
+    return lines
+
+
+def _old_bases(course: Course, book: Gradebook, run: Run) -> dict[str, Basis]:
+    """A report of format 1 has none, so work them out from the last run of that format."""
+    old = next((row.record for row in book.log(Run, run.key) if not row.record.tools), run)
+    # The decisions of that time are not known, so today's are named as a cause.
+    marks = derive(course, book, old).marks
+    return {mark.entry.id: replace(basis_of(mark), decisions="") for mark in marks}
+
+
+def _causes(
+    book: Gradebook, old: Basis, new: Basis, before: Reported, run: Run, sheet: Sheet
+) -> list[str]:
+    causes = []
+    if old.status != new.status:
+        causes.append(f"was {old.status}, and is now {new.status}")
+    if changes := _exercises_changed(book, old.result, new.result):
+        tools = [name for name, version in run.tools.items() if before.tools.get(name) != version]
+        if old.work != new.work:
+            cause = "the work changed"
+        elif old.engine != new.engine:
+            cause = "a new engine marked it"
+        elif str(old.result).partition("/")[0] == str(new.result).partition("/")[0]:
+            cause = "it was tested again"
+        elif before.max_score != sheet.max_score:
+            cause = "the points changed"
+        else:
+            cause = "the tests or their settings changed"
+            cause += f", or {', '.join(tools[:_NAMED])} did" if tools else ""
+        causes.append(f"{cause}: {changes}")
+    if old.by_hand != new.by_hand:
+        causes.append("marked by hand")
+    if old.decisions != new.decisions:
+        causes.append(new.decisions or f"no longer {old.decisions}")
+    elif old.lateness != new.lateness and old.status == new.status:
+        causes.append(f"was {old.lateness or 'on time'}, and is now {new.lateness or 'on time'}")
+    return causes
+
+
+def _exercises_changed(book: Gradebook, old: str | None, new: str | None) -> str:
+    if not old or not new or old == new:
+        return ""
+    results = book.result(old), book.result(new)
+    then, now = (
+        {e.id: e.score for e in r.exercises} if isinstance(r, Result) else {} for r in results
+    )
+    changes = [
+        f"{id} {number(then.get(id)) or 'none'} -> {number(now.get(id)) or 'none'}"
+        for id in (now | then if then and now else ())
+        if then.get(id) != now.get(id)
+    ]
+    if (others := len(changes) - _NAMED) > 0:
+        changes[_NAMED:] = [f"and {others} more"]
+    return ", ".join(changes)

@@ -1,0 +1,1 @@
+"""The pages, spreadsheets and summaries that show the marks."""

@@ -1,0 +1,54 @@
+"""Writing CSV files that a spreadsheet shows as they are, and grades.csv among them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from autograder.classroom.gradebook.folder import write_file
+from autograder.classroom.marks.sheet import Sheet, number
+
+Table = Iterable[Sequence[str]]
+
+
+class Verbatim(str):
+    """A cell that an LMS must get back exactly, such as the instructor's own comment."""
+
+
+def write_csv(path: Path, rows: Table) -> None:
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_inert, row) for row in rows)
+    text = out.getvalue()
+    write_file(path, text if text.isascii() else "\ufeff" + text)  # or Excel misreads accents
+
+
+def _inert(cell: str) -> str:
+    """Keep a spreadsheet from running text as a formula, even if it splits at ; or a tab."""
+    if isinstance(cell, Verbatim) or cell == "-" or cell.replace(".", "").isdigit():
+        return cell
+    return re.sub(r"(^|[;\t\r\n])(?=[ \"]*[=+@-])", r"\1'", cell)
+
+
+def grades(sheet: Sheet) -> Iterator[Sequence[str]]:
+    columns = "id name score max_score status raw_score late_penalty days_late submitted notes"
+    # Each of these is there only when somebody has one.
+    has_groups = any(mark.entry.team for mark in sheet.marks)
+    has_adjustments = any(mark.adjustment for mark in sheet.marks)
+    extras = ["group"] * has_groups + ["adjustment"] * has_adjustments
+    yield [*columns.split(), *sheet.all_points, *extras]
+    maximum = number(sheet.max_score)
+    for mark in sheet.marks:
+        late = mark.late
+        yield [
+            *(mark.entry.id, mark.entry.name, number(mark.score), maximum, mark.status),
+            number(mark.raw),
+            number(mark.penalty) if mark.raw is not None else "",
+            str(late.days) if late.submitted or late.days else "",
+            late.submitted.isoformat() if late.submitted else "",
+            " ".join(mark.notes + mark.decisions),
+            *([number(score) for score in mark.scores] or [""] * len(sheet.points)),
+            *(number(mark.by_hand.scores.get(question.id)) for question in sheet.questions),
+            *[mark.entry.team] * has_groups,
+            *[Verbatim(number(mark.adjustment))] * has_adjustments,
+        ]

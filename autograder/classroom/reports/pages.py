@@ -1,0 +1,197 @@
+"""The class report, a full page for each student, and feedback that is safe to hand out."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import groupby
+from pathlib import Path
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from autograder.classroom.gradebook import folder
+from autograder.classroom.gradebook.database import Gradebook
+from autograder.classroom.hand_ins.times import show_time
+from autograder.classroom.marks.sheet import Comment, Mark, Sheet, count, number
+from autograder.classroom.reports.excerpts import excerpt_at, excerpts
+from autograder.course.modules import BY_HAND
+from autograder.result import Result
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_BINS = 10
+# `quoted`, a call such as f(x), a name with an underscore or a dot, or a lone letter.
+_CODE = (
+    r"`[^`\n]+`|\b[A-Za-z_][\w.]*\([^()\n]*\)|\b[A-Za-z]\w*_\w+|\b(?:np|math|rng|ax)\.\w+"
+    r"|(?<![\w'’.-])(?![aAI]\b)[A-Za-z]\d?(?![\w'’-]|\.\w)"
+)
+
+
+def write_pages(sheet: Sheet, book: Gradebook, out: Path) -> None:
+    wanted = {page_name(mark.entry.id): mark for mark in sheet.marks}
+    shared = stamp_of(sheet, None)
+    for name, full in (("students", True), ("feedback", False)):
+        folder.make_subfolder(out / name)
+        folder.remove_other_pages(out / name, set(wanted))
+        for file, mark in wanted.items():
+            page = partial(render_student, "student.html", sheet, mark, book, full)
+            _write(out / name / file, [shared, mark], page)
+    _write(out / "index.html", [shared, sheet], partial(_index, sheet))
+
+
+def page_name(id: str) -> str:
+    return f"{folder.safe_name(id)}.html"
+
+
+def stamp_of(sheet: Sheet, shown: object) -> str:
+    """Return a digest of something shown, with the heading and design that it is shown under."""
+    heading = sheet.course, sheet.title, sheet.points, sheet.questions, sheet.arguments
+    return _digest([_design(), heading, shown])
+
+
+@cache
+def _design() -> str:
+    paths = [*Path(__file__).parents[1].rglob("*.py"), *_TEMPLATES.iterdir()]
+    return _digest([path.read_bytes() for path in sorted(paths)])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
+
+
+def _write(path: Path, contents: object, page: Callable[[], str]) -> None:
+    """A page starts with a digest of all that it shows, so an unchanged one is not made again."""
+    stamp = f"{folder.STAMP}{_digest(contents)} -->\n"
+    if folder.first_line(path) != stamp:
+        folder.write_file(path, stamp + page())
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> "Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=lambda name: name != "feedback.txt",
+        undefined=jinja2.StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"number": number, "page": page_name, "time": show_time}
+    environment.filters |= {"counted": count, "code_spans": _code_spans}
+    environment.filters["line_numbers"] = _line_numbers
+    return environment
+
+
+def _line_numbers(text: str) -> str:
+    return "\n".join(map(str, range(1, text.count("\n") + 2)))
+
+
+def _code_spans(text: str, arguments: Sequence[str]) -> list[str]:
+    """Split advice into prose and code by turns, so that the name of an argument stands out."""
+    names = "".join(rf"|\b{re.escape(name)}\b" for name in arguments if len(name) > 1)
+    return [piece.strip("`") for piece in re.split(f"({_CODE}{names})", text)]
+
+
+def render_student(
+    template: str, sheet: Sheet, mark: Mark, book: Gradebook, full: bool = False
+) -> str:
+    """Render one student's marks. Only a `full` page has what the instructor alone may see."""
+    outcome = book.result(mark.entry.result) if mark.entry.result else None
+    result = outcome if isinstance(outcome, Result) else None
+    files = book.work(mark.entry.work) if mark.entry.work and (result or full) else {}
+    if result and not full:
+        result = result.for_student()
+    notes = mark.notes if full else [mark.reason] if mark.reason else []
+    # This page has the questions' marks, and needs no note of them.
+    shown = {BY_HAND.format(question.id, question.points) for question in sheet.questions}
+    notes = [*notes, *(note for note in (result.notes if result else ()) if note not in shown)]
+    comments: dict[str, list[tuple[Comment, object]]] = defaultdict(list)
+    for comment in mark.by_hand.comments:
+        file, line = comment.file or "", comment.line
+        code = excerpt_at(file, files[file], line) if line and file in files else None
+        comments[comment.about if result and comment.about in sheet.all_points else ""].append(
+            (comment, code)
+        )
+    results = result.exercises if result else ()
+    scores = mark.scores or [max(e.score, mark.by_hand.raised.get(e.id, 0)) for e in results]
+    exercises = [
+        {
+            "result": e,
+            "score": score,
+            "excerpts": excerpts(e, files),
+        }
+        for e, score in zip(results, scores)
+    ]
+    modules = groupby(zip(results, exercises), lambda pair: pair[0].module)
+    return render(
+        template,
+        sheet=sheet,
+        mark=mark,
+        full=full,
+        notes=list(dict.fromkeys(notes)),
+        modules=[(module, [exercise for _, exercise in pairs]) for module, pairs in modules],
+        comments=comments,
+        files={name: text.rstrip("\n") for name, text in files.items() if full and text.strip()},
+    )
+
+
+def _index(sheet: Sheet) -> str:
+    scores, points = sheet.scores(), list(sheet.points.values())
+    bins = [0] * _BINS
+    for score in scores:
+        bins[min(_BINS - 1, int(round(_BINS * score / (sheet.max_score or 1), 6)))] += 1
+    graded = [mark.scores for mark in sheet.marks if mark.scores]
+    means = [sum(column) / len(graded) for column in zip(*graded)]
+    averages = [mean / most if most else 1 for mean, most in zip(means, points)]
+    attention: dict[tuple[str, str], list[Mark]] = {("class", n): [] for n in sheet.notes}
+    for mark in sorted(sheet.marks, key=lambda mark: mark.status == "graded"):
+        for note in mark.notes:
+            attention.setdefault((mark.status, note), []).append(mark)
+    return render(
+        "index.html",
+        sheet=sheet,
+        scores=scores,
+        median=median(scores) if scores else None,
+        bins=bins,
+        hardest=sorted(zip(sheet.points, averages), key=lambda pair: pair[1])[:5],
+        average=_strip([round(100 * share) for share in averages]),
+        attention=attention,
+        modules=[
+            (module, [id.partition(".")[2] for id in ids])
+            for module, ids in groupby(sheet.points, lambda id: id.partition(".")[0])
+        ],
+        rows=_rows(sheet),
+    )
+
+
+def _rows(sheet: Sheet) -> Iterator[tuple[Mark, dict[str, Any]]]:
+    for mark in sheet.marks:
+        cells = zip(mark.scores, sheet.points.values(), mark.begun)
+        yield mark, _strip([_percent(*cell) for cell in cells])
+
+
+def _percent(score: float, points: float, begun: bool) -> int:
+    """-1 is not started, and only full marks are 100."""
+    if not begun and not score:
+        return -1
+    return 100 if score >= points else min(99, round(100 * score / points))
+
+
+def _strip(percents: list[int]) -> dict[str, Any]:
+    """A row of the heat map is one gradient: a cell apiece would be 100,000 elements."""
+    stops, end = [], 0
+    for shade, run in groupby(percents, lambda p: "n" if p < 0 else str(-(-p // 34) + p // 100)):
+        end += len(list(run))
+        stops.append(f"var(--s{shade}) 0 {100 * end / len(percents):.3f}%")
+    return {"stops": ",".join(stops), "values": ",".join(map(str, percents))}

@@ -1,0 +1,41 @@
+"""The steps of `class review`."""
+
+from getpass import getuser
+from pathlib import Path
+
+import click
+
+from autograder.classroom.commands import reporting, say
+from autograder.course import Course
+from autograder.errors import InputError
+from autograder.review import exchange
+from autograder.review.store import Store
+from autograder.text import printable
+
+
+def review(
+    course: Course,
+    *,
+    marker: str | None,
+    names: bool,
+    port: int,
+    export: Path | None,
+    source: Path | None,
+    out: Path,
+    assignment: str | None,
+    nbgrader: Path | None,
+) -> None:
+    """Take in or write out a marking file, or else serve the app until it is stopped."""
+    if not (export or source):
+        try:
+            from autograder.review.app import serve
+        except ImportError:
+            raise InputError("The app needs an extra: pip install -e '.[review]'.") from None
+    with reporting(course, out, assignment, nbgrader, changes=bool(source)) as desk:
+        store = Store(course, desk.book, desk.run, printable(marker or getuser()), names)
+        say([exchange.take_in(store, desk.book, source)] if source else [])
+        say([exchange.write_out(store.now, export)] if export else [])
+    if not (export or source):
+        serve(store, port, lambda address: click.echo(f"\nOpen {address}\nCtrl-C stops the app."))
+        with reporting(course, store.out, store.now.run.key, nbgrader, changes=False):
+            pass

@@ -1,0 +1,152 @@
+"""The questions' marks as a CSV file, to fill in elsewhere and bring back."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from autograder.classroom.gradebook.database import Gradebook
+from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.hand_ins.tables import readings
+from autograder.classroom.marking.log import AnyEdit, Change, Note, Score
+from autograder.classroom.marks.sheet import PLACES, Question, count, number
+from autograder.classroom.reports.export import write_csv
+from autograder.errors import InputError
+from autograder.review.actions import MAX_TEXT
+from autograder.review.snapshot import Snapshot
+from autograder.review.store import Store
+from autograder.text import printable
+
+COLUMNS = ("id", "question", "score", "max_score", "comment", "answer", "was", "version")
+_NEEDED = {"id", "question", "score"}
+_SHOWN_CHARACTERS = 2000
+_SHOWN_PROBLEMS = 20
+_NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
+# What `export.write_csv` puts before text that a spreadsheet would run.
+_GUARD = re.compile(r"(^|[;\t\r\n])'(?=[ \"]*[=+@-])")
+
+
+def write_out(now: Snapshot, path: Path) -> str:
+    if not now.questions:
+        raise InputError("This assignment has no question that is marked by hand.")
+    if path.exists() or not path.parent.is_dir():
+        why = "it exists, and may hold marks" if path.exists() else "there is no such folder"
+        raise InputError(f"Cannot write {path}: {why}. Choose another name.")
+    write_csv(path, _rows(now))
+    return f"Wrote {path}. Fill in `score` and `comment`, and bring it back with --import."
+
+
+def take_in(store: Store, book: Gradebook, path: Path) -> str:
+    edits = _edits(store.now, path)
+    store.add(book, Change(store.marker, tuple(edits)))
+    marks = sum(isinstance(edit, Score) for edit in edits)
+    return f"Took {count(marks, 'mark')} and {count(len(edits) - marks, 'comment')} from {path}."
+
+
+def _rows(now: Snapshot) -> Iterator[tuple[str, ...]]:
+    """`was` and `version` let a file that comes back be checked against what has changed since."""
+    yield COLUMNS
+    for question in now.questions:
+        for student in sorted(now.teams):
+            answer = now.answer(student, question.id)
+            score = number(now.state.score(question.id, student, question.points))
+            text = "\n\n".join(part.text or f"[{part.attachment}]" for part in answer.parts)
+            comment, shown = _comment(now, question, student), printable(text, _SHOWN_CHARACTERS)
+            most = number(question.points)
+            yield student, question.id, score, most, comment, shown, score, answer.key
+
+
+def _note_id(question: Question, student: str) -> str:
+    return f"file {question.id} {student}"
+
+
+def _comment(now: Snapshot, question: Question, student: str) -> str:
+    note = now.state.notes.get(_note_id(question, student))
+    return note.text if note and note.students else ""
+
+
+def _edits(now: Snapshot, path: Path) -> list[AnyEdit]:
+    """Return what a file changes. If any row cannot be used, raise an error that lists them."""
+    found: list[AnyEdit] = []
+    problems, reader = [], _Reader(now)
+    for line, cells in _table(path):
+        try:
+            found += reader.read(cells)
+        except InputError as error:
+            problems.append(f"row {line}: {error}")
+    if len(problems) > _SHOWN_PROBLEMS:
+        problems[_SHOWN_PROBLEMS:] = [f"and {len(problems) - _SHOWN_PROBLEMS} more"]
+    if problems:
+        raise InputError("\n  ".join([f"Nothing was taken from {path}:", *problems]))
+    return found
+
+
+def _table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    for reading in readings(path):
+        numbered = enumerate(reading, 1)
+        for _, row in numbered:
+            keys = [cell.strip().lower() for cell in row]
+            if set(keys) >= _NEEDED:
+                if twice := [key for key in COLUMNS if keys.count(key) > 1]:
+                    raise InputError(f"{path} has two columns named {twice[0]}.")
+                for line, row in numbered:
+                    if any(cell.strip() for cell in row[len(keys) :]):
+                        raise InputError(f"Row {line} of {path} has more cells than the heading.")
+                    yield line, {k: _GUARD.sub(r"\1", cell).strip() for k, cell in zip(keys, row)}
+                return
+    raise InputError(f"{path} needs the columns id, question and score, as --export writes them.")
+
+
+class _Reader:
+    def __init__(self, now: Snapshot) -> None:
+        self._now, self._roll = now, Roll(now.run)
+        self._first = {entry.id: id for id, team in now.teams.items() for entry in team}
+        # A spreadsheet turns 00123 into 123.
+        self._unpadded = defaultdict(list)
+        for entry in now.run.entries:
+            self._unpadded[entry.id.lstrip("0")].append(entry.id)
+        self._read: dict[tuple[str, str], tuple[float | None, str]] = {}
+
+    def read(self, cells: dict[str, str]) -> Iterator[AnyEdit]:
+        comment = printable("\n".join(cells.get("comment", "").splitlines()), MAX_TEXT)
+        if not (cells.get("score") or comment):
+            return
+        now = self._now
+        student, question = self._student(cells.get("id", "")), self._question(cells)
+        score, was = _number(cells.get("score", "")), _number(cells.get("was", ""))
+        if score is not None and score > question.points:
+            raise InputError(f"{cells['score']} is more than the {number(question.points)} points.")
+        if self._read.setdefault((student, question.id), (score, comment)) != (score, comment):
+            raise InputError(f"an earlier row gives {student} something else for {question.id}.")
+        seen = now.seen(student, question.id)
+        seen = {id: cells.get("version") or key for id, key in seen.items()}
+        present = now.state.score(question.id, student, question.points)
+        if score not in (None, present, was):
+            if "was" in cells and present != was:
+                raise InputError(
+                    f"the mark of {student} became {number(present) or 'blank'} after the export. "
+                    "Put that under `was` to replace it, or clear the score to keep it."
+                )
+            yield Score(question.id, seen, points=score)
+        if comment and comment != _comment(now, question, student):
+            yield Note(_note_id(question, student), question.id, seen, comment)
+
+    def _student(self, id: str) -> str:
+        padded = self._unpadded.get(id, []) if id.isdigit() else []
+        owner = self._roll.owner(id) or (padded[0] if len(padded) == 1 else None)
+        if owner not in self._first:
+            raise InputError(f"{id} has no work." if owner else f"nobody has the id {id!r}.")
+        return self._first[owner]
+
+    def _question(self, cells: dict[str, str]) -> Question:
+        asked, name = self._now.questions, cells.get("question", "").lower()
+        found = [q for q in asked if name in (q.id.lower(), q.id.lower().partition(".")[2])]
+        if len(found) != 1:
+            raise InputError(f"{name!r} is not one of {', '.join(q.id for q in asked)}.")
+        return found[0]
+
+
+def _number(text: str) -> float | None:
+    if text and not _NUMBER.fullmatch(text):
+        raise InputError(f"{text!r} is not a mark. Write a number from 0 up, such as 1.5.")
+    return round(float(text.replace(",", ".")), PLACES) if text else None

@@ -1,0 +1,119 @@
+"""The app's hold on a gradebook: a copy to read from, and the way to change it."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from copy import copy
+
+from autograder.classroom.gradebook.database import Gradebook, open_gradebook
+from autograder.classroom.gradebook.decisions import check_open
+from autograder.classroom.gradebook.folder import FILE
+from autograder.classroom.gradebook.records import Run
+from autograder.classroom.marking.log import AnyEdit, Change, Edits, read_log
+from autograder.classroom.reports.report import report
+from autograder.course import Course
+from autograder.errors import AutograderError, InputError
+from autograder.review.rubrics import new_items
+from autograder.review.snapshot import Snapshot
+
+# The reports are written when the markers pause. A larger class needs a longer pause.
+_LEAST_PAUSE_SECONDS, _STUDENTS_A_SECOND = 2, 20
+
+
+class _Busy(Exception):
+    pass
+
+
+class Store:
+    """The gradebook is open only for a moment at a time, so that a regrade can run meanwhile.
+
+    Reading never waits for it. `now` is replaced whole, and never changed.
+    """
+
+    def __init__(self, course: Course, book: Gradebook, run: Run, marker: str, names: bool) -> None:
+        self.out, self.marker, self.names = book.folder, marker, names
+        self.now = Snapshot(course, book, run, names)
+        # Why the reports could not be written, and whether they lag behind the log.
+        self.problem, self.unwritten = "", False
+        self._changed = time.monotonic()
+        self._turn = threading.Lock()
+        self._stamp = 0
+        self._take_rubrics(book)
+
+    def change(
+        self, marker: str, window: str, edit: Callable[[Snapshot], Edits]
+    ) -> tuple[AnyEdit, ...]:
+        """Log what `edit` makes of the latest state. It is on the disk when this returns."""
+        with self._turn, self._open() as book:
+            check_open(book, self.now.run.assignment)
+            edits = tuple(edit(self.now))
+            self.add(book, Change(marker, edits, window))
+        return edits
+
+    def refresh(self) -> None:
+        """Take in what other programs have written, unless one has the gradebook now."""
+
+        def give_up() -> None:
+            raise _Busy
+
+        if (self.out / FILE).stat().st_mtime_ns != self._stamp and self._turn.acquire(False):
+            try:
+                with suppress(_Busy), self._open(give_up):
+                    pass
+            finally:
+                self._turn.release()
+
+    def write_reports(self) -> None:
+        with self._turn:
+            try:
+                with self._open() as book:
+                    course = Course.find(self.now.course.root)
+                    report(course, book, self.now.run, self.out, None)
+                self.problem, self.unwritten = "", False
+            except (AutograderError, OSError) as error:
+                self.problem, self._changed = str(error), time.monotonic()
+
+    def tend(self, stop: threading.Event) -> None:
+        """Keep the copy and the reports up to date, until told to stop."""
+        while not stop.wait(0.5):
+            pause = max(_LEAST_PAUSE_SECONDS, len(self.now.teams) / _STUDENTS_A_SECOND)
+            if self.unwritten and time.monotonic() - self._changed > pause:
+                self.write_reports()
+            try:
+                self.refresh()
+            except (AutograderError, OSError) as error:
+                self.problem = str(error)
+
+    @contextmanager
+    def _open(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[Gradebook]:
+        if not (self.out / FILE).is_file():
+            raise InputError(f"{self.out / FILE} has gone. Put it back, and try again.")
+        with open_gradebook(self.out, on_wait) as book:
+            if (run := book.latest(Run, self.now.run.key)) is None:
+                raise InputError("The assignment was renamed. Start `class review` again.")
+            if run != self.now.run:
+                self.now = Snapshot(Course.find(self.now.course.root), book, run, self.names)
+                self._take_rubrics(book)
+            self._read_log(book)
+            yield book
+            self._stamp = (self.out / FILE).stat().st_mtime_ns
+
+    def _take_rubrics(self, book: Gradebook) -> None:
+        items = new_items(self.now.course, self.now.questions, self.now.state)
+        with suppress(InputError):  # a final assignment can still be read
+            check_open(book, self.now.run.assignment)
+            self.add(book, Change(self.marker, tuple(items)))
+
+    def add(self, book: Gradebook, change: Change) -> None:
+        if change.edits:
+            book.add(self.now.run.assignment, change)
+            self._read_log(book)
+            self.unwritten, self._changed = True, time.monotonic()
+
+    def _read_log(self, book: Gradebook) -> None:
+        known = self.now.state.rows
+        if fresh := read_log(book, self.now.run, after=known[-1].id if known else 0):
+            now = copy(self.now)
+            now.state = now.state.then(fresh)
+            self.now = now
