@@ -1,7 +1,4 @@
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +6,7 @@ import pytest
 from autograder.course import Course
 from autograder.intake.reader import read_submission
 from autograder.judge.judge import Judge
+from tests.engine import commands
 
 collect_ignore = ["toy"]
 TOY = Path(__file__).parent / "toy"
@@ -51,15 +49,7 @@ def cli(course):
     """Runs the `autograder` command in the private course, as a user would."""
 
     def run(*arguments, cwd=course.root, env=None):
-        return subprocess.run(
-            [sys.executable, "-P", "-m", "autograder", *map(str, arguments)],
-            cwd=cwd,
-            env={**os.environ, "COLUMNS": "200", **(env or {})},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=300,
-        )
+        return commands.run(*arguments, cwd=cwd, env=env)
 
     return run
 
