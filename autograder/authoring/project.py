@@ -23,6 +23,8 @@ _PUBLIC_SETTINGS = ("format", "title", "examples", "without", "libraries", "twin
 _INSTRUCTOR_LIBRARIES = {
     "httpx": rb"httpx",
     "jinja2": rb"jinja2",
+    "math-core": rb"math_core",
+    "nh3": rb"nh3",
     "openpyxl": rb"openpyxl|\.xlsx",
     "pyyaml": rb"import yaml",
     "python-dateutil": rb"dateutil",

@@ -16,7 +16,16 @@ import msgspec
 from autograder.course import Course, Exercise, files
 
 # The parts of the engine that take no part in reaching a result.
-_OUTER_PARTS = ("authoring", "classroom", "cli", "github", "gradescope", "review", "study")
+_OUTER_PARTS = (
+    "authoring",
+    "classroom",
+    "cli",
+    "github",
+    "gradescope",
+    "markup",
+    "review",
+    "study",
+)
 _MARKING_SETTINGS = ("seed", "examples", "without", "twins", "limits", "libraries")
 
 
