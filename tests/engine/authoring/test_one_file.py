@@ -1,8 +1,6 @@
 """Modules in one file."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +14,7 @@ from autograder.errors import InputError
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import SANDBOX
 from autograder.sandbox.worker.wire import Codec
+from tests.engine import commands
 from tests.engine.grading.courses import results, solved, write
 
 PAGE = Path(__file__).parents[3] / "docs" / "authoring.md"
@@ -31,8 +30,7 @@ HEADER = "import numpy as np\nfrom autograder.testing import inputs\n"
 
 
 def run(root, *arguments):
-    command = [sys.executable, "-P", "-m", "autograder", *map(str, arguments)]
-    return subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", timeout=300)
+    return commands.run(*arguments, cwd=root)
 
 
 def complaints(course):

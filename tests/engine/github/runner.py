@@ -11,6 +11,8 @@ from pathlib import Path
 
 import yaml
 
+from autograder.github import api
+from tests.engine import commands
 from tests.engine.github.hub import git
 
 # The environment before any test changed it, which installing packages needs.
@@ -168,17 +170,32 @@ class Runner:
             "GITHUB_STEP_SUMMARY": str(summary),
             **{key: _expand(value, context) for key, value in step.get("env", {}).items()},
         }
-        done = subprocess.run(
-            ["bash", "-ec", _expand(step["run"], context)],
-            cwd=workspace,
-            env=env,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            timeout=900,
-        )
-        job.log += done.stdout
+        script = _expand(step["run"], context)
+        is_ours = not self.install and not (workspace / "autograder").exists()
+        if is_ours and re.fullmatch(r"autograder [^\n;&|<>]*", script):
+            # The shell still splits and expands the line.
+            words = _bash(f'printf "%s\\0" {script}', workspace, env).stdout.split("\0")[1:-1]
+            done = commands.fork(words, workspace, env, first=_write_without_pauses)
+        else:
+            done = _bash(script, workspace, env)
+        job.log += done.stdout + (done.stderr or "")
         job.summary += summary.read_text(encoding="utf-8")
         job.result = "failure" if done.returncode else job.result
         outputs = dict(line.split("=", 1) for line in output.read_text().splitlines())
         context["steps"][step.get("id")] = {"outputs": outputs}
+
+
+def _bash(script, workspace, env):
+    return subprocess.run(
+        ["bash", "-ec", script],
+        cwd=workspace,
+        env=env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        timeout=900,
+    )
+
+
+def _write_without_pauses():
+    api.SECONDS_BETWEEN_WRITES = 0
