@@ -62,7 +62,8 @@ def read_record(root: Path) -> Record | None:
     """Read a course's record. Version 0.1.0 wrote none, so ours stands in for it."""
     path = root / RECORD
     if not path.is_file():
-        if not (root / "autograder" / "intake" / "__init__.py").is_file():
+        engine = root / "autograder"
+        if not (engine / "intake").is_dir() or (engine / "source").is_dir():  # it is not 0.1.0's
             return None
         path = TEMPLATES / "stock-0.1.0.json"
     try:

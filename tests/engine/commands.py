@@ -50,6 +50,7 @@ def fork(words, cwd, variables, first=None):
 
 def _command(words, cwd, variables, streams, first):
     from autograder.cli import main
+    from tests.engine import warm
 
     for descriptor, path in enumerate(streams, 1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
@@ -57,6 +58,7 @@ def _command(words, cwd, variables, streams, first):
     os.environ.clear()
     os.environ.update(variables)
     tempfile.tempdir = None
+    sys.path[:] = warm.PATH
     sys.argv[:] = ["autograder", *words]
     if first:
         first()

@@ -5,19 +5,24 @@ import importlib
 import os
 import pkgutil
 import shutil
+import sys
 import tempfile
+from contextlib import suppress
 
 import jinja2
 from _pytest.config import default_plugins
 
 import autograder
 
+# The path that `python -P` has. The test process adds to its own, which would change cache keys.
+PATH = [folder for folder in sys.path if folder]
 # These bring large libraries that few commands use, or run only inside a worker.
 _LEFT_OUT = ("cluster", "nbgrader", "worker", "__main__")
 
 for found in pkgutil.walk_packages(autograder.__path__, "autograder."):
     if set(found.name.split(".")).isdisjoint(_LEFT_OUT):
-        importlib.import_module(found.name)
+        with suppress(ImportError):  # of an extra, which a command that needs it will report
+            importlib.import_module(found.name)
 for plugin in default_plugins:
     importlib.import_module(f"_pytest.{plugin}")
 

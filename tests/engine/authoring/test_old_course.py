@@ -54,7 +54,7 @@ def test_an_unedited_course_becomes_the_stock_one(course):
         assert (course.root / name).read_bytes() == new[name]
     upgraded = Course.find(course.root)
     assert list(upgraded.modules) == ["descriptive"] and upgraded.settings == course.settings
-    assert not has_another_engine(upgraded) and not (course.root / "autograder/intake").exists()
+    assert not has_another_engine(upgraded)
     assert not upgrade(upgraded).changed
 
 
