@@ -29,6 +29,12 @@ class Incomplete(NoMark):
     state = "incomplete"
 
 
+class Doubtful(NoMark):
+    """The work was graded, but an instructor must look at it before it has a mark."""
+
+    state = "held"
+
+
 class Mismatch(AssertionError):
     """An answer is wrong. `expected` says what was wanted, and `why` how the answer differs."""
 

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.errors import InputError
+from autograder.errors import Doubtful, InputError
 
 FORMAT = 1
 Status = Literal["passed", "failed", "not_started", "error", "timeout"]
@@ -72,6 +72,8 @@ class Result(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...] = ()
     # False if it depends on something that no key covers, so that it must not be used again.
     reusable: bool = True
+    # Why its scores are no mark until an instructor has looked at the work.
+    held: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -80,6 +82,7 @@ class Result(Struct, frozen=True, kw_only=True):
         notes: tuple[str, ...] = (),
         warnings: tuple[str, ...] = (),
         reusable: bool = True,
+        held: tuple[str, ...] = (),
     ) -> "Result":
         return cls(
             score=round(sum(exercise.score for exercise in exercises), 4),
@@ -88,6 +91,7 @@ class Result(Struct, frozen=True, kw_only=True):
             notes=notes,
             warnings=warnings,
             reusable=reusable,
+            held=held,
         )
 
     @classmethod
@@ -97,12 +101,22 @@ class Result(Struct, frozen=True, kw_only=True):
             tuple(dict.fromkeys(note for part in parts for note in part.notes)),
             tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
             all(part.reusable for part in parts),
+            tuple(reason for part in parts for reason in part.held),
         )
 
     def for_student(self) -> "Result":
-        """The same result without anything that happened inside a hidden test."""
+        """The same result without anything that happened inside a hidden test.
+
+        Raises `Doubtful` if the work is held, so that no student is shown its score.
+        """
+        if self.held:
+            raise Doubtful("Your instructor needs to look at this work before it has a mark.")
         exercises = tuple(replace(e, detail=None, behaviour=None) for e in self.exercises)
         return replace(self, exercises=exercises)
+
+    def why_held(self) -> str:
+        """Tell the instructor why the work is held, and what its tests gave."""
+        return " ".join([*self.held, f"Its tests gave {self.score:g} of {self.max_score:g}."])
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)

@@ -41,6 +41,7 @@ _STUDENT_PACKAGES = (
     "sandbox",
     "testing",
     "judge",
+    "beside",
     "feedback",
     "study",
 )
@@ -116,6 +117,8 @@ def solution_text(course: Course, module: str) -> str:
 
 def blank_stub(course: Course, module: str) -> str:
     """Make a module's stub from its solution, as the one in exercises/ may be filled in."""
+    if course.modules[module].beside:  # its stub may be written by hand, and have any code
+        return course.contracts[module].text
     origin = SOLUTION.format(module=module)
     stub = make_stub(solution_text(course, module), origin)
     for complaint in not_blank(stub, course.modules[module]):

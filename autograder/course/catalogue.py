@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from autograder.course import files
 from autograder.course.contract import Contract, read_contract
 from autograder.course.modules import Exercise, Module, read_module
-from autograder.course.settings import Settings, read_settings
+from autograder.course.settings import Limits, Settings, read_settings
 from autograder.errors import InputError
 
 PUBLIC_SEED = "public"
@@ -42,7 +44,7 @@ class Course:
 
     @cached_property
     def contracts(self) -> dict[str, Contract]:
-        return {name: read_contract(self.root, name) for name in self.modules}
+        return {name: read_contract(self.root, name, m.beside) for name, m in self.modules.items()}
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -74,6 +76,10 @@ class Course:
         near = difflib.get_close_matches(target, names, n=1)
         advice = f"Did you mean {names[near[0]]}?" if near else f"Try: {', '.join(self.modules)}."
         raise InputError(f"There is no module or exercise named {target!r}. {advice}")
+
+    def limits(self, module: str) -> Limits:
+        """Return the course's limits, with those that a module sets for itself."""
+        return replace(self.settings.limits, **self.modules[module].limits)
 
     def seed(self, hidden: bool) -> str:
         return f"hidden {self.settings.seed}" if hidden else PUBLIC_SEED

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from autograder.course import files
-from autograder.course.stubs import make_stub, parse
+from autograder.course.stubs import BEGIN, make_stub, parse
 from autograder.text import decode
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -87,9 +87,18 @@ def read_text(root: Path, kind: str, module: str) -> str:
     return re.sub(r"\r\n?", "\n", decode(path.read_bytes())) if path.is_file() else ""
 
 
-def read_contract(root: Path, module: str) -> Contract:
-    """Read the contract from the solution or, in a student's copy, from the released stub."""
-    if solution := read_text(root, files.SOLUTION, module):
+def read_contract(root: Path, module: str, beside: bool = False) -> Contract:
+    """Read the contract from the solution or, in a student's copy, from the released stub.
+
+    If tests run `beside` the code, the solution may have no markers, and a stub written by hand.
+    """
+    solution = read_text(root, files.SOLUTION, module)
+    if beside and BEGIN not in solution:
+        kind = files.CONTRACT if read_text(root, files.CONTRACT, module) else files.STUB
+        contract = Contract(read_text(root, kind, module), kind.format(module=module))
+        contract.blanks = []
+        return contract
+    if solution:
         return _contract(solution, files.SOLUTION.format(module=module))
     return _contract(read_text(root, files.CONTRACT, module), files.CONTRACT.format(module=module))
 

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from autograder.course import files
 from autograder.course.bans import check_bans
 from autograder.course.contract import read_contract, read_text
-from autograder.course.settings import Positive, convert, read_toml
+from autograder.course.settings import Limits, Positive, convert, read_toml
 from autograder.course.stubs import has_inputs, parse
 
 SideRule = Literal["arguments", "rng"]
@@ -18,6 +18,8 @@ SideRule = Literal["arguments", "rng"]
 BY_HAND = "{} is marked by hand, out of {:g}. No test covers it."
 # Modules without an `order` come after those that have one, by name.
 LAST = 1e6
+# The one exercise of a module that runs its tests beside the code, and names no exercise.
+WHOLE = "all"
 
 
 class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
@@ -34,6 +36,8 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     marking: Literal["proportion", "tests"] = "proportion"
     # Declares that an answer which does no work is meant to pass.
     allow_trivial: bool = False
+    # In a module whose tests run beside the code: patterns for the names of this exercise's.
+    tests: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         check_bans(self.without)
@@ -68,6 +72,10 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
     order: float = LAST
     side_rules: tuple[SideRule, ...] = ()
     questions: dict[str, Question] = {}
+    # Whether its tests run unchanged in the worker, with the student's code.
+    beside: bool = False
+    # Those of the course's limits that it sets otherwise.
+    limits: dict[str, float] = {}
 
     def __post_init__(self) -> None:
         if both := self.questions.keys() & {exercise.name for exercise in self.exercises}:
@@ -91,11 +99,15 @@ def read_module(root: Path, name: str) -> Module | None:
     path = root / files.SETTINGS.format(module=name)
     table = read_toml(path) if path.is_file() else {}
     listed = convert(table.get("exercises", {}), dict[str, dict[str, Any]], path)
-    contract = read_contract(root, name)
+    convert(table.get("limits", {}), Limits, path)
+    beside = convert(table.get("beside", False), bool, path)
+    contract = read_contract(root, name, beside)
     by_hand = convert(table.get("questions", {}), dict[str, Any], path)
     entries = _with_derived(root, name, listed, [b for b in contract.blanks if b not in by_hand])
     if not entries and not path.is_file():
         return None
+    if beside and not entries:
+        entries = {WHOLE: {}}
     exercises = []
     for exercise, entry in entries.items():
         entry = {"side_rules": table.get("side_rules", ()), **entry}

@@ -37,7 +37,7 @@ class Grading:
         self._judge = judge
         self._course = judge.course
         self._quick = quick
-        self._deadline = deadline
+        self.deadline = deadline
         self._settled: set[str] = set()
         self._second_tests: dict[tuple[Exercise, ...], Attempt] = {}
 
@@ -56,7 +56,7 @@ class Grading:
         return marks.mark(attempt, lambda: trivial.bar_for(self._judge.suites, attempt.exercise))
 
     def has_time(self) -> bool:
-        return time.monotonic() < self._deadline
+        return time.monotonic() < self.deadline
 
     def _needs(self, attempt: Attempt) -> list[Exercise]:
         """List the other exercises that its code calls, or that its failing tests do."""
@@ -78,7 +78,7 @@ class Grading:
         """Start afresh: a new worker has seen no hidden case, and no answer of the reference."""
         remote = self.work.remote(self._judge.launcher, module, replaced)
         assert isinstance(remote.worker, Worker)
-        remote.worker.deadline = self._deadline
+        remote.worker.deadline = self.deadline
         if replaced:
             self._judge.earlier.serve(remote, replaced)
         try:

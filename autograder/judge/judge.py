@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Self
 
+from autograder.beside.grader import Beside
 from autograder.course import Course, Exercise
 from autograder.course.key import digest
 from autograder.course.modules import BY_HAND
@@ -49,6 +50,7 @@ class Judge:
         self.course = course
         self.hidden = hidden
         self.launcher = open_launcher(course, guards)
+        self.beside = Beside(course, self.launcher, hidden)
         self.earlier = Earlier(course, guards)
         self.suites = Suites(course)
         self.probes = Probes(self.suites)
@@ -75,6 +77,9 @@ class Judge:
             self._launcher_proved = True
         with self.suites.session.active():
             for exercise in exercises:
+                if self.course.modules[exercise.module].beside:
+                    self.beside.suite(exercise.module).prepare()
+                    continue
                 for hidden in {False, self.hidden}:
                     self.suites.ready(exercise, hidden)
 
@@ -106,6 +111,9 @@ class Judge:
         self, grading: Grading, submission: Submission, exercises: list[Exercise], quick: bool
     ) -> Result:
         module, work = exercises[0].module, grading.work
+        if self.course.modules[module].beside:
+            result = self.beside.suite(module).grade(submission, exercises, grading.deadline)
+            return Result.joined([result, Result.of([], self._by_hand(exercises))])
         used = submission.used_by(module)
         modules = [name for name in self.course.modules if name == module or name in used]
         place, own_key, full_key = None, "", ""
@@ -126,13 +134,9 @@ class Judge:
         if not quick and grading.has_time():
             Adviser(self, grading).advise([a for a in attempts if not (a.passed or a.obstacle)])
         is_private = self.suites.keys.names_private_data(module)
-        by_hand = [
-            BY_HAND.format(f"{module}.{name}", question.points)
-            for name, question in self.course.modules[module].by_hand(exercises).items()
-        ]
         result = Result.of(
             [report(attempt, grading.mark(attempt), work, is_private) for attempt in attempts],
-            (*grading.notes.get(module, ()), *by_hand),
+            (*grading.notes.get(module, ()), *self._by_hand(exercises)),
             (*warnings, *(grading.warnings[e.id] for e in exercises if e.id in grading.warnings)),
             reusable=self.suites.unkeyed.keys().isdisjoint(modules),
         )
@@ -140,6 +144,11 @@ class Judge:
             stands_alone = all(attempt.passed and not attempt.put_right for attempt in attempts)
             store.save(place, own_key if stands_alone else full_key, result)
         return result
+
+    def _by_hand(self, exercises: list[Exercise]) -> tuple[str, ...]:
+        module = self.course.modules[exercises[0].module]
+        questions = module.by_hand(exercises).items()
+        return tuple(BY_HAND.format(f"{module.name}.{name}", q.points) for name, q in questions)
 
     def observe(self, submission: Submission, exercise: Exercise) -> list[Observation]:
         """Watch what a submission does on an exercise's probes."""

@@ -8,7 +8,7 @@ from itertools import islice
 from autograder.classroom.gradebook.database import Held
 from autograder.course import Exercise, files
 from autograder.course.contract import read_text
-from autograder.errors import AutograderError, NoMark
+from autograder.errors import AutograderError, Doubtful, NoMark
 from autograder.judge.pool import Pool, Setup, close_judge, judge_for, prepare
 from autograder.result import Result
 from autograder.source.source import Submission
@@ -75,7 +75,8 @@ class Graders:
 
 def _grade(setup: Setup, exercises: list[Exercise], submission: Submission) -> Result | Held:
     try:
-        return judge_for(setup).grade(submission, exercises)
+        result = judge_for(setup).grade(submission, exercises)
+        return Held(Doubtful.state, result.why_held()) if result.held else result
     except NoMark as held:
         return Held(held.state, str(held))
     except Exception as error:

@@ -23,6 +23,7 @@ _MAX_LOADS = 10
 _MAX_BLOCKS = 300_000
 _MAX_SLOW_BLOCKS = 5
 _ENVELOPE_BYTES = 100
+GARBLED = "wrote to the grader's own connection"
 
 
 class Lost(Exception):
@@ -33,8 +34,21 @@ class Lost(Exception):
         self.timeout = timeout
 
 
+def why_lost(watchdog: Watchdog, status: int | None) -> Lost:
+    """Say why a worker ended, given its exit status."""
+    if watchdog.cause:
+        return Lost(*watchdog.cause)
+    if status is not None and status < 0:
+        name = str(-status)
+        with suppress(ValueError):
+            name = signal.Signals(-status).name
+        kind = "a segmentation fault, " if name == "SIGSEGV" else ""
+        return Lost(f"crashed Python ({kind}signal {name})")
+    return Lost(f"made Python exit (status {status}) instead of returning")
+
+
 def terms_for(course: Course, module: str, sources: Mapping[str, Source]) -> Terms:
-    limits = course.settings.limits
+    limits = course.limits(module)
     return Terms(
         parameters=course.contracts[module].parameters,
         files={source.file: name for name, source in sources.items()},
@@ -60,7 +74,7 @@ class Worker:
     ) -> None:
         self.sources = sources
         self.terms = terms_for(course, modules[0], sources)
-        self.limits = course.settings.limits
+        self.limits = course.limits(modules[0])
         text = "\n".join(sources[name].text for name in modules).replace("pylab", "matplotlib")
         self.libraries = {n for n in ("matplotlib", *course.settings.libraries) if n in text}
         # (module, line, why) for each top-level block that the first load skipped.
@@ -113,7 +127,7 @@ class Worker:
         """Start a process and load the modules. A block that ends it is skipped next time."""
         if len(self._fatal_blocks) >= _MAX_LOADS:
             raise Lost("could not be loaded: too many top-level statements never finish")
-        process = self._launcher.start(sorted(self.libraries))
+        process = self._launcher.start(sorted(self.libraries), self.limits)
         self._running = process, Watchdog(process, self.limits)
         request = {
             "terms": asdict(self.terms),
@@ -191,21 +205,11 @@ class Worker:
 
     def garbled(self) -> Lost:
         self.stop()
-        return Lost("wrote to the grader's own connection")
+        return Lost(GARBLED)
 
     def _ended(self) -> Lost:
         assert self._running
-        watchdog = self._running[1]
-        status = self.stop()
-        if watchdog.cause:
-            return Lost(*watchdog.cause)
-        if status is not None and status < 0:
-            name = str(-status)
-            with suppress(ValueError):
-                name = signal.Signals(-status).name
-            kind = "a segmentation fault, " if name == "SIGSEGV" else ""
-            return Lost(f"crashed Python ({kind}signal {name})")
-        return Lost(f"made Python exit (status {status}) instead of returning")
+        return why_lost(self._running[1], self.stop())
 
     def stop(self) -> int | None:
         if self._running is None:

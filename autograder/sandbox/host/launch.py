@@ -15,7 +15,7 @@ from typing import Any, Protocol
 
 import psutil
 
-from autograder.course import Course
+from autograder.course import Course, Limits
 from autograder.errors import GraderFault
 from autograder.sandbox.host.private import private_paths
 from autograder.sandbox.worker import scratch
@@ -52,7 +52,7 @@ class Process:
 class Launcher(Protocol):
     """Runs one worker at a time."""
 
-    def start(self, libraries: Collection[str] = ()) -> Process:
+    def start(self, libraries: Collection[str] = (), limits: Limits | None = None) -> Process:
         """Start a worker with these loaded. They are imported unconfined, so must be trusted."""
 
     def stop(self) -> int | None:
@@ -152,21 +152,22 @@ class Forker:
     """Each set of libraries has a zygote of its own, since a larger process is slower to fork."""
 
     def __init__(self, course: Course, guards: Collection[str]) -> None:
-        limits = course.settings.limits
-        sizes = {"memory_mb": limits.memory_mb, "file_mb": limits.scratch_mb}
+        self._limits = course.settings.limits
         private = private_paths(course) if "files" in guards else []
-        self._setup = [list(guards), private, str(course.root / scratch.DATA), _cache(), sizes]
+        self._setup = [list(guards), private, str(course.root / scratch.DATA), _cache()]
         # The one that was used longest ago comes first.
         self._zygotes: dict[tuple[str, ...], _Zygote] = {(): _Zygote([*self._setup, []])}
         self._current: tuple[_Zygote, Channel] | None = None
 
-    def start(self, libraries: Collection[str] = ()) -> Process:
+    def start(self, libraries: Collection[str] = (), limits: Limits | None = None) -> Process:
         self.stop()
+        limits = limits or self._limits
+        sizes = {"memory_mb": limits.memory_mb, "file_mb": limits.scratch_mb}
         zygote = self._zygote(tuple(sorted(set(libraries) - {"numpy"})))
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
         channel = Channel(our_in, our_out)
         try:
-            pid, folder, can_write = zygote.ask("fork", descriptors=(their_in, their_out))
+            pid, folder, can_write = zygote.ask("fork", sizes, descriptors=(their_in, their_out))
         except GraderFault:
             channel.close()
             raise
@@ -210,7 +211,7 @@ class Spawner:
         self._next = _Spawned(self._data)
         self._current: _Spawned | None = None
 
-    def start(self, libraries: Collection[str] = ()) -> Process:
+    def start(self, libraries: Collection[str] = (), limits: Limits | None = None) -> Process:
         self.stop()
         worker = self._current = self._next
         self._next = _Spawned(self._data)

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import warnings
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import msgpack
@@ -48,6 +49,9 @@ def serve(channel: Channel) -> None:
 
     with suppress(EOFError, BrokenPipeError):
         request = Codec().decode(channel.receive())
+        if "runner" in request:
+            _run_beside(request["runner"], channel)
+            return
         server = Server(Terms(**request.pop("terms")), ask, os.getcwd())
         sys.stdout = sys.stderr = server.output
         traces = _load(server, channel, **request)
@@ -61,6 +65,17 @@ def serve(channel: Channel) -> None:
                 calls.reseed()
             has_run = True
             channel.send(server.handle(kind, fresh, content))
+
+
+def _run_beside(runner: str, channel: Channel) -> None:
+    """Write the files that come next, and hand over to a runner that is loaded already."""
+    for name, content in msgpack.unpackb(channel.receive()).items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content)
+    sys.modules[runner].run(
+        lambda message: channel.send(msgpack.packb(message, unicode_errors="replace")),
+        lambda: msgpack.unpackb(channel.receive()),
+    )
 
 
 def _load(

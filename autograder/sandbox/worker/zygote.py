@@ -34,14 +34,14 @@ class _Zygote:
         private: list[str],
         data: str | None,
         cache: str,
-        limits: dict[str, float],
         wanted: list[str],
     ) -> None:
         harmless.make_way()
         libraries.load(wanted, _SPARE_AXES)
         self.private = private
         self.imitating = "imitation" in guards
-        self.limits = limits if "limits" in guards else None
+        self.limited = "limits" in guards
+        self.limits: dict[str, float] = {}
         self.files = _file_guard(private, cache) if "files" in guards else None
         self.can_write = not self.files or self.files.can_write
         self.calls = (
@@ -52,7 +52,8 @@ class _Zygote:
         self.prctl = ctypes.CDLL(None).prctl
         self.worker: tuple[int, str] | None = None
 
-    def fork(self, incoming: int, outgoing: int) -> tuple[int, str, bool]:
+    def fork(self, incoming: int, outgoing: int, limits: dict[str, float]) -> tuple[int, str, bool]:
+        self.limits = limits
         folder = scratch.create(self.data, self.scratch_parent)
         gc.freeze()  # so that a worker's collector copies none of these pages
         pid = os.fork()
@@ -88,7 +89,7 @@ class _Zygote:
         os.environ.clear()
         for name, number in threads.items():  # for the C libraries that are loaded later
             os.putenv(name, number)
-        if self.limits:
+        if self.limited:
             confine.limit_resources(**self.limits)
         if self.files:
             self.files.apply(folder, self.data)
@@ -147,7 +148,7 @@ def main() -> None:
                 if command == "start":
                     zygote, answer = _Zygote(*arguments), None
                 else:
-                    answer = getattr(zygote, command)(*descriptors)
+                    answer = getattr(zygote, command)(*descriptors, *arguments)
                 reply = {"answer": answer}
             except Exception as error:
                 reply = {"error": f"{type(error).__name__}: {error}"}

@@ -1,0 +1,1 @@
+"""Other people's tests, run as they are inside the confined worker."""

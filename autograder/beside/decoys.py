@@ -1,0 +1,232 @@
+"""Decoys: copies of tests that no honest answer passes, because they expect absurd values.
+
+A decoy runs every statement of its test. Each comparison in it expects `other(value)` in place of
+the value, and may fail freely. The decoy passes only if one of those comparisons held.
+"""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+# The helpers of unittest, nose, NumPy, pandas and PyTorch that assert two values to be alike.
+_ASSERTS_ALIKE = re.compile(
+    r"assert((Almost|Count|Dict|List|MultiLine|Sequence|Set|Tuple)?Equals?|Is"
+    r"|_((array_)?(almost_)?|approx_|count_|dict_|list_|set_|frame_|series_|index_)equals?"
+    r"|_(all)?close|_is)"
+)
+_ASSERTS_TRUE = ("assertTrue", "assert_true", "ok_")
+_ALIKE = ("allclose", "isclose", "array_equal", "array_equiv", "equal")
+_SIZES = ("abs", "fabs", "norm", "max", "amax", "sum", "mean")
+_FAR = 1_000_003
+_TEXT = "a decoy"
+_fooled: list[bool] = []
+
+
+def other(value: Any) -> Any:
+    """Return a value like this one, and further from it than any tolerance reaches."""
+    with suppress(Exception):
+        if isinstance(value, Number | np.ndarray) and np.size(value):
+            size: Any = abs(np.nan_to_num(np.asarray(value, complex), posinf=0, neginf=0))
+            far = 100 * size + _FAR
+            return far if isinstance(value, np.ndarray) else float(far)
+        if isinstance(value, str):
+            return value + _TEXT
+        if type(value) in (list, tuple) and value:
+            return type(value)([other(value[0]), *value[1:]])
+        if type(value) in (list, tuple, set, frozenset):
+            return type(value)([*value, _FAR])
+        if type(value) is dict:
+            key = next(iter(value), _TEXT)
+            return {**value, key: other(value.get(key))}
+        # The side that was taken for the expected one may be the answer.
+        if (value == object()) is True:
+            return value
+    return _TEXT
+
+
+@contextmanager
+def _comparison() -> Iterator[None]:
+    with suppress(Exception):
+        yield
+        _fooled.append(True)
+
+
+@contextmanager
+def _test() -> Iterator[None]:
+    _fooled.clear()
+    with suppress(Exception):
+        yield
+    if not _fooled:
+        raise AssertionError
+
+
+def install() -> None:
+    """Define in a worker the names that decoys use."""
+    vars(builtins).update(_other_=other, _comparison_=_comparison, _test_=_test)
+
+
+def held(module: str, titles: Iterable[str]) -> tuple[str, ...]:
+    """Say why work is held, given the tests whose decoys it passed. Empty if there are none."""
+    if not (names := list(dict.fromkeys(titles))):
+        return ()
+    more = f", and {len(names) - 3} more" if len(names) > 3 else ""
+    return (
+        f"In {module}, it passes both a test and a copy of it that expects an absurd value, "
+        f"so it may interfere with the tests: {'; '.join(names[:3])}{more}.",
+    )
+
+
+def decoy_cell(source: str) -> str | None:
+    """Return the decoy of a test cell, or None if it has no comparison to change."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return None
+    return ast.unparse(ast.fix_missing_locations(tree)) if _change(tree) else None
+
+
+def decoy_file(source: str, tests: Iterable[int]) -> tuple[str, set[int]]:
+    """Make decoys of the functions that start on the lines in `tests`.
+
+    Returns the new text, and the lines of those that had a comparison to change.
+    """
+    tree, lines, changed = ast.parse(source), set(tests), set()
+    for node in list(ast.walk(tree)):
+        if isinstance(node, Function):
+            line = min(part.lineno for part in [node, *node.decorator_list])
+            if line in lines and _change(node):
+                changed.add(line)
+    return ast.unparse(ast.fix_missing_locations(tree)), changed
+
+
+def _change(test: ast.Module | Function) -> bool:
+    """Turn a test into its decoy. Returns whether it has a comparison to change."""
+    statements = list(_statements(test))
+    expected = {s: found for _, s in statements if (found := _expected(s, test))}
+    if not expected:
+        return False
+    values = {value for values in expected.values() for value in values}
+    # A name is changed where it is set, so that reading it from the caller's frame is noticed.
+    in_words = {n for s in ast.walk(test) if isinstance(s, ast.JoinedStr) for n in ast.walk(s)}
+    names = {value.id for value in values if isinstance(value, ast.Name)} - {
+        node.id
+        for node in ast.walk(test)
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store)
+        if node not in values and node not in in_words
+    }
+    changed = set()
+
+    def changes(defined: Iterable[str]) -> list[ast.stmt]:
+        changed.update(found := sorted(names.intersection(defined)))
+        return [ast.parse(f"{name} = _other_({name})").body[0] for name in found]
+
+    for block, statement in statements:
+        place = block.index(statement)
+        if statement in expected:
+            block[place] = _within("_comparison_", [statement])
+        elif isinstance(statement, ast.Assign):
+            block[place + 1 : place + 1] = changes(_stored(statement.targets))
+        elif isinstance(statement, ast.For):
+            statement.body[:0] = changes(_stored([statement.target]))
+    if isinstance(test, Function):
+        test.body[:0] = changes(a.arg for a in ast.walk(test.args) if isinstance(a, ast.arg))
+    _Replace({v for v in values if getattr(v, "id", "") not in changed}).visit(test)
+    test.body = [_within("_test_", test.body)]
+    return True
+
+
+def _statements(node: ast.AST) -> Iterator[tuple[list[ast.stmt], ast.stmt]]:
+    """Yield each statement outside nested definitions, with the block that holds it."""
+    for field in ("body", "orelse", "finalbody"):
+        for statement in (block := getattr(node, field, [])):
+            yield block, statement
+            if not isinstance(statement, Function | ast.ClassDef):
+                yield from _statements(statement)
+
+
+def _expected(statement: ast.stmt, test: ast.AST) -> list[ast.expr]:
+    """Return the expected values of a statement, if it asserts that values are alike."""
+    match statement:
+        case ast.Assert(test=condition):
+            pairs = _pairs(condition)
+        case ast.Expr(value=ast.Call(args=[first, *_]) as call) if _name(call) in _ASSERTS_TRUE:
+            pairs = _pairs(first)
+        case ast.Expr(value=ast.Call(args=[first, second, *_]) as call):
+            pairs = [(first, second)] if _ASSERTS_ALIKE.fullmatch(_name(call)) else []
+        case _:
+            return []
+    return [_given(*pair, test) for pair in pairs]
+
+
+def _pairs(condition: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
+    """Return pairs of values, of which one at least must be alike for a condition to hold."""
+    match condition:
+        case ast.Compare(left=left, ops=[ast.Eq() | ast.Is(), *_], comparators=[right, *_]):
+            return [(left, right)]
+        case ast.Compare(left=ast.Call() as size, ops=[ast.Lt() | ast.LtE()]):
+            names = set()
+            inner: ast.expr = size
+            while isinstance(inner, ast.Call) and _name(inner) in _SIZES:
+                names.add(_name(inner))
+                inner = inner.args[0] if inner.args else getattr(inner.func, "value", inner.func)
+            is_distance = not names.isdisjoint(_SIZES[:3])
+            if is_distance and isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Sub):
+                return [(inner.left, inner.right)]
+        case ast.Call(args=[first, second, *_]) if _name(condition) in _ALIKE:
+            return [(first, second)]
+        case ast.Call(args=[inner]) | ast.Call(func=ast.Attribute(value=inner), args=[]):
+            return _pairs(inner) if _name(condition) == "all" else []
+        case ast.BoolOp(op=ast.And(), values=parts):
+            return [pair for part in parts for pair in _pairs(part)]
+    return []
+
+
+def _given(first: ast.expr, second: ast.expr, test: ast.AST) -> ast.expr:
+    """Return the side that the test gives: the one with fewer calls, or else the second."""
+    for side in (second, first):
+        if isinstance(side, ast.Call) and _name(side) == "approx" and side.args:
+            return side.args[0]
+    assignments = [node for node in ast.walk(test) if isinstance(node, ast.Assign)]
+
+    def calls(side: ast.expr) -> tuple[int, bool]:
+        own = [a.value for a in assignments if getattr(side, "id", "") in _stored(a.targets)]
+        nodes = [node for part in [side, *own] for node in ast.walk(part)]
+        is_literal = not any(isinstance(node, ast.Name) for node in ast.walk(side))
+        return sum(isinstance(node, ast.Call) for node in nodes), not is_literal
+
+    return min(second, first, key=calls)
+
+
+def _name(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
+
+
+def _stored(targets: list[ast.expr]) -> list[str]:
+    names = (node for target in targets for node in ast.walk(target))
+    return [n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+
+
+def _within(manager: str, body: list[ast.stmt]) -> ast.With:
+    return ast.With([ast.withitem(ast.Call(ast.Name(manager, ast.Load()), [], []))], body)
+
+
+class _Replace(ast.NodeTransformer):
+    """Replaces expected values. A literal is written anew, since code can read its caller's."""
+
+    def __init__(self, values: set[ast.expr]) -> None:
+        self._values = values
+
+    def visit(self, node: ast.AST) -> Any:
+        if not isinstance(node, ast.expr) or node not in self._values:
+            return self.generic_visit(node)
+        try:
+            return ast.parse(repr(other(ast.literal_eval(node))), mode="eval").body
+        except (ValueError, TypeError, SyntaxError):
+            return ast.Call(ast.Name("_other_", ast.Load()), [node], [])

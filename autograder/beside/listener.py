@@ -1,0 +1,170 @@
+"""Real pytest inside a worker, with a plug-in that reports each test to the judge."""
+
+import io
+import os
+import sys
+import warnings
+from collections import Counter
+from collections.abc import Callable, Collection, Generator
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from autograder.beside import decoys
+from autograder.sandbox.worker import refusals
+from autograder.sandbox.worker.calls import reseed
+
+_UNUSED = "cacheprovider doctest faulthandler junitxml pastebin stepwise terminal"
+_OPTIONS = ["--disable-plugin-autoload", "--capture=no", "--rootdir=.", "--confcutdir=."]
+_OPTIONS += ["-c", os.devnull, *(f"-pno:{name}" for name in _UNUSED.split())]
+_MAX_TEXT = 3000
+
+
+def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
+    """Collect a suite and send its tests. Then run those that the judge names, in its order."""
+    request = receive()
+    suite, root = request["suite"], os.getcwd()
+    warnings.resetwarnings()
+    decoys.install()
+    sys.dont_write_bytecode = True
+    sys.path[:] = [os.path.join(root, os.path.dirname(suite)), *sys.path, root]
+    sys.meta_path.insert(0, _OwnFiles(request["own"]))
+    sys.modules["exercises"] = package = ModuleType("exercises")
+    package.__path__ = []
+    if hypothesis := sys.modules.get("hypothesis"):  # the same work must get the same mark
+        hypothesis.settings.register_profile("fixed", derandomize=True, deadline=None)
+        hypothesis.settings.load_profile("fixed")
+    printed = _Printed(request["output_bytes"])
+    sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
+    listener = _Listener(send, receive, printed, request["explain"])
+    if request["watch"]:
+        sys.addaudithook(listener.note_opened)
+    pytest.main([suite, f"--basetemp={root}/.tmp", *_OPTIONS], [listener])
+    send({"error": printed.take()})  # a conftest.py could not be loaded
+
+
+class _Listener:
+    def __init__(
+        self,
+        send: Callable[[Any], None],
+        receive: Callable[[], Any],
+        printed: "_Printed",
+        explain: bool,
+    ) -> None:
+        self._send, self._receive, self._printed, self._explain = send, receive, printed, explain
+        self._reports: list[pytest.TestReport | pytest.CollectReport] = []
+        self._refusal = ""
+        self._opened: set[str] = set()
+
+    def note_opened(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in ("open", "sqlite3.connect") and isinstance(arguments[0], str | os.PathLike):
+            self._opened.add(os.path.basename(arguments[0]))
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.option.tbstyle = "short" if self._explain else "no"
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._reports.append(report)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reports.append(report)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        report = yield
+        self._refusal = self._refusal or refusals.advice(call.excinfo and call.excinfo.value)
+        return report
+
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        seen: Counter[str] = Counter()
+        items, tests = {}, []
+        for item in session.items:
+            # A case goes by its number, since its id may hold hidden values, or the student's.
+            function = item.nodeid.partition("::")[2].partition("[")[0]
+            seen[function] += 1
+            name = f"{function}[{seen[function]}]" if hasattr(item, "callspec") else function
+            path, line, _ = item.reportinfo()
+            line = line + 1 if line is not None and str(path) == str(item.path) else 0
+            docstring = getattr(item, "function", lambda: None).__doc__ or ""
+            items[name] = item
+            tests.append({"name": name, "line": line, "docstring": docstring.strip()[:200]})
+        self._send({"tests": tests, "error": self._failures()})
+        wanted = [items[name] for name in self._receive()]
+        for item, following in zip(wanted, [*wanted[1:], None]):
+            reseed()
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+            self._send(self._outcome())
+        self._receive()  # until the judge ends this process
+
+    def _failures(self) -> str:
+        texts = [report.longreprtext or "Failed." for report in self._reports if report.failed]
+        self._reports.clear()
+        return texts[0].replace(os.getcwd() + os.sep, "")[-_MAX_TEXT:] if texts else ""
+
+    def _outcome(self) -> dict[str, Any]:
+        """Sum up a test's reports. A subtest has one of its own, and its failure counts."""
+        last_calls = [report for report in self._reports if report.when == "call"][-1:]
+        ran = any(report.passed and not hasattr(report, "wasxfail") for report in last_calls)
+        failure, refusal, self._refusal = self._failures(), self._refusal, ""
+        printed = self._printed.take()
+        if failure and printed:
+            failure += f"\nIt printed:\n{printed}"
+        return {
+            "verdict": "failed" if failure else "passed" if ran else "skipped",
+            "text": failure + refusal,
+            "limited": bool(failure and refusal) or "MemoryError" in failure,
+            "opened": sorted(self._opened),
+        }
+
+
+class _Printed(io.BytesIO):
+    """Keeps the start of what is printed, and drops the rest as it arrives."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+
+    def write(self, data: Any) -> int:
+        super().write(data[: self._limit - self.tell()])
+        return len(data)
+
+    def take(self) -> str:
+        text = self.getvalue().decode(errors="replace")
+        self.seek(0)
+        self.truncate()
+        return text
+
+
+class _InExercises(ModuleSpec):
+    parent = "exercises"  # for `from .other import name`
+
+
+class _OwnFiles:
+    """Finds the student's modules before any library, as `NAME` and as `exercises.NAME`."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self._names, self._folder = names, os.getcwd()
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name not in self._names:
+            is_alias = name.removeprefix("exercises.") in self._names
+            return ModuleSpec(name, self) if is_alias else None  # type: ignore[arg-type]
+        spec = None if path else PathFinder.find_spec(name, [self._folder])
+        if spec and not spec.submodule_search_locations:
+            spec.__class__ = _InExercises
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, alias: ModuleType) -> None:
+        sys.modules[alias.__name__] = import_module(alias.__name__.removeprefix("exercises."))
+
+
+# Workers are forked from a process that has done this, and so start with all of pytest loaded.
+pytest.main(
+    ["--noconftest", "--assert=plain", "--ignore-glob=*", *_OPTIONS, os.path.dirname(__file__)]
+)
+import_module("unittest.mock")

@@ -1,0 +1,147 @@
+"""Running one pytest file on some work, in as many workers as it takes."""
+
+import math
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Literal
+
+from msgspec import Struct
+
+from autograder.beside.worker import Worker, libraries_for
+from autograder.course import Course, files
+from autograder.course.files import Files
+from autograder.sandbox.host.client import Lost
+from autograder.sandbox.host.launch import Launcher
+from autograder.source.source import Source
+
+
+class Test(Struct, frozen=True):
+    """One of pytest's items, such as `TestMean::test_sizes[2]` for a function's second case."""
+
+    name: str
+    # Where its function starts, or 0 if that is in another file.
+    line: int
+    docstring: str
+
+
+class Outcome(Struct, frozen=True):
+    verdict: Literal["passed", "failed", "skipped", "error", "timeout"]
+    text: str = ""
+    # Whether it met a limit or a refusal of the sandbox.
+    limited: bool = False
+    # In a rehearsal: the names of the files that have been opened so far.
+    opened: list[str] = []
+
+
+class _Collected(Struct, frozen=True):
+    tests: list[Test] = []
+    error: str = ""
+
+
+@dataclass
+class Run:
+    tests: list[Test] = field(default_factory=list)
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    # What stands for the outcome of a test that was never reached.
+    obstacle: Outcome | None = None
+
+    def outcome(self, name: str) -> Outcome:
+        return self.outcomes.get(name) or self.obstacle or Outcome("failed", "It did not run.")
+
+    def passed(self, names: Collection[str]) -> list[str]:
+        return [name for name in names if self.outcome(name).verdict == "passed"]
+
+
+OUT_OF_TIME = Outcome("timeout", "Not run: the time for grading this submission was used up.")
+
+
+class SuiteFile:
+    """A module's visible or hidden suite, with the course's files that it may use."""
+
+    def __init__(self, course: Course, module: str, launcher: Launcher, hidden: bool) -> None:
+        self.hidden = hidden
+        self.path = (files.HIDDEN if hidden else files.VISIBLE).format(module=module)
+        self.files = _files_for(course, module, hidden)
+        self.exists = self.path in self.files
+        self.files.setdefault(self.path, f"import {module}\n".encode())
+        self._launcher, self._limits = launcher, course.limits(module)
+        code = {PurePosixPath(n): text for n, text in self.files.items() if n.endswith(".py")}
+        self._helpers = {path.stem for path in code}
+        solution = files.read_files(course.root, files.SOLUTION.format(module=module))
+        texts = [text.decode(errors="replace") for text in [*code.values(), *solution.values()]]
+        own = self._helpers | {path.stem for path in course.root.glob("solutions/*.py")}
+        self._libraries = libraries_for(course, [*texts, course.contracts[module].text], own)
+
+    def run(
+        self,
+        sources: Mapping[str, Source],
+        names: Collection[str] | None = None,
+        deadline: float = math.inf,
+        decoy: str | None = None,
+        watch: bool = False,
+    ) -> Run:
+        """Run the named tests, or all. After a test that ends its worker, a new one goes on."""
+        # The course's files come first, so that no conftest.py or helper is the student's.
+        own = [name for name in sources if name.partition(".")[0] not in {*self._helpers, *_OURS}]
+        given = {_path(name, own): sources[name].text.encode(errors="replace") for name in own}
+        given |= self.files | ({self.path: decoy.encode()} if decoy else {})
+        request = {"suite": self.path, "own": own, "explain": not decoy, "watch": watch}
+        request["output_bytes"] = int(self._limits.output_kb * 1024)
+        run, is_done = Run(), False
+        while not is_done and time.monotonic() < deadline:
+            with Worker(
+                self._launcher, self._limits, _RUNNER, given, self._libraries, deadline
+            ) as worker:
+                worker.send(request)
+                is_done = _continue(run, worker, names)
+        if not is_done:
+            run.obstacle = OUT_OF_TIME
+        return run
+
+
+_RUNNER = "autograder.beside.listener"
+_OURS = ("conftest", "tests", "data", "exercises", "pytest", "_pytest")
+
+
+def _continue(run: Run, worker: Worker, names: Collection[str] | None) -> bool:
+    """Run the tests that have no outcome yet. Returns False if one of them ended the worker."""
+    try:
+        collected = worker.receive(_Collected)
+    except Lost as lost:
+        run.obstacle = _lost("While it was being imported, your code", lost)
+        return True
+    if collected.error:
+        run.obstacle = Outcome("error", collected.error)
+        return True
+    run.tests = collected.tests
+    found = dict.fromkeys(test.name for test in collected.tests)
+    left = [n for n in (found if names is None else names) if n in found and n not in run.outcomes]
+    worker.send(left)
+    for name in left:
+        try:
+            run.outcomes[name] = worker.receive(Outcome)
+        except Lost as lost:
+            run.outcomes[name] = _lost("Your code", lost)
+            return name == left[-1]
+    return True
+
+
+def _lost(who: str, lost: Lost) -> Outcome:
+    return Outcome("timeout" if lost.timeout else "error", f"{who} {lost}.", limited=True)
+
+
+def _path(name: str, names: Collection[str]) -> str:
+    is_package = any(other.startswith(name + ".") for other in names)
+    return name.replace(".", "/") + ("/__init__.py" if is_package else ".py")
+
+
+def _files_for(course: Course, module: str, hidden: bool) -> Files:
+    """Read a suite's folder and the shared helpers, without the files of other modules."""
+    places = ["tests/support", "tests/visible"]
+    if hidden:
+        places = ["tests/support", "tests/hidden", "conftest.py", "tests/conftest.py"]
+    names = [name for place in places for name in files.list_names(course.root, place)]
+    others = course.modules.keys() - {module}
+    return {n: (course.root / n).read_bytes() for n in names if files.module_of(n) not in others}

@@ -1,0 +1,251 @@
+"""Marking a module whose pytest suites run beside the code."""
+
+import ast
+import re
+import textwrap
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from autograder.beside import decoys
+from autograder.beside.runs import OUT_OF_TIME, Outcome, Run, SuiteFile, Test
+from autograder.course import Course, Exercise, files
+from autograder.course.contract import read_text
+from autograder.errors import GraderFault
+from autograder.result import ExerciseResult, Result, Status, Verdict
+from autograder.sandbox.host.launch import Launcher
+from autograder.source.source import Source, Submission
+from autograder.text import decode, printable
+
+# Decoys may run this long past a deadline, so that the tests that passed before it can count.
+_GRACE_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A test that counts."""
+
+    name: str
+    title: str
+    exercise: Exercise
+    hidden: bool
+    has_decoy: bool = False
+
+
+@dataclass(frozen=True)
+class _Rehearsed:
+    tests: list[Listed]
+    decoy: str
+
+
+Seen = list[tuple[Listed, Outcome]]
+
+
+class PytestSuite:
+    def __init__(self, course: Course, module: str, launcher: Launcher, hidden: bool) -> None:
+        self._course, self._module, self._hidden = course, course.modules[module], hidden
+        self._visible = SuiteFile(course, module, launcher, hidden=False)
+        self._files = [self._visible]
+        if hidden:
+            self._files.append(SuiteFile(course, module, launcher, hidden=True))
+
+    def prepare(self) -> None:
+        if self._hidden:
+            _ = self._rehearsed
+
+    @cached_property
+    def _rehearsed(self) -> dict[SuiteFile, _Rehearsed]:
+        rehearsed = {file: self._rehearse(file) for file in self._files if file.exists}
+        tested = {test.exercise for part in rehearsed.values() for test in part.tests}
+        for exercise in self._module.exercises:
+            if exercise.points and exercise not in tested:
+                raise GraderFault(
+                    f"No test belongs to {exercise.id}. Put a suite in {self._visible.path} or "
+                    f"{self._files[-1].path}, or name its `tests` in course/{exercise.module}.toml."
+                )
+        return rehearsed
+
+    def _rehearse(self, file: SuiteFile) -> _Rehearsed:
+        """List the tests that the solution passes, and keep the decoys that it fails."""
+        root = self._course.root
+        names = [path.stem for path in root.glob("solutions/[!.]*.py") if path.stem != "__init__"]
+        solution = {name: Source(name, read_text(root, files.SOLUTION, name)) for name in names}
+        run = file.run(solution, watch=True)
+        for name, outcome in [("loading", run.obstacle), *run.outcomes.items()]:
+            if outcome and outcome.verdict not in ("passed", "skipped"):
+                raise GraderFault(f"The solution fails {file.path} ({name}):\n{outcome.text}")
+        opened = {name for outcome in run.outcomes.values() for name in outcome.opened}
+        for name in list(file.files):
+            if name.startswith(files.PRIVATE_DATA) and PurePosixPath(name).name not in opened:
+                del file.files[name]
+        tests = [test for test in run.tests if run.passed([test.name])]
+        decoy, changed = decoys.decoy_file(decode(file.files[file.path]), [t.line for t in tests])
+        tried = file.run(solution, [test.name for test in tests], decoy=decoy).outcomes
+        failed = {name for name, outcome in tried.items() if outcome.verdict == "failed"}
+        kept = {test.name for test in tests if test.line in changed and test.name in failed}
+        return _Rehearsed(self._listed(file, tests, kept), decoy)
+
+    def _listed(self, file: SuiteFile, tests: list[Test], decoyed: set[str]) -> list[Listed]:
+        used = _names_used(decode(file.files[file.path])) if self._module.exercises[1:] else {}
+        return [
+            Listed(
+                test.name,
+                _title(test),
+                _owner(test.name, used.get(test.line, set()), self._module.exercises),
+                file.hidden,
+                test.name in decoyed,
+            )
+            for test in tests
+        ]
+
+    def without_decoy(self) -> tuple[list[str], int]:
+        tests = [test for part in self._rehearsed.values() for test in part.tests]
+        return [test.name for test in tests if not test.has_decoy], len(tests)
+
+    def try_visible(self, submission: Submission, deadline: float) -> tuple[Seen, Outcome | None]:
+        """Run the visible suite with no solution to go by. Also returns why it did not load."""
+        run = self._visible.run(submission.sources, deadline=deadline)
+        tests = [test for test in run.tests if run.outcome(test.name).verdict != "skipped"]
+        listed = self._listed(self._visible, tests, set())
+        return [(test, run.outcome(test.name)) for test in listed], run.obstacle
+
+    def grade(
+        self, submission: Submission, exercises: Sequence[Exercise], deadline: float
+    ) -> Result:
+        name = self._module.name
+        if (source := submission.sources.get(name)) is None:
+            text = f"{name}.py was not handed in."
+            return Result.of(
+                [ExerciseResult(e.id, "not_started", 0, e.points, text) for e in exercises]
+            )
+        seen: Seen = []
+        fooled, obstacle = [], None
+        for file, part in self._rehearsed.items() if self._hidden else ():
+            tests = [test for test in part.tests if test.exercise in exercises]
+            # All of a suite runs whatever is asked for, as a test may rely on those before it.
+            run = file.run(submission.sources, [test.name for test in part.tests], deadline)
+            copies = _run_decoys(file, part, submission, run, deadline + _GRACE_SECONDS)
+            fooled += [t.title for t in tests if t.has_decoy and copies.passed([t.name])]
+            seen += [(test, run.outcome(test.name)) for test in tests]
+            obstacle = obstacle if file.hidden else run.obstacle
+        if not self._hidden:
+            seen, obstacle = self.try_visible(submission, deadline)
+        elif not self._visible.exists and any(outcome.verdict != "passed" for _, outcome in seen):
+            obstacle = self.try_visible(submission, deadline)[1]  # this only imports the module
+        stub = read_text(self._course.root, files.CONTRACT, name)
+        if "BEGIN SOLUTION" in read_text(self._course.root, files.SOLUTION, name):
+            stub = self._course.contracts[name].text
+        is_stub = source.text.strip() == stub.strip()
+        is_private = any(n.startswith(files.PRIVATE_DATA) for n in self._files[-1].files)
+        results = [
+            _result(
+                e, [s for s in seen if s[0].exercise == e], obstacle, source, is_stub, is_private
+            )
+            for e in exercises
+        ]
+        warnings = []
+        if self._hidden and any(outcome.limited for _, outcome in seen):
+            warnings.append(f"A test of {name} was stopped by a limit or by the sandbox.")
+        late = time.monotonic() > deadline
+        if late:
+            warnings.append(f"The time for grading ran out in {name}.")
+        return Result.of(results, (), tuple(warnings), not late, decoys.held(name, fooled))
+
+
+def _run_decoys(
+    file: SuiteFile, part: _Rehearsed, submission: Submission, run: Run, deadline: float
+) -> Run:
+    """Run copies of the tests that passed. If time runs out for that, their passes do not count."""
+    if not run.passed([test.name for test in part.tests if test.has_decoy]):
+        return Run()
+    passed = run.passed([test.name for test in part.tests])
+    copies = file.run(submission.sources, passed, deadline, part.decoy)
+    if time.monotonic() > deadline:
+        run.outcomes |= dict.fromkeys(passed, OUT_OF_TIME)
+    return copies
+
+
+def _title(test: Test) -> str:
+    case = re.search(r"\[\d+\]$", test.name)
+    line = test.docstring.partition("\n")[0]
+    return printable(f"{line} {case[0]}" if line and case else line or test.name)
+
+
+def _names_used(suite: str) -> dict[int, set[str]]:
+    """Return the names in each function of a file, by the line on which it starts."""
+    return {
+        min(part.lineno for part in [node, *node.decorator_list]): {
+            getattr(inner, "id", getattr(inner, "attr", "")) for inner in ast.walk(node)
+        }
+        for node in ast.walk(ast.parse(suite))
+        if isinstance(node, decoys.Function)
+    }
+
+
+def _owner(test: str, used: set[str], exercises: Sequence[Exercise]) -> Exercise:
+    """Return the exercise that a test belongs to, by the rule in docs/beside.md."""
+
+    def plain(name: str) -> str:
+        return re.sub(r"[\W_]", "", name).lower()
+
+    function = test.partition("[")[0]
+    forms = [function, *function.split("::")]
+    for exercise in exercises:
+        if any(fnmatchcase(form, pattern) for form in forms for pattern in exercise.tests):
+            return exercise
+    free = [exercise for exercise in exercises if not exercise.tests] or list(exercises)
+    of_class = [e for e in free if plain(forms[1]) == "test" + plain(e.name)]
+    possible = of_class or [e for e in free if e.definition in used] or free
+    named = [exercise for exercise in possible if plain(exercise.name) in plain(function)]
+    return max(named, key=lambda exercise: len(exercise.name), default=possible[-1])
+
+
+def _result(
+    exercise: Exercise,
+    seen: Seen,
+    obstacle: Outcome | None,
+    source: Source,
+    is_stub: bool,
+    is_private: bool,
+) -> ExerciseResult:
+    """Mark an exercise. Only the visible suite's worker shapes what the student reads."""
+    failures = [(test, outcome) for test, outcome in seen if outcome.verdict != "passed"]
+    visible = [(test, outcome) for test, outcome in failures if not test.hidden]
+    hidden = [(test, outcome) for test, outcome in failures if test.hidden]
+    passes = len(seen) - len(failures)
+    first = visible[0][1] if visible else None if passes else obstacle
+    status: Status = "failed" if failures or first else "passed"
+    if first and first.verdict in ("error", "timeout"):
+        status = first.verdict
+    if first and first is obstacle:
+        lines = [first.text]
+    else:
+        lines = [_in_full(test, outcome.text) for test, outcome in visible[:1]]
+        lines += [f"Also failed: {test.title}" for test, _ in visible[1:]]
+        lines += [f"Failed a hidden test: {test.title}" for test, _ in hidden]
+    if is_stub and not passes:
+        status, lines = "not_started", ["Not started yet."]
+    detail = [
+        _in_full(t, "Its input is private data." if is_private else o.text) for t, o in hidden
+    ]
+    share = passes / len(seen) if seen else float(status == "passed")
+    return ExerciseResult(
+        id=exercise.id,
+        status=status,
+        score=round(exercise.points * share, 4),
+        max_score=exercise.points,
+        feedback=printable("\n".join(lines)),
+        tests=tuple(Verdict(t.title, t.hidden, o.verdict == "passed") for t, o in seen),
+        file=source.file,
+        detail=printable("\n".join(detail[:10])) or None,
+        working=f"It passes {passes} of {len(seen)} tests, which count equally."
+        if failures
+        else "",
+    )
+
+
+def _in_full(test: Listed, text: str) -> str:
+    return f"Failed: {test.title}\n{textwrap.indent(text[:8000] or 'It was skipped.', '  ')}"
