@@ -1,5 +1,10 @@
 """The errors that reach a user as a message, never as a traceback."""
 
+from typing import Literal
+
+# Why an answer that differs may still be right: only its order differs, or it could not be sent.
+Doubt = Literal["order", "uncrossed"]
+
 
 class AutograderError(Exception):
     exit_status = 3
@@ -38,12 +43,15 @@ class Doubtful(NoMark):
 class Mismatch(AssertionError):
     """An answer is wrong. `expected` says what was wanted, and `why` how the answer differs."""
 
-    def __init__(self, expected: str, why: str = "", near: bool = False) -> None:
+    def __init__(
+        self, expected: str, why: str = "", near: bool = False, doubt: Doubt | None = None
+    ) -> None:
         super().__init__(f"Expected {expected}. {why}".strip())
         self.expected = expected
         self.why = why
         # Whether it only just missed the tolerance.
         self.near = near
+        self.doubt = doubt
 
 
 class GraderFault(AutograderError):

@@ -12,6 +12,7 @@ from autograder.errors import AutograderError
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.worker.arrays import as_numpy, library_of
 from autograder.sandbox.worker.tables import is_table
 from autograder.testing.code import bind
 from autograder.testing.markers import roughly
@@ -85,6 +86,7 @@ def _observe(probe: Callable[[], object], remote: Remote) -> Observation:
 
 def _plain(value: object, room: list[int]) -> Any:
     room[0] -= 1
+    value = as_numpy(value) if library_of(value) else value
     if room[0] < 0 or isinstance(value, np.ndarray) and value.size > room[0]:
         raise ValueError("too large to be an observation")
     if is_table(value):

@@ -180,7 +180,14 @@ def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], titl
         except Exception as error:
             return _must_raise(error, stated, getattr(student, name), args)
         if name not in contract.classes:
-            return agree(name, *args, tol=first.tol, atol=first.atol, strict=first.strict)
+            return agree(
+                name,
+                *args,
+                tol=first.tol,
+                atol=first.atol,
+                strict=first.strict,
+                any_order=first.any_order,
+            )
         mine = getattr(student, name)(*args)
         is_repeated = False
         for (step, inputs), args in zip(list(steps.items())[1:], later):
@@ -200,7 +207,14 @@ def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], titl
             if want is theirs:
                 require(got is mine, f"{method} to return self")
             elif want is not None:
-                expect(got, want, inputs.tol, inputs.atol, strict=inputs.strict)
+                expect(
+                    got,
+                    want,
+                    inputs.tol,
+                    inputs.atol,
+                    strict=inputs.strict,
+                    any_order=inputs.any_order,
+                )
         for attribute, want in vars(theirs).items():
             if f"`{attribute}`" in stated or f"self.{attribute}" in stated:
                 expect(getattr(mine, attribute), want, max(i.tol for i in steps.values()) or 1e-6)

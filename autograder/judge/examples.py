@@ -26,6 +26,7 @@ from autograder.testing.code import Code, bound_remote
 _SHOWN_NAMES = {"np": np, "array": np.array, "nan": math.nan, "inf": math.inf}
 _SHOWN_NAMES |= {name: getattr(np, name) for name in ("float32", "float64", "int32", "int64")}
 _SHOWN_NAMES |= {kind.__name__: kind for kind in (Counter, OrderedDict)}
+_SHOWN_NAMES |= dict.fromkeys(("tensor", "Array"), lambda data, **_: np.array(data))
 _UNREADABLE = object()
 
 
@@ -126,7 +127,7 @@ def _compiled(node: ast.stmt) -> Any:
 def _compare(got: Any, shown: str, was_printed: bool) -> None:
     if was_printed and isinstance(got, str):
         expect(got, shown)
-    elif is_table(got):  # its text cannot be read back, so compare the words and numbers in it
+    elif is_table(got) and _read(shown) is _UNREADABLE:  # so compare its words and numbers
         expect(_words(repr(got)), _words(shown))
     elif shown in ("nan", "np.float64(nan)"):
         expect(repr(float(got)), "nan")

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from autograder.errors import GraderFault, Mismatch
 from autograder.sandbox.host.client import Lost
+from autograder.sandbox.worker.arrays import library_of
 from autograder.sandbox.worker.calls import changed_places, snapshot
 from autograder.sandbox.worker.tables import is_table
 from autograder.testing.code import bound_remote, call_solution
@@ -44,18 +45,21 @@ def expect(
     atol: Any = None,
     what: str = "",
     strict: bool = False,
+    any_order: bool = False,
 ) -> None:
     """Fail unless the answer is the one wanted. With `strict`, its type must also be the same."""
-    if found := difference(got, want, tol, atol, strict):
+    if found := difference(got, want, tol, atol, strict, any_order):
         if what:
             expected = f"{what} to be {show(want)}"
-            raise Mismatch(expected, f"It was {show(got)}. {found}", found.near)
-        raise Mismatch(show(want), str(found), found.near)
+            raise Mismatch(expected, f"It was {show(got)}. {found}", found.near, found.doubt)
+        raise Mismatch(show(want), str(found), found.near, found.doubt)
 
 
-def close(got: object, want: object, tol: float = TOLERANCE, atol: Any = None) -> bool:
+def close(
+    got: object, want: object, tol: float = TOLERANCE, atol: Any = None, any_order: bool = False
+) -> bool:
     """Whether `expect` would pass."""
-    return compare(got, want, tol, atol) == "right"
+    return compare(got, want, tol, atol, any_order=any_order) == "right"
 
 
 def agree(
@@ -65,6 +69,7 @@ def agree(
     tol: float = TOLERANCE,
     atol: Any = None,
     strict: bool = False,
+    any_order: bool = False,
     **kwargs: object,
 ) -> None:
     """Call the reference and the submission, each on its own copy, and compare what they do."""
@@ -85,17 +90,18 @@ def agree(
     mine, my_keywords = _copies(args, kwargs)
     got = remote.call(name, mine, my_keywords)
     if not (in_place and want is None):  # then nothing is promised of the value
-        expect(got, want, tol, atol, strict=strict)
+        expect(got, want, tol, atol, strict=strict, any_order=any_order)
     for place in in_place:
         after = [*mine, *my_keywords.values()][place]
         expect(after, changed[place], tol, atol, f"argument {place + 1}, after the call,")
     if not in_place:
-        remote.calls[-1].agreement = tol, atol, strict
+        remote.calls[-1].agreement = tol, atol, strict, any_order
 
 
 def _copies(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     def spare(value: object) -> object:
-        return copy.deepcopy(value) if isinstance(value, _CHANGEABLE) or is_table(value) else value
+        can_change = isinstance(value, _CHANGEABLE) or is_table(value) or library_of(value)
+        return copy.deepcopy(value) if can_change else value
 
     return tuple(map(spare, args)), {name: spare(value) for name, value in kwargs.items()}
 

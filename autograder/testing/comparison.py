@@ -1,46 +1,99 @@
 """Comparing an answer with what is wanted: type, then shape, then values."""
 
 import math
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
+from autograder.errors import Doubt
 from autograder.sandbox.host.handle import Handle
+from autograder.sandbox.worker.arrays import as_numpy, library_of
 from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import NUMBERS, block_shape
+from autograder.testing.order import in_order_of
 from autograder.testing.show import show
 
 TOLERANCE = 1e-6
-# How far rounding may move a large whole number that was worked out in floats.
-_FLOAT_ERROR = 1e-13
+# What takes its place for floats that have too few digits for it.
+_SHORT_FLOATS: dict[object, float] = {
+    np.dtype("f4"): 1e-4,
+    np.dtype("c8"): 1e-4,
+    np.dtype("f2"): 1e-2,
+}
 # A near miss is out by at most this many tolerances, and by at most this share of the answer.
 NEAR_TOLERANCES, NEAR_SHARE = 1000, 1e-3
+_KINDS: dict[str, Any] = {
+    "True or False": bool | np.bool_,
+    "a moment": datetime | np.datetime64,
+    "a duration": timedelta | np.timedelta64,
+    "a number": NUMBERS,
+    "an array": np.ndarray,
+    "a str": str,
+    "a tuple": tuple,
+    "a set": set | frozenset,
+    "a dtype": np.dtype,
+}
+_ARRAYS = {"torch": "a tensor", "jax": "a JAX array", "scipy.sparse": "a sparse array"}
+# Objects that stay in the worker because they are code, or have not been run, and hold no answer.
+_NOT_DATA = ("function", "method", "builtin_function_or_method", "type", "module", "ellipsis")
 
 
 class Differs(Exception):
     """How an answer differs from the one wanted."""
 
-    def __init__(self, text: str, near: bool = False) -> None:
+    def __init__(self, text: str, near: bool = False, doubt: Doubt | None = None) -> None:
         super().__init__(text)
         self.near = near
+        self.doubt = doubt
 
 
-def compare(got: object, want: object, tol: float, atol: Any, strict: bool = False) -> str:
+def compare(
+    got: object, want: object, tol: float, atol: Any, strict: bool = False, any_order: bool = False
+) -> str:
     """Say whether the answer is "right", "near" or "wrong"."""
-    found = difference(got, want, tol, atol, strict)
+    found = _difference(got, want, tol, atol, strict, any_order)
     return "right" if found is None else "near" if found.near else "wrong"
 
 
-def difference(got: object, want: object, tol: float, atol: Any, strict: bool) -> Differs | None:
+def difference(
+    got: object, want: object, tol: float, atol: Any, strict: bool, any_order: bool = False
+) -> Differs | None:
+    """Say how the answer differs, and whether there is reason to doubt that it is wrong."""
+    found = _difference(got, want, tol, atol, strict, any_order)
+    if found and not any_order and _difference(got, want, tol, atol, strict, True) is None:
+        return Differs(f"{found} Only the order differs.", found.near, "order")
+    return found
+
+
+def _difference(
+    got: object, want: object, tol: float, atol: Any, strict: bool, any_order: bool
+) -> Differs | None:
     try:
+        if any_order:
+            widest = None if atol is None else np.max(atol)
+            got = in_order_of(got, want, lambda g, w: compare(g, w, tol, widest) == "right")
         if strict:
             _compare_types(got, want, "")
-        _compare(got, want, tol, atol, "")
+        _compare(as_numpy(got), as_numpy(want), tol, atol, "")
     except Differs as found:
-        return Differs(str(found), found.near)  # without its frames, which hold large copies
+        # Without its frames, which hold large copies.
+        return Differs(str(found), found.near, "uncrossed" if _stayed_behind(got) else None)
     return None
+
+
+def _stayed_behind(value: object) -> bool:
+    """Whether an answer has an object that may hold the right data, but could not be sent."""
+    if isinstance(value, Handle):
+        return not value._has_operators and value._classes[0] not in _NOT_DATA
+    if is_table(value) or isinstance(value, np.ndarray):
+        array = np.asarray(value)
+        return array.dtype == object and any(map(_stayed_behind, array.flat))
+    if isinstance(value, dict):
+        value = list(value.values())
+    return isinstance(value, list | tuple) and any(map(_stayed_behind, value))
 
 
 def _differ(part: str, sentence: str, near: bool = False) -> NoReturn:
@@ -51,7 +104,7 @@ def _differ(part: str, sentence: str, near: bool = False) -> NoReturn:
 def _compare_types(got: Any, want: Any, part: str) -> None:
     """Require the same containers, and booleans for booleans. Any number may stand for another."""
     for kind in (bool | np.bool_, list, tuple, np.ndarray):
-        if isinstance(got, kind) != isinstance(want, kind):
+        if isinstance(got, kind) != isinstance(want, kind) or library_of(got) != library_of(want):
             _differ(part, f"This is {_type(got)}, not {_type(want)}.")
     if isinstance(want, np.ndarray) and (got.dtype == bool) != (want.dtype == bool):
         _differ(part, f"This array holds {got.dtype}, not {want.dtype}.")
@@ -83,7 +136,7 @@ def _compare_tables(got: Any, want: Any, tol: float, atol: Any, part: str) -> No
     """Labels must match, and a missing value equals another. An array serves for a Series."""
     if want.ndim == 2 and not (is_table(got) and got.ndim == 2):
         _differ(part, f"This is {_name(got)}, not a DataFrame.")
-    if not is_table(got):
+    if not (is_table(got) or isinstance(got, np.ndarray)):
         got = np.asarray(got, None if block_shape(got) else object)
     if want.ndim == 2 and list(got.columns) != list(want.columns):
         _differ(part, f"The columns are {show(list(got.columns))}, not {show(list(want.columns))}.")
@@ -97,12 +150,26 @@ def _compare_tables(got: Any, want: Any, tol: float, atol: Any, part: str) -> No
         return
     from pandas import isna
 
-    got, want = np.asarray(got), np.asarray(want)
+    tol = _tolerance(tol, want.dtype)
+    got, want = (np.fromiter(values, object, len(values)) for values in (got, want))
     if (uneven := isna(got) != isna(want)).any():
         place = int(uneven.argmax())
         _differ(f"{part}[{place}]", f"{show(got[place])} is not {show(want[place])}.")
-    got, want = (np.where(isna(want), 0, values.astype(object)).tolist() for values in (got, want))
+    got, want = (np.where(isna(want), 0, values).tolist() for values in (got, want))
     _compare(got, want, tol, atol, part)
+
+
+def _compare_sparse(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
+    """Compare with a sparse array that is too large to be made dense, where the two differ."""
+    if isinstance(got, np.ndarray) or library_of(got):
+        check_shape(got.shape, want.shape, part)
+    else:
+        _differ(part, f"This is {_name(got)}, not {_name(want)}.")
+    got, want = type(want.tocsr())(got), want.tocsr()
+    places = (got != want).nonzero()
+    if len(places[0]):
+        pairs = zip(*(np.asarray(array[places]).ravel() for array in (got, want)), zip(*places))
+        _compare_parts([(g, w, f"{part}{list(map(int, at))}") for g, w, at in pairs], tol, atol)
 
 
 def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
@@ -112,25 +179,24 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
     elif type(want) is type(got) is int and atol is None and tol <= TOLERANCE:
         if got != want:
             _differ(part, f"{show(got)} is not {show(want)}.")
-    elif type(want) is int and abs(want) >= 2**63:  # no array can hold it
-        _compare_numbers(
-            got,
-            np.asarray(float(Decimal(want))),
-            tol if tol > TOLERANCE else _FLOAT_ERROR,
-            atol,
-            part,
-        )
     elif (block := _as_block(want)) is not None:
         try:
             _compare_numbers(got, block, tol, atol, part)
         except Differs:
             _compare_nesting(got, want, part)
             raise
+        if atol is None and tol <= TOLERANCE:
+            _compare_whole_numbers(got, want, block, part)
     elif is_table(want):
         _compare_tables(got, want, tol, atol, part)
-    elif isinstance(want, tuple | list | np.ndarray):
+    elif library_of(want):
+        _compare_sparse(got, want, tol, atol, part)
+    elif isinstance(want, tuple | list) or (isinstance(want, np.ndarray) and want.ndim):
         pairs = enumerate(zip(parts_of(got, len(want), part), want))
-        _compare_parts([(g, w, f"{part}[{n}]") for n, (g, w) in pairs], tol, atol)
+        parts = [(g, w, f"{part}[{n}]") for n, (g, w) in pairs]
+        if isinstance(want, np.ndarray):  # of dates or objects, with gaps as in a table
+            parts = [(g, w, at) for g, w, at in parts if not (_is_gap(g) and _is_gap(w))]
+        _compare_parts(parts, tol, atol)
     elif isinstance(want, dict):
         if not isinstance(got, dict):
             _differ(part, f"This is {_name(got)}, not a dict.")
@@ -139,12 +205,35 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
         _compare_parts([(got[k], want[k], f"{part}[{k!r}]") for k in want], tol, atol)
     elif _type(got) != _type(want):
         _differ(part, f"This is {_name(got)}, not {_name(want)}.")
-    elif got != want:
+    elif got is not want and got != want and not (_is_gap(got) and _is_gap(want)):
         _differ(part, f"{show(got)} is not {show(want)}.")
+
+
+def _is_gap(value: Any) -> bool:
+    return isinstance(value, float | datetime | np.generic) and bool(value != value)
+
+
+def _compare_whole_numbers(got: Any, want: Any, block: NDArray[Any], part: str) -> None:
+    """Where an integer is wanted, refuse any other whole number, however close it is."""
+    if isinstance(want, np.ndarray) and (want.dtype.kind not in "iu" or _is_same(got, want)):
+        return
+    large = np.abs(block.astype(complex)) >= 0.5 / TOLERANCE  # the tolerance sees to the others
+    if large.any():
+        exact = (np.array(side, object)[large] for side in (got, want))
+        for place, g, w in zip(np.argwhere(large).tolist(), *exact):
+            g, w = (np.asarray(side).item() for side in (g, w))
+            if isinstance(w, int) and g.real % 1 == 0 and g != w:
+                _differ(f"{part}{place or ''}", f"{int(g.real)} is not {w}.")
+
+
+def _is_same(got: object, want: NDArray[Any]) -> bool:
+    return isinstance(got, np.ndarray) and got.dtype == want.dtype and bool((got == want).all())
 
 
 def _as_block(value: object) -> NDArray[Any] | None:
     """Make an array of a value that is compared as one: a number, or even rows of numbers."""
+    if type(value) is int and abs(value) >= 2**63:  # no array of integers can hold it
+        return np.asarray(float(Decimal(value)))
     if isinstance(value, tuple) or block_shape(value) is None:
         return None
     block = np.asarray(value)
@@ -162,7 +251,12 @@ def _compare_nesting(got: Any, want: Any, part: str) -> None:
             _compare_nesting(*pair, f"{part}[{place}]")
 
 
+def _tolerance(tol: float, dtype: object) -> float:
+    return _SHORT_FLOATS.get(dtype, tol) if tol == TOLERANCE else tol
+
+
 def _compare_numbers(got: object, want: NDArray[Any], tol: float, atol: Any, part: str) -> None:
+    tol = _tolerance(tol, want.dtype)
     is_flag = not want.ndim and want.dtype == bool
     array = numeric(got, None if is_flag else want.shape, part)
     if array.shape != want.shape:
@@ -172,10 +266,6 @@ def _compare_numbers(got: object, want: NDArray[Any], tol: float, atol: Any, par
         if atol is None and error.max(initial=0) <= tol:
             return
         allowed = tol * np.maximum(1.0, np.abs(want)) if atol is None else atol
-        if want.dtype.kind in "iu" and atol is None and tol <= TOLERANCE:
-            # However large a count is, another whole number is not it, unless floats ran out.
-            exact = np.minimum(allowed, np.maximum(0.5, _FLOAT_ERROR * np.abs(want)))
-            allowed = np.where(array == array.round(), exact, allowed)
         if (error < allowed).all():
             return
         right = (array == want) | ((error <= allowed) & np.isfinite(want))
@@ -206,7 +296,7 @@ def numeric(got: Any, shape: tuple[int | None, ...] | None, part: str) -> NDArra
     """The answer as floats; `shape` is only for the message, and None means a flag."""
     if type(got) is np.ndarray and got.dtype == np.float64:
         return got
-    got = np.asarray(got) if is_table(got) else got
+    got = np.asarray(got) if is_table(got) else as_numpy(got)
     if block_shape(got) is None:
         if isinstance(got, list | tuple):
             _differ(part, f"This is {_name(got)} that is uneven or holds more than numbers.")
@@ -232,6 +322,7 @@ def check_shape(got: tuple[int, ...], want: tuple[int | None, ...], part: str) -
 
 def parts_of(got: object, count: int, part: str) -> tuple[Any, ...]:
     got = np.asarray(got) if is_table(got) else got
+    got = as_numpy(got) if library_of(got) else got
     if not isinstance(got, tuple | list | np.ndarray) or getattr(got, "ndim", 1) == 0:
         _differ(part, f"This is {_name(got)}, not {count} results.")
     if len(got) != count:
@@ -243,24 +334,17 @@ def describe_shape(shape: tuple[int | None, ...]) -> str:
     return f"an array of shape {str(shape).replace('None', 'n')}" if shape else "a single number"
 
 
-def _name(value: object) -> str:
+def _name(value: Any) -> str:
     if value is None:
         return "None"
-    if isinstance(value, bool | np.bool_):
-        return _type(value)
-    return (
-        describe_shape(np.shape(value))
-        if isinstance(value, (*NUMBERS, np.ndarray))
-        else _type(value)
-    )
+    kind = _type(value)
+    return describe_shape(np.shape(value)) if kind in ("a number", "an array") else kind
 
 
 def _type(value: object) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "True or False"
-    for kinds, name in ((NUMBERS, "a number"), (np.ndarray, "an array"), (str, "a str")):
+    for name, kinds in _KINDS.items():
         if isinstance(value, kinds):
             return name
-    if isinstance(value, tuple | set | frozenset):
-        return "a tuple" if isinstance(value, tuple) else "a set"
+    if library := library_of(value):
+        return _ARRAYS[library]
     return f"a {value._classes[0] if isinstance(value, Handle) else type(value).__name__}"

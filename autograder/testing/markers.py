@@ -23,17 +23,22 @@ class Inputs:
     tol: float
     atol: Any
     strict: bool
+    any_order: bool = False
 
 
 def inputs(
-    *sources: Any, tol: float = TOLERANCE, atol: Any = None, strict: bool = False
+    *sources: Any,
+    tol: float = TOLERANCE,
+    atol: Any = None,
+    strict: bool = False,
+    any_order: bool = False,
 ) -> Callable[[T], T]:
     """Give a solution its hidden cases: a function of a NumPy Generator that returns the
     arguments, or one Hypothesis strategy for each argument. Each use adds one test."""
 
     def label(definition: Any) -> Any:
         later = vars(definition).get("_inputs", ())
-        definition._inputs = (Inputs(sources, tol, atol, strict), *later)
+        definition._inputs = (Inputs(sources, tol, atol, strict, any_order), *later)
         return definition
 
     return label

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from autograder.sandbox.worker.arrays import as_numpy, library_of
 from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import Surface
 
 _MAX_DEPTH = 5
+_MAKERS = {"torch": "torch.tensor", "jax": "jnp.array", "scipy.sparse": "scipy.sparse.csr_array"}
 
 
 def show(value: object, elements: int = 40, digits: int | None = 10) -> str:
@@ -25,7 +27,11 @@ class _Writer:
     def write(self, value: Any, depth: int) -> str:
         if isinstance(value, np.ndarray) and value.ndim:
             return self._array(value)
-        if isinstance(value, np.ndarray | np.generic):
+        if library := library_of(value):
+            if library_of(dense := as_numpy(value)) or dense.size > max(self.left, 6):
+                return f"<{type(value).__name__} of shape {tuple(value.shape)}>"
+            return f"{_MAKERS[library]}({self.write(dense.tolist(), depth)})"
+        if isinstance(value, np.ndarray | np.generic) and value.dtype.kind not in "mM":
             value = value.item()
         if is_table(value):
             return self._table(value, depth)
@@ -62,7 +68,8 @@ class _Writer:
         data = table.to_dict("list") if table.ndim == 2 else table.tolist()
         labels = list(getattr(table, "index", range(len(table))))
         index = "" if labels == list(range(len(table))) else f", index={show(labels)}"
-        return f"pd.{type(table).__name__}({self.write(data, depth)}{index})"
+        maker = type(table).__name__ if hasattr(table, "to_frame") or table.ndim == 2 else "array"
+        return f"pd.{maker}({self.write(data, depth)}{index})"
 
     def _array(self, array: Any) -> str:
         if array.size == 0:
@@ -72,6 +79,8 @@ class _Writer:
             first = ", ".join(map(self._single, array.flat[:6].tolist()))
             return f"<array of shape {array.shape}: {first}, ...>"
         self.left = max(self.left, array.size)
+        if array.dtype.kind in "mM":
+            return f"np.{array!r}"
         return f"np.array({self.write(array.tolist(), 0)})"
 
     def _single(self, value: object) -> str:

@@ -43,8 +43,8 @@ class Call:
     returned: bool = False
     value: Any = None
     printed: str = ""
-    # (tol, atol, strict), if `agree` made this call and so showed the test nothing of its result.
-    agreement: tuple[float, Any, bool] | None = None
+    # (tol, atol, strict, any_order), if `agree` made this call and so hid its result from the test.
+    agreement: tuple[float, Any, bool, bool] | None = None
     # The arguments that the reply brings up to date.
     generators: list[np.random.Generator] = field(default_factory=list)
     surfaces: list[Surface] = field(default_factory=list)
@@ -195,7 +195,8 @@ class Remote:
                     raise Lost(f"asked for more memory than the limit of {limit:g} MB")
                 raise rebuild(kinds, text[:600], frames, self.worker.sources, self.contract.classes)
             case ["unsendable", str(), str(why)]:
-                raise Mismatch("a smaller result", f"It cannot be graded: {why[:200]}.")
+                why = f"It cannot be graded: {why[:200]}."
+                raise Mismatch("a smaller result", why, doubt="uncrossed")
         raise self.worker.garbled()
 
     def _apply(self, effects: dict[Any, Any], call: Call) -> Any:

@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from autograder.sandbox.worker.arrays import as_numpy, library_of
 from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import Codec
 
@@ -99,7 +100,7 @@ def _signature(function: Any) -> tuple[list[inspect.Parameter], list[str], bool]
     return found
 
 
-def snapshot(value: object) -> object:
+def snapshot(value: Any) -> object:
     """Make something that equals a later snapshot, unless the value has been changed."""
     if isinstance(value, np.ndarray):
         return value.shape, value.tobytes()
@@ -111,7 +112,12 @@ def snapshot(value: object) -> object:
         return {key: snapshot(item) for key, item in value.items()}
     if isinstance(value, set):
         return frozenset(value)
-    return Codec().encode(value) if is_table(value) else None
+    if library_of(value) == "torch":  # by its values alone, since `backward` sets its `grad`
+        return snapshot(as_numpy(value))
+    if library_of(value) == "scipy.sparse":  # in a form that reading it does not change
+        value = value.tocoo(copy=True)
+        value.sum_duplicates()
+    return Codec().encode(value) if is_table(value) or library_of(value) else None
 
 
 def changed_places(before: list[object], arguments: list[object]) -> list[int]:
@@ -127,6 +133,8 @@ def reseed(seed: int = 0) -> None:
     """Seed the global generators, so that code which uses them behaves the same each time."""
     _seed(seed)
     _numpy_seed(seed % 2**32)
+    if generator := getattr(sys.modules.get("torch"), "default_generator", None):
+        generator.manual_seed(seed)
 
 
 def seed_new_generators() -> None:
@@ -161,5 +169,11 @@ def overwrite(target: Any, new: Any) -> None:
     elif isinstance(target, tuple):
         for part, new_part in zip(target, new):
             overwrite(part, new_part)
+    elif library_of(target) == "torch":
+        target.data = new.data
+    elif library_of(target) == "scipy.sparse":
+        vars(target).update(vars(new.asformat(target.format)))
+    elif is_table(target) and not hasattr(target, "iloc"):
+        target[:] = new
     elif is_table(target):
         type(target).__init__(target, new)

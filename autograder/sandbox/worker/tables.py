@@ -1,85 +1,136 @@
-"""pandas' DataFrame, Series and Index as plain data. pandas is imported only when one arrives."""
+"""pandas' tables, labels, arrays and scalars as plain data. It is imported only if one arrives."""
 
 import re
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-# The types that a column may name. Any other crosses as plain Python objects.
-_TYPES = re.compile(
-    r"str|string|boolean|U?Int\d\d?|Float\d\d|(datetime|timedelta)64\[\w\w?(, [\w/+:-]+)?\]"
+# The types that a column may name, with its items as a list or as a count of ticks. Any other
+# crosses as Python objects.
+_LISTED = re.compile(
+    r"str|string|boolean|U?Int\d\d?|Float\d\d"
+    r"|(u?int\d\d?|float|double|bool|(large_)?string)\[pyarrow\]"
 )
+_TICKED = re.compile(r"(datetime|timedelta)64\[\w\w?(, \w[\w+:-]*(/[\w+-]+)*)?\]|period\[[\w-]+\]")
+_BYTES_PER_COLUMN = 1000
 
 
 def is_table(value: object) -> bool:
-    pandas = sys.modules.get("pandas")
-    if pandas is None:
-        return False
-    kinds = ("DataFrame", "Series", "Index", "Categorical")
-    return any(isinstance(value, getattr(pandas, kind, ())) for kind in kinds)
+    """Whether this is a DataFrame, a Series, an Index or one of pandas' arrays."""
+    return _is(value, "pandas", "DataFrame", "Series", "Index") or _is(
+        value, "pandas.api.extensions", "ExtensionArray"
+    )
 
 
-def take_apart(table: Any) -> list[Any]:
+def is_from_pandas(value: object) -> bool:
+    return (
+        is_table(value)
+        or _is(value, "pandas", "Timestamp", "Timedelta", "Period", "Interval")
+        or _is(value, "pandas.api.typing", "NAType", "NaTType")
+        or _is(value, "pandas.api.extensions", "ExtensionDtype")
+        or _is(value, "pandas.tseries.offsets", "BaseOffset")
+    )
+
+
+def _is(value: object, module: str, *kinds: str) -> bool:
+    found = sys.modules.get(module)
+    return found is not None and any(isinstance(value, getattr(found, k, ())) for k in kinds)
+
+
+def take_apart(value: Any) -> list[Any]:
     pandas = sys.modules["pandas"]
-    if isinstance(table, pandas.DataFrame):
-        return ["frame", table.index, table.columns, [_column(c) for _, c in table.items()]]
-    if isinstance(table, pandas.Series):
-        return ["series", table.index, table.name, _column(table)]
-    if isinstance(table, pandas.Categorical):
-        return take_apart(pandas.Series(table))
-    levels = [table.get_level_values(level) for level in range(table.nlevels)]
-    return ["index", None, list(table.names), [_column(level) for level in levels]]
+    if isinstance(value, pandas.DataFrame):
+        return ["frame", value.index, value.columns, [_column(c.array) for _, c in value.items()]]
+    if isinstance(value, pandas.Series):
+        return ["series", value.index, value.name, _column(value.array)]
+    if isinstance(value, pandas.Index):
+        levels = [_column(value.get_level_values(n).array) for n in range(value.nlevels)]
+        return ["index", getattr(value, "freqstr", None), list(value.names), levels]
+    if is_table(value):
+        return ["array", _column(value)]
+    if value is pandas.NA or value is pandas.NaT:
+        return ["missing", value is pandas.NA]
+    if isinstance(value, pandas.offsets.BaseOffset):
+        return ["offset", value.freqstr]
+    if isinstance(value, pandas.api.extensions.ExtensionDtype):
+        return ["type", _column(pandas.array([], value))]
+    return ["item", _column(pandas.array([value]))]
 
 
-def _column(values: Any) -> list[Any]:
-    kind = values.dtype
-    if isinstance(kind, np.dtype) and kind.kind in "biufc":
-        return ["numbers", values.to_numpy()]
+def _column(array: Any) -> list[Any]:
+    kind = str(array.dtype)
     if kind == "category":
-        return ["category", values.array.codes, kind.categories, bool(kind.ordered)]
-    if kind.kind in "mM":
-        return [str(kind), values.array.view("int64")]
-    pandas = sys.modules["pandas"]
-    items = [None if item is pandas.NA or item is pandas.NaT else item for item in values.tolist()]
-    items = [
-        str(item) if type(item).__module__.startswith(("pandas", "datetime")) else item
-        for item in items
-    ]
-    return [str(kind) if _TYPES.fullmatch(str(kind)) else "object", items]
+        return [kind, array.codes, array.categories, bool(array.ordered)]
+    if kind.startswith("interval"):
+        return ["interval", array.left, array.right, array.closed]
+    if kind.startswith("Sparse"):
+        return ["sparse", array.to_dense(), array.fill_value]
+    if hasattr(array, "asi8"):
+        if not _TICKED.fullmatch(kind):
+            raise ValueError(f"its time zone has no name: {kind}")
+        return [kind, array.asi8]
+    if _LISTED.fullmatch(kind):
+        return [kind, array.tolist()]
+    values = np.asarray(array)
+    return ["numbers", values] if values.dtype.kind in "biufc" else ["object", values.tolist()]
 
 
-def put_together(kind: str, index: Any, names: Any, data: Any) -> Any:
-    """Rebuild a table from parts that may have been forged."""
-    try:
-        import pandas
+def put_together(weigh: Callable[[int], None], *parts: Any) -> Any:
+    """Rebuild a value from parts that may be forged. `weigh` is told the bytes that it needs."""
+    import pandas
 
-        if kind == "series":
-            values = _values(pandas, *data)
-            return pandas.Series(values, index, dtype=values.dtype, name=names)
-        columns = [_values(pandas, *column) for column in data]
-        if kind == "frame":
-            parts = {
-                n: pandas.Series(column, dtype=column.dtype) for n, column in enumerate(columns)
-            }
-            frame = pandas.DataFrame(parts, None if parts else range(len(index)))
+    def values(column: list[Any]) -> Any:
+        weigh(_BYTES_PER_COLUMN)
+        return _values(pandas, *column)
+
+    match parts:
+        case "frame", pandas.Index() as index, pandas.Index() as names, list(columns):
+            found = {n: pandas.Series(c, dtype=c.dtype) for n, c in enumerate(map(values, columns))}
+            frame = pandas.DataFrame(found, None if found else range(len(index)))
             return frame.set_axis(index, axis=0).set_axis(names, axis=1)
-        if len(columns) > 1:
-            return pandas.MultiIndex.from_arrays(columns, names=names)
-        return pandas.Index(columns[0], columns[0].dtype, name=names[0], tupleize_cols=False)
-    except Exception as error:
-        raise ValueError(f"not a table that can be read: {error}") from None
+        case "series", pandas.Index() as index, name, column:
+            return pandas.Series(found := values(column), index, found.dtype, name)
+        case "index", frequency, [name], [column]:
+            index = pandas.Index(
+                found := values(column), found.dtype, name=name, tupleize_cols=False
+            )
+            if isinstance(index, pandas.DatetimeIndex | pandas.TimedeltaIndex):
+                with suppress(ValueError):  # a calendar with its own holidays has no name
+                    index.freq = frequency
+            return index
+        case "index", _, list(names), list(levels):
+            return pandas.MultiIndex.from_arrays(list(map(values, levels)), names=names)
+        case "array", column:
+            return pandas.array(found := values(column), found.dtype)
+        case "missing", bool(is_plain):
+            return pandas.NA if is_plain else pandas.NaT
+        case "offset", str(name):
+            return pandas.tseries.frequencies.to_offset(name)
+        case "type", column:
+            return values(column).dtype
+        case "item", column:
+            return values(column)[0]
+    raise ValueError("not a table")
 
 
-def _values(pandas: Any, kind: str, values: Any, *categories: Any) -> Any:
-    if not isinstance(values, list | np.ndarray):
+def _values(pandas: Any, kind: str, values: Any, *rest: Any) -> Any:
+    if not isinstance(values, list | np.ndarray | pandas.Index):
         raise TypeError("a column is a list or an array")
     if kind == "numbers":
         return values
     if kind == "category":
-        return pandas.Categorical.from_codes(values, *categories)
-    if not _TYPES.fullmatch(kind):
+        return pandas.Categorical.from_codes(values, *rest)
+    if kind == "interval":
+        return pandas.arrays.IntervalArray.from_arrays(values, *rest)
+    if kind == "sparse":
+        return pandas.arrays.SparseArray(values, fill_value=rest[0])
+    if _LISTED.fullmatch(kind):
+        return pandas.array(values, dtype=kind)
+    if not _TICKED.fullmatch(kind):
         return np.fromiter(values, object, len(values))
-    if kind.startswith(("datetime", "timedelta")):
-        return pandas.Series(values).astype(kind).array
-    return pandas.array(values, dtype=kind)
+    if kind.startswith("period"):
+        return pandas.arrays.PeriodArray(values, dtype=kind)
+    return pandas.Series(values).astype(kind).array

@@ -2,15 +2,18 @@
 
 import math
 import numbers
+import re
 from collections.abc import Callable, ItemsView, KeysView, Mapping, Sequence, ValuesView
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache, partial
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import msgpack
 import numpy as np
 
-from autograder.sandbox.worker import tables
+from autograder.sandbox.worker import arrays, tables
 
 TAG = "\0"
 # Extension types: a byte for the length of the layout, the layout, and then the data.
@@ -24,6 +27,8 @@ _DTYPES = {
     np.dtype(name).str: np.dtype(name)
     for name in ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16")
 }
+_TICKS = re.compile(r"[<>][mM]8(\[\w+\])?")
+_CALENDAR: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
 NUMBERS = (int, float, complex, np.number, np.bool_)
 _PLAIN_NUMBERS = {float, int, bool, np.float64, np.int64}
 _DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
@@ -91,8 +96,8 @@ class Codec:
     def encode(self, value: object) -> bytes:
         try:
             data: bytes = self._packer.pack(value)
-        except (ValueError, TypeError, OverflowError, RecursionError) as error:
-            raise Unsendable(f"it is too large or nested too deeply ({error})") from None
+        except (ValueError, TypeError, OverflowError, RuntimeError) as error:
+            raise Unsendable(f"it is too large, too deep or too unusual ({error})") from None
         return data
 
     def decode(self, data: bytes) -> Any:
@@ -106,14 +111,17 @@ class Codec:
                 max_array_len=int(min(len(data), self._max_weight / 80)),
                 max_map_len=int(min(len(data), self._max_weight / 400)),
             )
-        except (ValueError, TypeError, LookupError, OverflowError) as error:
+        except Exception as error:  # a library may raise anything at parts that were forged
             raise Unsendable(f"it is too large or malformed ({error})") from None
 
     def _weigh(self, items: Any) -> Any:
-        self.weight += 100 + 40 * len(items)
+        self._add_weight(100 + 40 * len(items))
+        return items
+
+    def _add_weight(self, size: int) -> None:
+        self.weight += size
         if self.weight > self._max_weight:
             raise ValueError("too many elements")
-        return items
 
     def _tag(self, value: Any) -> object:
         if type(value) is np.ndarray and value.dtype in _DTYPE_NAMES:
@@ -126,25 +134,38 @@ class Codec:
             return {TAG: ["tuple", *value]}
         if isinstance(value, np.generic) and value.dtype in _DTYPE_NAMES:
             return _extension((SCALAR, _pack_layout(value.dtype, ()) + value.tobytes()))
+        if isinstance(value, np.datetime64 | np.timedelta64):
+            return {TAG: ["ticks", value.dtype.str, value.astype("i8")]}
         if isinstance(value, int):
             size = value.bit_length() // 8 + 1
             if size > _MAX_INTEGER_BYTES:
                 raise ValueError("an integer with over a thousand digits")
             return {TAG: ["int", value.to_bytes(size, signed=True)]}
         if isinstance(value, (numbers.Real, Decimal)):
-            return float(value)
+            is_rounded = 2**53 < abs(float(value)) < math.inf and value == math.floor(value)
+            return self._tag(math.floor(value)) if is_rounded else float(value)
         if isinstance(value, complex):
             return {TAG: ["complex", value.real, value.imag]}
         if isinstance(value, str):
             return str.__str__(value)
         if isinstance(value, (set, frozenset)):
             return {TAG: ["set", *value]}
+        if arrays.library_of(value):  # before Mapping, which a sparse array may be
+            return {TAG: ["array", *arrays.take_apart(value)]}
         if isinstance(value, Mapping):
             return dict(value)
         if isinstance(value, (Sequence, KeysView, ValuesView, ItemsView)):
             return list(value)
-        if tables.is_table(value):
+        if tables.is_from_pandas(value):
             return {TAG: ["table", *tables.take_apart(value)]}
+        if isinstance(value, timedelta):
+            return {TAG: ["timedelta", value.days, value.seconds, value.microseconds]}
+        for name, kind in _CALENDAR.items():
+            if isinstance(value, kind):
+                zone = getattr(getattr(value, "tzinfo", None), "key", None)
+                return {TAG: ["calendar", name, kind.isoformat(value), zone]}
+        if isinstance(value, np.dtype):
+            return {TAG: ["dtype", value.str]}
         return {TAG: self._export(value)}
 
     def _tag_array(self, array: Any) -> object:
@@ -152,8 +173,10 @@ class Codec:
             if hasattr(array, "mask") and np.any(array.mask):
                 array = array.astype(float).filled(np.nan)
             array = np.asarray(array)
+        if array.dtype.kind in "mM":
+            return {TAG: ["ticks", array.dtype.str, array.astype("i8")]}
         if array.dtype not in _DTYPE_NAMES:
-            if array.size and array.ndim and all(isinstance(item, str) for item in array.flat):
+            if array.size and array.ndim and array.dtype.kind in "OUT":
                 return {TAG: ["words", array.dtype == object, array.shape, *array.ravel().tolist()]}
             if array.dtype.kind != "f":
                 return array.tolist()
@@ -181,11 +204,27 @@ class Codec:
                 record = Record(items)
                 record._fields = tuple(map(str, names))
                 return record
-            case ["words", bool(as_objects), tuple(shape), *words] if {*map(type, words)} == {str}:
-                self.weight += 0 if as_objects else 4 * len(words) * max(map(len, words))
-                return np.array(self._weigh(words), object if as_objects else str).reshape(shape)
+            case ["words", False, tuple(shape), *words] if {*map(type, words)} == {str}:
+                self._add_weight(4 * len(words) * max(map(len, words)))
+                return np.array(words).reshape(shape)
+            case ["words", True, tuple(shape), *items] if items:
+                array = np.fromiter(items, object, len(items)).reshape(shape)
+                self._add_weight(50 * array.size * (array.ndim - 1))  # for the lists
+                return array if block_shape(items) is None else array.tolist()
             case ["table", *parts]:
-                return tables.put_together(*parts)
+                return tables.put_together(self._add_weight, *parts)
+            case ["array", *parts]:
+                self._add_weight(500)
+                return arrays.put_together(self._add_weight, *parts)
+            case ["ticks", str(kind), ticks] if _TICKS.fullmatch(kind):
+                return ticks.view(kind)
+            case ["timedelta", int(days), int(seconds), int(microseconds)]:
+                return timedelta(days, seconds, microseconds)
+            case ["calendar", str(kind), str(text), zone]:
+                value = _CALENDAR[kind].fromisoformat(text)
+                return value.astimezone(ZoneInfo(zone)) if zone and kind == "datetime" else value
+            case ["dtype", str(name)] if len(name) <= 10:
+                return np.dtype(name)
             case ["int", bytes(data)] if len(data) <= _MAX_INTEGER_BYTES:
                 return int.from_bytes(data, signed=True)
             case ["complex", float(real), float(imaginary)]:
@@ -226,7 +265,7 @@ def block_shape(value: object, depth: int = 0) -> tuple[int, ...] | None:
         shapes = {block_shape(item, depth + 1) for item in value}
         inner = shapes.pop()
         return None if shapes or inner is None else (len(value), *inner)
-    return () if isinstance(value, NUMBERS) else None
+    return () if isinstance(value, NUMBERS) and not isinstance(value, np.timedelta64) else None
 
 
 def generator_from(state: dict[str, Any]) -> np.random.Generator:
