@@ -7,18 +7,19 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
-from autograder.classroom.gradebook import decisions
+from autograder.classroom.gradebook import decisions, renames
 from autograder.classroom.gradebook.database import Gradebook, open_gradebook
-from autograder.classroom.gradebook.decisions import Desk, check_open
+from autograder.classroom.gradebook.decisions import Recorder, check_open
 from autograder.classroom.gradebook.folder import FILE, MODULE_CACHE, check_folder, make_folder
-from autograder.classroom.gradebook.history import history
-from autograder.classroom.gradebook.records import Run
-from autograder.classroom.grading.regrade import chosen_owners, follow_renames, log_run
+from autograder.classroom.gradebook.history import describe, entered, history
+from autograder.classroom.gradebook.records import GroupWork, Run
+from autograder.classroom.grading.regrade import chosen_owners, is_group_work, log_run
 from autograder.classroom.grading.run import ClassRun, assignment_for
 from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.matching import match
-from autograder.classroom.hand_ins.roster import class_list
+from autograder.classroom.hand_ins.roster import class_list, with_manifest
 from autograder.classroom.lms.nbgrader import check_nbgrader
 from autograder.classroom.marks.derive import derive_term, find_assignment
 from autograder.classroom.reports.report import report, report_moved
@@ -39,6 +40,7 @@ def grade(
     jobs: int | None,
     scheduler: str | None,
     force: bool,
+    groups: bool | None,
     out: Path,
     assignment: str | None,
     nbgrader: Path | None,
@@ -49,11 +51,14 @@ def grade(
     settings = find_assignment(course, name)
     exercises = course.select(only or settings.modules)
     narrowed = bool(only) and (not name or exercises != course.select(settings.modules))
+    if settings.groups is not None and groups not in (None, bool(settings.groups)):
+        raise InputError(f"The settings of {name} say otherwise. Change `groups` there.")
     listed = class_list(roster, settings.groups, course.root)
     check_folder(out)
     if nbgrader:
         check_nbgrader(nbgrader)
     download = Download(submissions, course.modules, [out, roster or out], listed.ids())
+    listed = with_manifest(listed, download.manifest)
     size = max(len(download.hand_ins), len(listed.students))
     reuse = None if force else out / MODULE_CACHE
     grading = ClassRun(course, name, exercises, narrowed, guards, jobs, scheduler, reuse, force)
@@ -66,10 +71,18 @@ def grade(
                 check_open(book, name)
             if force:  # or a later run could bring an earlier result back
                 shutil.rmtree(out / MODULE_CACHE, ignore_errors=True)
-            groups = None if settings.groups is None else bool(settings.groups)
+            planned = Run(name, {}, [], grading.targets, narrowed)
+            download.accept_older_records(book.latest(Run, planned.key) or book.latest(Run, name))
+            chosen = groups if settings.groups is None else bool(settings.groups)
+            shared, notes = is_group_work(book, planned.ledger, chosen, download.manifest)
+            if chosen and not any(student.group for student in listed.students):
+                raise InputError("This is group work: give a --roster with a `group` column.")
+            if groups is not None and planned.key == planned.ledger:
+                book.add(planned.ledger, GroupWork(groups))
+            listed = replace(listed, notes=(*listed.notes, *notes))
+            owners = chosen_owners(book, planned.ledger)
             students = listed.students or None
-            chosen = chosen_owners(book, name, [exercise.id for exercise in exercises])
-            matches = match(download.hand_ins, students, chosen, groups, download.digest)
+            matches = match(download.hand_ins, students, owners, shared, download.digest)
             run = grading.run(download, matches, book)
             run = log_run(course, book, run, download, listed, matches)
             summary = report(course, book, run, out, nbgrader)
@@ -81,29 +94,41 @@ def grade(
 @contextmanager
 def reporting(
     course: Course, out: Path, assignment: str | None, nbgrader: Path | None, changes: bool = True
-) -> Iterator[Desk]:
+) -> Iterator[Recorder]:
     """Open the latest run for decisions, and afterwards write out its marks."""
     if nbgrader:
         check_nbgrader(nbgrader)
     with _open(course, out) as book:
-        graded = (row.assignment for row in book.log(Run) if not row.record.amended)
-        if (
-            run := book.latest(Run, next(graded, "") if assignment is None else assignment)
-        ) is None:
+        if assignment is None:  # after a trial of an assignment, that is the assignment itself
+            last = next((row.record for row in book.log(Run) if not row.record.amended), None)
+            if last:
+                assignment = last.ledger if last.ledger in book.assignments() else last.key
+        if assignment is None or (run := book.latest(Run, assignment)) is None:
             raise InputError(f"{out} has no marks for {assignment or 'any assignment'} yet.")
         if changes:
             check_open(book, run.assignment)
-        desk = Desk(course, book, run)
-        yield desk
-        # What is entered in a trial is stored under its assignment, whose files must follow.
-        if run.narrowed and run.assignment and (whole := book.latest(Run, run.assignment)):
-            click.echo(f"{report(course, book, whole, out, nbgrader)}\n")
-            nbgrader = None
-        click.echo(report(course, book, desk.run, out, nbgrader))
+        recorder, last_rows = Recorder(course, book, run), book.last_rows()
+        yield recorder
+        _confirm(book, last_rows)
+        click.echo(report(course, book, recorder.run, out, nbgrader))
+
+
+def rename(course: Course, out: Path, old: str, new: str, undo: bool) -> None:
+    with _open(course, out, check=False) as book:
+        last_rows = book.last_rows()
+        renames.rename(course, book, old, new, undo)
+        _confirm(book, last_rows)
+    click.echo("Run `autograder class grade` or `class report` to bring the files up to date.")
+
+
+def _confirm(book: Gradebook, last_rows: dict[str, int]) -> None:
+    """Say what has been entered since those rows, and for which assignment."""
+    new = [row for row in entered(book, None) if row.id > last_rows.get(row.record.table, 0)]
+    say([f"Recorded for {describe(row)}" for row in new] + ([""] if new else []))
 
 
 def log(course: Course, out: Path, assignment: str | None) -> None:
-    with _open(course, out) as book:
+    with _open(course, out, check=False) as book:
         say(history(book, assignment) or ["Nothing was entered by hand."])
 
 
@@ -111,7 +136,7 @@ def totals(course: Course, out: Path, also: Sequence[Path]) -> None:
     with _open(course, out) as book:
         if also:
             decisions.take_in(course, book, also)
-        moved = report_moved(course, book, derive_term(course, book), out)
+        moved = report_moved(course, book, derive_term(course, book), out, has_totals=True)
         click.echo(report_totals(course, book, out, moved))
 
 
@@ -127,14 +152,17 @@ def say(lines: Sequence[str]) -> None:
 
 
 @contextmanager
-def _open(course: Course, out: Path, create: bool = False) -> Iterator[Gradebook]:
+def _open(
+    course: Course, out: Path, create: bool = False, check: bool = True
+) -> Iterator[Gradebook]:
     def say_waiting() -> None:
         click.echo("Another run is using this gradebook. Waiting for it to finish.", err=True)
 
     if not create and not (out / FILE).is_file():
         raise InputError(f"{out} has no gradebook. Run `autograder class grade`, or give --out.")
     with open_gradebook(out, say_waiting) as book:
-        say(follow_renames(course, book))
+        if check:
+            renames.check_names(course, book)
         yield book
 
 

@@ -16,7 +16,7 @@ from autograder.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from autograder.classroom.gradebook.decisions import Desk
+    from autograder.classroom.gradebook.decisions import Recorder
 
 _PATH = click.Path(path_type=Path)
 reason_option = click.option("--reason", required=True, help="Kept, and not shown to the student.")
@@ -59,6 +59,11 @@ def classroom() -> None:
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on your own Dask cluster.")
 @click.option("--force", is_flag=True, help="Test every submission again, changed or not.")
+@click.option(
+    "--groups/--no-groups",
+    default=None,
+    help="Whether one member hands in for each group on the roster. It is remembered.",
+)
 @no_sandbox_option
 @results_options
 def grade(no_sandbox: bool, **options: Any) -> None:
@@ -83,8 +88,8 @@ def override(student: str, score: str, exercise: str | None, reason: str, **wher
 
     STUDENT is an id, or a group's name. A SCORE of `none` withdraws the override.
     """
-    with reporting(**where) as desk:
-        desk.override(student, score, exercise, reason)
+    with reporting(**where) as recorder:
+        recorder.override(student, score, exercise, reason)
 
 
 @classroom.command(context_settings={"ignore_unknown_options": True})  # for -2
@@ -98,8 +103,8 @@ def adjust(student: str, points: str, reason: str, **where: Any) -> None:
     POINTS is a number such as 1.5 or -2, or `none` to withdraw the adjustment. The rest
     of the mark still follows a regrade, which suits one member of a group.
     """
-    with reporting(**where) as desk:
-        desk.adjust(student, points, reason)
+    with reporting(**where) as recorder:
+        recorder.adjust(student, points, reason)
 
 
 @classroom.command()
@@ -112,8 +117,8 @@ def extend(student: str, until: str, reason: str, **where: Any) -> None:
 
     UNTIL is a time such as "2026-10-26 17:00", or `none` to withdraw the extension.
     """
-    with reporting(**where) as desk:
-        desk.extend(student, until, reason)
+    with reporting(**where) as recorder:
+        recorder.extend(student, until, reason)
 
 
 @classroom.command()
@@ -126,8 +131,8 @@ def time(student: str, when: str, reason: str, **where: Any) -> None:
 
     WHEN is a time such as "2026-10-24 09:30", or `none` to withdraw it.
     """
-    with reporting(**where) as desk:
-        desk.set_time(student, when, reason)
+    with reporting(**where) as recorder:
+        recorder.set_time(student, when, reason)
 
 
 @classroom.command()
@@ -137,8 +142,8 @@ def time(student: str, when: str, reason: str, **where: Any) -> None:
 @results_options
 def excuse(student: str, undo: bool, reason: str, **where: Any) -> None:
     """Leave an assignment out of a student's total."""
-    with reporting(**where) as desk:
-        desk.excuse(student, not undo, reason)
+    with reporting(**where) as recorder:
+        recorder.excuse(student, not undo, reason)
 
 
 @classroom.command("match")
@@ -152,8 +157,8 @@ def match_(hand_in: str, students: tuple[str, ...], reason: str, **where: Any) -
     HAND_IN is its name as "Needs a look" gives it. STUDENTS are ids or a group's name;
     or `nobody` to leave the hand-in out; or `none` to withdraw the match.
     """
-    with reporting(**where) as desk:
-        applied = desk.match(hand_in, students, reason)
+    with reporting(**where) as recorder:
+        applied = recorder.match(hand_in, students, reason)
     if not applied:
         click.echo("\nThe match is stored. Run `autograder class grade` again to apply it.")
 
@@ -167,16 +172,16 @@ def confirm(students: tuple[str, ...], reason: str, **where: Any) -> None:
 
     With no STUDENTS, it accepts them all.
     """
-    with reporting(**where) as desk:
-        desk.confirm(students, reason)
+    with reporting(**where) as recorder:
+        recorder.confirm(students, reason)
 
 
 @classroom.command()
 @results_options
 def finalise(**where: Any) -> None:
     """Make an assignment's marks final, so that nothing changes them."""
-    with reporting(**where) as desk:
-        desk.finalise()
+    with reporting(**where) as recorder:
+        recorder.finalise()
 
 
 @classroom.command()
@@ -184,8 +189,25 @@ def finalise(**where: Any) -> None:
 @results_options
 def reopen(reason: str, **where: Any) -> None:
     """Let a final assignment's marks change again."""
-    with reporting(**where, changes=False) as desk:
-        desk.reopen(reason)
+    with reporting(**where, changes=False) as recorder:
+        recorder.reopen(reason)
+
+
+@classroom.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--undo", is_flag=True, help="Take back a rename that version 0.2.0 guessed.")
+@out_option
+@course_option
+def rename(old: str, new: str, undo: bool, out: Path) -> None:
+    """Say that an assignment or a module has a new name, so that its marks and entries follow.
+
+    An exercise or a question is named as MODULE.NAME. Give an assignment's name twice to say
+    that it was not renamed.
+    """
+    from autograder.classroom import commands
+
+    commands.rename(find_course(), out, old, new, undo)
 
 
 @classroom.command()
@@ -251,7 +273,7 @@ def review(**options: Any) -> None:
     command.review(find_course(), **options)
 
 
-def reporting(**options: Any) -> AbstractContextManager["Desk"]:
+def reporting(**options: Any) -> AbstractContextManager["Recorder"]:
     from autograder.classroom import commands
 
     return commands.reporting(find_course(), **options)

@@ -47,10 +47,17 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     groups: bool | str | None = None
     # The heading of its column in Canvas, if that is not its title.
     canvas_column: str = ""
+    # Whether Canvas has "Assign grades to each student individually" on for its groups.
+    canvas_individual_grades: bool = False
 
     def __post_init__(self) -> None:
         if self.due is None and self.late != LatePolicy():
             raise ValueError(f"A late policy needs a deadline. {_EXAMPLE}")
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether it is the stock course's, for its sample class, which counts in no total."""
+        return self.submissions == "examples/class" and self.weight is None
 
     @property
     def due(self) -> datetime | None:

@@ -12,9 +12,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import click
+import msgspec
 
 from autograder.classroom.gradebook.extensions import extensions_of
 from autograder.classroom.gradebook.people import fold
+from autograder.classroom.hand_ins.manifest import (
+    Collected,
+    Manifest,
+    read_manifest,
+    write_manifest,
+)
 from autograder.classroom.hand_ins.roster import Student, read_roster
 from autograder.classroom.hand_ins.times import read_time
 from autograder.course import Course
@@ -70,7 +77,8 @@ def collect(
         for outcome in Collector(github, course, out, deadline).collect(base, students, extended):
             click.echo(printable(f"{outcome.name}: {outcome.text}"))
             collected += outcome.collected
-            failed += [outcome.name] * outcome.failed
+            if outcome.failed:
+                failed.append(outcome.name)
     click.echo(f"Collected {collected} in {out}.")
     if failed:
         raise InputError(f"Not collected, for the reasons above: {', '.join(failed)}.")
@@ -105,6 +113,11 @@ class Collector:
         self._extensions: dict[str, list[str]] = defaultdict(list)
         asked = [name for module in course.modules.values() for name in module.questions]
         self._downloader = Downloader(github, course, asked)
+        # Without one, the folder is from before there were manifests, and keeps its times.
+        folders = (record.parent for record in sorted(out.glob(f"[!.]*/{RECORD}")))
+        self._manifest = read_manifest(out) or Manifest(
+            source="GitHub", hand_ins={folder.name: _collected(folder) for folder in folders}
+        )
 
     def collect(
         self, base: str | None, roster: Sequence[Student], extended: Sequence[tuple[str, str]] = ()
@@ -144,6 +157,15 @@ class Collector:
         yield from self._review_earlier(collected)
         for account, problem in failures:  # again, in case the earlier work was just set aside
             self._record_failure(account, problem)
+        if self._manifest.hand_ins:
+            write_manifest(self._out, self._manifest)
+
+    def _list(self, folder: Path, present: bool = True) -> None:
+        """Update the manifest at once, so that a run which is killed leaves no wrong time."""
+        self._manifest.hand_ins.pop(folder.name, None)
+        if present:
+            self._manifest.hand_ins[folder.name] = _collected(folder)
+        write_manifest(self._out, self._manifest)
 
     def _obstacle(self, account: Account) -> str:
         """Return why nothing may be written under this name, if there is a reason."""
@@ -226,6 +248,7 @@ class Collector:
             if folder.exists():
                 self._set_aside(folder)
             draft.rename(folder)
+        self._list(folder)
 
     def _record_failure(self, account: Account, problem: str) -> None:
         """Leave the reason for `class grade`, which would otherwise count the work as missing."""
@@ -236,6 +259,7 @@ class Collector:
         folder.mkdir(parents=True, exist_ok=True)
         text = json.dumps(record | {"problem": printable(problem, 500)}, indent=2)
         (folder / RECORD).write_text(f"{text}\n", encoding="utf-8")
+        self._list(folder)
 
     def _clear_failures(self, tried: Collection[str]) -> None:
         """Remove the folders that hold only an earlier failure of those who were tried again."""
@@ -243,6 +267,7 @@ class Collector:
             record = _record(path.parent)
             names = {fold(path.parent.name), fold(str(record.get("github", "")))}
             if "problem" in record and "commit" not in record and not names.isdisjoint(tried):
+                self._list(path.parent, present=False)
                 path.unlink()
                 with suppress(OSError):  # the instructor has put the work there
                     path.parent.rmdir()
@@ -286,7 +311,16 @@ class Collector:
         place = self._out / SET_ASIDE / f"{folder.name}-{commit}"
         place.parent.mkdir(exist_ok=True)
         shutil.copytree(folder, place, symlinks=True, dirs_exist_ok=True)
+        self._list(folder, present=False)
         shutil.rmtree(folder)
+
+
+def _collected(folder: Path) -> Collected:
+    time = _time(folder)
+    record = {name: value for name, value in _record(folder).items() if value}
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(record | {"time": time.isoformat() if time else ""}, Collected)
+    return Collected()
 
 
 def _record(folder: Path) -> dict[str, object]:

@@ -1,18 +1,21 @@
 """The SQLite record of a class. Rows are only ever added, and marks are derived from them."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+import click
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.classroom.gradebook.folder import FILE, first_output
+from autograder.classroom.gradebook.folder import FILE, first_output, replacing
 from autograder.classroom.gradebook.records import (
     Extension,
     Override,
@@ -23,8 +26,9 @@ from autograder.classroom.gradebook.records import (
 )
 from autograder.errors import GraderFault, InputError
 from autograder.result import Result
+from autograder.text import printable
 
-FORMAT = 2
+FORMAT = 3
 _APPLICATION = int.from_bytes(b"AGgb")
 _COMMIT_SECONDS = 0.5
 _LOG = "id INTEGER PRIMARY KEY, added TEXT NOT NULL, assignment TEXT NOT NULL, data TEXT NOT NULL"
@@ -33,6 +37,11 @@ _TABLES = {
     "results": "key TEXT PRIMARY KEY, held INTEGER NOT NULL, data TEXT NOT NULL",
     **{kind.table: _LOG for kind in (Run, Override, Extension, Reported)},
 }
+# The stored fields that hold ids of modules, exercises or questions: as a value, or as keys.
+_ID_FIELDS = re.compile(
+    r"(derived|(exercises|questions)\.id|.*\.(about|arguments|exercise|mistakes|overrides|points"
+    r"|put_right|question|raised|targets)|by_hand\.scores)"
+)
 R = TypeVar("R", bound=Record)
 
 
@@ -73,12 +82,16 @@ class Gradebook:
         return f"{inputs}/{len(found)}" if found else inputs
 
     def result(self, key: str) -> Result | Held:
-        query = "SELECT held, data FROM results WHERE key = ?"
-        held, data = self._db.execute(query, [key]).fetchone()
+        query = "SELECT rowid, held, data FROM results WHERE key = ?"
+        id, held, data = self._db.execute(query, [key]).fetchone()
+        data = self._with_new_ids("results", id, data)
         return msgspec.json.decode(data, type=Held) if held else Result.from_json(data)
 
+    def has_work(self, key: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM work WHERE key = ?", [key]).fetchone())
+
     def work(self, key: str) -> dict[str, str]:
-        """The text of each file."""
+        """Return the text of each file."""
         (data,) = self._db.execute("SELECT data FROM work WHERE key = ?", [key]).fetchone()
         return msgspec.json.decode(data, type=dict[str, str])
 
@@ -97,12 +110,17 @@ class Gradebook:
         self._db.execute("INSERT OR IGNORE INTO derived VALUES (?, ?)", [key, data])
 
     def kept(self, key: str) -> str | None:
-        query = "SELECT data FROM derived WHERE key = ?"
+        query = "SELECT rowid, data FROM derived WHERE key = ?"
         row = "derived" in _tables(self._db) and self._db.execute(query, [key]).fetchone()
-        return str(row[0]) if row else None
+        return self._with_new_ids("derived", *row) if row else None
 
     def add(self, assignment: str, *records: Record) -> None:
         """Log all of the records or none. One that repeats the row before it is left out."""
+        self.insert(assignment, *records)
+        self._db.commit()
+
+    def insert(self, assignment: str, *records: Record) -> None:
+        """Log the records as part of a longer transaction."""
         if not self._db.in_transaction:
             self._db.execute("BEGIN")
         added = datetime.now(UTC).isoformat(timespec="seconds")
@@ -113,7 +131,8 @@ class Gradebook:
             if self._db.execute(last, [assignment, data]).fetchone() != (1,):
                 row = added, assignment, data
                 self._db.execute(f"INSERT INTO {table} VALUES (NULL, ?, ?, ?)", row)
-        self._db.commit()
+            if isinstance(record, Rename):
+                vars(self).pop("_renames", None)
 
     def log(self, kind: type[R], assignment: str | None = None) -> Iterator[Row[R]]:
         """Yield the rows of one kind, newest first, each under its assignment's present name."""
@@ -121,8 +140,8 @@ class Gradebook:
             if assignment in (None, name):
                 query = f"SELECT added, assignment, data FROM {kind.table} WHERE id = ?"
                 added, logged_as, data = self._db.execute(query, [id]).fetchone()
-                record = msgspec.json.decode(data, type=kind)
-                if kind is Run and name != logged_as:
+                record = msgspec.json.decode(self._with_new_ids(kind.table, id, data), type=kind)
+                if isinstance(record, Run) and record.assignment == logged_as != name:
                     record = replace(record, assignment=name)
                 yield Row(id, added, name, record)
 
@@ -133,22 +152,65 @@ class Gradebook:
         """Return the key of everything that was graded, the latest first."""
         return list(dict.fromkeys(name for _, name in self._index(Run)))
 
-    def rename(self, old: str, new: str) -> None:
-        last_rows = {
+    def last_rows(self) -> dict[str, int]:
+        return {
             table: self._db.execute(f"SELECT ifnull(max(rowid), 0) FROM {table}").fetchone()[0]
             for table in _tables(self._db)
         }
-        self.add(new, Rename(old, new, last_rows))
+
+    @cached_property
+    def _renames(self) -> list[Rename]:
+        """The renames in force, oldest first."""
+        found: list[Rename] = []
+        if Rename.table in _tables(self._db):
+            for (data,) in self._db.execute(f"SELECT data FROM {Rename.table} ORDER BY id"):
+                new = msgspec.json.decode(data, type=Rename)
+                if new.undone:
+                    found = [
+                        r for r in found if not r.guessed or (r.old, r.new) != (new.old, new.new)
+                    ]
+                else:
+                    found.append(new)
+        return found
 
     def _index(self, kind: type[Record]) -> list[tuple[int, str]]:
         if kind.table not in _tables(self._db):
             return []
         query = f"SELECT id, assignment FROM {kind.table} ORDER BY id DESC"
         rows: list[tuple[int, str]] = self._db.execute(query).fetchall()
-        for *_, rename in [] if kind is Rename else reversed(list(self.log(Rename))):
+        for rename in self._renames:
             last = rename.last_rows.get(kind.table, 0)
-            rows = [(id, rename.new if n == rename.old and id <= last else n) for id, n in rows]
+            rows = [(id, _new_key(key, rename) if id <= last else key) for id, key in rows]
         return rows
+
+    def _with_new_ids(self, table: str, id: int, data: str) -> str:
+        """Return a row's JSON, with the renames of modules that were made since it was stored."""
+        for rename in self._renames:
+            if rename.of_module and id <= rename.last_rows.get(table, 0):
+                data = _json(_renamed(msgspec.json.decode(data), rename, table))
+        return data
+
+
+def _new_key(key: str, rename: Rename) -> str:
+    if rename.of_module and key.startswith(" "):  # a run with no assignment goes by its targets
+        return " ".join(_new_id(target, rename) for target in key.split(" "))
+    return rename.new if key == rename.old and not rename.of_module else key
+
+
+def _new_id(id: str, rename: Rename) -> str:
+    return rename.new + id.removeprefix(rename.old) if f"{id}.".startswith(f"{rename.old}.") else id
+
+
+def _renamed(data: Any, rename: Rename, field: str, parent: str = "") -> Any:
+    if isinstance(data, list):
+        return [_renamed(item, rename, field, parent) for item in data]
+    holds_ids = _ID_FIELDS.fullmatch(f"{parent}.{field}" if parent else field)
+    if isinstance(data, dict):
+        return {
+            _new_id(key, rename) if holds_ids else key: _renamed(value, rename, key, field)
+            for key, value in data.items()
+        }
+    return _new_id(data, rename) if holds_ids and isinstance(data, str) else data
 
 
 def _json(record: object) -> str:
@@ -208,16 +270,30 @@ def _set_up(db: sqlite3.Connection, path: Path) -> None:
                 "are lost. Put it back from a backup, or start again with another --out."
             )
         db.execute(f"PRAGMA application_id = {_APPLICATION}")
+        db.execute(f"PRAGMA user_version = {FORMAT}")
         for table, columns in _TABLES.items():
             _make_table(db, table, columns)
     if db.execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
         raise InputError(f"{path} is not a gradebook of this program.")
     if (found := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
         raise InputError(f"{path} has gradebook format {found}; upgrade to read it.")
-    # Format 2 only adds fields and tables. Its number keeps out a program that would ignore them.
+    lines = []
     if found < FORMAT:
+        from autograder.classroom.gradebook.conversion import convert
+
+        with replacing(copy := path.with_name(f"{FILE}.format-{found}")) as stream:
+            stream.write(db.serialize())
+        for table in (tables := _tables(db)):
+            db.execute(f"DROP TRIGGER IF EXISTS no_update_of_{table}")
+            db.execute(f"DROP TRIGGER IF EXISTS no_delete_of_{table}")
+        lines = [f"The gradebook now has format {FORMAT}. The older one is kept as {copy}."]
+        lines += convert(db, Gradebook(db, path.parent), tables, found)
+        for table in tables:
+            _make_table(db, table, _TABLES.get(table, _LOG))
         db.execute(f"PRAGMA user_version = {FORMAT}")
     db.commit()
+    for line in lines:
+        click.echo(printable(line), err=True)
 
 
 def _tables(db: sqlite3.Connection) -> list[str]:

@@ -51,8 +51,8 @@ def check_open(book: Gradebook, run: Run | str) -> None:
 
 
 @dataclass
-class Desk:
-    """Takes the instructor's decisions about one run. `who` is a student's id or a group's name."""
+class Recorder:
+    """Logs the instructor's decisions about one run. `who` is a student's id or a group's name."""
 
     course: Course
     book: Gradebook
@@ -85,15 +85,16 @@ class Desk:
             is_own_mark = len(entries) == 1 and not (exercise or value is None or sheet.partial)
             if is_own_mark and marks[entry.id].excused:
                 records.append(Excusal(excused=False, **about))
-            about |= {"work": entry.work, "files": entry.files, "in_lms": marks[entry.id].in_lms}
-            records.append(Override(exercise=exercise, score=value, out_of=maximum, **about))
-        self.book.add(self.run.assignment, *records)
+            about |= {"files": entry.hand_in.files, "in_lms": marks[entry.id].in_lms}
+            about |= {"out_of": maximum, "targets": self.run.targets}
+            records.append(Override(exercise=exercise, score=value, **about))
+        self.book.add(self.run.ledger, *records)
 
     def adjust(self, who: str, points: str, reason: str) -> None:
         maximum = derive(self.course, self.book, self.run).max_score
         value = _points(points, -maximum, maximum)
         records = [Adjustment(points=value, **self._about(e, reason)) for e in self._find(who)]
-        self.book.add(self.run.assignment, *records)
+        self.book.add(self.run.ledger, *records)
 
     def extend(self, who: str, until: str, reason: str) -> None:
         entries, due = self._find(who), find_assignment(self.course, self.run.assignment).due
@@ -104,7 +105,7 @@ class Desk:
             raise InputError(f"{until} is not after the deadline, {show_time(due)}.")
         text = time.isoformat() if time else None
         records = [Extension(until=text, **self._about(entry, reason)) for entry in entries]
-        self.book.add(self.run.assignment, *records)
+        self.book.add(self.run.ledger, *records)
 
     def set_time(self, who: str, when: str, reason: str) -> None:
         """The time belongs to the hand-in, so it holds for all who share that."""
@@ -112,30 +113,38 @@ class Desk:
         if entries[0].team:
             entries = [entry for entry in self.run.entries if entry.team == entries[0].team]
         text = time.isoformat() if time else None
-        records = [Time(time=text, files=e.files, **self._about(e, reason)) for e in entries]
-        self.book.add(self.run.assignment, *records)
+        records = [
+            Time(time=text, files=e.hand_in.files, **self._about(e, reason)) for e in entries
+        ]
+        self.book.add(self.run.ledger, *records)
 
     def excuse(self, who: str, excused: bool, reason: str) -> None:
         records = [Excusal(excused=excused, **self._about(e, reason)) for e in self._find(who)]
-        self.book.add(self.run.assignment, *records)
+        self.book.add(self.run.ledger, *records)
 
     def match(self, label: str, whom: Sequence[str], reason: str) -> bool:
         """Say whose a hand-in is. Return whether the marks could follow without grading again."""
         labels = self.run.labels or [entry.id for entry in self.run.entries]
         found = [known for known in labels if fold(known) == fold(label)]
         found = found or [
-            e.label for e in self.run.entries if fold(e.id) == fold(label) and e.label
+            e.hand_in.label
+            for e in self.run.entries
+            if fold(e.id) == fold(label) and e.hand_in.label
         ]
         if not found:
             raise InputError(f'No hand-in is called {label!r}. Use the name in "Needs a look".')
         word = whom[0].lower() if len(whom) == 1 else ""
         owners = [] if word in (WITHDRAW, NOBODY) else [e for who in whom for e in self._find(who)]
         ids = None if word == WITHDRAW else tuple(dict.fromkeys(entry.id for entry in owners))
-        self.book.add(self.run.assignment, Owner(found[0], ids, _reason(reason), self.run.targets))
+        self.book.add(self.run.ledger, Owner(found[0], ids, _reason(reason)))
 
-        holders = [entry for entry in self.run.entries if entry.label == found[0]]
+        holders = [entry for entry in self.run.entries if entry.hand_in.label == found[0]]
         is_spare = [entry.status for entry in holders] == ["unmatched"]
-        if ids is None or not is_spare or any(e.label or e.status != "missing" for e in owners):
+        if (
+            ids is None
+            or not is_spare
+            or any(e.hand_in.label or e.status != "missing" for e in owners)
+        ):
             return False
         groups = {fold(owner.group) for owner in owners} - {""}
         may_share = find_assignment(self.course, self.run.assignment).groups is not False
@@ -153,21 +162,23 @@ class Desk:
         if not (waiting := {entry.id: entry.proposed for entry in entries if entry.proposed}):
             raise InputError("No lower mark is waiting to be confirmed.")
         records = [Confirmation(**self._about(entry, reason)) for entry in waiting.values()]
-        self.book.add(self.run.assignment, *records)
+        self.book.add(self.run.ledger, *records)
         self._log([waiting.get(entry.id, entry) for entry in self.run.entries])
 
     def finalise(self) -> None:
         sheet = derive(self.course, self.book, self.run)
         if not self.run.assignment or sheet.partial:
             raise InputError("Only a whole assignment can be made final. Give --assignment.")
-        # A second copy, since comparing adds notes that are not to be stored.
-        copy = compared_with_lms(derive(self.course, self.book, self.run), self.book, self.run.key)
-        unsettled = [f"{m.entry.id} ({why})" for m in copy.marks if (why := _why_unsettled(m))]
+        compared = compared_with_lms(sheet, self.book, self.run.key)
+        unsettled = [f"{m.entry.id} ({why})" for m in compared.marks if (why := _why_unsettled(m))]
         if unsettled:
             raise InputError(
                 f"{sheet.title} cannot be made final with {count(len(unsettled), 'mark')} "
                 f"unsettled: {', '.join(unsettled[:20])}. Mark, match, override or excuse each."
             )
+        for mark in sheet.marks:
+            if mark.status == "missing" and mark.score is None:
+                mark.score = 0.0  # as in the totals, so that the page and the upload have it too
         sheet.final = datetime.now(UTC).date().isoformat()
         self.book.add(self.run.key, Final(sheet))
 
@@ -181,10 +192,10 @@ class Desk:
         self.book.add(self.run.key, self.run)
 
     def _overridden(self) -> set[str | None]:
-        return {row.record.exercise for row in self.book.log(Override, self.run.assignment)}
+        return {row.record.exercise for row in self.book.log(Override, self.run.ledger)}
 
     def _about(self, entry: Entry, reason: str) -> dict[str, Any]:
-        return {"student": entry.id, "reason": _reason(reason), "targets": self.run.targets}
+        return {"student": entry.id, "reason": _reason(reason)}
 
     def _find(self, who: str) -> list[Entry]:
         entries = self.run.entries
@@ -211,7 +222,7 @@ def withdraw(book: Gradebook, who: str, withdrawn: bool, reason: str) -> None:
     ids = (entry.id for run in runs for entry in run.entries if fold(entry.id) == fold(who))
     if (id := next(ids, None)) is None:
         raise InputError(f"Nobody has the id {who!r}. The ids are in totals.csv.")
-    book.add(TERM, Excusal(student=id, excused=withdrawn, reason=_reason(reason), targets=()))
+    book.add(TERM, Excusal(student=id, excused=withdrawn, reason=_reason(reason)))
 
 
 def take_in(course: Course, book: Gradebook, folders: Sequence[Path]) -> None:
@@ -242,14 +253,11 @@ def _given_to(owner: Entry, spare: Entry, shared: bool) -> Entry:
     has_result = spare.result is not None
     return replace(
         spare,
-        **{field: getattr(owner, field) for field in ("id", "name", "aliases", "cells", "due")},
-        group=owner.group,
-        hand_in_id=spare.id,
-        canvas_id=owner.canvas_id,
-        participant=owner.participant,
+        **{field: getattr(owner, field) for field in ("id", "name", "aliases", "group", "lms")},
+        hand_in=replace(spare.hand_in, id=spare.id),
         status="graded" if has_result else "unreadable",
         notes=() if has_result else spare.notes[:1],
-        team=spare.label if shared else "",
+        team=spare.hand_in.label if shared else "",
     )
 
 

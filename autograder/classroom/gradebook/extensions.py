@@ -21,7 +21,7 @@ def last_extensions(course: Course, folder: Path) -> dict[str, datetime]:
             rows = reversed(list(book.log(Extension, name)))
             entered = {row.record.student: row.record.until for row in rows}
             run = book.latest(Run, name)
-            given = [entry.due_in_moodle for entry in run.entries] if run else []
+            given = [entry.lms.due for entry in run.entries] if run else []
             for text in filter(None, [*entered.values(), *given]):
                 if (due := assignment.due) and due.tzinfo:
                     with suppress(ValueError):  # grading does not apply it either

@@ -56,7 +56,12 @@ def make_folder(folder: Path) -> None:
 
 def assignment_folder(out: Path, key: str) -> Path:
     """Return the folder of one run's files. `key` is that of the run."""
-    return out / "assignments" / safe_name(key or "(all)", re.sub(r"^ ", "only ", key) or "all")
+    return out / "assignments" / safe_name(key or "(all)", shown_name(key))
+
+
+def shown_name(key: str) -> str:
+    """Return what the instructor knows a run by. With no assignment, that is what it covers."""
+    return re.sub(r"^ ", "only ", key) or "all"
 
 
 def safe_name(name: str, shown: str | None = None) -> str:
@@ -96,6 +101,9 @@ def copy_to_top(own: Path, out: Path, names: tuple[str, ...]) -> None:
             copy_to_top(source, copy, pages)
         elif not source.exists():
             copy.unlink(missing_ok=True)
+        elif name == "index.html" and not is_copy(source, copy):
+            text = source.read_text(encoding="utf-8")
+            write_file(copy, text.replace('<a href="../../totals.html">', '<a href="totals.html">'))
         elif not is_copy(source, copy):
             shutil.copy2(source, out / _DRAFT)
             (out / _DRAFT).replace(copy)

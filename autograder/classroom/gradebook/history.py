@@ -2,22 +2,37 @@
 
 from typing import Any
 
-from autograder.classroom.gradebook.database import Gradebook
+from autograder.classroom.gradebook.database import Gradebook, Row
+from autograder.classroom.gradebook.folder import shown_name
 from autograder.classroom.gradebook.in_force import KINDS
-from autograder.classroom.gradebook.records import Confirmation, Decision, Owner, Record, Rename
+from autograder.classroom.gradebook.records import (
+    Confirmation,
+    Decision,
+    GroupWork,
+    Owner,
+    Record,
+    Rename,
+)
 from autograder.classroom.marks.sheet import Final
+
+_GUESSED = ", as version 0.2.0 guessed. If that is wrong, "
+
+
+def entered(book: Gradebook, assignment: str | None) -> list[Row[Any]]:
+    kinds: tuple[type[Record], ...] = (*KINDS, Confirmation, Owner, Rename, GroupWork, Final)
+    rows = [row for kind in kinds for row in book.log(kind, assignment)]
+    return sorted(rows, key=lambda row: (row.added, row.id))
 
 
 def history(book: Gradebook, assignment: str | None) -> list[str]:
-    kinds: tuple[type[Record], ...] = (*KINDS, Confirmation, Owner, Rename, Final)
-    rows = [row for kind in kinds for row in book.log(kind, assignment)]
-    return [
-        " ".join(f"{row.added} {row.assignment}: {_describe(row.record)}".split())
-        for row in sorted(rows, key=lambda row: (row.added, row.id))
-    ]
+    return [f"{row.added} {describe(row)}" for row in entered(book, assignment)]
 
 
-def _describe(record: Any) -> str:
+def describe(row: Row[Any]) -> str:
+    return " ".join(f"{shown_name(row.assignment)}: {_what(row.record)}".split())
+
+
+def _what(record: Any) -> str:
     match record:
         case Decision():
             return (
@@ -26,6 +41,13 @@ def _describe(record: Any) -> str:
         case Owner(students=students):
             whose = "withdrawn" if students is None else ", ".join(students) or "nobody"
             return f"{record.label}, match ({whose}): {record.reason}"
-        case Rename():
-            return f"renamed from {record.old}"
+        case Rename(old=old, new=new, guessed=True):
+            return f"renamed from {old}{_GUESSED}run `autograder class rename {old} {new} --undo`."
+        case Rename(old=old, new=new):
+            if old == new or record.undone:
+                return "was not renamed"
+            return f"{new + ' ' if record.of_module else ''}renamed from {shown_name(old)}"
+        case GroupWork():
+            what = "one member hands in for each group" if record.shared else "no group work"
+            return f"{what}{_GUESSED}set the assignment's `groups`." if record.guessed else what
     return "made final" if record.sheet else f"reopened: {record.reason}"

@@ -30,7 +30,7 @@ class Roll:
         for entry in self._by_id.values():
             for alias in set(map(fold, entry.aliases)):
                 self._by_alias[alias].append(entry)
-            for name in {fold(entry.label), fold(entry.hand_in_id)} - {""}:
+            for name in {fold(entry.hand_in.label), fold(entry.hand_in.id)} - {""}:
                 self._by_hand_in[name].append(entry)
 
     def find(self, id: str) -> Entry | None:
@@ -44,7 +44,7 @@ class Roll:
     def holders(self, id: str) -> list[str]:
         """Return the ids of those who share the hand-in that was once listed under this id."""
         entries = self._by_hand_in.get(fold(id), [])
-        return [e.id for e in entries] if len({e.label for e in entries}) == 1 else []
+        return [e.id for e in entries] if len({e.hand_in.label for e in entries}) == 1 else []
 
     def heirs(self, id: str) -> list[str]:
         """Return the ids of those whom an entry made under this id is now about."""
@@ -74,12 +74,12 @@ class Roll:
 
 def _has_own_id(entry: Entry) -> bool:
     """Moodle's number is particular to one assignment."""
-    return entry.id != entry.participant
+    return entry.id != entry.lms.participant
 
 
 def _keys(entry: Entry) -> set[str]:
-    ids = {entry.id, *entry.aliases} - {entry.participant}
-    return {*map(fold, ids), *[f"\0{sorted(words(entry.name))}"] * bool(entry.name)}
+    ids = {entry.id, *entry.aliases} - {entry.lms.participant}
+    return {*map(fold, ids), *([f"\0{sorted(words(entry.name))}"] if entry.name else [])}
 
 
 def _fits(entry: Entry, other: Entry, key: str) -> bool:

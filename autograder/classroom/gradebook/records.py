@@ -1,4 +1,4 @@
-"""What the gradebook stores. A stored field is never removed, and a new one has a default."""
+"""What the gradebook stores. A new field has a default, and any other change is a new format."""
 
 from typing import ClassVar
 
@@ -14,57 +14,60 @@ class Record(Struct, frozen=True, omit_defaults=True):
     table: ClassVar[str]
 
 
+class Receipt(Struct, frozen=True, omit_defaults=True):
+    """What a download says about one hand-in."""
+
+    # What it is called there, and the id that it would be listed under if it were nobody's.
+    label: str = ""
+    id: str = ""
+    # A key that stays the same for as long as its code files do.
+    files: str = ""
+    # When each module was handed in, as written; under "" if that holds for them all.
+    times: dict[str, str] = {}
+    # Times that `times` outranked, by where each came from.
+    other_times: dict[str, str] = {}
+    # Canvas calls the work late, which costs a day until its time is known.
+    late_in_canvas: bool = False
+    # What Canvas and Moodle know it by, for sending feedback back.
+    canvas_file: str = ""
+    moodle_folder: str = ""
+
+
+class LmsRow(Struct, frozen=True, omit_defaults=True):
+    """What an LMS says about one student. Each new export or manifest replaces it."""
+
+    canvas_id: str = ""
+    participant: str = ""
+    # The student's row in an export, by heading.
+    cells: dict[str, str] = {}
+    # The student's own deadline, as written.
+    due: str = ""
+    excused: bool = False
+
+
 class Entry(Struct, frozen=True, omit_defaults=True):
     """One student in one run."""
 
     id: str
     name: str = ""
-    status: str = "graded"
-    # The keys of the student's code and of its result.
-    work: str | None = None
-    result: str | None = None
-    # When each module was handed in, as written; under "" if that holds for them all.
-    times: dict[str, str] = {}
-    # Canvas calls the work late. Format 1 set this, and charged nothing for it.
-    marked_late: bool = False
-    notes: tuple[str, ...] = ()
     # Other ids that the student has had, or would have without the roster.
     aliases: tuple[str, ...] = ()
-    canvas_id: str = ""
-    # The student's row in an LMS's export, by heading.
-    cells: dict[str, str] = {}
-    # The group that handed the work in together. Its members share `work` and `result`.
-    team: str = ""
     # The student's group on the roster, whether or not it shares its work.
     group: str = ""
-    # What the hand-in is called in the download, and a digest of its code files as they came.
-    label: str = ""
-    files: str = ""
-    # The id that the hand-in would be listed under if it were nobody's, unless that is `id`.
-    hand_in_id: str = ""
-    # The `work` that these same files had in a run of format 1.
-    old_work: str = ""
+    # The group that handed the work in together. Its members share `work` and `result`.
+    team: str = ""
+    status: str = "graded"
+    notes: tuple[str, ...] = ()
+    hand_in: Receipt = Receipt()
+    lms: LmsRow = LmsRow()
+    # The keys of the student's code, of its result, and of its answers as cut out for review.
+    work: str | None = None
+    result: str | None = None
+    answers: str = ""
     # The version of the engine that gave the result.
     engine: str = ""
-    # Times that `times` outranked, by where each came from.
-    other_times: dict[str, str] = {}
-    # Canvas calls the work late, which costs a day until its time is known.
-    late_in_canvas: bool = False
-    # The student's own deadline in the LMS, as written.
-    due: str = ""
-    # What Canvas and Moodle know the hand-in by, for sending feedback back.
-    canvas_file: str = ""
-    participant: str = ""
-    moodle_folder: str = ""
-    # The key of the work as cut into answers, for review.
-    answers: str = ""
     # A new engine's lower marking of the same work, which waits for `class confirm`.
     proposed: "Entry | None" = None
-
-    @property
-    def due_in_moodle(self) -> str:
-        """Every worksheet has it afresh. Another roster's is logged, and can then be replaced."""
-        return self.due if self.participant and self.cells else ""
 
 
 class Run(Record, frozen=True):
@@ -78,8 +81,12 @@ class Run(Record, frozen=True):
     targets: tuple[str, ...]
     # Whether --only chose those, so that the marks are not the assignment's own.
     narrowed: bool = False
+    # Whether it covers an assignment's work without being that assignment, and so has no upload.
+    trial: bool = False
+    # A digest of the assignment's title, folder and deadline, which shows a swap of names.
+    settings: str = ""
     canvas_points: dict[str, str] = {}
-    # The versions of Python, the libraries and the engine. Format 1 has none.
+    # The versions of Python, the libraries and the engine.
     tools: dict[str, str] = {}
     has_roster: bool = False
     # The labels of all the hand-ins in the download.
@@ -94,6 +101,15 @@ class Run(Record, frozen=True):
         """What it and its reports are logged under."""
         return " ".join([self.assignment, *self.targets]) if self.narrowed else self.assignment
 
+    @property
+    def ledger(self) -> str:
+        """What the entries for it are logged under. Only runs of one assignment share theirs."""
+        return self.assignment or self.key
+
+    @property
+    def modules(self) -> set[str]:
+        return {target.partition(".")[0] for target in self.targets}
+
 
 class Decision(Record, frozen=True, kw_only=True):
     """Something that the instructor entered about one student. A later one replaces it."""
@@ -101,8 +117,6 @@ class Decision(Record, frozen=True, kw_only=True):
     what: ClassVar[str]
     student: str
     reason: str
-    # What was being graded when it was made.
-    targets: tuple[str, ...]
 
     @property
     def value(self) -> str | None:
@@ -115,9 +129,9 @@ class Override(Decision, frozen=True, kw_only=True):
     # None for the whole mark.
     exercise: str | None
     score: float | None
-    work: str | None
-    # The points that `score` was out of. Format 1 has none.
-    out_of: float | None = None
+    # The points that `score` was out of, all that was being graded, and the student's files.
+    out_of: float
+    targets: tuple[str, ...]
     files: str = ""
     # The grade that the LMS had, which this is known to replace.
     in_lms: str = ""
@@ -192,18 +206,40 @@ class Owner(Record, frozen=True):
     # Empty to leave the hand-in out; None withdraws the match.
     students: tuple[str, ...] | None
     reason: str
-    # What was being graded when it was made.
-    targets: tuple[str, ...] = ()
 
 
 class Rename(Record, frozen=True):
-    """An assignment took another name, and the rows logged so far went with it."""
+    """An assignment or a module took another name, and the rows logged so far went with it.
+
+    With the same name twice, it says that an assignment was not renamed.
+    """
 
     table = "renames"
     old: str
     new: str
     # The last row of each table at the time.
     last_rows: dict[str, int]
+    # Whether it is of a module, an exercise or a question.
+    of_module: bool = False
+    # Whether version 0.2.0 guessed it, and whether this row takes such a guess back.
+    guessed: bool = False
+    undone: bool = False
+
+
+class GroupWork(Record, frozen=True):
+    """Whether one member hands in for each group, where the settings do not say."""
+
+    table = "group_work"
+    shared: bool
+    # Whether version 0.2.0 guessed it.
+    guessed: bool = False
+
+
+class Converted(Record, frozen=True):
+    """The gradebook was brought up from an older format."""
+
+    table = "conversions"
+    format: int
 
 
 class OtherGradebooks(Record, frozen=True):
@@ -220,8 +256,10 @@ class Basis(Struct, frozen=True, omit_defaults=True):
     work: str = ""
     result: str | None = None
     engine: str = ""
-    # Each in words.
-    lateness: str = ""
+    # The most free late days that it has had.
+    free_days: int = 0
+    # Each in words, or None if it is not known.
+    lateness: str | None = ""
     decisions: str = ""
     by_hand: str = ""
 
@@ -231,10 +269,13 @@ class Reported(Record, frozen=True):
 
     table = "reports"
     scores: dict[str, float | None]
-    bases: dict[str, Basis] = {}
+    bases: dict[str, Basis]
+    max_score: float
     tools: dict[str, str] = {}
-    max_score: float | None = None
+    # A digest of all that the files show.
+    stamp: str = ""
     # A digest of the Moodle worksheet that was filled in.
     worksheet: str = ""
     # Digests of the comments written into it, to tell them from any that a person has edited.
-    comments: tuple[str, ...] = ()
+    # None if they are not known.
+    comments: tuple[str, ...] | None = ()

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from autograder.classroom.gradebook.database import Gradebook, Held
 from autograder.classroom.gradebook.records import Entry, Run
 from autograder.classroom.hand_ins.download import Download
-from autograder.classroom.hand_ins.entries import new_entry, read_entry, with_faults
+from autograder.classroom.hand_ins.entries import new_entry, read_entry, with_fault
 from autograder.classroom.hand_ins.matching import Match
 from autograder.classroom.marking.answers import Cutter
 from autograder.course import Course, Exercise
@@ -55,7 +55,7 @@ class ClassRun:
     # Called as each student is dealt with.
     advance: Callable[[], None] = lambda: None
     graded: int = 0
-    # Why the grader failed, by the key that the result would have had.
+    # Why the grader failed, by student id.
     faults: dict[str, str] = field(default_factory=dict)
     _graders: "Graders | None" = None
     _stack: ExitStack = field(default_factory=ExitStack)
@@ -90,55 +90,57 @@ class ClassRun:
         context = fingerprint(self.course, self.exercises, self.guards)
         cutter = Cutter(self.course, self.exercises, book)
         entries: list[Entry] = []
-        work_of: dict[str, str] = {}
+        # The key of the result of record for each piece of work, and why any could not be tested.
         keys: dict[str, str] = {}
+        failed: dict[str, str] = {}
 
         def changed() -> Iterator[tuple[str, Submission]]:
             for match in matches:
-                entry, submission = self._read(download, match, context, cutter)
-                if submission and (inputs := entry.result):
-                    keys.setdefault(inputs, book.key_for(inputs, again=self.force))
-                    entry = replace(entry, result=keys[inputs])
+                entry, submission = self._read(download, match, cutter)
                 entries.append(entry)
-                key = entry.result or ""
-                if submission and entry.work and key not in work_of and not book.has_result(key):
-                    work_of[key] = entry.work
-                    yield key, submission
-                else:
-                    self.advance()
+                if submission and entry.work and entry.work not in keys:
+                    keys[entry.work] = book.key_for(digest([context, entry.work]), again=self.force)
+                    if not book.has_result(keys[entry.work]):
+                        yield entry.work, submission
+                        continue
+                self.advance()
 
-        work = changed()
-        if first := next(work, None):
-            for key, submission, outcome in self.start(len(matches)).grade(chain([first], work)):
+        untested = changed()
+        if first := next(untested, None):
+            graders = self.start(len(matches))
+            for work, submission, outcome in graders.grade(chain([first], untested)):
                 if isinstance(outcome, Held) and outcome.state == "fault":
-                    self.faults[key] = printable(outcome.reason)
+                    failed[work] = printable(outcome.reason)
                 else:
                     files = {source.file: source.text for source in submission.sources.values()}
-                    book.add_result(key, outcome, work_of[key], files)
+                    book.add_result(keys[work], outcome, work, files)
                     self.graded += 1
                 self.advance()
         self.close()
+        self.faults |= {e.id: failed[e.work] for e in entries if e.work in failed}
+        entries = [replace(e, result=keys[e.work]) if e.work else e for e in entries]
         points = {e.id: e.points for e in self.exercises}
-        run = Run(self.assignment, points, entries, self._targets(), self.narrowed)
-        if self.faults:
-            return with_faults(run, self.faults, book.latest(Run, run.key))
+        run = Run(self.assignment, points, entries, self.targets, self.narrowed)
+        earlier = book.latest(Run, run.key) if self.faults else None
+        before = {e.id: e for e in earlier.entries} if earlier and earlier.points == points else {}
+        for n, entry in enumerate(entries):
+            if reason := self.faults.get(entry.id):
+                entries[n] = with_fault(entry, reason, before.get(entry.id, Entry(entry.id)))
         return run
 
-    def _targets(self) -> tuple[str, ...]:
+    @property
+    def targets(self) -> tuple[str, ...]:
         chosen = {exercise.id for exercise in self.exercises}
         cut = {e.module for e in self.course.exercises.values() if e.id not in chosen}
         return tuple(dict.fromkeys(e.id if e.module in cut else e.module for e in self.exercises))
 
     def _read(
-        self, download: Download, match: Match, context: str, cutter: Cutter
+        self, download: Download, match: Match, cutter: Cutter
     ) -> tuple[Entry, Submission | None]:
         try:
             entry, submission = read_entry(self.course, self.exercises, download, match, cutter)
         except Exception as error:  # one submission must not stop the class
             entry = new_entry(match)
             self.faults[entry.id] = printable(repr(error), 300)
-            return replace(entry, result=entry.id), None
-        if submission is None:
             return entry, None
-        work = digest([submission])
-        return replace(entry, work=work, result=digest([context, work])), submission
+        return replace(entry, work=digest([submission])) if submission else entry, submission

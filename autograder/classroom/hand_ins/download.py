@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from autograder.classroom.gradebook.people import fold
+from autograder.classroom.gradebook.records import Run
 from autograder.classroom.hand_ins.labels import (
     HandIn,
     Submitter,
@@ -18,6 +19,7 @@ from autograder.classroom.hand_ins.labels import (
     read_gradescope,
     read_label,
 )
+from autograder.classroom.hand_ins.manifest import MANIFEST, Manifest, decode_manifest
 from autograder.errors import InputError, NoMark, Unreadable
 from autograder.intake.choice import module_name
 from autograder.intake.files import (
@@ -31,11 +33,11 @@ from autograder.intake.files import (
 from autograder.text import decode, printable
 
 _GRADESCOPE = "submission_metadata.yml"
-_MAX_GRADESCOPE_MB = 500  # it holds the output of every attempt
+_MAX_LIST_MB = 500  # Gradescope's holds the output of every attempt
 
 
-class _Collected(msgspec.Struct):
-    """The submission.json that `github collect` writes."""
+class _Commit(msgspec.Struct):
+    """The submission.json that `github collect` leaves in each folder."""
 
     format: int = 0
     github: str | None = None
@@ -67,6 +69,12 @@ class Download:
                 f"{path} looks like one submission: use `autograder grade`. A class has a folder "
                 "or a zip for each student."
             )
+        self.manifest = Manifest()
+        if MANIFEST in names:
+            self.manifest = decode_manifest(self._read_top(MANIFEST), path)
+            del names[MANIFEST]
+        # The hand-ins that have a whole submission.json, where there is no manifest.
+        self._unlisted: list[HandIn] = []
         exported = self._read_gradescope() if _GRADESCOPE in names else {}
         found: dict[tuple[str, str], HandIn] = {}
         for part, is_folder in sorted(names.items()):
@@ -75,15 +83,30 @@ class Download:
             new = read_label(part, name, is_folder, modules, lambda id: fold(id) in ids)
             if name in exported:
                 new.kind, (new.submitters, new.time) = "gradescope", exported[name]
-            self._read_collected(new)
+            self._read_collected(new, name)
             found.setdefault(_person(new, part, is_folder), new).add(new)
         self.hand_ins = list(found.values())
-        # Students can write a submission.json too, but not in most of the class's folders.
-        self._collected = sum(hand_in.collected for hand_in in self.hand_ins)
-        if 2 * self._collected <= sum(not hand_in.paperwork for hand_in in self.hand_ins):
-            self._collected = 0
         if all(hand_in.paperwork for hand_in in self.hand_ins):
             raise InputError(f"{path} holds no submissions.")
+
+    def accept_older_records(self, earlier: Run | None) -> None:
+        """Take the times of work that was collected before there were manifests.
+
+        A student can write a submission.json too. So it counts as GitHub's only if every folder
+        has one, or if the last run went by its times.
+        """
+        known = {e.hand_in.label: e.hand_in.times for e in earlier.entries} if earlier else {}
+        size = sum(not hand_in.paperwork for hand_in in self.hand_ins)
+        for h in self._unlisted:
+            had = known.get(h.label, {}).items()
+            h.collected = len(self._unlisted) == size or bool(had and had <= h.module_times.items())
+        if 2 * sum(not h.collected for h in self._unlisted) > size:
+            others = [h.label for h in self.hand_ins if not h.paperwork and h not in self._unlisted]
+            raise InputError(
+                f"Most of {self._path} seems to be from `github collect`, but not {others[0]}, and "
+                f"it has no {MANIFEST}. Collect into it again, which writes that and keeps the "
+                "times. If the submission.json files are the students' own, remove them."
+            )
 
     def close(self) -> None:
         if self._archive:
@@ -135,27 +158,38 @@ class Download:
                 self._entries[name].append(entry)
         return names
 
-    def _read_gradescope(self) -> dict[str, tuple[tuple[Submitter, ...], str]]:
-        path, limit = self._path / _GRADESCOPE, _MAX_GRADESCOPE_MB * 2**20
+    def _read_top(self, name: str) -> str:
+        """Return the text of a file that describes the whole download."""
+        path, archive, limit = self._path / name, self._archive, _MAX_LIST_MB * 2**20
         try:
-            archive = self._archive
-            with (
-                archive.open(self._entries[_GRADESCOPE][0]) if archive else path.open("rb") as file
-            ):
+            with archive.open(self._entries[name][0]) if archive else path.open("rb") as file:
                 data = file.read(limit + 1)
-            if len(data) > limit:
-                raise ValueError(f"it is over the limit of {_MAX_GRADESCOPE_MB} MB")
-            return read_gradescope(decode(data))
-        except (ValueError, OSError, zipfile.BadZipFile, zlib.error) as error:
+        except (OSError, zipfile.BadZipFile, zlib.error) as error:
+            raise InputError(f"Cannot read {path} ({error}). Download it again.") from None
+        if len(data) > limit:
+            raise InputError(f"{path} is over the limit of {_MAX_LIST_MB} MB.")
+        return decode(data)
+
+    def _read_gradescope(self) -> dict[str, tuple[tuple[Submitter, ...], str]]:
+        try:
+            return read_gradescope(self._read_top(_GRADESCOPE))
+        except ValueError as error:
+            path = self._path / _GRADESCOPE
             raise InputError(f"Cannot read {path} ({error}). Export it again.") from None
 
-    def _read_collected(self, hand_in: HandIn) -> None:
+    def _read_collected(self, hand_in: HandIn, name: str) -> None:
+        if listed := self.manifest.hand_ins.get(name):
+            hand_in.collected, hand_in.github, hand_in.problem = True, listed.github, listed.problem
+            hand_in.time, hand_in.module_times = listed.time, listed.times
+            hand_in.submitters = tuple(Submitter(id, "", "") for id in listed.students)
+            return
         with suppress(msgspec.DecodeError, RecursionError):
-            record = msgspec.json.decode(self._record(hand_in, "submission.json"), type=_Collected)
+            record = msgspec.json.decode(self._record(hand_in, "submission.json"), type=_Commit)
             hand_in.github, hand_in.module_times = record.github or "", record.times
             hand_in.problem = record.problem if record.format else ""
             has_commit = record.format and record.repository and record.commit
-            hand_in.collected = bool(has_commit or hand_in.problem)
+            if (has_commit or hand_in.problem) and not self.manifest.source:
+                self._unlisted.append(hand_in)
 
     def files(self, hand_in: HandIn) -> list[File]:
         """Return its files, under the names that the student gave them. Raises a `NoMark`.
@@ -207,9 +241,10 @@ class Download:
                 stamps[module] = self._record(hand_in, folder, "timestamp.txt")
         pushed = {module: time for module, time in hand_in.module_times.items() if module in files}
         sources = {"the download": {"": hand_in.time}, "timestamp.txt": stamps}
-        if pushed and hand_in.collected and self._collected:
+        if hand_in.collected and (pushed or hand_in.time):
             # Its timestamp.txt is the last push to any module, so it is expected to be later.
-            sources = {"GitHub": pushed} | (sources if self._collected == 1 else {})
+            alone = sources if len(self._unlisted) == 1 else {}
+            sources = {self.manifest.source or "GitHub": pushed or {"": hand_in.time}} | alone
         else:
             sources["submission.json"] = pushed
         tidy = {

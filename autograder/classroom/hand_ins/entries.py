@@ -6,7 +6,7 @@ from datetime import UTC
 
 from msgspec.structs import replace
 
-from autograder.classroom.gradebook.records import Entry, Run
+from autograder.classroom.gradebook.records import Entry, LmsRow, Receipt
 from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.matching import Match
 from autograder.classroom.hand_ins.times import read_time
@@ -25,34 +25,45 @@ def new_entry(match: Match) -> Entry:
     """Return what is known of a student without opening their files."""
     student, hand_in = match.student, match.hand_in
     notes = [match.note, _DRAFT if student.draft and hand_in else ""]
+    # The number in a group's label is one member's at best.
+    is_own = hand_in and not match.problem and not match.team and hand_in.id.isdigit()
+    numbers = {hand_in.kind: hand_in.id} if hand_in and is_own else {}
+    due = student.due if student.participant else ""
+    if student.due and not due:  # the roster's own column, which is logged as an extension
+        try:
+            read_time(student.due, UTC)
+        except ValueError as error:
+            notes.append(f"Its extension is not applied: {error}.")
     entry = Entry(
         id=printable(student.id),
         name=printable(student.name),
+        aliases=() if match.problem == "unmatched" else _aliases(match),
+        group=printable(student.group),
+        team=printable(match.team),
         status=match.problem or "graded",
         notes=tuple(printable(note) for note in notes if note),
-        aliases=() if match.problem == "unmatched" else _aliases(match),
-        canvas_id=student.canvas_id,
-        cells=student.cells,
-        team=printable(match.team),
-        group=printable(student.group),
-        due=printable(student.due, 80),
-        participant=student.participant,
+        lms=LmsRow(
+            canvas_id=student.canvas_id or numbers.get("canvas", ""),
+            participant=student.participant or numbers.get("moodle", ""),
+            cells=student.cells,
+            due=printable(student.enrolled.due if student.enrolled else due, 80),
+            excused=bool(student.enrolled and student.enrolled.excused),
+        ),
     )
     if hand_in is None:
         return entry
-    # The number in a group's label is one member's at best.
-    number = hand_in.id if not match.problem and not match.team and hand_in.id.isdigit() else ""
-    return replace(
-        entry,
-        canvas_id=student.canvas_id or (number if hand_in.kind == "canvas" else ""),
-        participant=student.participant or (number if hand_in.kind == "moodle" else ""),
+    receipt = Receipt(
         label=printable(hand_in.label),
-        hand_in_id=printable(hand_in.id) if hand_in.id != student.id else "",
+        id=printable(hand_in.id) if hand_in.id != student.id else "",
+        late_in_canvas=hand_in.marked_late,
         canvas_file=hand_in.canvas_file,
         moodle_folder=hand_in.moodle_folder,
-        late_in_canvas=hand_in.marked_late,
-        engine=tools()["autograder"],
     )
+    return replace(entry, hand_in=receipt, engine=tools()["autograder"])
+
+
+def with_receipt(entry: Entry, **changes: object) -> Entry:
+    return replace(entry, hand_in=replace(entry.hand_in, **changes))
 
 
 def read_entry(
@@ -62,9 +73,10 @@ def read_entry(
     entry, hand_in = new_entry(match), match.hand_in
     if hand_in is None:
         return entry, None
-    entry = replace(entry, files=download.digest(hand_in))
+    entry = with_receipt(entry, files=download.digest(hand_in))
     if hand_in.problem:
-        note = printable(f"The latest work was not collected from GitHub. {hand_in.problem}", 600)
+        source = download.manifest.source or "GitHub"
+        note = printable(f"The latest work was not collected from {source}. {hand_in.problem}", 600)
         entry = replace(entry, notes=(note, *entry.notes))
     # Work that may exist is never counted as missing.
     problem = match.problem or ("unreadable" if hand_in.problem else None)
@@ -93,7 +105,7 @@ def _with_times(entry: Entry, sources: dict[str, dict[str, str]]) -> Entry:
         # Either could be the student's own, and nobody forges a later time.
         best = max(sources, key=lambda source: max(map(_moment, sources[source].values())))
     others = {s: max(times.values(), key=_moment) for s, times in sources.items() if s != best}
-    return replace(entry, times=sources[best], other_times=others)
+    return with_receipt(entry, times=sources[best], other_times=others)
 
 
 def _moment(text: str) -> float:
@@ -112,30 +124,16 @@ def _aliases(match: Match) -> tuple[str, ...]:
 
 def with_marking_of(entry: Entry, old: Entry) -> Entry:
     """Return today's entry with the result and the time of an earlier one."""
-    return replace(
-        entry,
-        work=old.work,
-        result=old.result,
-        answers=entry.answers or old.answers,
-        engine=old.engine,
-        times=old.times,
-        marked_late=old.marked_late,
-        late_in_canvas=old.late_in_canvas,
-    )
+    then = old.hand_in
+    entry = with_receipt(entry, times=then.times, late_in_canvas=then.late_in_canvas)
+    answers = entry.answers or old.answers
+    return replace(entry, work=old.work, result=old.result, answers=answers, engine=old.engine)
 
 
-def with_faults(run: Run, faults: dict[str, str], earlier: Run | None) -> Run:
-    """Where the grader failed, let an earlier mark stand; otherwise there is none."""
-    before = {e.id: e for e in earlier.entries} if earlier and earlier.points == run.points else {}
-    entries = []
-    for entry in run.entries:
-        if entry.result and entry.result in faults:
-            old = before.get(entry.id, Entry(entry.id))
-            stands = " The earlier mark stands." if old.result else ""
-            notes = (*entry.notes, f"The grader failed on it.{stands} {faults[entry.result]}")
-            status = "fault" if entry.status == "graded" else entry.status
-            entry = replace(
-                with_marking_of(entry, old), status=status, notes=notes, files=old.files
-            )
-        entries.append(entry)
-    return replace(run, entries=entries)
+def with_fault(entry: Entry, reason: str, old: Entry) -> Entry:
+    """Return an entry on which the grader failed. The mark of `old` stands, if it has one."""
+    stands = " The earlier mark stands." if old.result else ""
+    notes = (*entry.notes, f"The grader failed on it.{stands} {reason}")
+    status = "fault" if entry.status == "graded" else entry.status
+    entry = with_receipt(with_marking_of(entry, old), files=old.hand_in.files)
+    return replace(entry, status=status, notes=notes)

@@ -46,9 +46,10 @@ class HandIn:
     name: str = ""
     marked_late: bool = False
     paperwork: bool = False
-    # From `github collect`.
+    # From the manifest, or else from a submission.json, which could be the student's own.
     github: str = ""
     module_times: dict[str, str] = field(default_factory=dict)
+    # Whether those times are known to be a collector's.
     collected: bool = False
     # Why the latest work could not be collected.
     problem: str = ""

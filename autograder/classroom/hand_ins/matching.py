@@ -7,10 +7,9 @@ from autograder.classroom.gradebook.people import fold
 from autograder.classroom.hand_ins.directory import Directory, describe, may_be
 from autograder.classroom.hand_ins.labels import HandIn, Submitter
 from autograder.classroom.hand_ins.roster import Student
+from autograder.errors import InputError
 
 _SETTLE = "Settle it with `autograder class match`."
-# Larger groups are taken for tutorials, in which one early hand-in must not mark everybody.
-_LARGEST_TEAM = 6
 
 
 @dataclass
@@ -21,8 +20,6 @@ class Match:
     note: str = ""
     # The group that handed it in together.
     team: str = ""
-    # Whether it is the student's only because another member of their group handed it in.
-    inferred: bool = False
 
 
 @dataclass
@@ -34,7 +31,6 @@ class _Claims:
     team: str = ""
     dispute: str = ""
     note: str = ""
-    inferred: bool = False
 
 
 def match(
@@ -47,13 +43,14 @@ def match(
     """Return a match for each student on the roster, in its order, then for each other hand-in.
 
     `chosen` has the instructor's own matches, by folded label. `groups` says whether one member
-    hands in for a group, or is None to go by the hand-ins. Those with one `digest` are the same.
+    hands in for a group, and may be None if that changes nothing.
+    Those with one `digest` are the same.
     """
     matcher = _Matcher(roster)
     rest = [h for h in hand_ins if not matcher.place(h, (chosen or {}).get(fold(h.label)))]
     matcher.place_by_part([hand_in for hand_in in rest if not hand_in.paperwork])
     if groups is not False:
-        matcher.share(digest, always=bool(groups))
+        matcher.share(digest, declared=bool(groups))
     matcher.place_paperwork([hand_in for hand_in in rest if hand_in.paperwork])
     return [matcher.settle(claims) for claims in matcher.claims.values()]
 
@@ -128,23 +125,23 @@ class _Matcher:
                 note = f"The loose file {hand_in.label} may be theirs. Put it in their folder."
                 claims.note = f"{claims.note} {note}".strip()
 
-    def share(self, digest: Callable[[HandIn], str], always: bool) -> None:
-        """Give a member's hand-in to the whole group, unless the groups are only tutorials."""
-        groups = [[self.claims[fold(s.id)] for s in g] for g in self._directory.groups.values()]
-        groups = [members for members in groups if len(members) > 1]
-        handed = [list({id(h): h for m in g for h in m.hand_ins}.values()) for g in groups]
-        counts = [len(hand_ins) for hand_ins in handed if hand_ins]
-        are_teams = all(len(members) <= _LARGEST_TEAM for members in groups)
-        if not always and not (are_teams and 2 * counts.count(1) > len(counts)):
-            return
-        for members, hand_ins in zip(groups, handed):
-            team = members[0].student.group
+    def share(self, digest: Callable[[HandIn], str], declared: bool) -> None:
+        """Give a member's hand-in to the whole group."""
+        for group in (group for group in self._directory.groups.values() if len(group) > 1):
+            members, team = [self.claims[fold(s.id)] for s in group], group[0].group
+            hand_ins = list({id(h): h for m in members for h in m.hand_ins}.values())
+            if not declared and any(m.hand_ins != hand_ins for m in members):
+                raise InputError(
+                    f"The roster has groups, such as {team}, but nothing says whether this is "
+                    "group work. Give the assignment `groups = true` if one member hands in for "
+                    "all, or `groups = false` if each is marked alone; or give --groups or "
+                    "--no-groups."
+                )
             dispute = next((member.dispute for member in members if member.dispute), "")
             if len(hand_ins) > 1 and len(set(map(digest, hand_ins))) > 1:
                 labels = " and ".join(hand_in.label for hand_in in hand_ins)
                 dispute = f"The group {team} handed in {labels}, which differ."
             for member in members if hand_ins else ():
-                member.inferred = not member.hand_ins
                 member.hand_ins = member.hand_ins[:1] or hand_ins[:1]
                 member.note = "" if member.team else member.note
                 member.team, member.dispute = team, dispute
@@ -161,4 +158,4 @@ class _Matcher:
         if self._has_roster and fold(student.id) not in self._directory.by_id:
             note = self._directory.why_unmatched(found[0], student)
             return Match(student, found[0], "unmatched", f"{note} {_SETTLE}", claims.team)
-        return Match(student, found[0], None, claims.note, claims.team, claims.inferred)
+        return Match(student, found[0], None, claims.note, claims.team)

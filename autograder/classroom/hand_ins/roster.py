@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.people import fold
+from autograder.classroom.hand_ins.manifest import Enrolled, Manifest
 from autograder.classroom.hand_ins.tables import readings
 from autograder.classroom.hand_ins.times import with_one_order
 from autograder.classroom.lms.formats import CANVAS_COLUMNS, MOODLE_COLUMNS, moodle_number
@@ -56,12 +57,16 @@ class Student(Struct, frozen=True):
     due: str = ""
     # Whether Moodle has the work as a draft.
     draft: bool = False
+    # What a manifest says of the student.
+    enrolled: Enrolled | None = None
 
 
 class Roster(Struct, frozen=True):
     students: list[Student]
     # Canvas's "Points Possible" row.
     points: dict[str, str] = {}
+    # For the instructor.
+    notes: tuple[str, ...] = ()
 
     def ids(self) -> set[str]:
         """Return all the ids and logins, folded."""
@@ -106,11 +111,30 @@ def class_list(path: Path | None, groups: bool | str | None, root: Path) -> Rost
     roster = load_roster(path) if path else Roster([])
     if isinstance(groups, str):
         return _with_groups(roster if path else load_roster(root / groups), root / groups)
-    if groups and not any(student.group for student in roster.students):
-        raise InputError(
-            "The assignment has `groups = true`: give a --roster with a `group` column."
-        )
     return roster
+
+
+def with_manifest(roster: Roster, manifest: Manifest) -> Roster:
+    """Add what a manifest knows of each student. The roster's own list and groups outrank it."""
+    listed = {fold(id): e for e in manifest.students for id in (*e.aliases, e.id)}
+    by_number = {e.canvas_id: e for e in manifest.students if e.canvas_id}
+    has_groups = any(student.group for student in roster.students)
+    students, notes = [], []
+    for s in roster.students or [Student(e.id, e.name) for e in manifest.students]:
+        found = by_number.get(s.canvas_id), *(listed.get(fold(id)) for id in (s.id, *s.aliases))
+        if e := next(filter(None, found), None):
+            if has_groups and e.group and fold(e.group) != fold(s.group):
+                notes.append(
+                    f"{s.id}: {manifest.source} has the group {e.group}, but the roster's "
+                    f"({s.group or 'none'}) counts."
+                )
+            aliases = tuple(
+                id for id in dict.fromkeys([*s.aliases, e.id, *e.aliases]) if id != s.id
+            )
+            group, number = s.group if has_groups else e.group, s.canvas_id or e.canvas_id
+            s = replace(s, aliases=aliases, group=group, canvas_id=number, enrolled=e)
+        students.append(s)
+    return replace(roster, students=students, notes=tuple(notes))
 
 
 def _with_groups(roster: Roster, path: Path) -> Roster:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.people import Roll
-from autograder.classroom.gradebook.records import Entry, Override, Run
+from autograder.classroom.gradebook.records import Run
 from autograder.classroom.hand_ins.download import Download
+from autograder.classroom.hand_ins.entries import with_receipt
 from autograder.classroom.hand_ins.matching import Match
 from autograder.errors import NoMark
 from autograder.intake.codefile import MAX_SOURCE_KB, read_text
@@ -16,34 +17,21 @@ from autograder.intake.files import File
 from autograder.intake.notebook import is_notebook, read_cells
 
 
-def identity(entry: Entry) -> str:
-    """Return a key that stays the same for as long as the student's files do."""
-    return entry.old_work or entry.files or entry.work or ""
-
-
-def is_for_this_work(override: Override, entry: Entry) -> bool:
-    if override.files:
-        return override.files == entry.files
-    return override.work in (entry.work, entry.old_work)
-
-
 def link_old_work(
     book: Gradebook, run: Run, earlier: Run, download: Download, matches: list[Match]
 ) -> Run:
-    """Fill in `old_work`. Format 1 kept no digest of the files, only the text that it read."""
+    """Where work is known only by its stored text, keep that key for as long as the files match."""
     olds = Roll(earlier).pair(run.entries)
     entries = []
     for entry, match in zip(run.entries, matches, strict=True):
-        old, old_work = olds.get(entry.id), ""
-        if old and old.files:
-            old_work = old.old_work if old.files == entry.files else ""
-        elif old and old.work and match.hand_in:
+        key = olds[entry.id].hand_in.files if entry.id in olds else ""
+        if match.hand_in and book.has_work(key):
             try:
-                same = _holds(download.files(match.hand_in), book.work(old.work).values())
+                same = _holds(download.files(match.hand_in), book.work(key).values())
             except NoMark:  # only this engine may refuse it, so the earlier mark is protected
                 same = True
-            old_work = old.work if same else ""
-        entries.append(replace(entry, old_work=old_work))
+            entry = with_receipt(entry, files=key) if same else entry
+        entries.append(entry)
     return replace(run, entries=entries)
 
 

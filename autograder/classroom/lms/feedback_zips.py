@@ -2,8 +2,9 @@
 
 import io
 import json
+import re
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -24,7 +25,9 @@ Files = dict[str, tuple[Mark, Callable[[], bytes]]]
 
 def write_feedback_zips(sheet: Sheet, book: Gradebook, folder: Path) -> None:
     # Work that is still to be marked, or whose owner is in doubt, has no feedback yet.
-    ready = [mark for mark in sheet.marks if mark.counts or (mark.reason and mark.entry.label)]
+    ready = [
+        mark for mark in sheet.marks if mark.counts or (mark.reason and mark.entry.hand_in.label)
+    ]
     marks = [] if sheet.partial else ready
     _write(folder / "canvas-feedback.zip", sheet, _for_canvas(sheet, book, marks))
     _write(folder / "moodle-feedback.zip", sheet, _for_moodle(sheet, book, marks, folder))
@@ -32,10 +35,23 @@ def write_feedback_zips(sheet: Sheet, book: Gradebook, folder: Path) -> None:
 
 def _for_canvas(sheet: Sheet, book: Gradebook, marks: list[Mark]) -> Files:
     """Canvas goes by the ids in the name of a file that was handed in."""
-    return {
-        name: (mark, partial(_as_file, name, sheet, mark, book))
-        for name, mark in _by_hand_in(marks, lambda entry: entry.canvas_file).items()
-    }
+    # A group that is graded individually has one file under each member's name, and feedback on
+    # any of them reaches them all.
+    copies = Counter(map(_attachment, {m.entry.hand_in.canvas_file: m for m in marks}.values()))
+    files: Files = {}
+    for name, mark in _by_hand_in(marks, lambda entry: entry.hand_in.canvas_file).items():
+        if mark.status != "shared" and copies[_attachment(mark)] > 1:
+            mark = _for_group("Your group", mark, ByHand())
+        # Canvas takes a name whose last part starts with "link" for that of a link, and skips it.
+        name = re.sub(r"_(?=link[^_]*$)", "_feedback-", name)
+        files[name] = mark, partial(_as_file, name, sheet, mark, book)
+    return files
+
+
+def _attachment(mark: Mark) -> tuple[str, ...]:
+    """Return Canvas's number for the file that was handed in, and the key of the code."""
+    numbers = [part for part in mark.entry.hand_in.canvas_file.split("_") if part.isdigit()]
+    return *numbers[1:2], mark.entry.hand_in.files
 
 
 def _for_moodle(sheet: Sheet, book: Gradebook, marks: list[Mark], folder: Path) -> Files:
@@ -44,12 +60,14 @@ def _for_moodle(sheet: Sheet, book: Gradebook, marks: list[Mark], folder: Path) 
     Only a worksheet with no groups shows which it is. Otherwise the download's own folders are
     used, since another number could send the page to another group.
     """
-    listed = [m for m in marks if "Identifier" in m.entry.cells and "Group" not in m.entry.cells]
+    listed = [
+        m for m in marks if "Identifier" in m.entry.lms.cells and "Group" not in m.entry.lms.cells
+    ]
     if listed:
-        ending = "_" if any(m.entry.moodle_folder.endswith("_") for m in marks) else ""
-        shown = {moodle_folder(m.entry.name, m.entry.participant, ending): m for m in listed}
+        ending = "_" if any(m.entry.hand_in.moodle_folder.endswith("_") for m in marks) else ""
+        shown = {moodle_folder(m.entry.name, m.entry.lms.participant, ending): m for m in listed}
     else:
-        shown = _by_hand_in(marks, lambda entry: entry.moodle_folder)
+        shown = _by_hand_in(marks, lambda entry: entry.hand_in.moodle_folder)
 
     def page(mark: Mark) -> bytes:
         if mark.status == "shared":
@@ -71,13 +89,18 @@ def _by_hand_in(marks: list[Mark], name_of: Callable[[Entry], str]) -> dict[str,
 def _shared_by(members: list[Mark]) -> Mark:
     """An LMS sends a file to all of a group, so it may show nothing that is one member's alone."""
     mark, entry = members[0], members[0].entry
-    if not (group := entry.team or entry.cells.get("Group")):
+    if not (group := entry.team or entry.lms.cells.get("Group")):
         return mark
     same = all(member.by_hand == mark.by_hand for member in members)
+    return _for_group(group, mark, replace(mark.by_hand, notes=()) if same else ByHand())
+
+
+def _for_group(group: str, mark: Mark, by_hand: ByHand) -> Mark:
+    entry = mark.entry
     return Mark(
-        entry=Entry("", group, work=entry.work, result=entry.result, engine=entry.engine),
+        entry=Entry("", group, work=entry.work, result=entry.result),
         status="shared",
-        by_hand=replace(mark.by_hand, notes=()) if same else ByHand(),
+        by_hand=by_hand,
         late=Lateness(),
         reason=mark.reason,
     )

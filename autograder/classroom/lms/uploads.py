@@ -5,6 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.people import Roll
 from autograder.classroom.gradebook.records import Reported
@@ -16,27 +19,67 @@ from autograder.text import printable
 
 _COMMENT = "Autograder: "
 _COLUMNS_NAMED = 12
+_UNEQUAL = (
+    "Its group's marks differ, and Canvas would give one of them to every member, so the group is "
+    'not in canvas.csv. Turn on "Assign grades to each student individually" in Canvas, and give '
+    "the assignment `canvas_individual_grades = true`."
+)
+
+
+class Uploads(Struct):
+    """The rows of both files, and what was found while they were made."""
+
+    # The sheet, with notes on what is left out and on the grades that were entered in the LMS.
+    sheet: Sheet
+    canvas: list[list[str]]
+    moodle: list[list[str]]
+    # For `Reported`.
+    worksheet: str
+    comments: tuple[str, ...]
+
+
+def make_uploads(sheet: Sheet, book: Gradebook, key: str) -> Uploads:
+    """Return the uploads of a sheet, which is left as it was. A trial has none."""
+    marks = [replace(mark, notes=list(mark.notes)) for mark in sheet.marks]
+    noted = replace(sheet, marks=marks, notes=list(sheet.notes))
+    maker = _Maker(noted, [row.record for row in book.log(Reported, key)])
+    # An upload would scale part of an assignment up to the whole.
+    canvas, moodle = ([], []) if sheet.partial else (maker.canvas(), maker.moodle())
+    return Uploads(noted, canvas, moodle, maker.worksheet(), tuple(sorted(maker.comments)))
 
 
 def compared_with_lms(sheet: Sheet, book: Gradebook, key: str) -> Sheet:
-    """Note on the sheet the grades that were entered by hand in an LMS, and return it."""
-    uploads = Uploads(sheet, book, key)
-    uploads.canvas()
-    uploads.moodle()
-    return sheet
+    """Return a copy of the sheet that notes the grades which were entered by hand in an LMS."""
+    return make_uploads(sheet, book, key).sheet
 
 
-class Uploads:
-    def __init__(self, sheet: Sheet, book: Gradebook, key: str) -> None:
-        reports = [row.record for row in book.log(Reported, key)]
+def things_to_check(uploads: Uploads) -> list[str]:
+    """Return what the LMS might do to these marks, which only the instructor can see to."""
+    marks, checks = [mark for mark in uploads.sheet.marks if mark.counts], []
+    if any(mark.late.days or mark.late.working for mark in marks):
+        twice = "Lateness is already in these marks. Turn off {}, or late work is charged again."
+        if uploads.canvas:
+            checks.append(twice.format("Canvas's late policy, in the gradebook's settings"))
+        if uploads.moodle:
+            checks.append(twice.format("Grade penalties, in the assignment's settings in Moodle 5"))
+    if uploads.moodle and (zeros := [mark.entry.id for mark in marks if mark.score == 0]):
+        checks.append(
+            "Some versions of Moodle do not save a grade of 0 from a worksheet. After the upload, "
+            f"check these, and type in any that is blank: {', '.join(zeros)}."
+        )
+    return checks
+
+
+class _Maker:
+    def __init__(self, sheet: Sheet, reports: list[Reported]) -> None:
         self._sheet, self._reports = sheet, reports
         # Every share of the full mark that we have given each student, and so may have uploaded.
         self._given: dict[str | None, set[float]] = defaultdict(set)
         # Digests of our comments: those written now, and all earlier ones.
         self.comments: set[str] = set()
-        self._earlier = {comment for report in reports for comment in report.comments}
+        self._earlier = {comment for report in reports for comment in report.comments or ()}
         roll = Roll(mark.entry for mark in sheet.marks)
-        for report in reports if any(mark.entry.cells for mark in sheet.marks) else ():
+        for report in reports if any(mark.entry.lms.cells for mark in sheet.marks) else ():
             for id, score in report.scores.items():
                 if score is not None:
                     self._given[roll.owner(id)].add(score / (report.max_score or self._maximum))
@@ -48,26 +91,38 @@ class Uploads:
     def canvas(self) -> list[list[str]]:
         """Students with no mark are left out, so that an import changes nothing of theirs."""
         sheet = self._sheet
-        marks = [mark for mark in sheet.marks if mark.entry.canvas_id]
-        if not marks or not (column := self._canvas_column(list(marks[0].entry.cells))):
+        marks = [mark for mark in sheet.marks if mark.entry.lms.canvas_id]
+        if not marks or not (column := self._canvas_column(list(marks[0].entry.lms.cells))):
             return []
-        identity = [name for name in marks[0].entry.cells if name in formats.CANVAS_COLUMNS]
+        identity = [name for name in marks[0].entry.lms.cells if name in formats.CANVAS_COLUMNS]
         identity = identity if "ID" in identity else ["Student", "ID", "Section"]
         maximum = formats.canvas_number(sheet.canvas_points.get(column, "")) or 0
-        if not maximum and column in marks[0].entry.cells:
+        if not maximum and column in marks[0].entry.lms.cells:
             sheet.notes.append(f"The export gives {column} no points, so its marks are not scaled.")
         maximum = maximum or sheet.max_score
         rows = [[*identity, column]]
         rows.append(["    Points Possible", *[""] * (len(identity) - 1), number(maximum, 2)])
+        grades: dict[str, str | None] = {}
+        teams: dict[str, set[str | None]] = defaultdict(set)
         for mark in marks:
-            cells = {"Student": mark.entry.name} | mark.entry.cells | {"ID": mark.entry.canvas_id}
             grade = None
             # An EX that was entered in Canvas may since have been replaced there.
             if mark.status != "excused" or mark.excused_in_lms:
                 grade = self._grade(mark, maximum, formats.canvas_number, "Canvas")
             if mark.excused:
                 grade = None if mark.differs_in_lms else "EX"
-            if grade:
+            elif mark.entry.team and not sheet.canvas_individual_grades:
+                teams[_team(mark)].add(grade)
+            grades[mark.entry.id] = grade
+        for mark in marks:
+            cells = (
+                {"Student": mark.entry.name}
+                | mark.entry.lms.cells
+                | {"ID": mark.entry.lms.canvas_id}
+            )
+            if len(teams[_team(mark)]) > 1 and not mark.excused:
+                mark.notes.append(_UNEQUAL)
+            elif grade := grades[mark.entry.id]:
                 rows.append([*(cells.get(name, "") for name in identity), grade])
         return rows
 
@@ -90,13 +145,13 @@ class Uploads:
 
     def moodle(self) -> list[list[str]]:
         marks = self._on_worksheet()
-        if marks and "Maximum grade" not in marks[0].entry.cells:
+        if marks and "Maximum grade" not in marks[0].entry.lms.cells:
             self._sheet.notes.append("There is no moodle.csv, as the worksheet is not in points.")
-        if not marks or "Maximum grade" not in marks[0].entry.cells:
+        if not marks or "Maximum grade" not in marks[0].entry.lms.cells:
             return []
-        rows = [list(marks[0].entry.cells)]
+        rows = [list(marks[0].entry.lms.cells)]
         for mark in marks:
-            cells = dict(mark.entry.cells)
+            cells = dict(mark.entry.lms.cells)
             maximum = formats.moodle_number(cells["Maximum grade"]) or self._sheet.max_score
             comment = cells.get("Feedback comments")
             if mark.status == "excused" and mark.in_lms:
@@ -111,11 +166,11 @@ class Uploads:
         return rows
 
     def _on_worksheet(self) -> list[Mark]:
-        return [m for m in self._sheet.marks if {"Identifier", "Grade"} <= m.entry.cells.keys()]
+        return [m for m in self._sheet.marks if {"Identifier", "Grade"} <= m.entry.lms.cells.keys()]
 
     def worksheet(self) -> str:
         """Return a digest that changes when a worksheet is downloaded after an upload."""
-        dates = {m.entry.cells.get(formats.GRADED_AT, "") for m in self._on_worksheet()}
+        dates = {m.entry.lms.cells.get(formats.GRADED_AT, "") for m in self._on_worksheet()}
         return digest(sorted(dates))[:16] if dates else ""
 
     def _check_worksheet(self, marks: list[Mark]) -> None:
@@ -145,7 +200,7 @@ class Uploads:
 
     def _is_ours(self, mark: Mark, grade: float | None, maximum: float) -> bool:
         # Moodle may show fewer decimals than we gave it: as many as its maximum has.
-        decimals = re.split("[.,]|$", mark.entry.cells.get("Maximum grade", ".00"))[1]
+        decimals = re.split("[.,]|$", mark.entry.lms.cells.get("Maximum grade", ".00"))[1]
         slack = 0.5 * 10 ** -min(2, len(decimals)) + 1e-9
         shares = {(mark.score or 0) / self._maximum, *self._given[mark.entry.id]}
         ours = (round(share * maximum, 2) for share in shares)
@@ -161,13 +216,17 @@ class Uploads:
         self.comments.add(digest([_letters(ours)])[:16])
         if _COMMENT not in there[:30]:
             return there if there.strip() else ours
-        # Format 1 kept no comments, so there is nothing to tell an edited one by.
-        is_old = any(not report.bases for report in self._reports)
-        if is_old or digest([_letters(there)])[:16] in self._earlier:
+        unknown = any(report.comments is None for report in self._reports)
+        if unknown or digest([_letters(there)])[:16] in self._earlier:
             return ours
         if _letters(ours) not in _letters(there):
             mark.notes.append("Its comment in Moodle was edited, so it stays, but is out of date.")
         return there
+
+
+def _team(mark: Mark) -> str:
+    """Return the group that shares a mark: as on the roster, or else as its hand-in is called."""
+    return mark.entry.team and (mark.entry.group.casefold() or mark.entry.hand_in.label)
 
 
 def _letters(comment: str) -> str:

@@ -15,18 +15,25 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook, Held
-from autograder.classroom.gradebook.in_force import Decisions, in_force, modules_of
-from autograder.classroom.gradebook.people import Roll, fold
-from autograder.classroom.gradebook.records import Adjustment, Entry, Excusal, Override, Run
-from autograder.classroom.hand_ins.same_work import is_for_this_work
+from autograder.classroom.gradebook.in_force import Decisions, in_force
+from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.records import (
+    Adjustment,
+    Entry,
+    Excusal,
+    Override,
+    Reported,
+    Run,
+)
 from autograder.classroom.lms.formats import canvas_columns
 from autograder.classroom.marking.scores import find_marking
-from autograder.classroom.marks.lateness import charge, find_lateness
+from autograder.classroom.marks.lateness import charge, find_lateness, note_taken_days
 from autograder.classroom.marks.sheet import PLACES, ByHand, Final, Lateness, Mark, Sheet, number
 from autograder.classroom.reports.excerpts import parameters
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.errors import InputError
+from autograder.result import Result
 
 _OWN_FAULT = ("missing", "unreadable", "incomplete")
 
@@ -50,7 +57,7 @@ def by_deadline(course: Course) -> list[str]:
 
 def derive(course: Course, book: Gradebook, run: Run) -> Sheet:
     """Return the marks of a run as they now stand."""
-    if sheet := final_sheet(book, run.key):
+    if sheet := final_sheet(course, book, run.key):
         return sheet
     spends = course.settings.term.late_days and run.assignment
     others = derive_term(course, book, before=run.assignment) if spends else {}
@@ -60,7 +67,7 @@ def derive(course: Course, book: Gradebook, run: Run) -> Sheet:
 def derive_term(course: Course, book: Gradebook, before: str | None = None) -> dict[str, Sheet]:
     """Return the marks of each graded assignment. Free late days go to the earliest first."""
     names = by_deadline(course)
-    sheets = {name: sheet for name in names if (sheet := final_sheet(book, name))}
+    sheets = {name: sheet for name in names if (sheet := final_sheet(course, book, name))}
     for name in names:
         if name == before:
             break
@@ -69,10 +76,12 @@ def derive_term(course: Course, book: Gradebook, before: str | None = None) -> d
     return {name: sheets[name] for name in names if name in sheets}
 
 
-def final_sheet(book: Gradebook, key: str) -> Sheet | None:
+def final_sheet(course: Course, book: Gradebook, key: str) -> Sheet | None:
     final = book.latest(Final, key)
     if final is None or (sheet := final.sheet) is None:
         return None
+    if assignment := course.settings.assignments.get(key):  # which decides no mark
+        sheet.canvas_individual_grades = assignment.canvas_individual_grades
     # A stored time keeps only its offset from UTC.
     if zone := ZoneInfo(sheet.time_zone) if sheet.time_zone else None:
         sheet.due = sheet.due and sheet.due.astimezone(zone)
@@ -84,13 +93,13 @@ def final_sheet(book: Gradebook, key: str) -> Sheet | None:
 
 def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet]) -> Sheet:
     assignment = find_assignment(course, run.assignment)
-    decisions, unused = in_force(book, run, course.settings.assignments)
+    decisions, unused = in_force(book, run)
     marking = find_marking(course, book, run)
     title = assignment.title or run.assignment or course.settings.title
     sheet = Sheet(
         course=course.settings.title,
         title=f"{title}: {', '.join(run.targets)}" if run.narrowed else title,
-        partial=_is_trial(course, book, run),
+        partial=run.trial,
         notes=[*run.notes, *unused],
         points=run.points,
         arguments=parameters(course, run.points),
@@ -100,14 +109,17 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         marks=[],
         canvas_points=run.canvas_points,
         canvas_column=assignment.canvas_column,
+        canvas_individual_grades=assignment.canvas_individual_grades,
         has_roster=run.has_roster,
     )
     points, maximum = sheet.all_points, sheet.max_score
-    headings = next((list(entry.cells) for entry in run.entries if entry.canvas_id), [])
+    headings = next((list(entry.lms.cells) for entry in run.entries if entry.lms.canvas_id), [])
     columns = canvas_columns(sheet.canvas_column or sheet.title, headings)
     spent = _free_days_spent(run, others)
+    reported = book.latest(Reported, run.key) if spent else None
     for entry in run.entries:
-        mark = _automatic(entry, book)
+        result = book.result(entry.result) if entry.result else None
+        mark = _automatic(entry, result)
         mark.by_hand = marking.students.get(entry.id, ByHand())
         mark.notes += mark.by_hand.notes
         own = decisions[entry.id]
@@ -119,28 +131,18 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         _take_overrides(mark, own, points, maximum)
         _add_up(mark, sheet)
         find_lateness(mark, assignment, own)
-        mark.in_lms = entry.cells.get(columns[0] if len(columns) == 1 else "Grade", "").strip()
-        _take_excusal(mark, own)
+        mark.in_lms = entry.lms.cells.get(columns[0] if len(columns) == 1 else "Grade", "").strip()
+        _take_excusal(mark, own, result.warnings if isinstance(result, Result) else ())
         if "" in mark.overrides and not mark.excused:
             mark.score = mark.overrides[""].score
         elif not mark.excused:
             budget = max(0, course.settings.term.late_days - spent[entry.id])
             charge(mark.late, assignment, 0 if mark.raw == 0 else budget)
             _finish(mark, own.one(Adjustment), maximum)
+            if reported and spent[entry.id] and (basis := reported.bases.get(entry.id)):
+                note_taken_days(mark, basis.free_days)
         sheet.marks.append(mark)
     return sheet
-
-
-def _is_trial(course: Course, book: Gradebook, run: Run) -> bool:
-    """Whether it covers work that belongs to a named assignment, without being that assignment."""
-    if run.assignment:
-        return run.narrowed
-    ids = {fold(entry.id) for entry in run.entries if entry.work}
-    return any(
-        modules_of(other.targets) & modules_of(run.targets)
-        and any(entry.work and fold(entry.id) in ids for entry in other.entries)
-        for other in filter(None, (book.latest(Run, name) for name in course.settings.assignments))
-    )
 
 
 def _free_days_spent(run: Run, others: Iterable[Sheet]) -> Counter[str]:
@@ -154,9 +156,8 @@ def _free_days_spent(run: Run, others: Iterable[Sheet]) -> Counter[str]:
     return spent
 
 
-def _automatic(entry: Entry, book: Gradebook) -> Mark:
+def _automatic(entry: Entry, result: Result | Held | None) -> Mark:
     mark = Mark(entry=entry, status=entry.status, notes=list(entry.notes), late=Lateness())
-    result = book.result(entry.result) if entry.result else None
     if isinstance(result, Held):
         mark.status = result.state if entry.status == "graded" else entry.status
         mark.notes.insert(0, result.reason)
@@ -164,6 +165,12 @@ def _automatic(entry: Entry, book: Gradebook) -> Mark:
         mark.scores = tuple(e.score for e in result.exercises)
         mark.begun = tuple(e.status != "not_started" for e in result.exercises)
         mark.mistakes = {e.id: e.mistake for e in result.exercises if e.mistake}
+        # A failure that tells its own cause, such as a NameError, casts no doubt on the solution.
+        mark.failures = {
+            e.id: f"{b.pattern} {b.outputs} {b.symptom}"
+            for e in result.exercises
+            if (b := e.behaviour) and b.wrong and not b.is_telling
+        }
         mark.notes += result.warnings
     # Other notes are the instructor's, and may name another student.
     if mark.status in _OWN_FAULT and mark.notes:
@@ -176,18 +183,18 @@ def _set_aside_strays(mark: Mark, own: Decisions, run: Run, points: dict[str, fl
     for row in list(own):
         if isinstance(row.record, Override) and (id := row.record.exercise) and id not in points:
             own.remove(row)
-            if not run.narrowed or modules_of([id]) & set(run.targets):
+            if not run.narrowed or id.partition(".")[0] in run.targets:
                 mark.notes.append(f"The override of {id} is not applied, since that is not graded.")
 
 
-def _take_excusal(mark: Mark, own: Decisions) -> None:
+def _take_excusal(mark: Mark, own: Decisions, warnings: Iterable[str]) -> None:
     """An EX in Canvas excuses the work, unless the instructor has entered otherwise."""
-    excusal, has_ex = own.one(Excusal), mark.in_lms == "EX"
+    excusal, has_ex = own.one(Excusal), mark.in_lms == "EX" or mark.entry.lms.excused
     if Excusal in own.withdrawn or not (excusal or has_ex):
         if has_ex:
             mark.notes.append("It is no longer excused, but Canvas has EX until it gets a grade.")
         return
-    mark.status, mark.excused, mark.notes, mark.reason = "excused", True, [], ""
+    mark.status, mark.excused, mark.notes, mark.reason = "excused", True, [*warnings], ""
     if excusal is None or excusal.from_roster:
         mark.excused_in_lms = True
         mark.notes.append("Canvas gave it EX. `autograder class excuse --undo` takes that back.")
@@ -203,7 +210,7 @@ def _take_overrides(
         if override.score is None:
             continue
         what = f"The override of {target or 'the whole mark'} to {number(override.score)}"
-        most, then = points[target] if target else maximum, round(override.out_of or 0, PLACES)
+        most, then = points[target] if target else maximum, round(override.out_of, PLACES)
         score = round(override.score * most / then, PLACES) if then else override.score
         if score > most or (target and not mark.scores):
             mark.notes.append(f"{what} does not fit what was graded, and is not applied.")
@@ -213,7 +220,7 @@ def _take_overrides(
                 f"{what} of {number(then)} keeps its share, as {number(score)} of {number(most)}."
             )
         mark.overrides[target] = replace(override, score=score)
-        if not is_for_this_work(override, mark.entry):
+        if override.files not in (mark.entry.hand_in.files, mark.entry.work or ""):
             mark.notes.append(f"{what} still applies, but the submission has changed since.")
 
 
@@ -245,3 +252,5 @@ def _finish(mark: Mark, adjustment: Adjustment | None, maximum: float) -> None:
     wanted = before + (adjustment.points or 0.0 if adjustment else 0.0)
     mark.score = round(max(0.0, min(maximum, wanted)), PLACES) if adjustment else before
     mark.adjustment = round(mark.score - before, PLACES)
+    if mark.score != round(wanted, PLACES):
+        mark.full_adjustment = round(wanted - before, PLACES)

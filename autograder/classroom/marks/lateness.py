@@ -18,13 +18,13 @@ def find_lateness(mark: Mark, assignment: Assignment, decisions: Decisions) -> N
     late.due = assignment.due
     zone = (late.due.tzinfo if late.due else None) or UTC
     _extend(mark, decisions, zone)
-    times, others, unknown = entry.times, entry.other_times, ""
+    times, others, unknown = entry.hand_in.times, entry.hand_in.other_times, ""
     if (entered := decisions.one(Time)) and entered.time:
         times = {"": entered.time}
-        if entered.files and entry.files and entered.files != entry.files:
+        if entered.files and entry.hand_in.files and entered.files != entry.hand_in.files:
             mark.notes.append("The time entered still applies, but the work has changed since.")
-        if entry.times:
-            others = {"the hand-in": list(entry.times.values())[-1]} | others
+        if entry.hand_in.times:
+            others = {"the hand-in": list(entry.hand_in.times.values())[-1]} | others
     try:
         late.module_times = {module: read_time(text, zone) for module, text in times.items()}
     except ValueError as error:
@@ -33,6 +33,11 @@ def find_lateness(mark: Mark, assignment: Assignment, decisions: Decisions) -> N
 
     if late.due and late.submitted:
         late.days = assignment.days_late(late.submitted, late.due)
+        if not late.days and late.submitted.timestamp() >= late.due.timestamp() + 60:
+            grace = number(assignment.late.grace_minutes)
+            late.working = (
+                f"The work came after the deadline, but within the {grace} minutes of grace."
+            )
         for source, text in others.items():
             with suppress(ValueError):
                 if assignment.days_late(time := read_time(text, zone), late.due) != late.days:
@@ -42,35 +47,55 @@ def find_lateness(mark: Mark, assignment: Assignment, decisions: Decisions) -> N
                     )
     elif late.submitted or not mark.scores:
         return
-    elif entry.late_in_canvas and late.due and not late.extended:
+    elif entry.hand_in.late_in_canvas and late.due and not late.extended:
         late.days = 1
         mark.notes.append(
             f"Canvas marks it late, so it counts as 1 day late until its time is known{unknown}. "
             f"{_GIVE_TIME}"
         )
-    elif entry.late_in_canvas or entry.marked_late:
+    elif entry.hand_in.late_in_canvas:
         mark.notes.append(
             f"Canvas marks it late, but gives no time{unknown}. No penalty was applied."
         )
-    elif late.due and (unknown or not entry.canvas_file):  # Canvas says which work is on time
+    elif late.due and (
+        unknown or not entry.hand_in.canvas_file
+    ):  # Canvas says which work is on time
         mark.notes.append(f"Its time is unknown{unknown}. No penalty was applied.")
 
 
 def _extend(mark: Mark, decisions: Decisions, zone: tzinfo) -> None:
-    """Take the latest deadline, so that one which has moved never shortens an extension."""
-    late, entry = mark.late, mark.entry
+    """Find the student's own deadline. A deadline that has moved never shortens an extension."""
+    late, lms = mark.late, mark.entry.lms
     entered = extension.until if (extension := decisions.one(Extension)) else None
-    for text in filter(None, [entered, entry.due]):
+    is_decided, usual = entered or Extension in decisions.withdrawn, late.due
+    for text in filter(None, [entered, lms.due]):
         try:
             until = read_time(text, zone, latest=True)
         except ValueError as error:
             mark.notes.append(f"Its extension is not applied: {error}.")
             continue
-        is_current = text in (entered, entry.due_in_moodle)
-        if is_current and late.due and until.timestamp() > late.due.timestamp():
+        if text != entered and not lms.participant:  # from a manifest
+            if not is_decided:
+                late.due, late.extended = until, bool(usual and until > usual)
+            elif until != late.due:
+                mark.notes.append(
+                    f"Its deadline in the LMS is {show_time(until)}, but yours counts."
+                )
+        elif late.due and until.timestamp() > late.due.timestamp():
             late.due, late.extended = until, True
-            if text != entered and (entered or Extension in decisions.withdrawn):
+            if text != entered and is_decided:
                 mark.notes.append("Its later deadline in Moodle counts. Change that in Moodle.")
+
+
+def note_taken_days(mark: Mark, had: int) -> None:
+    """Tell the instructor if earlier work has since taken free late days that this work had."""
+    late = mark.late
+    if mark.penalty and (taken := min(had, late.days) - late.free_days) > 0:
+        late.taken_days = taken
+        mark.notes.append(
+            f"Earlier work has since taken {count(taken, 'free late day')} from it, which lowered "
+            "this mark and may have lowered the total. An extension or an adjustment makes that up."
+        )
 
 
 def charge(late: Lateness, assignment: Assignment, budget: int) -> None:

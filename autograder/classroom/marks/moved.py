@@ -1,14 +1,9 @@
 """Listing the marks that moved since the last report, each with its cause."""
 
-from msgspec.structs import replace
-
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.people import Roll
 from autograder.classroom.gradebook.records import Basis, Reported, Run
-from autograder.classroom.hand_ins.same_work import identity
-from autograder.classroom.marks.derive import derive
 from autograder.classroom.marks.sheet import Mark, Sheet, count, number
-from autograder.course import Course
 from autograder.result import Result
 
 _NAMED = 4
@@ -21,16 +16,17 @@ def basis_of(mark: Mark) -> Basis:
     decided += [f"adjusted by {mark.adjustment:+g}"] if mark.adjustment else []
     return Basis(
         status=mark.status,
-        work=identity(entry),
+        work=entry.hand_in.files,
         result=entry.result,
         engine=entry.engine,
+        free_days=late.free_days + late.taken_days,
         lateness=lateness if late.days else "",
         decisions=", ".join(sorted(decided)),
         by_hand=" ".join(map(number, [*by_hand.scores.values(), *by_hand.raised.values()])),
     )
 
 
-def list_moved(course: Course, book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
+def list_moved(book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
     """Return a line for each mark that moved, or None if this is the first report."""
     if (before := book.latest(Reported, run.key)) is None:
         return None
@@ -39,8 +35,7 @@ def list_moved(course: Course, book: Gradebook, run: Run, sheet: Sheet) -> list[
     owners = {id: roll.owner(id) or id for id in before.scores}
     ids = {id: new if new not in before.scores else id for id, new in owners.items()}
     scores = {ids[id]: score for id, score in before.scores.items()}
-    bases = before.bases or _old_bases(course, book, run)
-    bases = {ids.get(id, id): basis for id, basis in bases.items()}
+    bases = {ids.get(id, id): basis for id, basis in before.bases.items()}
     lines = []
     for id in now | scores:
         mark = now.get(id)
@@ -51,19 +46,12 @@ def list_moved(course: Course, book: Gradebook, run: Run, sheet: Sheet) -> list[
             why = "no longer in the class"
         elif id in bases:
             why = "; ".join(_causes(book, bases[id], basis_of(mark), before, run, sheet))
+            why += "; earlier work has taken its free late days" if mark.late.taken_days else ""
         else:
             why = "new in the class"
         change = f"{number(was) or 'no mark'} -> {number(score) or 'no mark'}"
         lines.append(f"{id}: {change} ({why or 'the settings changed'})")
     return lines
-
-
-def _old_bases(course: Course, book: Gradebook, run: Run) -> dict[str, Basis]:
-    """A report of format 1 has none, so work them out from the last run of that format."""
-    old = next((row.record for row in book.log(Run, run.key) if not row.record.tools), run)
-    # The decisions of that time are not known, so today's are named as a cause.
-    marks = derive(course, book, old).marks
-    return {mark.entry.id: replace(basis_of(mark), decisions="") for mark in marks}
 
 
 def _causes(
@@ -90,7 +78,7 @@ def _causes(
         causes.append("marked by hand")
     if old.decisions != new.decisions:
         causes.append(new.decisions or f"no longer {old.decisions}")
-    elif old.lateness != new.lateness and old.status == new.status:
+    elif old.lateness not in (None, new.lateness) and old.status == new.status:
         causes.append(f"was {old.lateness or 'on time'}, and is now {new.lateness or 'on time'}")
     return causes
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.people import Roll
-from autograder.classroom.gradebook.records import TERM, Entry, Excusal
+from autograder.classroom.gradebook.records import TERM, Converted, Entry, Excusal, Run
 from autograder.classroom.marks.sheet import Mark, Sheet, count, number
 from autograder.course import Course
 from autograder.errors import InputError
@@ -51,6 +51,13 @@ class Total(Struct):
     concerns: list[str] = []
 
     @property
+    def counted(self) -> list[Cell]:
+        """The cells that make up the average."""
+        return [
+            c for c in self.cells if c.percent is not None and c.column.weight and not c.dropped
+        ]
+
+    @property
     def free_days(self) -> int:
         return sum(cell.mark.late.free_days for cell in self.cells if cell.mark)
 
@@ -63,25 +70,42 @@ class Totals(Struct):
 
 def add_up(course: Course, book: Gradebook, sheets: dict[str, Sheet]) -> Totals:
     """`sheets` has the marks of each graded assignment, in the order of their deadlines."""
-    term, columns = course.settings.term, _columns(course, sheets)
+    term, named = course.settings.term, course.settings.assignments
+    columns = _columns(
+        course, {n: s for n, s in sheets.items() if not named[n].is_sample} or sheets
+    )
     students = _students(columns)
     roll = Roll(student.entry for student in students)
     rows = reversed(list(book.log(Excusal, TERM)))
     withdrawn = {roll.owner(row.record.student): row.record.excused for row in rows}
-    to_come = [
-        n for n, a in course.settings.assignments.items() if n not in sheets and a.weight != 0
-    ]
+    to_come = [n for n, a in named.items() if n not in sheets and a.weight != 0 and not a.is_sample]
+    raised, is_converted = [], book.latest(Converted, None)
     for student in students:
         if withdrawn.get(student.entry.id):
             student.status = "withdrawn"
             continue
-        student.so_far = _average(student.cells, term.drop_lowest)
+        if counted := student.counted:
+            before = _by_older_rule(counted, term.drop_lowest) if is_converted else 100
+            _drop(counted, term.drop_lowest)
+            student.so_far = _average(student.counted)
+            if student.so_far > before + 0.005:
+                raised.append(
+                    f"{student.entry.id} {number(before, 2)} -> {number(student.so_far, 2)}"
+                )
         if any(cell.pending for cell in student.cells):
             student.status = "pending"
         else:
             student.status, student.total = "so far" if to_come else "complete", student.so_far
         student.concerns = _concerns(student, term.behind_below)
     notes = [f"Not graded yet, and left out: {', '.join(to_come)}."] if to_come else []
+    graded = (key for key in book.assignments() if key not in named)
+    if lost := [
+        key for key in graded if (r := book.latest(Run, key)) and key == r.assignment != ""
+    ]:
+        notes.append(f"Graded, but left out since the settings lack them: {', '.join(lost)}.")
+    if raised:
+        rule = "What is dropped is now what helps most, and not the lowest percentage, which raises"
+        notes += [f"{rule}: {', '.join(raised[n : n + 20])}." for n in range(0, len(raised), 20)]
     return Totals(columns, students, notes + [note for c in columns for note in _doubts(c)])
 
 
@@ -116,7 +140,7 @@ def _students(columns: list[Column]) -> list[Total]:
             person = pairs.get(mark.entry.id, mark.entry)
             if person is mark.entry and person.id in people:  # Moodle gave another the same number
                 person = replace(person, id=f"{person.id} in {column.name}")
-            others = {*person.aliases, mark.entry.id} - {mark.entry.participant}
+            others = {*person.aliases, mark.entry.id} - {mark.entry.lms.participant}
             people[person.id] = replace(person, aliases=tuple(sorted(others)))
             marks[person.id, column.name] = mark
     in_doubt = {c.name: any(m.status == "unmatched" for m in c.sheet.marks) for c in columns}
@@ -131,7 +155,8 @@ def _cell(column: Column, mark: Mark | None, has_unmatched: bool) -> Cell:
     if mark and mark.excused:
         return Cell(column, "excused", None, mark)
     if mark and mark.score is not None:
-        return Cell(column, "marked", 100 * mark.score / (sheet.max_score or 1), mark)
+        state = "missing" if mark.status == "missing" and not mark.score else "marked"
+        return Cell(column, state, 100 * mark.score / (sheet.max_score or 1), mark)
     if mark is None and sheet.has_roster:
         return Cell(column, "not on the roster")
     if mark and mark.status != "missing":
@@ -147,19 +172,37 @@ def _cell(column: Column, mark: Mark | None, has_unmatched: bool) -> Cell:
     return Cell(column, "missing", 0.0, mark)
 
 
-def _average(cells: list[Cell], drops: int) -> float | None:
-    """Drop the lowest percentages, the heavier of equals first, but never to lower the average."""
-    counted = [cell for cell in cells if cell.percent is not None and cell.column.weight]
+def _average(cells: list[Cell]) -> float:
+    return fmean([c.percent or 0 for c in cells], [c.column.weight for c in cells])
 
-    def average() -> float:
-        kept = [cell for cell in counted if not cell.dropped]
-        return fmean([c.percent or 0 for c in kept], [c.column.weight for c in kept])
 
-    droppable = [cell for cell in counted if cell.column.droppable]
-    droppable.sort(key=lambda cell: (round(cell.percent or 0, 9), -cell.column.weight))
-    for cell in droppable[: min(drops, len(counted) - 1)]:
-        cell.dropped = (cell.percent or 0) <= average() + 1e-9
-    return average() if counted else None
+def _drop(cells: list[Cell], drops: int) -> None:
+    """Drop the marks that leave the highest average, so that a better mark never lowers a total.
+
+    Dropping those that pull the present average down most never lowers it. When that no longer
+    raises it, no other choice does (Dinkelbach's method).
+    """
+    best = _average(cells)
+    while True:
+        under = [c for c in cells if c.column.droppable and (c.percent or 0) <= best + 1e-9]
+        under.sort(key=lambda c: round(c.column.weight * ((c.percent or 0) - best), 9))
+        worst = under[: min(drops, len(cells) - 1)]
+        for cell in cells:
+            cell.dropped = any(cell is other for other in worst)
+        average = _average([cell for cell in cells if not cell.dropped])
+        if average <= best + 1e-12:
+            return
+        best = average
+
+
+def _by_older_rule(cells: list[Cell], drops: int) -> float:
+    """Return the average as version 0.2.0 had it, which dropped the lowest percentages."""
+    lowest = [cell for cell in cells if cell.column.droppable]
+    lowest.sort(key=lambda cell: (round(cell.percent or 0, 9), -cell.column.weight))
+    for cell in lowest[: min(drops, len(cells) - 1)]:
+        if (cell.percent or 0) <= _average(cells) + 1e-9:
+            cells = [other for other in cells if other is not cell]
+    return _average(cells)
 
 
 def _concerns(student: Total, behind_below: float) -> list[str]:
@@ -184,6 +227,7 @@ def _doubts(column: Column) -> list[str]:
         ],
         "with a lower mark to confirm": [m for m in marks if m.entry.proposed],
         "with another grade in the LMS": [m for m in marks if m.differs_in_lms],
+        "whose free late days earlier work has taken": [m for m in marks if m.late.taken_days],
         "late for an unknown time": [m for m in marks if m.late.days and not m.late.submitted],
     }
     return [

@@ -33,12 +33,14 @@ def _inert(cell: str) -> str:
 def grades(sheet: Sheet) -> Iterator[Sequence[str]]:
     columns = "id name score max_score status raw_score late_penalty days_late submitted notes"
     # Each of these is there only when somebody has one.
-    has_groups = any(mark.entry.team for mark in sheet.marks)
-    has_adjustments = any(mark.adjustment for mark in sheet.marks)
-    extras = ["group"] * has_groups + ["adjustment"] * has_adjustments
+    extras: dict[str, list[str]] = {}
+    if any(mark.entry.team for mark in sheet.marks):
+        extras["group"] = [mark.entry.team for mark in sheet.marks]
+    if any(mark.adjustment for mark in sheet.marks):
+        extras["adjustment"] = [Verbatim(number(mark.adjustment)) for mark in sheet.marks]
     yield [*columns.split(), *sheet.all_points, *extras]
     maximum = number(sheet.max_score)
-    for mark in sheet.marks:
+    for n, mark in enumerate(sheet.marks):
         late = mark.late
         yield [
             *(mark.entry.id, mark.entry.name, number(mark.score), maximum, mark.status),
@@ -49,6 +51,5 @@ def grades(sheet: Sheet) -> Iterator[Sequence[str]]:
             " ".join(mark.notes + mark.decisions),
             *([number(score) for score in mark.scores] or [""] * len(sheet.points)),
             *(number(mark.by_hand.scores.get(question.id)) for question in sheet.questions),
-            *[mark.entry.team] * has_groups,
-            *[Verbatim(number(mark.adjustment))] * has_adjustments,
+            *(column[n] for column in extras.values()),
         ]

@@ -32,7 +32,9 @@ _CODE = (
 )
 
 
-def write_pages(sheet: Sheet, book: Gradebook, out: Path) -> None:
+def write_pages(
+    sheet: Sheet, book: Gradebook, out: Path, checks: list[str], has_totals: bool
+) -> None:
     wanted = {page_name(mark.entry.id): mark for mark in sheet.marks}
     shared = stamp_of(sheet, None)
     for name, full in (("students", True), ("feedback", False)):
@@ -41,7 +43,9 @@ def write_pages(sheet: Sheet, book: Gradebook, out: Path) -> None:
         for file, mark in wanted.items():
             page = partial(render_student, "student.html", sheet, mark, book, full)
             _write(out / name / file, [shared, mark], page)
-    _write(out / "index.html", [shared, sheet], partial(_index, sheet))
+    _write(
+        out / "index.html", [shared, sheet, has_totals], partial(_index, sheet, checks, has_totals)
+    )
 
 
 def page_name(id: str) -> str:
@@ -146,7 +150,7 @@ def render_student(
     )
 
 
-def _index(sheet: Sheet) -> str:
+def _index(sheet: Sheet, checks: list[str], has_totals: bool) -> str:
     scores, points = sheet.scores(), list(sheet.points.values())
     bins = [0] * _BINS
     for score in scores:
@@ -167,6 +171,8 @@ def _index(sheet: Sheet) -> str:
         hardest=sorted(zip(sheet.points, averages), key=lambda pair: pair[1])[:5],
         average=_strip([round(100 * share) for share in averages]),
         attention=attention,
+        checks=checks,
+        has_totals=has_totals,
         modules=[
             (module, [id.partition(".")[2] for id in ids])
             for module, ids in groupby(sheet.points, lambda id: id.partition(".")[0])

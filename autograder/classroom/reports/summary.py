@@ -11,7 +11,7 @@ _LISTED = 20
 _NAMED = 8
 
 
-def summarise(sheet: Sheet, moved: list[str] | None, written: list[Path]) -> str:
+def summarise(sheet: Sheet, moved: list[str] | None, written: list[Path], checks: list[str]) -> str:
     counts = Counter(mark.status for mark in sheet.marks)
     counts["late"] = sum(mark.late.days > 0 for mark in sheet.marks)
     lines = [f"{sheet.title}: " + ", ".join(f"{n} {what}" for what, n in counts.items() if n)]
@@ -25,11 +25,13 @@ def summarise(sheet: Sheet, moved: list[str] | None, written: list[Path]) -> str
     if sheet.final:
         lines.append(f"These marks were made final on {sheet.final}.")
     sections = {
+        "The solution may be wrong": [f"{id}: {warning}" for id, warning, _ in sheet.agreements()],
         "Commonest mistakes": [
             f"{len(m.marks)} x {m.exercise}: {m.advice}" for m in sheet.mistakes()[:3]
         ],
         "Needs a look": sheet.notes + _attention(sheet),
         "Marks that moved": [] if moved is None else moved or ["none"],
+        "Before you upload": checks,
         "Written": [f"{path}{'/' if path.is_dir() else ''}" for path in written],
     }
     return as_text(lines, sections)
@@ -45,8 +47,8 @@ def as_text(lines: list[str], sections: dict[str, list[str]]) -> str:
 def _attention(sheet: Sheet) -> list[str]:
     ids: dict[str, list[str]] = defaultdict(list)
     for mark in sorted(sheet.marks, key=lambda mark: mark.status == "graded"):
-        if mark.notes:
-            ids[f"({mark.status}): {' '.join(mark.notes)}"].append(mark.entry.id)
+        for note in mark.notes:
+            ids[f"({mark.status}): {note}"].append(mark.entry.id)
     lines = []
     for note, found in ids.items():
         others = f" and {len(found) - _NAMED} more" if len(found) > _NAMED else ""
@@ -56,4 +58,4 @@ def _attention(sheet: Sheet) -> list[str]:
 
 def shortened(lines: list[str]) -> list[str]:
     others = len(lines) - _LISTED
-    return lines[:_LISTED] + [f"and {others} more, on the page"] * (others > 0)
+    return lines[:_LISTED] + ([f"and {others} more, on the page"] if others > 0 else [])

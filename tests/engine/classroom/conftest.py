@@ -58,7 +58,7 @@ def do(settings, out):
 
     def do(command, *arguments, refused=False, assignment="week"):
         options = ["--out", out, "--course", settings.parent] + ["--jobs=1"] * (command == "grade")
-        if assignment and command not in ("totals", "withdraw"):
+        if assignment and command not in ("totals", "withdraw", "rename"):
             options.append(f"--assignment={assignment}")
         words = map(str, [command, *options, *arguments])
         try:

@@ -13,7 +13,7 @@ GROUPS = "id,name,group\na,,Red\nb,,Red\nc,,Blue\nd,,Blue\ne,,\n"
 
 def test_every_member_gets_the_mark_and_one_can_be_adjusted(grade_class, do, out):
     files = {"red/stats.py": RIGHT, "red/timestamp.txt": LATE, "d/stats.py": NOTHING}
-    assert "every member has that mark" in grade_class(files, GROUPS)
+    grade_class(files, GROUPS, "--groups")
     assert scores(out) == {"a": "2.4", "b": "2.4", "c": "1", "d": "1", "e": ""}
     assert "Failed" in (out / "feedback/c.html").read_text()
     do("extend", "a", "2026-10-26 17:00", "--reason=x")
@@ -27,7 +27,7 @@ def test_every_member_gets_the_mark_and_one_can_be_adjusted(grade_class, do, out
 
 def test_tutorial_groups_share_nothing_and_rival_hand_ins_are_held(grade_class, do, out, settings):
     files = {"a/stats.py": RIGHT, "b/stats.py": NOTHING, "c/stats.py": RIGHT}
-    assert "each student was marked alone" in grade_class(files, GROUPS)
+    grade_class(files, GROUPS, "--no-groups")
     assert scores(out) == {"a": "3", "b": "1", "c": "3", "d": "", "e": ""}
     settings.write_text(settings.read_text() + "groups = true\n")
     grade_class(files | {"d/stats.py": RIGHT}, GROUPS)
@@ -125,8 +125,8 @@ def test_entries_follow_a_change_of_case_and_of_name(grade_class, do, out, setti
     do("extend", "cd", "2026-10-26 17:00", "--reason=x")
     original = settings.read_text()
     edit(settings, "assignments.week", "assignments.first")
-    said = grade_class(files, "id\nAB\nCd\n", assignment="first")
-    assert "week is now first" in said and "moved:\n  none" in said
+    assert "first: renamed from week" in do("rename", "week", "first")
+    assert "moved:\n  none" in grade_class(files, "id\nAB\nCd\n", assignment="first")
     assert scores(out) == {"AB": "2", "Cd": "3"}
 
     # A new assignment that takes the old name starts afresh.
@@ -161,10 +161,19 @@ def test_an_emptied_gradebook_is_refused(grade_class, do, out):
     assert scores(out) == {"a": "3"}
 
 
-def test_an_early_hand_in_does_not_mark_a_whole_tutorial(grade_class, out):
-    roster = "id,group\n" + "".join(f"s{n},Monday\n" for n in range(12))
-    assert "marked alone" in grade_class({"s0/stats.py": RIGHT}, roster)
-    assert [id for id, score in scores(out).items() if score] == ["s0"]
+@pytest.mark.parametrize("size", [2, 12])
+def test_a_roster_s_groups_are_never_taken_for_teams_unasked(grade_class, do, out, settings, size):
+    roster = "id,group\n" + "".join(f"s{n},Monday\n" for n in range(size))
+    files = {"s0/stats.py": RIGHT}
+    assert "`groups = true`" in grade_class(files, roster, refused=True)
+    assert not (out / "grades.csv").exists()
+    for choice in (["--no-groups"], []):  # it is remembered
+        grade_class(files, roster, *choice)
+        assert [id for id, score in scores(out).items() if score] == ["s0"]
+    settings.write_text(settings.read_text() + "groups = true\n")
+    assert "say otherwise" in grade_class(files, roster, "--no-groups", refused=True)
+    grade_class(files, roster)
+    assert set(scores(out).values()) == {"3"}
 
 
 def test_entries_stay_with_their_choice_of_only(grade_class, do, out):
@@ -184,7 +193,7 @@ def test_entries_stay_with_their_choice_of_only(grade_class, do, out):
 
 def test_a_match_to_one_member_reaches_the_group(grade_class, do, out):
     files = {"final/stats.py": RIGHT}
-    grade_class(files, GROUPS)
+    grade_class(files, GROUPS, "--groups")
     assert "grade` again" in do("match", "final", "a")
     assert marks(out)["final"][0] == "unmatched"
     grade_class(files, GROUPS)

@@ -137,9 +137,9 @@ def test_results_are_private_ignored_and_only_added_to(run, tmp_path):
         with pytest.raises(sqlite3.IntegrityError, match="only ever added"):
             db.execute(change)
     db.rollback()
-    db.execute("PRAGMA user_version = 3")
+    db.execute("PRAGMA user_version = 4")
     db.close()
-    assert "format 3" in run("grade", folder, out=out, status=2)
+    assert "format 4" in run("grade", folder, out=out, status=2)
     (out / "gradebook.sqlite").write_text("not a database, but somebody's notes")
     assert "not a gradebook" in run("grade", folder, out=out, status=2)
     (out / "gradebook.sqlite").unlink()

@@ -145,7 +145,7 @@ def test_a_moodle_group_s_number_is_no_participant_s(grade_class, do, out):
 def test_an_older_moodle_gives_each_member_a_copy(grade_class, out):
     sheet = worksheet({"Group": "Red"}, {"Group": "Red"}, {"Group": "Blue"})
     files = {f"Red-{name}": text for name, text in folders(RIGHT, RIGHT).items()}
-    grade_class(files, sheet)
+    grade_class(files, sheet, "--groups")
     assert scores(out) == {"a": "3", "b": "3", "c": ""}
     assert [name.split("_")[1] for name in unzipped(out / "moodle-feedback.zip")] == ["7", "8"]
 

@@ -1,4 +1,4 @@
-"""A gradebook of format 1 opens whole, and a new engine lowers no mark unasked."""
+"""A gradebook of format 1 or 2 opens whole, and a new engine lowers no mark unasked."""
 
 import json
 import shutil
@@ -32,7 +32,7 @@ def traced(*arguments, **options):
     return db
 sqlite3.connect = traced
 with open_gradebook(pathlib.Path(sys.argv[1])) as book:
-    book.add("week", Excusal(student="108", excused=True, reason="x", targets=()))
+    book.add("week", Excusal(student="108", excused=True, reason="x"))
 """
 
 
@@ -51,29 +51,32 @@ def add_a_test_of_tuples(course):
 
 def test_a_gradebook_of_format_1_opens_whole(do, out):
     before = contents(out)
-    assert "moved:\n  none" in do("report")
+    said = do("report")
+    assert "moved:\n  none" in said and "now has format 3" in said
     for new, old in zip(table(out / "grades.csv"), table(OLD / "grades.csv"), strict=True):
         assert new | {"notes": ""} == old | {"notes": ""}
     assert table(out / "canvas.csv") == table(OLD / "canvas.csv")
     assert all(reason in do("log") for reason in ("Illness", "Right method", "Oral exam"))
-    after = contents(out)
-    assert all(after[name][: len(found)] == found for name, found in before.items())
+    assert "now has format" not in do("report")
+    (out / "gradebook.sqlite.format-1").replace(out / "gradebook.sqlite")
+    assert contents(out) == before
 
 
-def test_a_migration_killed_at_any_statement_loses_nothing(do, out):
+@pytest.mark.parametrize("step", [29, pytest.param(1, marks=pytest.mark.slow)])
+def test_a_conversion_killed_at_any_statement_loses_nothing(do, out, step):
     before = contents(out)
-    for statements in count():
+    for statements in count(step=step):
         shutil.copy(OLD / "book.sqlite", out / "gradebook.sqlite")
         done = subprocess.run([sys.executable, "-c", KILLED, out, str(statements)], timeout=60)
-        assert contents(out) == before
+        with closing(sqlite3.connect(out / "gradebook.sqlite")) as db:
+            (format,) = db.execute("PRAGMA user_version").fetchone()
+        assert format == 3 or (format, contents(out)) == (1, before)
         do("report")
         assert scores(out) == scores(OLD)
         if done.returncode != -signal.SIGKILL:
             break
-    assert (done.returncode, rows(out)["108"]["status"]) == (0, "excused")
+    assert (done.returncode, rows(out)["108"]["status"], format) == (0, "excused", 3)
     assert statements > 10
-    with closing(sqlite3.connect(out / "gradebook.sqlite")) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
 
 
 def test_the_first_regrade_after_an_upgrade_lowers_only_changed_work(grade_class, do, out):

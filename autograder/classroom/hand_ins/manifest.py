@@ -1,0 +1,76 @@
+"""The manifest at the top of a folder of collected work: its times, and what an LMS knows.
+
+It lies outside every student's folder, so no student can write it. What the instructor enters
+or puts on the roster outranks it.
+"""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from autograder.classroom.gradebook.folder import replacing
+from autograder.errors import InputError
+
+MANIFEST, FORMAT = "collected.json", 1
+
+
+class Collected(Struct, frozen=True, omit_defaults=True):
+    """One student's or one group's folder. Times are ISO 8601, with an offset."""
+
+    time: str = ""
+    # When each module came, if that is known. These outrank `time`.
+    times: dict[str, str] = {}
+    # The ids of its owners, if the folder's name is not enough.
+    students: tuple[str, ...] = ()
+    github: str = ""
+    # Why the latest work could not be collected.
+    problem: str = ""
+
+
+class Enrolled(Struct, frozen=True, omit_defaults=True):
+    """One student on an LMS's list."""
+
+    id: str
+    name: str = ""
+    aliases: tuple[str, ...] = ()
+    canvas_id: str = ""
+    group: str = ""
+    # Only if the student's deadline is not that of the class.
+    due: str = ""
+    excused: bool = False
+
+
+class Manifest(Struct):
+    format: int = FORMAT
+    # Where the work came from, as the instructor is to be told: "GitHub" or "Canvas".
+    source: str = ""
+    # By the name of the folder.
+    hand_ins: dict[str, Collected] = {}
+    # The class, which serves as the roster if no other is given.
+    students: list[Enrolled] = []
+    # Whether one member hands in for each group, if the source knows.
+    groups: bool | None = None
+
+
+def decode_manifest(data: bytes | str, folder: Path) -> Manifest:
+    try:
+        manifest = msgspec.json.decode(data, type=Manifest)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(
+            f"{folder / MANIFEST} is damaged: {error}. Remove it, and collect the work again."
+        ) from None
+    if manifest.format > FORMAT:
+        raise InputError(f"{folder / MANIFEST} has format {manifest.format}; upgrade to read it.")
+    return manifest
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    path = folder / MANIFEST
+    return decode_manifest(path.read_bytes(), folder) if path.is_file() else None
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with replacing(folder / MANIFEST) as stream:
+        stream.write(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
