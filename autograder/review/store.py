@@ -107,7 +107,7 @@ class Store:
 
     def add(self, book: Gradebook, change: Change) -> None:
         if change.edits:
-            book.add(self.now.run.assignment, change)
+            book.add(self.now.run.ledger, change)
             self._read_log(book)
             self.unwritten, self._changed = True, time.monotonic()
 

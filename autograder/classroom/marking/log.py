@@ -103,7 +103,7 @@ class Given(NamedTuple):
 
 def read_log(book: Gradebook, run: Run, after: int = 0) -> list[Row[Change]]:
     """Return the assignment's changes since the row `after`, oldest first."""
-    return list(takewhile(lambda row: row.id > after, book.log(Change, run.assignment)))[::-1]
+    return list(takewhile(lambda row: row.id > after, book.log(Change, run.ledger)))[::-1]
 
 
 def carry_over(book: Gradebook, run: Run) -> None:

@@ -58,9 +58,9 @@ def run(cli):
 
 @pytest.fixture
 def regrade(run, course):
-    def regrade(files):
+    def regrade(files, *options):
         write(course.root / "class", files)
-        return run("grade", "class", "--roster=roster.csv", "--jobs=1")
+        return run("grade", "class", "--roster=roster.csv", "--jobs=1", *options)
 
     return regrade
 

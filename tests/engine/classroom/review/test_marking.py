@@ -124,7 +124,7 @@ def test_the_first_of_two_marks_for_one_answer_stands(open_window):
 def test_a_team_is_marked_once(regrade, open_window, course):
     members = "".join(f"student-{n},Student {n},pair\n" for n in (20, 50))
     write(course.root, {"roster.csv": f"id,name,group\n{members}"})
-    regrade({})
+    regrade({}, "--groups")
     window = open_window()
     window.mark("student-20", "right")
     assert written(window)["student-50"] == ("graded", "5")
@@ -154,14 +154,14 @@ def test_marks_follow_the_answer_when_it_becomes_a_teams(window, regrade, course
     window.do("Withdraw", note=list(window.store.now.state.notes)[-1])
     members = "".join(f"student-{n},Student {n},trio\n" for n in (50, 20, 51))
     write(course.root, {"roster.csv": f"id,name,group\n{members}"})
-    regrade({})
+    regrade({}, "--groups")
     assert {marks(out)[f"student-{n}"] for n in (50, 20, 51)} == {("graded", "5")}
     window.store.refresh()
     notes = window.store.now.state.notes_by_student()["student-50"]
     assert [note.text for note in notes] == ["Well put."]
 
 
-def test_marking_with_no_assignment_is_carried_over_for_the_same_answers(cli, run, course):
+def test_marking_with_no_assignment_moves_only_when_that_is_declared(cli, run, course):
     def unnamed(*arguments):
         assert cli("class", *arguments, "--out=new").returncode == 0
 
@@ -174,11 +174,11 @@ def test_marking_with_no_assignment_is_carried_over_for_the_same_answers(cli, ru
         course.root, {f"few/{id}/{n}": RIGHT for id in IDS[20:22] for n in ("stats.py", "why.md")}
     )
     unnamed("grade", "few", "--only=stats", "--jobs=1")
-    give(2, IDS[20:22])
-    unnamed("match", "student-21", "nobody", "--reason=A test.")
-    write(course.root, {"few/student-21/why.md": "Other work."})
-    printed = run("grade", "few", "--out=new", "--jobs=1")
-    assert "student-21: the match is not applied" in printed
+    give(2, IDS[20:21])
+    assert "rename 'only stats' week" in run("grade", "few", "--out=new", "--jobs=1")
+    assert set(marks(course.root / "new").values()) == {("unmarked", "")}
+    unnamed("rename", "only stats", "week")
+    assert "no assignment" not in run("grade", "few", "--out=new", "--jobs=1")
     expected = {"student-20": ("graded", "5"), "student-21": ("unmarked", "")}
     assert marks(course.root / "new") == expected
     unnamed("grade", "few", "--only=stats", "--jobs=1")
