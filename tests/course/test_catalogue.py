@@ -4,6 +4,7 @@ import doctest
 import importlib
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -26,8 +27,13 @@ def judge():
         yield judge
 
 
-def test_size():
-    assert (len(COURSE.modules), len(COURSE.exercises)) == (18, 138)
+def test_every_module_and_exercise_is_declared():
+    declared = {
+        f"{path.stem}.{name}"
+        for path in COURSE.root.glob("course/*.toml")
+        for name in tomllib.loads(path.read_text(encoding="utf-8"))["exercises"]
+    }
+    assert set(COURSE.exercises) == declared
 
 
 @each_module

@@ -357,6 +357,24 @@ def network(ax):
             box(ax, *end, text, PALE_BLUE if hidden else PALE_ORANGE)
 
 
+def layers(ax):
+    G = np.array([[1, 0, 2], [3, 1, 0], [1, 1, 4]])
+    for left, name, row, rows, fill in [
+        (0.4, "b", [5, 8, 2], [[5, 8, 2]] * 3, PALE_BLUE),
+        (5.0, "db", G.sum(axis=0), G, PALE_ORANGE),
+    ]:
+        table(ax, left, 1.85, [row], fill)
+        table(ax, left + 2.4, 2.23, rows, fill)
+        label(ax, left + 0.57, 0.75, f"{name}: (3,)")
+        for height in (1.28, 1.66, 2.04):
+            ends = (left + 1.2, 1.66 + (height - 1.66) / 4), (left + 2.34, height)
+            arrow(ax, *(ends if name == "b" else ends[::-1]))
+    label(ax, 3.37, 0.75, "as used: (3, 3)")
+    label(ax, 7.97, 0.75, "upstream: (3, 3)")
+    label(ax, 2.17, 2.7, "forwards: copy", BLUE, weight="bold")
+    label(ax, 6.77, 2.7, "backwards: sum", ORANGE, weight="bold")
+
+
 def projects(ax):
     tile(ax, 0.2, 1.75, 8.6, 1.3, PALE_BLUE)
     tile(ax, 0.2, 0.15, 8.6, 1.3, PALE_ORANGE)

@@ -329,6 +329,20 @@ def network(s):
     ]
 
 
+def layers(s):
+    half, opposite = (s.gradient_error(np.sum, np.ones(2), np.full(2, c)) for c in (0.5, -1))
+    dZ = s.softmax_backward(np.array([0.5, 0.3, 0.2]), np.array([1, 0, 2]))
+    rms, layer = (s.normalize(np.array([1, 7]), np.ones(2), centre) for centre in (False, True))
+    steps = s.convolve(np.array([[[1, 2, 4, 4]]]), np.array([[[[-1, 1]]]]), 1, 0)
+    return [
+        f"half its true size gives {half:.3f}, and one with the wrong sign gives {opposite:g}.",
+        f"$p = (0.5, 0.3, 0.2)$ and $G = (1, 0, 2)$, you should get {row(dZ)}.",
+        f"(1, 7) becomes {row(rms)} under the first, and {row(layer)} under the second.",
+        f"(−1, 1) turns the row (1, 2, 4, 4) into its steps, {row(steps.ravel())}.",
+        rf"For 50 inputs, $\sigma$ should be {s.initial_spread((50, 1), 0):g}.",
+    ]
+
+
 def projects(s):
     from tests.support.projects import read
 

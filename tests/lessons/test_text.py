@@ -76,9 +76,10 @@ def test_a_second_medical_test_is_independent_only_given_the_illness():
     assert claims == ["independent of the first given the illness"]
 
 
-def test_the_numpy_lesson_shows_what_numpy_prints():
-    session = "\n".join(code for kind, code in CODE.findall(lesson("arrays")) if kind == "pycon")
-    examples = doctest.DocTestParser().get_doctest(session, {}, "arrays.md", None, 0)
+@pytest.mark.parametrize("module", [name for name in COURSE.modules if "```pycon" in lesson(name)])
+def test_a_lesson_shows_what_numpy_prints(module):
+    session = "\n".join(code for kind, code in CODE.findall(lesson(module)) if kind == "pycon")
+    examples = doctest.DocTestParser().get_doctest(session, {}, f"{module}.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted and not failed
 
