@@ -32,7 +32,7 @@ _fooled: list[bool] = []
 def other(value: Any) -> Any:
     """Return a value like this one, and further from it than any tolerance reaches."""
     with suppress(Exception):
-        if isinstance(value, Number | np.ndarray) and np.size(value):
+        if isinstance(value, Number) or (isinstance(value, np.ndarray) and value.size):
             size: Any = abs(np.nan_to_num(np.asarray(value, complex), posinf=0, neginf=0))
             far = 100 * size + _FAR
             return far if isinstance(value, np.ndarray) else float(far)

@@ -1,11 +1,14 @@
 """Real pytest inside a worker, with a plug-in that reports each test to the judge."""
 
 import io
+import linecache
 import os
 import sys
+import traceback
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Generator
+from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
@@ -17,10 +20,11 @@ from autograder.beside import decoys
 from autograder.sandbox.worker import refusals
 from autograder.sandbox.worker.calls import reseed
 
-_UNUSED = "cacheprovider doctest faulthandler junitxml pastebin stepwise terminal"
+_UNUSED = """cacheprovider doctest faulthandler junitxml pastebin setuponly setupplan stepwise
+    terminal threadexception unraisableexception"""
 _OPTIONS = ["--disable-plugin-autoload", "--capture=no", "--rootdir=.", "--confcutdir=."]
 _OPTIONS += ["-c", os.devnull, *(f"-pno:{name}" for name in _UNUSED.split())]
-_MAX_TEXT = 3000
+_MAX_TEXT, _MAX_FRAMES = 3000, 6
 
 
 def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
@@ -39,23 +43,21 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
         hypothesis.settings.load_profile("fixed")
     printed = _Printed(request["output_bytes"])
     sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
-    listener = _Listener(send, receive, printed, request["explain"])
+    listener = _Listener(send, receive, printed)
     if request["watch"]:
         sys.addaudithook(listener.note_opened)
-    pytest.main([suite, f"--basetemp={root}/.tmp", *_OPTIONS], [listener])
+    asserts = "--assert=rewrite" if request["explain"] else "--assert=plain"
+    pytest.main([suite, asserts, f"--basetemp={root}/.tmp", *_OPTIONS], [listener])
     send({"error": printed.take()})  # a conftest.py could not be loaded
 
 
 class _Listener:
     def __init__(
-        self,
-        send: Callable[[Any], None],
-        receive: Callable[[], Any],
-        printed: "_Printed",
-        explain: bool,
+        self, send: Callable[[Any], None], receive: Callable[[], Any], printed: "_Printed"
     ) -> None:
-        self._send, self._receive, self._printed, self._explain = send, receive, printed, explain
+        self._send, self._receive, self._printed = send, receive, printed
         self._reports: list[pytest.TestReport | pytest.CollectReport] = []
+        self._folder = os.getcwd() + os.sep
         self._refusal = ""
         self._opened: set[str] = set()
 
@@ -64,7 +66,7 @@ class _Listener:
             self._opened.add(os.path.basename(arguments[0]))
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.option.tbstyle = "short" if self._explain else "no"
+        config.option.tbstyle = "short"
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         self._reports.append(report)
@@ -90,6 +92,8 @@ class _Listener:
             line = line + 1 if line is not None and str(path) == str(item.path) else 0
             docstring = getattr(item, "function", lambda: None).__doc__ or ""
             items[name] = item
+            # pytest's own account of a failure takes longer than most tests.
+            vars(item)["repr_failure"] = partial(_describe, self._folder)
             tests.append({"name": name, "line": line, "docstring": docstring.strip()[:200]})
         self._send({"tests": tests, "error": self._failures()})
         wanted = [items[name] for name in self._receive()]
@@ -102,7 +106,7 @@ class _Listener:
     def _failures(self) -> str:
         texts = [report.longreprtext or "Failed." for report in self._reports if report.failed]
         self._reports.clear()
-        return texts[0].replace(os.getcwd() + os.sep, "")[-_MAX_TEXT:] if texts else ""
+        return texts[0].replace(self._folder, "")[-_MAX_TEXT:] if texts else ""
 
     def _outcome(self) -> dict[str, Any]:
         """Sum up a test's reports. A subtest has one of its own, and its failure counts."""
@@ -118,6 +122,14 @@ class _Listener:
             "limited": bool(failure and refusal) or "MemoryError" in failure,
             "opened": sorted(self._opened),
         }
+
+
+def _describe(folder: str, failure: pytest.ExceptionInfo[BaseException]) -> str:
+    """Give the lines of the test and of the student's code that led to an error, and the error."""
+    places = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(failure.tb)]
+    own = [place for place in dict.fromkeys(places) if place[0].startswith(folder)][-_MAX_FRAMES:]
+    lines = [f"{file}, line {n}:\n  {linecache.getline(file, n).strip()[:200]}" for file, n in own]
+    return "\n".join([*lines, failure.exconly()[: _MAX_TEXT // 2]])
 
 
 class _Printed(io.BytesIO):
