@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.authoring import variants
-from autograder.authoring.proof import Findings
+from autograder.authoring.findings import Findings
 from autograder.course import Exercise
 from autograder.course.settings import convert, read_toml
 from autograder.course.stubs import BEGIN, END
@@ -93,7 +93,7 @@ def mutate(text: str) -> Iterator[Mutant]:
     marked, inside = set(), False
     for number, line in enumerate(text.split("\n"), 1):
         inside = (inside or BEGIN in line) and END not in line
-        if inside:
+        if inside or BEGIN not in text:
             marked.add(number)
     tree = ast.parse(text)
     names: Counter[str] = Counter()
@@ -128,9 +128,11 @@ def hunt(judge: Judge, exercises: Sequence[Exercise]) -> Findings:
     reached = {exercise.id: reach(program, exercise).definitions for exercise in exercises}
     named = {exercise.definition for exercise in course.modules[module].exercises}
     findings = Findings(counts=Counter(mutants=0, killed=0, equivalent=0))
-    for mutant in mutate(right.sources[module].text):
+    for mutant in mutate(right.sources[module].text) if module in right.sources else ():
         # An exercise's own tests must notice; a helper's mutant may fall to any of its users'.
-        if mutant.definition in named:
+        if course.modules[module].beside:
+            users = list(exercises)
+        elif mutant.definition in named:
             users = [e for e in exercises if e.definition == mutant.definition]
         else:
             users = [e for e in exercises if (module, mutant.definition) in reached[e.id]]

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from autograder.authoring import generated, variants
+from autograder.authoring import beside, generated, variants
+from autograder.authoring.findings import Findings
 from autograder.authoring.rules import Rules
 from autograder.course import Exercise, Module
 from autograder.course.files import ADVICE
@@ -29,19 +29,19 @@ SIDE_RULES = {
 _PROSE = r"(?!.*string)[a-z]{3,}ing|builtins?|librar(y|ies)|imports?|methods|functions"
 
 
-@dataclass
-class Findings:
-    complaints: list[str] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
-
-
 def prove(judge: Judge, exercises: Sequence[Exercise], fix: bool, faults: bool) -> Findings:
     """Prove some exercises of one module."""
     proof = _Proof(judge, exercises)
     findings = proof.findings
     try:
+        if beside.has_own_stub(judge.course, proof.module.name):
+            findings.complaints += beside.keep_own_stub(judge.course, proof.module.name)
+        else:
+            findings.complaints += generated.check_stub(judge.course, proof.module, fix)
+        if proof.module.beside:
+            beside.prove_beside(judge, exercises, findings)
+            return findings
         judge.suites.solution(proof.module.name)
-        findings.complaints += generated.check_stub(judge.course, proof.module, fix)
         judge.prepare(exercises)
         findings.complaints += generated.check_recordings(judge, proof.module, fix)
         for check in (proof.wording, proof.right_answers, proof.mistakes):

@@ -5,8 +5,9 @@ from contextlib import closing
 
 from msgspec.structs import replace
 
+from autograder.authoring.findings import Findings
 from autograder.authoring.mutants import hunt
-from autograder.authoring.proof import Findings, prove
+from autograder.authoring.proof import prove
 from autograder.course import Course, Exercise
 from autograder.judge.pool import Pool, Setup, close_judge, core_count, judge_for
 

@@ -34,7 +34,8 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
     warnings.resetwarnings()
     decoys.install()
     sys.dont_write_bytecode = True
-    sys.path[:] = [os.path.join(root, os.path.dirname(suite)), *sys.path, root]
+    folders = [os.path.dirname(suite), "tests", "tests/visible"]
+    sys.path[:] = [*(os.path.join(root, folder) for folder in folders), *sys.path, root]
     sys.meta_path.insert(0, _OwnFiles(request["own"]))
     sys.modules["exercises"] = package = ModuleType("exercises")
     package.__path__ = []

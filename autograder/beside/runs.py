@@ -138,10 +138,9 @@ def _path(name: str, names: Collection[str]) -> str:
 
 
 def _files_for(course: Course, module: str, hidden: bool) -> Files:
-    """Read a suite's folder and the shared helpers, without the files of other modules."""
-    places = ["tests/support", "tests/visible"]
-    if hidden:
-        places = ["tests/support", "tests/hidden", "conftest.py", "tests/conftest.py"]
+    """Read the files that a suite may use, without those of other modules."""
+    places = ["tests", "conftest.py"] if hidden else ["tests/support", "tests/visible"]
     names = [name for place in places for name in files.list_names(course.root, place)]
+    names = [name for name in names if files.row_for(name).graded]
     others = course.modules.keys() - {module}
     return {n: (course.root / n).read_bytes() for n in names if files.module_of(n) not in others}

@@ -31,6 +31,7 @@ def _draw_missing(judge: "Judge", submission: "Submission", exercises: list["Exe
     from autograder.source.program import Program
 
     course = judge.course
+    exercises = [e for e in exercises if not course.modules[e.module].beside]
     missing = [e for e in exercises if not judge.suites.location(e, hidden=True).exists()]
     begun = {e.module for e in filter(Program(submission.sources).started, missing)}
     if len(begun) >= _WORTH_A_POOL and core_count() > 1:
@@ -53,7 +54,7 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
 
     PATH is a folder, a zip, a .py file or a notebook.
     """
-    from autograder.errors import NoMark
+    from autograder.errors import Doubtful, NoMark
     from autograder.feedback.terminal import open_console, print_grade
     from autograder.intake.reader import read_submission
     from autograder.judge.judge import Judge
@@ -68,6 +69,8 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
             judge.prepare([])  # refuses at once if there is no sandbox
             _draw_missing(judge, submission, exercises)
             result = judge.grade(submission, exercises)
+        if result.held and not full:
+            raise Doubtful("Add --full to see why, and what its tests gave.")
     except NoMark as held:
         raise NoMark(f"No mark: the submission is {held.state}. {held}") from None
     result = result if full else result.for_student()
@@ -75,6 +78,8 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
         click.echo(result.to_json())
     else:
         print_grade(open_console(), result)
+    if result.held:
+        raise Doubtful(f"No mark: the submission is held. {result.why_held()}")
 
 
 @click.command()
@@ -117,6 +122,8 @@ def verify(
         click.echo(f"{module}: {listed(findings.counts)}")
         for complaint in findings.complaints:
             click.secho("  - " + complaint.replace("\n", "\n    "), fg="red")
+        for remark in findings.remarks:
+            click.echo(f"  Note: {remark}")
         total.update(findings.counts, complaints=len(findings.complaints))
     complaints = total.pop("complaints", 0)
     click.echo(f"In all: {listed(total)}")

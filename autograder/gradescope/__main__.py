@@ -47,6 +47,8 @@ def grade(course: Course, chosen: plan.Plan, root: Path) -> None:
             judge.prepare([])  # refuses at once if there is no sandbox
             seconds = start + chosen.minutes * 60 - _SPARE_SECONDS - time.monotonic()
             result = judge.grade(submission, exercises, seconds=seconds)
+        if result.held:
+            print(result.why_held())  # which only the instructor sees
         report = results.graded(result, chosen.visibility)
     except NoMark as reason:
         report = results.held(reason)

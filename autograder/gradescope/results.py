@@ -3,13 +3,14 @@
 from collections import Counter
 from typing import Any
 
-from autograder.errors import NoMark
+from autograder.errors import Doubtful, NoMark
 from autograder.gradescope.plan import Visibility
 from autograder.result import ExerciseResult, Result
 from autograder.text import printable
 
 # By default, Gradescope renders HTML in the overall output.
 _AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
+_HELD = {"visibility": "visible", "stdout_visibility": "hidden"}
 
 
 def graded(result: Result, visibility: Visibility) -> dict[str, Any]:
@@ -34,14 +35,15 @@ def graded(result: Result, visibility: Visibility) -> dict[str, Any]:
 
 
 def held(reason: NoMark) -> dict[str, Any]:
-    """Gradescope needs a score, so the student is told at once that this one is no mark."""
+    """Give no mark. Only work that the student can put right gets the 0 that Gradescope expects."""
+    if isinstance(reason, Doubtful):
+        return {**_AS_TEXT, "output": str(reason), **_HELD, "extra_data": {"held": reason.state}}
     advice = "This 0 is not a mark. Put that right and submit again, or ask your instructor."
     return {
         **_AS_TEXT,
         "score": 0,
         "output": printable(f"Not graded: the submission is {reason.state}. {reason}\n{advice}"),
-        "visibility": "visible",
-        "stdout_visibility": "hidden",
+        **_HELD,
         "extra_data": {"held": reason.state},
     }
 

@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 from msgspec.structs import replace
 
+from autograder.beside.plugin import BesideSuites
 from autograder.course import Course
 from autograder.errors import AutograderError
 from autograder.feedback.explain import explain, explain_breach
@@ -53,7 +54,8 @@ def pytest_configure(config: pytest.Config) -> None:
     if COURSE not in config.stash:  # the judge brings its course, and runs the items itself
         with _stopping_on_errors():
             config.stash[COURSE] = Course.find(config.rootpath)
-        config.pluginmanager.register(LiveRun(config))
+        config.pluginmanager.register(run := LiveRun(config))
+        config.pluginmanager.register(BesideSuites(run.course, run.path, run.guards))
     properties.configure(config.stash[COURSE])
 
 
@@ -104,7 +106,7 @@ class LiveRun:
         for hidden in (False, True)[: 1 + course.has_solutions]:
             for module in course.modules:
                 suite = course.suite(module, hidden)
-                if any(map(suite.is_relative_to, asked)):
+                if any(map(suite.is_relative_to, asked)) and not course.modules[module].beside:
                     with _stopping_on_errors():
                         solution = self._solution(module) if hidden else None
                     more = session.genitems(derived.collector(session, course, module, solution))
