@@ -70,6 +70,10 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     exercises: tuple[Exercise, ...]
     order: float = LAST
+    # For the syllabus. A route is the modules that name it, and all that they need.
+    covers: str = ""
+    needs: tuple[str, ...] = ()
+    routes: tuple[str, ...] = ()
     side_rules: tuple[SideRule, ...] = ()
     questions: dict[str, Question] = {}
     # Whether its tests run unchanged in the worker, with the student's code.
