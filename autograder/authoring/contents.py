@@ -54,7 +54,7 @@ _FOR_WORKFLOWS = (
     "github/start.py",
 )
 _INSTRUCTOR_IMPORT = re.compile(
-    rb"(from|import) autograder\.(authoring|classroom|gradescope|review)\b"
+    rb"(from|import) autograder\.(authoring|classroom|gradescope|review|site)\b"
 )
 
 

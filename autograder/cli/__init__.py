@@ -28,6 +28,7 @@ COMMANDS = {
     "init": "publish",
     "release": "publish",
     "upgrade": "publish",
+    "site": "site",
     "new": "authoring",
     "import": "authoring",
     "notebooks": "authoring",

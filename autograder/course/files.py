@@ -104,6 +104,7 @@ TABLE = (
     Row(".devcontainer/devcontainer.json", Who.ALL),
     Row(".github/workflows/check.yml", Who.ALL),
     Row(".github/workflows/grade.yml", Who.STAFF),
+    Row(".github/workflows/site.yml", Who.STAFF),
     Row("CHANGELOG.md", Who.STAFF),
     Row(".stock.json", Who.STAFF),
 )

@@ -24,6 +24,7 @@ _OUTER_PARTS = (
     "gradescope",
     "markup",
     "review",
+    "site",
     "study",
 )
 _MARKING_SETTINGS = ("seed", "examples", "without", "twins", "limits", "libraries")

@@ -35,8 +35,8 @@ def print_beside(
 ) -> None:
     """Print two answers side by side or, if the terminal is too narrow, one above the other."""
     answers = {
-        "Your answer": (mine and _code(course, exercise, mine)) or "(not written)",
-        "The course's solution": _code(course, exercise, theirs) or "(not published)",
+        "Your answer": (mine and answer_code(course, exercise, mine)) or "(not written)",
+        "The course's solution": answer_code(course, exercise, theirs) or "(not published)",
     }
     console.print(exercise.id, style="bold")
     if sum(max(map(len, code.split("\n"))) + 4 for code in answers.values()) <= console.width:
@@ -50,7 +50,7 @@ def print_beside(
     console.print()
 
 
-def _code(course: Course, exercise: Exercise, source: Source) -> str:
+def answer_code(course: Course, exercise: Exercise, source: Source) -> str:
     """Cut out an exercise's code and its helpers, without their docstrings."""
     lines, module = source.text.split("\n"), exercise.module
     # The helpers of the class's other methods would give those exercises away.

@@ -7,6 +7,7 @@ import re
 import sys
 import tempfile
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,14 @@ _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def serve(channel: Channel) -> None:
+    with suppress(EOFError, BrokenPipeError):
+        answer_one = start(channel)
+        while answer_one:
+            answer_one()
+
+
+def start(channel: Channel) -> Callable[[], None] | None:
+    """Load the modules, and return a function that answers the next message."""
     tempfile.tempdir = os.getcwd()
     warnings.simplefilter("ignore")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -47,24 +56,27 @@ def serve(channel: Channel) -> None:
         answer: bytes = message[2]
         return answer
 
-    with suppress(EOFError, BrokenPipeError):
-        request = Codec().decode(channel.receive())
-        if "runner" in request:
-            _run_beside(request["runner"], channel)
+    has_run = False
+
+    def answer_one() -> None:
+        nonlocal has_run
+        kind, fresh, content = msgpack.unpackb(channel.receive())
+        if fresh >= NEW_EXERCISE and has_run and traces.found():
+            channel.send(USED)
             return
-        server = Server(Terms(**request.pop("terms")), ask, os.getcwd())
-        sys.stdout = sys.stderr = server.output
-        traces = _load(server, channel, **request)
-        has_run = False
-        while True:
-            kind, fresh, content = msgpack.unpackb(channel.receive())
-            if fresh >= NEW_EXERCISE and has_run and traces.found():
-                channel.send(USED)
-                continue
-            if fresh >= NEW_TEST:
-                calls.reseed()
-            has_run = True
-            channel.send(server.handle(kind, fresh, content))
+        if fresh >= NEW_TEST:
+            calls.reseed()
+        has_run = True
+        channel.send(server.handle(kind, fresh, content))
+
+    request = Codec().decode(channel.receive())
+    if "runner" in request:
+        _run_beside(request["runner"], channel)
+        return None
+    server = Server(Terms(**request.pop("terms")), ask, os.getcwd())
+    sys.stdout = sys.stderr = server.output
+    traces = _load(server, channel, **request)
+    return answer_one
 
 
 def _run_beside(runner: str, channel: Channel) -> None:

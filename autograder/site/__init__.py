@@ -1,0 +1,1 @@
+"""`site`: the course as a static site, on which a learner practises in a browser."""

@@ -1,0 +1,1 @@
+"""The Python that runs in the browser, on Pyodide, around the same engine as `check`."""

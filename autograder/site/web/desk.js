@@ -1,0 +1,204 @@
+// The exercises of the open module: choosing one, checking it, hints, reset and the prompt.
+import { $, element, fill, prose } from "./dom.js";
+import { Editor } from "./editor.js";
+import { describe, failingLine } from "./feedback.js";
+import * as saved from "./saved.js";
+import { course, isToDo, route, status } from "./syllabus.js";
+
+const button = (label, onclick, className = "") => element("button", { onclick, className }, label);
+const note = (...text) => element("p", { className: "note" }, text);
+
+export class Desk {
+  #busy = false;
+  // What was last said of each exercise, since the page was loaded.
+  #said = new Map();
+
+  constructor(python, files) {
+    Object.assign(this, { python, files });
+    this.editor = new Editor($("editor"), {
+      onEdit: (text) => files.save(this.file, text),
+      onMove: (place) => this.#follow(place),
+      onCheck: () => this.check(),
+    });
+    $("check").onclick = () => this.check();
+    $("check-all").onclick = () => this.check(this.module.exercises.filter(({ local }) => !local));
+    $("stop").onclick = () => python.stop();
+    $("hint").onclick = () => this.#hint();
+    $("reset").onclick = () => this.#reset();
+    $("prompt").onclick = () => this.#showPrompt($("console").hidden);
+    $("entry").onkeydown = (event) => this.#enter(event);
+  }
+
+  open(module, page) {
+    Object.assign(this, { module, page, file: `${module.name}.py` });
+    $("editor").inert = !(this.file in this.files.stubs); // a module that is a notebook
+    this.editor.open(this.files.open(this.file));
+    this.choose(module.exercises.find(isToDo) ?? module.exercises[0]);
+  }
+
+  // Shows what another tab, or a load, has changed.
+  refresh() {
+    if (!this.module) return;
+    this.editor.show(this.files.open(this.file));
+    this.#showExercises();
+  }
+
+  choose(exercise, focus = false) {
+    this.#select(exercise);
+    this.editor.goTo(exercise);
+    if (focus) this.editor.view.focus();
+  }
+
+  #follow(cursor) {
+    const holds = (exercise) => this.editor.places(exercise).some(({ from, to }) => from <= cursor && cursor < to);
+    const found = holds(this.exercise) ? null : this.module.exercises.find(holds);
+    if (found) this.#select(found);
+  }
+
+  #select(exercise) {
+    this.exercise = exercise;
+    this.#showExercises();
+    this.#showHints();
+    fill($("verdict"), this.#said.get(exercise) ?? this.#introduce(exercise));
+    if (!exercise.local) this.python.prepare(exercise.id);
+  }
+
+  #introduce(exercise) {
+    const name = element("code", {}, exercise.name);
+    if (exercise.local)
+      return [note(name, ` can be checked only in a local copy of the course, because ${exercise.local}. You can write it here, download it from Your work, and run `,
+        element("code", {}, "autograder check"), " there."), this.#onward(exercise, false)];
+    if (status(exercise) === "passed") return [note(name, " passed when it was last checked."), this.#onward(exercise)];
+    return [
+      note("Make ", name, " do what its docstring says.", this.editor.isBlank(exercise) && " Your code replaces the # TODO and the line under it.",
+        " The top of the file has the rules for the whole module."),
+      note(element("kbd", {}, "Ctrl"), " ", element("kbd", {}, "Enter"), " checks it. ", element("kbd", {}, "Esc"), " and then ", element("kbd", {}, "Tab"), " leaves the editor."),
+    ];
+  }
+
+  #showExercises() {
+    fill($("exercises"), this.module.exercises.map((exercise) => {
+      const made = button(exercise.name, () => this.choose(exercise, true), exercise.local ? "local" : status(exercise));
+      made.ariaLabel = `${exercise.name}, ${exercise.local ? "needs a local copy" : status(exercise).replace("_", " ")}`;
+      made.ariaCurrent = String(exercise === this.exercise);
+      return made;
+    }));
+  }
+
+  #say(exercise, ...parts) {
+    this.#said.set(exercise, parts);
+    if (exercise !== this.exercise) return;
+    fill($("verdict"), parts);
+    $("verdict").scrollIntoView({ block: "nearest" });
+  }
+
+  // Runs one request at a time, with a way to stop it. A failure is passed to `failed`.
+  async #work(job, failed) {
+    if (this.#busy) return;
+    this.#busy = true;
+    const slow = setTimeout(() => ($("stop").hidden = false), 1000);
+    $("desk").classList.add("busy");
+    await job().catch((error) => failed(error.message));
+    clearTimeout(slow);
+    if (document.activeElement === $("stop")) $("check").focus();
+    $("stop").hidden = true;
+    $("desk").classList.remove("busy");
+    this.#busy = false;
+  }
+
+  check(exercises = [this.exercise], hidden = false) {
+    const { file } = this;
+    let current;
+    return this.#work(async () => {
+      this.#showPrompt(false);
+      for (current of exercises) {
+        if (current.local) return this.#say(current, this.#introduce(current));
+        this.#say(current, note(this.python.isReady ? "Checking…" : "Python is still loading, and will check this as soon as it can."));
+        const work = this.files.all();
+        const { exercises: [result], notes } = await this.python.ask("check", { work, targets: [current.id], hidden });
+        saved.set(`status ${current.id}`, result.status);
+        const [heading, ...rest] = describe(current, result, notes, hidden);
+        const passed = result.status === "passed";
+        this.#say(current, heading, passed && this.#onward(current, !hidden), rest, !passed && this.#solution(current, "Stuck? Show a solution"));
+        if (current === this.exercise && work[file] === this.files.all()[file]) this.editor.mark(failingLine(result, `exercises/${file}`));
+        this.#showExercises();
+      }
+    }, (why) => this.#say(this.exercise, element("h2", { className: "error" }, element("code", {}, current.name), " could not be checked"), element("p", { className: "why" }, why)));
+  }
+
+  // Where to go from an exercise that is done with.
+  #onward(exercise, offerHidden = true) {
+    const { exercises, questions } = course.modules.find((module) => module.exercises.includes(exercise));
+    const place = exercises.indexOf(exercise);
+    const next = [...exercises.slice(place + 1), ...exercises.slice(0, place)].find(isToDo);
+    const later = route().find((module) => course.modules.indexOf(module) > course.modules.indexOf(this.module));
+    const href = `#/${later?.name ?? ""}`;
+    return [
+      element("p", { className: "actions" },
+        next ? button(`Next: ${next.name}`, () => this.choose(next, true), "primary")
+          : element("a", { href, className: "button primary" }, later ? `Next lesson: ${later.title}` : "Back to the syllabus"),
+        course.open && offerHidden && button("Try the hidden tests", () => (this.editor.view.focus(), this.check([exercise], true)))),
+      !course.open && offerHidden && note("Hidden tests remain: they check everything that the docstring states."),
+      !next && questions.length > 0 && note(`These are marked by hand, and no test covers them: ${questions.join(", ")}.`),
+      this.#solution(exercise, "Compare with the course's solution"),
+    ];
+  }
+
+  #solution(exercise, label) {
+    const innerHTML = this.page.solutions[exercise.id];
+    return innerHTML && element("details", {}, element("summary", {}, label), element("pre", { innerHTML }));
+  }
+
+  #hint() {
+    const key = `hints ${this.exercise.id}`;
+    saved.set(key, (saved.get(key) ?? 0) + 1);
+    this.#showPrompt(false);
+    this.#showHints();
+    $("hints").lastChild.scrollIntoView({ block: "nearest" });
+  }
+
+  #showHints() {
+    const hints = this.page.hints[this.exercise.id];
+    const asked = saved.get(`hints ${this.exercise.id}`) ?? 0;
+    fill($("hints"),
+      hints.slice(0, asked).map((hint, place) => element("p", { className: "hint" }, element("b", {}, `Hint ${place + 1} of ${hints.length}: `), prose(hint))),
+      asked > hints.length && note(`There are no ${hints.length ? "more " : ""}hints. Try the docstring's example at the Python prompt, or read the lesson again.`));
+  }
+
+  #reset() {
+    const { exercise, file } = this;
+    return this.#work(async () => {
+      this.#showPrompt(false);
+      this.#say(exercise, note("Resetting…"));
+      await this.python.ask("start"); // so that what is typed while it loads is not left out
+      this.files.replace(file, await this.python.ask("reset", { work: this.files.all(), targets: [exercise.id] }));
+      saved.set(`status ${exercise.id}`, null);
+      this.refresh();
+      if (exercise === this.exercise) this.choose(exercise, true);
+      this.#say(exercise, note(element("code", {}, exercise.name), " is back at its stub. Undo brings your code back, and so does Earlier versions, in Your work."));
+    }, (why) => this.#say(exercise, note(why)));
+  }
+
+  #showPrompt(shown) {
+    $("console").hidden = !shown;
+    $("feedback").hidden = shown;
+    $("prompt").ariaPressed = String(shown);
+    if (shown) $("entry").focus();
+  }
+
+  #enter(event) {
+    const { value: code } = $("entry");
+    if (event.key === "ArrowUp" && !code) $("entry").value = this.lastEntry ?? "";
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    const print = (text) => {
+      $("transcript").append(text.trim() && `\n${text.trimEnd()}`);
+      $("transcript").scrollTop = $("transcript").scrollHeight;
+    };
+    this.#work(async () => {
+      [this.lastEntry, $("entry").value] = [code, ""];
+      print(code.startsWith(">>>") ? code : `>>> ${code}`);
+      print(await this.python.ask("run", { work: this.files.all(), module: this.module.name, code }));
+    }, print);
+  }
+}
