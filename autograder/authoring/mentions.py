@@ -13,6 +13,7 @@ _PICTURE = re.compile(
     r"""(?:\]\(\s*<?|src=["']|\]:\s*<?)([^\n()<>"':]+\.(?:png|svg|jpe?g|gif|webp))""", re.IGNORECASE
 )
 _TESTS_IMPORT = re.compile(r"\btests\.((?:support|visible)[\w.]*)(?:\s+import\s+(\([^)]*\)|.*))?")
+_FIRST_IMPORTED = re.compile(r"^\s*(?:from|import)\s+\.?(\w+)", re.MULTILINE)
 _PRIVATE_DATA = re.compile(r"""hidden/data/[^\s"'`]*""")
 # A folder, or a pattern such as data/*.csv or data/{year}.csv.
 _DATA_PATH = re.compile(r"""(?<![\w-])(data/[^\s"'`,)]*[\w*}])""")
@@ -28,6 +29,10 @@ def files_used_by(name: str, content: bytes, candidates: Collection[str]) -> lis
     text = _PRIVATE_DATA.sub("", decode(content))
     patterns = {re.sub(r"\{.*?\}", "*", path) for path in _DATA_PATH.findall(text)}
     linked = set(_pictures(name, text) if name.endswith(".md") else _imports(text))
+    if name.startswith("tests/visible/"):  # pytest lets a test import the files beside it
+        for first in _FIRST_IMPORTED.findall(text):
+            places = f"tests/visible/{first}.py", f"tests/visible/{first}/"
+            linked |= {other for other in candidates if other.startswith(places)}
 
     def is_read(other: str) -> bool:
         if other.startswith(DATA) and any(_is_within(other, pattern) for pattern in patterns):
