@@ -11,6 +11,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
+from autograder.sandbox.worker.wire import block_shape
 from autograder.testing.show import show
 
 Array = NDArray[Any]
@@ -85,7 +86,8 @@ class formula:
         self._function = eval(_compiled(expression), {"np": np, "math": math, **constants})
 
     def __call__(self, x: Any) -> Any:
-        return self._function(x)
+        is_numbers = isinstance(x, list | tuple) and block_shape(x) is not None
+        return self._function(np.asarray(x) if is_numbers else x)
 
     def __repr__(self) -> str:
         def value(name: re.Match[str]) -> str:

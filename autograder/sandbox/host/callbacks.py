@@ -1,17 +1,24 @@
 """Answering student code when it calls a function that a test passed to it."""
 
+import gc
+import os
+import signal
+import sys
+import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.handle import Handle
-from autograder.sandbox.worker.wire import block_shape
+from autograder.sandbox.worker.tables import is_table
 
-_MAX_ELEMENTS = 500_000
-_MAX_INTEGER = 10**6
-_MAX_RECORD_CHARACTERS = 1000
+# Arguments with more items than this, or a larger product of items and integers, are tried first.
+_FEW_ITEMS, _SMALL_PRODUCT = 1000, 10**6
+_TRIAL_SECONDS, _TRIAL_MB, _STUCK_SECONDS = 1, 200, 60
+# Whether each function has coped, by its code and the sizes of its arguments.
+_coped: dict[tuple[object, ...], bool] = {}
 
 
 def call_back(
@@ -20,10 +27,9 @@ def call_back(
     """Call a function. Return [None, its value], or the name and text of the error to raise."""
     try:
         function = functions[number]
-        if not isinstance(function, Handle):  # one that runs in a worker needs no protection
-            args = map(_tame, args)
-            kwargs = {name: _tame(value) for name, value in kwargs.items()}
-        return [None, function(*args, **kwargs)]
+        if isinstance(function, Handle) or _can_cope(function, args, kwargs):
+            return [None, function(*args, **kwargs)]
+        return ["ValueError", "this is too much to pass to the function", "refused"]
     except Lost:
         raise
     except Exception as error:
@@ -35,28 +41,60 @@ def as_answer(error: Exception) -> list[Any]:
     return [kind, str(error)[:500]]
 
 
-def _tame(argument: object) -> object:
-    """Refuse an argument on which plain arithmetic could use up the judge's time or memory."""
-    if type(argument) in (float, np.float64):
-        return argument
-    if isinstance(argument, (list, tuple, dict, set)):
-        if block_shape(argument) is None:
-            if len(repr(argument)) > _MAX_RECORD_CHARACTERS:
-                raise ValueError("this is too much to pass to the function")
-            return _tame_record(argument)
-        argument = np.asarray(argument)
-    if isinstance(argument, np.ndarray):
-        if argument.size > _MAX_ELEMENTS or argument.dtype == object:
-            raise ValueError("this is too much to pass to the function")
-    elif type(argument) is int and abs(argument) > _MAX_INTEGER:
-        return float(argument)
-    return argument
+def _can_cope(function: Callable[..., object], args: Any, kwargs: Any) -> bool:
+    """Whether the judge can afford a call. Large arguments are tried once for each size."""
+    sizes = [_size(value) for value in (*args, *kwargs.values())]
+    items = sum(count for count, _, _ in sizes)
+    largest = max((max(-low, high) for _, low, high in sizes), default=0)
+    # Elsewhere there is no sandbox, so the code that is run is the user's own.
+    if (items <= _FEW_ITEMS and items * largest <= _SMALL_PRODUCT) or sys.platform != "linux":
+        return True
+    code = getattr(function, "__code__", None) or repr(function)
+    key = (code, *map(type, args), *kwargs, *(n.bit_length() for size in sizes for n in size))
+    if key not in _coped:
+        with warnings.catch_warnings(action="ignore"):  # about forking while there are threads
+            pid = os.fork()
+        if pid == 0:
+            _try(function, args, kwargs)
+        _coped[key] = os.waitpid(pid, 0)[1] == 0
+    return _coped[key]
 
 
-def _tame_record(value: Any) -> Any:
-    """Keep the containers of something small such as ("ann", 3), which a sort key may be given."""
-    if isinstance(value, dict):
-        return {key: _tame_record(item) for key, item in value.items()}
-    if type(value) in (list, tuple, set):
-        return type(value)(map(_tame_record, value))
-    return value if isinstance(value, tuple) else _tame(value)
+def _size(value: Any) -> tuple[int, int, int]:
+    """Count a value's items, and find the lowest and the highest integer in it or 0."""
+    if isinstance(value, int):
+        return 1, min(value, 0), max(value, 0)
+    if is_table(value):
+        value = np.asarray(value)
+    if isinstance(value, np.ndarray | np.integer) and value.dtype.kind in "iu":
+        return value.size, int(value.min(initial=0)), int(value.max(initial=0))
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        value = value.ravel().tolist()
+    if isinstance(value, list | tuple | set | dict) and value:
+        counts, lows, highs = zip(*map(_size, value.items() if isinstance(value, dict) else value))
+        return sum(counts), min(lows), max(highs)
+    if isinstance(value, str | bytes):
+        return len(value), 0, 0
+    return (value.size if isinstance(value, np.ndarray) else 1), 0, 0
+
+
+def _try(function: Callable[..., object], args: Any, kwargs: Any) -> NoReturn:
+    """Make the call in this copy of the judge, and exit with 0 if time and memory sufficed."""
+    status = 1
+    try:
+        from autograder.sandbox.worker.confine import limit_resources
+
+        gc.disable()  # a finaliser could remove the judge's files
+        os.closerange(0, os.sysconf("SC_OPEN_MAX"))
+        limit_resources(_TRIAL_MB, file_mb=0)
+        for name in (signal.SIGPROF, signal.SIGALRM):
+            signal.signal(name, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, _TRIAL_SECONDS)
+        signal.alarm(_STUCK_SECONDS)
+        try:
+            function(*args, **kwargs)
+            status = 0
+        except Exception as error:
+            status = int(isinstance(error, MemoryError))
+    finally:
+        os._exit(status)

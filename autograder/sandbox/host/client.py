@@ -5,15 +5,17 @@ import signal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import MsgspecError, msgpack
 
 from autograder.course import Course
 from autograder.sandbox.host.launch import Launcher, NoSandbox, Process
+from autograder.sandbox.host.preload import wanted_libraries
 from autograder.sandbox.host.watchdog import Watchdog
 from autograder.sandbox.worker.channel import Garbled
-from autograder.sandbox.worker.server import BLOCK, QUESTION, REPLY, USED, Terms
+from autograder.sandbox.worker.refusals import Refusal
+from autograder.sandbox.worker.server import BLOCK, QUESTION, REFUSAL, REPLY, USED, Terms
 from autograder.sandbox.worker.wire import Codec, Unsendable
 from autograder.source.source import Source
 
@@ -23,6 +25,7 @@ _MAX_LOADS = 10
 _MAX_BLOCKS = 300_000
 _MAX_SLOW_BLOCKS = 5
 _ENVELOPE_BYTES = 100
+_REFUSALS: dict[bytes, Refusal] = {REFUSAL + kind.encode(): kind for kind in get_args(Refusal)}
 GARBLED = "wrote to the grader's own connection"
 
 
@@ -75,8 +78,7 @@ class Worker:
         self.sources = sources
         self.terms = terms_for(course, modules[0], sources)
         self.limits = course.limits(modules[0])
-        text = "\n".join(sources[name].text for name in modules).replace("pylab", "matplotlib")
-        self.libraries = {n for n in ("matplotlib", *course.settings.libraries) if n in text}
+        self.libraries = wanted_libraries(course, {name: sources[name].text for name in modules})
         # (module, line, why) for each top-level block that the first load skipped.
         self.skipped: list[tuple[str, int, str]] | None = None
         # The CPU time of one allowance, and the moment at which the whole run must end.
@@ -90,6 +92,13 @@ class Worker:
         self._fatal_blocks: list[tuple[str, int, str]] = []
         self._running: tuple[Process, Watchdog] | None = None
         self.messages = 0
+        self._refused: set[Refusal] = set()
+        self._refused_in_loading: set[Refusal] = set()
+
+    def take_refusals(self) -> list[Refusal]:
+        """What the sandbox has refused since this was last asked, or as the modules loaded."""
+        refused, self._refused = self._refused, set()
+        return sorted(refused | self._refused_in_loading)
 
     def needs(self, library: str) -> None:
         if library not in self.libraries:
@@ -139,6 +148,7 @@ class Worker:
         }
         block = self._modules[0], 0
         watchdog, seconds = self._running[1], self.limits.cpu_seconds
+        earlier, self._refused = self._refused, self._refused_in_loading
         try:
             self._send(Codec().encode(request), seconds)
             for _ in range(_MAX_BLOCKS):
@@ -158,6 +168,8 @@ class Worker:
         except Lost as lost:
             self.stop()
             self._fatal_blocks.append((*block, f"it {lost}"))
+        finally:
+            self._refused = earlier
 
     def _read_block(self, content: bytes) -> tuple[str, int]:
         with suppress(MsgspecError, ValueError):
@@ -195,7 +207,9 @@ class Worker:
         process, watchdog = self._running
         watchdog.awaited = self.messages = self.messages + 1
         try:
-            data = process.channel.receive(self.terms.message_limit + _ENVELOPE_BYTES)
+            limit = self.terms.message_limit + _ENVELOPE_BYTES
+            while (data := process.channel.receive(limit))[:1] == REFUSAL and data in _REFUSALS:
+                self._refused.add(_REFUSALS[data])
         except (EOFError, OSError):
             raise self._ended() from None
         except Garbled:

@@ -88,6 +88,8 @@ def _environment() -> dict[str, str]:
         # glibc then reuses freed memory, which is far quicker than asking for new pages.
         "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
         "MALLOC_TRIM_THRESHOLD_": str(16 * 2**20),
+        # Or each thread would reserve 64 MB, which counts against the limit on memory.
+        "MALLOC_ARENA_MAX": "1",
     }
 
 

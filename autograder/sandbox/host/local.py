@@ -8,6 +8,7 @@ from msgspec import msgpack
 
 from autograder.course import Course
 from autograder.sandbox.host.client import Lost, terms_for
+from autograder.sandbox.worker.refusals import Refusal
 from autograder.sandbox.worker.server import Server
 from autograder.source.source import Source
 
@@ -42,6 +43,9 @@ class LocalWorker:
 
     def needs(self, library: str) -> None:
         """Nothing is loaded ahead here."""
+
+    def take_refusals(self) -> list[Refusal]:
+        return []
 
     def renew_allowance(self) -> None:
         """Nothing is timed here."""

@@ -1,25 +1,32 @@
-"""The sandbox's refusals as a student meets them: named in errors, and imitated for `check`.
+"""The sandbox's refusals: reported to the judge, named in errors, and imitated for `check`.
 
-The imitation is no guard. It makes unconfined code fail as it will fail when it is graded.
+None of this is a guard. The imitation makes unconfined code fail as it will when it is graded.
 """
 
+import ctypes
 import errno
 import os
 import socket
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, Literal
 
 from autograder.sandbox.worker import readable
 
-_REFUSED_EVENTS = """
-    socket.getaddrinfo socket.gethostbyname socket.gethostbyaddr subprocess.Popen os.exec os.fork
-    os.forkpty os.posix_spawn os.spawn os.startfile _winapi.CreateProcess os.kill os.killpg
-    signal.pthread_kill os.chmod os.chown os.utime os.link os.symlink resource.setrlimit
-    fcntl.flock
-"""
+# "callback" is a call of a test's function that the judge could not afford.
+Refusal = Literal["files", "network", "processes", "memory", "callback"]
+_EVENTS: dict[Refusal, str] = {
+    "network": "socket.getaddrinfo socket.gethostbyname socket.gethostbyaddr socket.__new__",
+    "processes": "subprocess.Popen os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile "
+    "_winapi.CreateProcess os.kill os.killpg signal.pthread_kill resource.setrlimit",
+    "files": "os.chmod os.chown os.utime os.link os.symlink fcntl.flock",
+}
+_REFUSED = {event: kind for kind, events in _EVENTS.items() for event in events.split()}
 # How many of an event's first arguments are paths that it changes.
 _CHANGES = {"os.mkdir": 1, "os.remove": 1, "os.rmdir": 1, "os.truncate": 1, "os.rename": 2}
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
@@ -28,20 +35,23 @@ _OTHER_SYSTEMS = ("/System", "/Library", "/usr", "/private/var/db", "/private/et
 _MAX_CAUSES = 10
 # Empty, except in a worker that is confined or imitates one.
 _advice = ""
+listeners: list[Callable[[Refusal], None]] = []
+# Why the C library's last call failed. The zygote points this at errno.
+c_errno = ctypes.c_int()
 
 
-def name_the_sandbox(can_write: bool = True) -> None:
-    """Let `advice` blame the sandbox for this process's refusals."""
-    global _advice
-    writing = "keep files in its own folder" if can_write else "on this machine, write none"
-    _advice = (
-        f" (The grader's sandbox does not allow this. Your code may read the files in data/ and "
-        f"{writing}. It may not use other files, the network or other processes.)"
-    )
+def report(refusal: Refusal) -> None:
+    """Tell the listeners of a refusal as it happens, since the code may catch it, or never end."""
+    for listener in listeners:
+        listener(refusal)
 
 
 def advice(error: BaseException | None) -> str:
     """What to add to an error that comes from a refusal, however a library has wrapped it."""
+    if is_out_of_memory(error):
+        c_errno.value = 0
+        report("memory")
+        return " (Your code ran out of memory.)"
     for _ in range(_MAX_CAUSES):
         if error is None:
             break
@@ -53,23 +63,54 @@ def advice(error: BaseException | None) -> str:
     return ""
 
 
-def imitate(data: str | None) -> None:
-    """From now on, refuse in this process what the sandbox would. It is in its scratch folder."""
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Whether an error is for want of memory. Compiled libraries raise all kinds for that."""
+    is_vague = isinstance(error, RuntimeError | ImportError | OSError | SystemError)
+    return isinstance(error, MemoryError) or (is_vague and c_errno.value == errno.ENOMEM)
+
+
+@cache
+def prepare() -> tuple[str, ...]:
+    """Do what `watch` needs from outside the sandbox. Return the folders that may be read."""
+    # ThreadPool wants a lock between processes. There is only one, so a thread's lock serves.
+    import_module("multiprocessing.context").BaseContext.Lock = lambda self: threading.Lock()
+    # This raises no audit event. Libraries that cannot have a semaphore use one process.
+    with suppress(ImportError):
+        vars(import_module("_multiprocessing"))["SemLock"] = _Refused
     roots = readable.python_paths()
     if sys.platform == "linux":
         roots |= readable.shared_library_folders() | {Path("/dev/urandom")}
     else:
         roots |= {Path(sys.base_prefix), *map(Path, _OTHER_SYSTEMS)}
-    writable = (_real(os.curdir), _real(os.devnull))
-    may_read = (*writable, *map(_real, roots), *([_real(data)] if data else []))
-    refused = set(_REFUSED_EVENTS.split())
+    return tuple(map(_real, roots))
+
+
+def watch(data: str | None, imitating: bool, can_write: bool = True) -> None:
+    """From now on, report what the sandbox refuses this process, which is in its scratch folder."""
+    global _advice
+    writing = "keep files in its own folder" if can_write else "on this machine, write none"
+    _advice = (
+        f" (The grader's sandbox does not allow this. Your code may read the files in data/ and "
+        f"{writing}. It may not use other files, the network or other processes.)"
+    )
+    own = (_real(os.devnull), _real(os.curdir))
+    may_write = own if can_write else own[:1]
+    may_read = (*own, *prepare(), *([_real(data)] if data else []))
 
     def check(path: Any, changes: bool) -> None:
-        if isinstance(path, int) or _real(path).startswith(writable if changes else may_read):
+        try:
+            if isinstance(path, int) or _real(path).startswith(may_write if changes else may_read):
+                return
+        except OSError:  # the working folder is gone, or too deep to be named
             return
         # A path that leads nowhere fails in the ordinary way.
         if os.access(os.path.dirname(os.path.realpath(path)) if changes else path, os.F_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
+            refuse("files", errno.EACCES, os.fspath(path))
+
+    def refuse(refusal: Refusal, number: int, *path: str) -> None:
+        report(refusal)
+        if imitating:
+            raise PermissionError(number, os.strerror(number), *path)
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
@@ -79,16 +120,17 @@ def imitate(data: str | None) -> None:
         elif event in _CHANGES:
             for path in arguments[: _CHANGES[event]]:
                 check(path, changes=True)
-        elif event in refused or (event == "socket.__new__" and not _making_a_pair()):
-            _refuse()
+        elif event in _REFUSED and not _making_a_pair():
+            refuse(_REFUSED[event], errno.EPERM)
+        elif event == "os.system":
+            report("processes")
 
-    # In the sandbox, a command such as os.system("clear") fails without an exception.
-    vars(os)["system"] = lambda command: 127 << 8
-    # These raise no audit event. Libraries that cannot have a semaphore use one process.
-    for module, name in (("_multiprocessing", "SemLock"), ("_posixsubprocess", "fork_exec")):
+    if imitating:
+        # In the sandbox, a command such as os.system("clear") fails without an exception.
+        vars(os)["system"] = lambda command: 127 << 8
         with suppress(ImportError):
-            setattr(import_module(module), name, _Refused)
-    name_the_sandbox()
+            vars(import_module("_posixsubprocess"))["fork_exec"] = _Refused
+    sys.dont_write_bytecode = True
     sys.addaudithook(hook)
 
 
@@ -106,12 +148,9 @@ def _making_a_pair() -> bool:
     return False
 
 
-def _refuse() -> NoReturn:
-    raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
-
-
 class _Refused:
     SEM_VALUE_MAX = 1  # read when multiprocessing is imported
 
     def __init__(self, *args: object, **kwargs: object) -> None:
-        _refuse()
+        report("processes")
+        raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))

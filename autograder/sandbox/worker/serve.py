@@ -14,13 +14,14 @@ from typing import Any
 
 import msgpack
 
-from autograder.sandbox.worker import calls
+from autograder.sandbox.worker import calls, refusals
 from autograder.sandbox.worker.channel import Channel
 from autograder.sandbox.worker.loader import Loader
 from autograder.sandbox.worker.server import (
     BLOCK,
     NEW_EXERCISE,
     NEW_TEST,
+    REFUSAL,
     REPLY,
     USED,
     Server,
@@ -103,6 +104,7 @@ def _load(
     texts = "\n".join(text for _, text, *_ in sources.values()) if skip_trials else ""
     defined = set(re.findall(r"^(?:def|class) +(\w+)", texts, re.MULTILINE))
     made: list[object] = []
+    refusals.listeners.append(lambda refusal: channel.send(REFUSAL + refusal.encode()))
 
     def may_run(module: str, statement: ast.stmt) -> bool:
         if [module, statement.lineno] in skip or (skip_trials and _is_trial(statement, defined)):

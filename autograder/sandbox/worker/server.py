@@ -10,6 +10,7 @@ import io
 import os
 import re
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -21,12 +22,12 @@ from typing import Any
 import msgpack
 import numpy as np
 
-from autograder.sandbox.worker import calls
+from autograder.sandbox.worker import calls, refusals
 from autograder.sandbox.worker.loader import describe_error
 from autograder.sandbox.worker.traces import GIVEN_FOLDER
 from autograder.sandbox.worker.wire import Codec, Unsendable, generator_from, plain_result
 
-REPLY, QUESTION, BLOCK, USED = b"R", b"Q", b"B", b"U"
+REPLY, QUESTION, BLOCK, USED, REFUSAL = b"R", b"Q", b"B", b"U", b"N"
 # What begins with a message. Each level includes those before it.
 SAME, NEW_CASE, NEW_TEST, NEW_EXERCISE = range(4)
 _MAX_FRAMES = 6
@@ -94,6 +95,7 @@ class Server:
         self.output: Output | None = Output(terms.output_limit)
         self.survives: tuple[type[BaseException], ...] = (BaseException,)
         self._given = _Given()
+        self._asking = threading.RLock()  # the student's threads take turns
         # Which case of a batch is being answered, and the objects that each case has made.
         self._case: int | None = None
         self._objects: dict[int | None, list[object]] = {}
@@ -131,6 +133,7 @@ class Server:
             sys.stdout = sys.stderr = self.output
             self.output.text = ""
         try:
+            refusals.c_errno.value = 0
             if shared_random:
                 calls.import_global_random(shared_random)
             value, effects = self._call(target, args, kwargs, rules, given)
@@ -205,15 +208,17 @@ class Server:
 
     def _call_back(self, function: int | str, args: Any, kwargs: dict[str, Any]) -> object:
         """Call a function that a test passed, by its number, or an earlier exercise, by its id."""
-        outer, lent = self._given, _Given()
-        self._given = lent
-        try:
-            question = self._encode([function, list(args), kwargs])
-            answer = self.ask(QUESTION + msgpack.packb([self._case, question]))
-            error, value, *effects = self.codec.decode(answer)
-        finally:
-            self._given = outer
+        with self._asking:
+            outer, self._given = self._given, _Given()
+            try:
+                question = self._encode([function, list(args), kwargs])
+                answer = self.ask(QUESTION + msgpack.packb([self._case, question]))
+                error, value, *effects = self.codec.decode(answer)
+            finally:
+                self._given = outer
         if error is not None:
+            if effects == ["refused"]:
+                refusals.report("callback")
             raise getattr(builtins, error)(value)
         if effects:
             _take_effects([*args, *kwargs.values()], *effects)
@@ -233,14 +238,15 @@ class Server:
         return re.sub(r" at 0x[0-9a-fA-F]+", "", text.replace(self.scratch, "."))
 
     def _report(self, error: BaseException) -> list[Any]:
+        kind = MemoryError if refusals.is_out_of_memory(error) else type(error)
+        kinds, text = [base.__name__ for base in kind.__mro__], describe_error(error)
         frames: list[list[Any]] = []
         for frame, line in traceback.walk_tb(error.__traceback__):
             module = self.terms.files.get(frame.f_code.co_filename)
             if module and line and (entry := [module, line, frame.f_code.co_name]) not in frames:
                 frames.append(entry)
         traceback.clear_frames(error.__traceback__)
-        kinds = [kind.__name__ for kind in type(error).__mro__]
-        return [kinds, self.steady(describe_error(error)), frames[-_MAX_FRAMES:]]
+        return [kinds, self.steady(text), frames[-_MAX_FRAMES:]]
 
     def _export(self, value: object) -> list[Any]:
         """An object stays here. The judge learns its number and the names of its classes."""

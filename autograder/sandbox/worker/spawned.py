@@ -23,6 +23,6 @@ def main() -> None:
     harmless.make_way()
     libraries.load(wanted)
     if imitating:
-        refusals.imitate(data)
+        refusals.watch(data, imitating)
     channel.send(b"")
     serve(channel)

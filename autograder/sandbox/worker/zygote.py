@@ -47,9 +47,14 @@ class _Zygote:
         self.calls = (
             confine.system_call_filter(self.can_write) if "system calls" in guards else None
         )
+        self.refusing = bool(self.files or self.calls or self.imitating)
+        if self.refusing:
+            refusals.prepare()
         self.scratch_parent = self.files.scratch_parent if self.files else None
         self.data = scratch.copy_data(data, self.scratch_parent)
         self.prctl = ctypes.CDLL(None).prctl
+        find_errno = ctypes.CFUNCTYPE(ctypes.c_void_p)(("__errno_location", ctypes.CDLL(None)))
+        refusals.c_errno = ctypes.c_int.from_address(find_errno())
         self.worker: tuple[int, str] | None = None
 
     def fork(self, incoming: int, outgoing: int, limits: dict[str, float]) -> tuple[int, str, bool]:
@@ -97,10 +102,8 @@ class _Zygote:
         os.closerange(_OUTGOING + 1, 1024)
         if self.calls:
             self.calls.load()
-        if self.files or self.calls:
-            refusals.name_the_sandbox(self.can_write)
-        if self.imitating:
-            refusals.imitate(self.data)
+        if self.refusing:
+            refusals.watch(self.data, self.imitating, self.can_write)
         return proof.exposed(self.private, by_modes_alone=not self.can_write) if self.files else ""
 
     def reap(self) -> int | None:

@@ -54,6 +54,7 @@ HARMLESS = [
     "os.system('clear'); print('quiet', file=open(os.devnull, 'w'))",
     "import getpass, pathlib; getpass.getuser(); pathlib.Path.home(); os.umask(0o77)",
     "import sqlite3; sqlite3.connect('notes.db').execute('create table notes (text)')",
+    "from multiprocessing.pool import ThreadPool; assert ThreadPool(8).map(abs, [-1]) == [1]",
     "import threadpoolctl; assert threadpoolctl.threadpool_info()",
     "import mimetypes, zoneinfo; mimetypes.init(); zoneinfo.ZoneInfo('Asia/Tokyo')",
 ]

@@ -1,0 +1,112 @@
+"""What a test's function is given, and how the judge learns that a worker was refused something."""
+
+import math
+from contextlib import closing
+
+import pytest
+
+from autograder.sandbox.host.callbacks import call_back
+from autograder.sandbox.host.client import Lost, Worker
+from autograder.sandbox.host.launch import IMITATION, SANDBOX, open_launcher
+from autograder.sandbox.host.preload import wanted_libraries
+from autograder.sandbox.host.remote import Remote
+from autograder.source.source import Source
+from autograder.testing import formula
+from tests.engine.grading.courses import solved, write
+
+
+@pytest.mark.parametrize("value", [10**9, -(10**30), [1, 2], (1, 2), {"a": [10**7]}, ["x"] * 2000])
+def test_a_function_gets_what_was_passed_and_is_called_once(value):
+    seen = []
+    assert call_back([lambda x: seen.append(x)], 0, [value], {}) == [None, None]
+    assert repr(seen) == repr([value])
+
+
+def test_a_formula_takes_a_list_as_an_array():
+    assert call_back([formula("2 * x")], 0, [[1, 2]], {})[1].tolist() == [2, 4]
+
+
+# Each would take the judge a few seconds or 400 MB, and no more, if it were let through.
+@pytest.mark.parametrize(
+    ("function", "arguments"),
+    [
+        (lambda n: sum(range(n)), [4 * 10**8]),
+        (lambda n: len([0] * n), [5 * 10**7]),
+        (lambda text, n: len(text * n), ["x" * 500, 800_000]),
+    ],
+)
+def test_a_call_that_the_judge_cannot_afford_is_refused(function, arguments):
+    assert call_back([function], 0, arguments, {})[::2] == ["ValueError", "refused"]
+
+
+@pytest.fixture(scope="module", params=[SANDBOX, IMITATION], ids=["grade", "check"])
+def load(request, shared_course):
+    with closing(open_launcher(shared_course, request.param)) as launcher:
+        workers = []
+
+        def load(body, top=""):
+            while workers:
+                workers.pop().stop()
+            text = f"import os, socket, subprocess\n{top}\ndef mean(x):\n {body}\n"
+            sources = {"stats": Source("stats.py", text)}
+            workers.append(Worker(launcher, shared_course, sources, ["stats"]))
+            remote = Remote(workers[0], shared_course.contracts["stats"])
+            return workers[0], lambda x=0: remote.call("mean", (x,), {})
+
+        yield load
+        workers.pop().stop()
+
+
+@pytest.mark.parametrize(
+    ("line", "refusals"),
+    [
+        ("open(x, 'w')", ["files"]),
+        ("socket.socket()", ["network"]),
+        ("subprocess.run(['true'])", ["processes"]),
+        ("__import__('multiprocessing').Semaphore()", ["processes"]),
+        ("open('mine', 'w'); import colorsys, asyncio; asyncio.run(asyncio.sleep(0)); 1 / 0", []),
+    ],
+)
+def test_a_refusal_is_seen_though_the_code_catches_it(load, tmp_path, line, refusals):
+    worker, call = load(f"x = {str(tmp_path / 'log')!r}\n try: {line}\n except Exception: return 5")
+    assert call() == 5
+    assert (worker.take_refusals(), worker.take_refusals()) == (refusals, [])
+
+
+def test_a_refusal_in_loading_stays_and_one_before_a_crash_is_seen(load):
+    top = "try: socket.socket()\nexcept OSError: pass"
+    worker, call = load("try: subprocess.run(['true'])\n finally: os._exit(1)", top)
+    with pytest.raises(Lost):
+        call()
+    assert worker.take_refusals() == ["network", "processes"]
+    assert worker.take_refusals() == ["network"]
+
+
+def test_threads_can_call_a_test_s_function_with_large_numbers(load):
+    top = "from multiprocessing.pool import ThreadPool"
+    worker, call = load("return ThreadPool(4).map(x, [n * 10**18 for n in range(1, 50)])", top)
+    assert call(lambda n: math.isqrt(n)) == [math.isqrt(n * 10**18) for n in range(1, 50)]
+    assert worker.take_refusals() == []
+
+
+def test_a_refused_call_of_a_test_s_function_is_seen(load):
+    worker, call = load("try: return x(5 * 10**7)\n except ValueError: return 0")
+    assert call(lambda n: len([0] * n)) == 0
+    assert worker.take_refusals() == ["callback"]
+
+
+def test_running_out_of_memory_is_called_that_whatever_a_library_raises(load):
+    worker, call = load("import mmap; return mmap.mmap(-1, 2**34) if x else open('absent')")
+    with pytest.raises(Lost, match="memory"):
+        call(1)
+    assert worker.take_refusals() == ["memory"]
+    with pytest.raises(FileNotFoundError):
+        load("open('absent')")[1]()
+
+
+def test_what_the_solution_imports_is_loaded_ahead(tmp_path):
+    text = solved("f(x)", "import scipy.special, json\nreturn x", above="import pandas as pd")
+    course = write(tmp_path, {"solutions/a.py": text, "solutions/b.py": solved("g(x)", "return x")})
+    assert wanted_libraries(course, {"a": "import pytz"}) == {"pandas", "scipy"}
+    assert wanted_libraries(course, {"b": "torchlight = 1"}) == set()
+    assert wanted_libraries(course, {"b": "from jax import numpy"}) == {"jax"}
