@@ -117,6 +117,16 @@ def instructor_project(stock: Path) -> bytes:
     return tomlkit.dumps(document).encode()
 
 
+def empty_project(project: bytes) -> bytes:
+    """Take out of a new course's pyproject.toml all that is about the stock modules."""
+    document: Any = tomlkit.parse(decode(project))
+    ours = document["tool"]["autograder"]
+    kept = tomlkit.table()
+    kept.update({key: ours.item(key) for key in ("format", "seed", "twins")})
+    document["tool"]["autograder"] = kept
+    return tomlkit.dumps(document).encode()
+
+
 def record_release(course: Course, modules: Sequence[str]) -> bool:
     """Note what students have, and give the course a seed. Returns whether anything changed.
 

@@ -12,13 +12,14 @@ folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_t
 
 @click.command()
 @folder_argument
-def init(folder: Path) -> None:
+@click.option("--empty", is_flag=True, help="Leave out the stock modules and the sample class.")
+def init(folder: Path, empty: bool) -> None:
     """Make an instructor's repository, with the stock course and a private seed."""
     from autograder.authoring.init import init
 
-    init(folder)
+    init(folder, empty)
     click.echo(f"Made {folder}. Keep it private: it holds the solutions and the hidden tests.")
-    click.echo("Its README.md shows how to grade a class, and docs/github.md how to use GitHub.")
+    click.echo("Its README.md shows how to begin, and docs/github.md how to use GitHub.")
 
 
 @click.command()

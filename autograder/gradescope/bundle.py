@@ -29,6 +29,8 @@ from autograder.text import decode
 _HERE = Path(__file__).parent
 _PINS = "constraints.txt"
 _SCRIPTS = ("setup.sh", "run_autograder")
+# Their usual build for Linux brings gigabytes of libraries for a GPU, which no worker can use.
+_BUILT_FOR_CPU = ("torch", "torchaudio", "torchvision")
 _RUN_THERE = ("__init__.py", "__main__.py", "plan.py", "results.py")
 
 
@@ -96,11 +98,12 @@ def _contents(course: Course, chosen: plan.Plan) -> Files:
 def _requirements(course: Course, graded: Files, pins: str) -> list[str]:
     """List what the course declares or imports. Where it pins no version, ours is taken."""
     pinned = set(map(plain_name, re.findall(r"^([\w.-]+)==", pins, re.MULTILINE)))
-    needed = [
-        name
-        if plain_name(name) in pinned
-        else f"{name}=={metadata.version(name).partition('+')[0]}"
-        for name in used_libraries(course, graded)
-    ]
+    used = used_libraries(course, graded)
+    needed = [name if plain_name(name) in pinned else _pin(name) for name in used]
     # Gradescope's image may have no time zones.
     return sorted({"tzdata", *declared_libraries(course), *needed})
+
+
+def _pin(name: str) -> str:
+    build = "+cpu" if name in _BUILT_FOR_CPU else ""
+    return f"{name}=={metadata.version(name).partition('+')[0]}{build}"

@@ -19,7 +19,7 @@ export UV_NO_CACHE=1 UV_PYTHON_INSTALL_DIR=$runtime/python
 # Ubuntu 22.04's own Python is too old, so there uv downloads one.
 python=$(PATH=/usr/bin:/usr/local/bin "$uv" python find --system '>=3.11,<3.16' 2>/dev/null) || python=3.13
 "$uv" venv --quiet --clear --python "$python" venv
-"$uv" pip install --quiet --python venv --compile-bytecode \
+"$uv" pip install --quiet --python venv --compile-bytecode --torch-backend cpu \
     -c "$source/constraints.txt" -r "$source/requirements.txt" "$source/engine"
 
 XDG_CACHE_HOME=$runtime/cache venv/bin/python -I -m autograder.gradescope prepare "$root"

@@ -13,8 +13,10 @@ import pytest
 
 from autograder.authoring.init import init
 from autograder.authoring.release import release
+from autograder.authoring.upgrade import upgrade
 from autograder.course import Course
 from autograder.errors import InputError
+from tests.engine import commands
 from tests.engine.github.hub import git
 
 ROOT = Path(__file__).parents[3]
@@ -67,6 +69,19 @@ def test_init_makes_a_private_course_with_blank_stubs(stock):
     assert git(stock.root, "status", "--porcelain") == b""
     with pytest.raises(InputError, match="not empty"):
         init(stock.root)
+
+
+def test_an_empty_course_has_no_module_ban_or_sample_and_takes_a_first_module(tmp_path):
+    assert commands.run("init", root := tmp_path / "new", "--empty", cwd=tmp_path).returncode == 0
+    course = Course.find(root)
+    assert not (course.modules or course.settings.without or course.settings.assignments)
+    assert len(course.settings.seed) == 32
+    assert not [name for name in listing(root) if re.match("examples|data|tests|course", name)]
+    assert upgrade(course).changed == []
+    for command in (["new", "first"], ["verify", "--fix"], ["release", tmp_path / "students"]):
+        done = commands.run(*command, cwd=root)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert list(Course.find(tmp_path / "students").modules) == ["first"]
 
 
 def test_the_whole_stock_course_can_be_released(stock, tmp_path):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.gradescope import bundle
 from tests.engine.github.answers import FAILS_ONLY_HIDDEN, MID_RANGE
 from tests.engine.grading.answers import RIGHT, mean_after
 from tests.engine.grading.kernels import NO_LANDLOCK, NO_LANDLOCK_OR_CHROOT, lacking, needs_root
@@ -110,6 +111,21 @@ def test_the_libraries_that_the_course_imports_are_installed(root, cli, course):
     Container(root, cli)
     wanted = (root / "source/requirements.txt").read_text().split()
     assert "scikit-learn" in wanted and not [name for name in wanted if "groundwork" in name]
+
+
+@pytest.mark.parametrize("version", ["2.1.0+cpu", "2.1.0", "2.1.0+cu128"])
+def test_pytorch_is_installed_in_its_build_for_the_cpu(course, monkeypatch, tmp_path, version):
+    (record := tmp_path / "libraries" / f"torch-{version}.dist-info").mkdir(parents=True)
+    (record / "METADATA").write_text(f"Name: torch\nVersion: {version}\n")
+    (record / "top_level.txt").write_text("torch\n")
+    monkeypatch.syspath_prepend(record.parent)
+    (course.root / "tests/conftest.py").write_text("def unused():\n    import torch\n")
+    bundle.make(
+        course, tmp_path / "a.zip", [], None, visibility="visible", minutes=9, memory_mb=768
+    )
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        assert "torch==2.1.0+cpu" in archive.read("requirements.txt").decode().split()
+        assert b"--torch-backend cpu" in archive.read("setup.sh")
 
 
 def test_an_answer_cannot_fill_the_container(container):
