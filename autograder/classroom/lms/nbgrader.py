@@ -85,7 +85,7 @@ def _write_module(
     scores = dict(zip(sheet.points, mark.scores)) | mark.by_hand.scores
     kept = 1 - mark.late.share_lost
     # A whole mark has no cell of its own, so they all share it.
-    if "" in mark.overrides or mark.adjustment:
+    if "" in mark.overrides or mark.adjustment or not mark.scores:
         share, kept = (mark.score or 0) / (sheet.max_score or 1), 1
         scores = {id: points * share for id, points in sheet.all_points.items()}
     book.update_or_create_student(mark.entry.id)

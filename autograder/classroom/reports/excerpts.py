@@ -4,16 +4,17 @@ This goes by indentation and not by parsing, since the code may have a syntax er
 """
 
 import re
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from autograder.course import Course
 from autograder.result import ExerciseResult
 
-_MOST_LINES = 40
+_MOST_LINES, _MOST_BLOCKS = 40, 8
 _LONGEST_LINE = 300
 _HEADER = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
+_ASSIGNED = re.compile(r"(\w+) *(?::[^=]*)?=(?!=)")
 _CONTINUES = re.compile(r"\s*(?:$|[#)\]}])")
 _QUOTED_LINE = re.compile(r" See [^`]*, line \d+: `(.*?)(?:\.\.\.)?`$")
 _QUOTES = re.compile(r"""\s*[rR]?("{3}|'{3})""")
@@ -31,8 +32,13 @@ class Excerpt(NamedTuple):
     lines: list[Line]
 
 
-def excerpts(result: ExerciseResult, files: dict[str, str]) -> list[Excerpt]:
-    """Return the exercise's function, after the one that it failed in if that is another."""
+def excerpts(
+    result: ExerciseResult, files: dict[str, str], passed: Collection[str] = ()
+) -> list[Excerpt]:
+    """Return the code that the failure points to, the exercise's own, and the code that those use.
+
+    `passed` has the ids of the exercises that are right, and so need not be shown.
+    """
     if result.status in ("passed", "not_started") or result.file not in files:
         return []
     lines = files[result.file].split("\n")
@@ -47,7 +53,40 @@ def excerpts(result: ExerciseResult, files: dict[str, str]) -> list[Excerpt]:
     if at is None:
         return []
     blocks = [own] if own and at in own else [_around(lines, at), *filter(None, [own])]
-    return [Excerpt(result.file, _numbered(lines, block, at)) for block in blocks]
+    texts = {result.file: lines} | {name: text.split("\n") for name, text in files.items()}
+    shown = [(result.file, block) for block in blocks]
+    right = {id.rpartition(".")[2] for id in passed if id.count(".") == 1}
+    if result.id.count(".") > 1 and own:  # a method works on what its class's others have stored
+        whole = _definition(lines, result.id.split(".")[1:2]) or own
+        methods = [
+            _block(lines, n)
+            for n in whole
+            if _defines(lines[n]) and _indent(lines[n]) == _indent(lines[own.start])
+        ]
+        shown += [(result.file, block) for block in methods if block not in blocks]
+        right.add(result.id.split(".")[1])
+    defined = {
+        name: (file, block) for file in reversed(texts) for name, block in _top_level(texts[file])
+    }
+    for file, block in islice(shown, _MOST_BLOCKS):  # it grows as helpers are found
+        docstring = _docstring(texts[file], block)
+        code = " ".join(texts[file][n] for n in block if n not in docstring)
+        for name in dict.fromkeys(re.findall(r"\w+", code)):
+            if name in defined and name not in right and defined[name] not in shown:
+                shown.append(defined[name])
+    # A line of a heading says only where to begin, so it is not marked if there is more to read.
+    marked = -1 if len(shown) > 1 and _defines(lines[at]) else at
+    return [
+        Excerpt(file, _numbered(texts[file], block, marked if file == result.file else -1))
+        for file, block in shown[:_MOST_BLOCKS]
+    ]
+
+
+def _top_level(lines: list[str]) -> Iterator[tuple[str, range]]:
+    """Yield the functions, classes and constants of a file."""
+    for n, line in enumerate(lines):
+        if not _indent(line) and (found := _HEADER.match(line) or _ASSIGNED.match(line)):
+            yield found[1], _block(lines, n)
 
 
 def split_advice(advice: str) -> tuple[str, str]:
@@ -113,9 +152,10 @@ def _numbered(lines: list[str], block: range, at: int) -> list[Line]:
     """Leave out the docstring's body, and whatever is far from the marked line."""
     docstring = _docstring(lines, block)
     shown = [n for n in block if n == at or n not in docstring]
-    if len(shown) > _MOST_LINES:
-        first = max(1, (shown.index(at) if at in shown else 0) - _MOST_LINES // 2)
+    if at in shown[1:]:
+        first = max(1, shown.index(at) - _MOST_LINES // 2) if len(shown) > _MOST_LINES else 1
         shown = shown[:1] + shown[first : first + _MOST_LINES]
+    shown = shown[: 4 * _MOST_LINES]  # with no line to go by, the fault could be on any
     indent = min((_indent(lines[n]) for n in shown if lines[n].strip()), default=0)
     numbered = []
     for n, following in zip(shown, [*shown[1:], block.stop]):

@@ -1,24 +1,22 @@
 """The class report, a full page for each student, and feedback that is safe to hand out."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any
-
-import msgspec
 
 from autograder.classroom.gradebook import folder
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.hand_ins.times import show_time
 from autograder.classroom.marks.sheet import Comment, Mark, Sheet, count, number
 from autograder.classroom.reports.excerpts import excerpt_at, excerpts
+from autograder.course.key import digest, tools
 from autograder.course.modules import BY_HAND
-from autograder.result import Result
+from autograder.result import ExerciseResult, Result
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -55,22 +53,14 @@ def page_name(id: str) -> str:
 def stamp_of(sheet: Sheet, shown: object) -> str:
     """Return a digest of something shown, with the heading and design that it is shown under."""
     heading = sheet.course, sheet.title, sheet.points, sheet.questions, sheet.arguments
-    return _digest([_design(), heading, shown])
-
-
-@cache
-def _design() -> str:
-    paths = [*Path(__file__).parents[1].rglob("*.py"), *_TEMPLATES.iterdir()]
-    return _digest([path.read_bytes() for path in sorted(paths)])
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
+    return digest(
+        [tools(), [path.read_bytes() for path in sorted(_TEMPLATES.iterdir())], heading, shown]
+    )
 
 
 def _write(path: Path, contents: object, page: Callable[[], str]) -> None:
     """A page starts with a digest of all that it shows, so an unchanged one is not made again."""
-    stamp = f"{folder.STAMP}{_digest(contents)} -->\n"
+    stamp = f"{folder.STAMP}{digest([contents])} -->\n"
     if folder.first_line(path) != stamp:
         folder.write_file(path, stamp + page())
 
@@ -93,8 +83,23 @@ def _environment() -> "Environment":
     )
     environment.filters |= {"number": number, "page": page_name, "time": show_time}
     environment.filters |= {"counted": count, "code_spans": _code_spans}
-    environment.filters["line_numbers"] = _line_numbers
+    environment.filters |= {"line_numbers": _line_numbers, "markdown": _markdown}
+    environment.globals["markdown_style"] = _markdown_style
     return environment
+
+
+@lru_cache(1000)
+def _markdown(text: str) -> str:
+    from autograder import markup
+
+    return markup.markdown(text)
+
+
+@cache
+def _markdown_style() -> str:
+    from autograder import markup
+
+    return markup.style()
 
 
 def _line_numbers(text: str) -> str:
@@ -129,11 +134,12 @@ def render_student(
         )
     results = result.exercises if result else ()
     scores = mark.scores or [max(e.score, mark.by_hand.raised.get(e.id, 0)) for e in results]
+    passed = [e.id for e in results if e.status == "passed"]
     exercises = [
         {
             "result": e,
             "score": score,
-            "excerpts": excerpts(e, files),
+            "excerpts": excerpts(e, files, passed),
         }
         for e, score in zip(results, scores)
     ]
@@ -145,9 +151,19 @@ def render_student(
         full=full,
         notes=list(dict.fromkeys(notes)),
         modules=[(module, [exercise for _, exercise in pairs]) for module, pairs in modules],
+        to_fix=_to_fix(results, scores),
         comments=comments,
         files={name: text.rstrip("\n") for name, text in files.items() if full and text.strip()},
     )
+
+
+def _to_fix(
+    results: Sequence[ExerciseResult], scores: Sequence[float]
+) -> list[tuple[ExerciseResult, float]]:
+    """Return the exercises that lost points: first those that others rest on, then the dearest."""
+    needed = {id for e in results for id in e.put_right}
+    lost = [(e, e.max_score - score) for e, score in zip(results, scores) if score < e.max_score]
+    return sorted(lost, key=lambda x: (x[0].status == "not_started", x[0].id not in needed, -x[1]))
 
 
 def _index(sheet: Sheet, checks: list[str], has_totals: bool) -> str:

@@ -25,7 +25,9 @@ def summarise(sheet: Sheet, moved: list[str] | None, written: list[Path], checks
     if sheet.final:
         lines.append(f"These marks were made final on {sheet.final}.")
     sections = {
-        "The solution may be wrong": [f"{id}: {warning}" for id, warning, _ in sheet.agreements()],
+        "Most of the class agrees against the solution": [
+            f"{id}: {warning}" for id, warning, _ in sheet.agreements()
+        ],
         "Commonest mistakes": [
             f"{len(m.marks)} x {m.exercise}: {m.advice}" for m in sheet.mistakes()[:3]
         ],

@@ -339,3 +339,59 @@ def test_canvas_s_ex_is_kept_until_a_later_entry_ends_it(grade_class, do, out):
 def test_an_extension_from_moodle_is_changed_in_moodle(grade_class, do):
     grade_class(folders(RIGHT), worksheet({"Due date": LATE}))
     assert "deadline in Moodle counts" in do("extend", "a", "none", "--reason=x")
+
+
+def test_missing_work_in_a_final_assignment_is_0_everywhere(grade_class, do, out):
+    grade_class({"onestudent_101_1_stats.py": RIGHT}, CANVAS)
+    do("excuse", "103", "--reason=x")
+    assert "mean 3," in do("finalise")
+    do("totals")
+    assert [row["Week 1 (77)"] for row in table(out / "canvas.csv")[1:]] == ["30", "0", "EX"]
+    assert marks(out)["102"] == ("missing", "0")
+    assert [(row["week"], row["missing"]) for row in table(out / "totals.csv")][1] == ("0", "week")
+    page = (out / "feedback/102.html").read_text()
+    assert "0 / 3" in page and "Nothing was handed in" in page and "No mark yet" not in page
+
+
+def test_canvas_never_gets_unequal_marks_for_a_group_that_it_grades_as_one(
+    grade_class, do, out, settings
+):
+    def upload():
+        return {row["ID"]: row["Week 1 (77)"] for row in table(out / "canvas.csv")[1:]}
+
+    write(settings.parent, {"teams.csv": "canvas_user_id,group_name\n101,Red\n102,Red\n103,Red\n"})
+    settings.write_text(settings.read_text() + 'groups = "teams.csv"\n')
+    grade_class({"red_101_5_stats.py": RIGHT}, CANVAS)
+    do("excuse", "103", "--reason=x")  # which Canvas never spreads
+    assert upload() == {"101": "30", "102": "30", "103": "EX"}
+    assert "Assign grades to each student individually" in do("adjust", "102", "-1", "--reason=x")
+    assert upload() == {"103": "EX"}
+    do("finalise")
+    settings.write_text(settings.read_text() + "canvas_individual_grades = true\n")
+    assert "individually" not in do("report")
+    assert upload() == {"101": "30", "102": "20", "103": "EX"}
+
+
+def test_feedback_on_a_file_that_canvas_shares_shows_no_member_s_mark(grade_class, do, out):
+    files = {f"{name}student_{n}_55_stats.py": NOTHING for name, n in (("one", 101), ("two", 102))}
+    grade_class(files | {"threestudent_103_56_stats.py": NOTHING}, CANVAS)
+    do("adjust", "101", "0.71", "--reason=x")
+    *shared, own = unzipped(out / "canvas-feedback.zip").values()
+    assert b"Mark: 1 / 3" in own and len(shared) == 2
+    assert not any(re.search(rb"Mark:|\.71|Student", text) for text in shared)
+
+
+def test_feedback_is_not_named_as_a_link_would_be(grade_class, out):
+    grade_class({"onestudent_101_5_linkage.py": NOTHING}, CANVAS)
+    assert list(unzipped(out / "canvas-feedback.zip")) == ["onestudent_101_5_feedback-linkage.py"]
+
+
+def test_an_upload_comes_with_what_to_check(grade_class, do, out):
+    assert "Before you upload" not in grade_class(folders(RIGHT), worksheet({}))
+    said = grade_class(folders(RIGHT, RIGHT), worksheet({"Last modified (submission)": LATE}, {}))
+    assert "Turn off Grade penalties" in said and "grade of 0" not in said
+    assert "type in any that is blank: b." in do("override", "b", "0", "--reason=x")
+    assert "Turn off Canvas's late policy" in grade_class(
+        {"one_LATE_101_1_stats.py": RIGHT}, CANVAS
+    )
+    assert "Before you upload" in (out / "index.html").read_text()

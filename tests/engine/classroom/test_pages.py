@@ -8,7 +8,18 @@ from msgspec.structs import replace
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.reports.excerpts import excerpts
 from autograder.result import ExerciseResult, Result, Verdict
-from tests.engine.classroom.classes import LEAKY, NOTHING, RIGHT, WRONG, rows, stats, write
+from tests.engine.classroom.classes import (
+    LEAKY,
+    NOTHING,
+    RIGHT,
+    WEEK,
+    WRONG,
+    edit,
+    rows,
+    stats,
+    table,
+    write,
+)
 
 ATTACK = "</pre></script><img src=x onerror=document.title=1>{{7*7}}"
 
@@ -92,7 +103,7 @@ def test_feedback_holds_nothing_hidden_and_nobody_else(run, out, tmp_path):
     assert "Failed a hidden test: Large values" in feedback["first"]
     for id, text in feedback.items():
         assert "7654321" not in text
-        assert "href" not in text
+        assert not re.search('href="[^#]', text)
         assert not any(other in text.partition("<body>")[2] for other in feedback.keys() - {id})
 
 
@@ -128,14 +139,14 @@ def test_the_working_is_shown_and_the_figures_add_up(results, grade_class, do, o
         page.goto((out / f"feedback/{id}.html").as_uri())
         *steps, mark = figures(page, "#working td")
         assert sum(steps) == mark == figures(page, ".figures b")[0]
-        assert sum(figures(page, ".row > :last-child")) == steps[0] == Decimal("1.3293")
+        assert sum(figures(page, "article[id] .row > :last-child")) == steps[0] == Decimal("1.3293")
         assert figures(page, "h2 > span:last-child") == steps[:1]
         page.locator("summary").press("Enter")
         text = page.inner_text("body")
         shown = ["right on 37% of ordinary", "Varied (hidden): 37%", "stats.mean put right"]
         assert all(words in text for words in [working, "For the student.", *shown])
         assert "For the instructor." not in text
-    assert page.locator(".advice code").all_text_contents() == ["x", "len"]
+    assert page.locator("article[id] .advice code").all_text_contents() == ["x", "len"]
 
 
 def test_a_failure_has_its_function_beside_it(grade_class, out, page):
@@ -158,7 +169,8 @@ def test_a_function_is_cut_out_of_any_code():
     method = '    def add(\n        self,\n    ):\n        """One.\n\n        Two.\n        """\n'
     text = f"class Tally:\n    def other(self): pass\n\n{method}        return 1 / / 0\n\nx = 1\n"
     result = ExerciseResult("t.Tally.add", "error", 0, 1, "  return 1 / / 0", file="t.ipynb")
-    ((_, lines),) = excerpts(result, {"t.ipynb": text})
+    (_, lines), (_, sibling) = excerpts(result, {"t.ipynb": text})
+    assert [line.number for line in sibling] == [2]
     assert [line.number for line in lines] == [4, 5, 6, 7, None, 10, 11]
     assert [line.text for line in lines if line.marked] == ["    return 1 / / 0"]
     long = "def add():\n" + "    x = 1\n" * 500
@@ -243,3 +255,114 @@ def test_pages_fit_a_phone_in_both_themes(results, grade_class, do, out, page):
         " return [...r.getClientRects()].map(box => box.left) }"
     )
     assert min(starts[1:]) > starts[0]
+
+
+def test_the_report_opens_with_a_class_that_agrees_against_the_solution(grade_class, out):
+    half, third = stats("return sum(x) / len(x) + 0.5"), stats("return sum(x) / 3")
+    agreeing = [half, stats("return 0.5 + np.sum(x) / np.size(x)"), half + "# mine\n"]
+    heading = "Most of the class agrees against the solution"
+    for others, is_raised in (([third, RIGHT], True), ([third, RIGHT, RIGHT], False)):
+        said = grade_class({f"s{n}/stats.py": text for n, text in enumerate(agreeing + others)})
+        first = re.search("<h2>(.*?)</h2>", (out / "index.html").read_text())[1]
+        assert (first == heading, f"\n\n{heading}:\n  stats.mean: 3 of the 5" in said) == (
+            is_raised,
+        ) * 2
+        assert rows(out)["s0"]["stats.mean"] == "0"
+
+
+def test_every_warning_needs_a_look(results, grade_class, do, out):
+    grade_class({"a/stats.py": RIGHT})
+    for said in (do("override", "a", "1", "--reason=x"), do("excuse", "a", "--reason=x")):
+        assert "For the instructor." in said.partition("Needs a look")[2]
+        assert (
+            "For the instructor." in (out / "index.html").read_text().partition("Needs a look")[2]
+        )
+
+
+FAULTY = {
+    "m.top": "def inner(x):\n    return x  # fault\ndef outer(x):\n    return inner(x)\n"
+    "def top(x):\n    return outer(x)\n",
+    "m.scaled": "SCALE = 3  # fault\ndef scaled(x):\n    return SCALE * x\n",
+    "m.far": "from help import near\ndef far(x):\n    return near(x)\n",
+    "m.Model.predict": "class Model:\n    def fit(self, x):\n        self.w = x  # fault\n"
+    "    def predict(self):\n        return self.w\n",
+    "m.Long": "class Long:\n" + "    def a(self):\n        pass\n" * 30 + "    b = 1  # fault\n",
+}
+
+
+@pytest.mark.parametrize("id", FAULTY)
+def test_an_excerpt_has_the_code_that_the_answer_rests_on(id):
+    files = {"m.py": FAULTY[id] + "def unused():\n    pass\n"}
+    files["help.py"] = "def near(x):\n    return x  # fault\n"
+    found = excerpts(ExerciseResult(id, "failed", 0, 1, file="m.py"), files)
+    text = "\n".join(line.text for excerpt in found for line in excerpt.lines)
+    assert text.count("# fault") == 1 and "unused" not in text
+
+
+def test_feedback_opens_with_what_to_fix_first(grade_class, do, out, page, course, tmp_path):
+    with (course.root / "course/stats.toml").open("a") as module:
+        module.write('\n[questions.why]\npoints = 2\nprompt = "Why $n - 1$?"\n')
+    worst_last = stats("return sum(x) / len(x) if len(x) != 2 else 0").replace(
+        "(x) - np", "(x) + np"
+    )
+    grade_class({"a/stats.py": worst_last, "a/why.md": "Because."})
+    write(tmp_path, {"m.csv": f"id,question,score,comment\na,why,1,Use $x^2$. {ATTACK}\n"})
+    do("review", "--import", tmp_path / "m.csv")
+    do("override", "a", "1.5", "--exercise=why", "--reason=x")
+    do("override", "a", "1.5", "--exercise=mean", "--reason=x")
+    page.set_viewport_size({"width": 340, "height": 640})
+    page.goto((out / "feedback/a.html").as_uri())
+    assert page.locator("h2").first.inner_text() == "What to fix first"
+    assert page.locator("#first .row a").all_inner_texts() == ["stats.deviations", "stats.mean"]
+    assert page.locator("#first .row a").first.bounding_box()["y"] < 320
+    page.click("#first >> text=why")
+    question = page.locator("article:target")
+    assert question.locator("math").count() == 2 and "$" not in question.inner_text()
+    assert "The instructor set this score" in question.inner_text()
+    assert page.locator("[onerror], script").count() == 0
+
+
+def test_each_figure_in_the_report_has_its_reason(grade_class, do, out, page, settings):
+    edit(settings, "percent_per_day = 10", "percent_per_day = 10, grace_minutes = 5")
+    settings.write_text(settings.read_text() + "[tool.autograder.term]\nlate_days = 1\n")
+    times = {"a": "26 10:00", "b": "24 10:00", "c": "26 10:00", "d": "26 10:00"}
+    times |= {"e": "23 17:03", "f": "22 10:00"}
+    files = {f"{id}/timestamp.txt": f"2026-10-{time}" for id, time in times.items()}
+    grade_class(files | {f"{id}/stats.py": RIGHT for id in times})
+    do("excuse", "c", "--reason=x")
+    do("override", "d", "1", "--reason=x")
+    do("adjust", "f", "2", "--reason=x")
+    page.goto((out / "index.html").as_uri())
+    reasons = ["3 days late: 1 free, 20% off", "1 day late: 1 free", "3 days late: excused"]
+    reasons += ["mark set by hand", "minutes of grace", "+0 of +2: capped at full marks"]
+    cells = page.locator("tbody td:nth-child(4)").all_inner_texts()
+    assert all(reason in cell for reason, cell in zip(reasons, cells, strict=True))
+    page.select_option("select", label="Late work")
+    assert ids(page) == list("abcd")
+    assert "5 minutes of grace" in (out / "feedback/e.html").read_text()
+    assert "The adjustment is +2" in (out / "feedback/f.html").read_text()
+
+
+def test_each_total_can_be_worked_out_from_its_page(grade_class, do, out, page, settings):
+    weeks = {"week": 10, "next": 45, "last": 45}
+    text = "".join(f"{WEEK.replace('.week]', f'.{n}]')}weight = {w}\n" for n, w in weeks.items())
+    edit(settings, WEEK, text + "[tool.autograder.term]\ndrop_lowest = 1\nlate_days = 2\n")
+    for name, score in zip(weeks, ("1.74", "1.8", "3")):
+        files = {"a/stats.py": RIGHT, "b/stats.py": NOTHING, "b/timestamp.txt": "2026-10-24 10:00"}
+        grade_class(files, "id\na\nb\nc\n", assignment=name)
+        do("override", "a", score, "--reason=x", assignment=name)
+    do("totals")
+    page.goto((out / "index.html").as_uri())
+    page.click("text=Totals for the term")
+    workings = page.locator("td.working").all_inner_texts()
+    assert workings[0] == "(10 × 1.74/3 + 45 × 3/3) ÷ 55 = 92.36%"
+    for working, row in zip(workings, table(out / "totals.csv"), strict=True):
+        terms, whole, shown = re.fullmatch(r"\((.*)\) ÷ (\d+) = (.*)%", working).groups()
+        parts = [map(float, re.split(" × |/", term)) for term in terms.split(" + ")]
+        total = 100 * sum(weight * got / most for weight, got, most in parts) / int(whole)
+        assert round(total, 2) == float(shown) == float(row["total"])
+    assert page.inner_text("tbody tr:nth-child(2)").count("1 on Week 1") == 2
+    page.locator("#reports a").first.click()
+    page.wait_for_url("**/assignments/*/index.html")
+    page.click("text=Totals for the term")
+    page.wait_for_url((out / "totals.html").as_uri())

@@ -1,8 +1,11 @@
 import math
+import random
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
+from autograder.classroom.marks.totals import Cell, Column, _average, _drop
 from tests.engine.classroom.classes import NOTHING, RIGHT, WEEK, edit, scores, table
 from tests.engine.classroom.terms import ANSWERS, FREE_DAYS, SETTINGS, WEIGHTS, make_term
 
@@ -34,8 +37,7 @@ def expected_total(facts):
     def average(weeks):
         return sum(shares[w] * WEIGHTS[w] for w in weeks) / sum(WEIGHTS[w] for w in weeks)
 
-    lowest = min(shares.keys() - {5}, key=lambda week: (shares[week], -WEIGHTS[week]))
-    return float(100 * max(average(shares), average(shares.keys() - {lowest})))
+    return float(100 * max(average(shares.keys() - {week}) for week in (None, 0, 1, 2, 3, 4)))
 
 
 @pytest.mark.parametrize(
@@ -158,3 +160,97 @@ def test_no_late_day_is_spent_on_work_that_earned_nothing(
     grade_class({"a/stats.py": ANSWERS[0], "a/timestamp.txt": "2026-10-25 10:00"})
     grade_class({"a/stats.py": RIGHT, "a/timestamp.txt": "2026-11-01 10:00"}, assignment="next")
     assert scores(out) == {"a": "3"}
+
+
+def test_a_better_mark_never_lowers_a_total():
+    def total(percents):
+        cells = [Cell(c, "marked", p) for c, p in zip(columns, percents) if p is not None]
+        _drop(cells := [cell for cell in cells if cell.column.weight], drops)
+        assert sum(c.dropped for c in cells) <= drops
+        assert all(c.column.droppable for c in cells if c.dropped)
+        return _average([cell for cell in cells if not cell.dropped])
+
+    def best_of_all_choices(percents):
+        kept = [(c, p) for c, p in zip(columns, percents) if p is not None and c.weight]
+        return max(
+            sum(c.weight * p for c, p in rest) / sum(c.weight for c, _ in rest)
+            for size in range(max(1, len(kept) - drops), len(kept) + 1)
+            for rest in combinations(kept, size)
+            if all(c.droppable or (c, p) in rest for c, p in kept)
+        )
+
+    chance = random.Random(1)
+    for _ in range(3000):
+        size, drops = chance.randint(1, 7), chance.randint(0, 4)
+        weights = [1, *(chance.choice([0, 0.5, 1, 10, 45, 1000]) for _ in range(size - 1))]
+        columns = [Column(str(n), None, w, chance.random() < 0.8) for n, w in enumerate(weights)]
+        # None is excused.
+        marks = [
+            50,
+            *(chance.choice([None, 0, 50, 100, chance.random() * 100]) for _ in weights[1:]),
+        ]
+        before = total(marks)
+        assert before == pytest.approx(best_of_all_choices(marks), abs=1e-7)
+        for n in (n for n, mark in enumerate(marks) if mark is not None):
+            raised = [*marks[:n], chance.uniform(marks[n], 100), *marks[n + 1 :]]
+            assert total(raised) >= before - 1e-7
+
+
+def test_a_late_day_that_a_better_mark_takes_from_later_work_is_listed(
+    grade_class, do, out, settings, two_weeks
+):
+    edit(settings, "assignments.week]", "assignments.week]\nweight = 1")
+    settings.write_text(
+        settings.read_text() + "weight = 99\n[tool.autograder.term]\nlate_days = 1\n"
+    )
+    grade_class({"a/stats.py": ANSWERS[0], "a/timestamp.txt": "2026-10-24 10:00"})
+    grade_class({"a/stats.py": RIGHT, "a/timestamp.txt": "2026-10-31 10:00"}, assignment="next")
+    do("totals")
+    assert totals(out)["a"]["total"] == "99"
+    said = do("override", "a", "1", "--exercise=mean", "--reason=appeal")
+    assert totals(out)["a"]["total"] == "89.43"
+    assert "In next, a: 3 -> 2.7" in said and "earlier work has taken its free late days" in said
+    # It stays listed, since the better mark may have come from the marking app.
+    for _ in range(2):
+        assert "whose free late days earlier work has taken: a" in do("totals")
+        assert "may have lowered the total" in do("report", assignment="next")
+    do("extend", "a", "2026-10-31 17:00", "--reason=x", assignment="next")
+    assert "earlier work" not in do("totals")
+
+
+def test_later_pages_follow_a_late_day_that_moves_no_mark(
+    grade_class, do, out, settings, two_weeks
+):
+    settings.write_text(settings.read_text() + "[tool.autograder.term]\nlate_days = 2\n")
+    grade_class({"a/stats.py": RIGHT})
+    grade_class({"a/stats.py": RIGHT, "a/timestamp.txt": "2026-10-31 10:00"}, assignment="next")
+    page = out / "assignments/next/feedback/a.html"
+    assert "which leaves 1." in page.read_text()
+    do("time", "a", "2026-10-24 10:00")
+    assert "which leaves 0." in page.read_text()
+
+
+def test_missing_work_with_an_override_of_0_is_still_missing(grade_class, do, out):
+    grade_class({"a/stats.py": RIGHT}, "id\na\nb\nc\n")
+    do("override", "b", "0", "--reason=x")
+    do("override", "c", "2", "--reason=oral")
+    assert "b: averages 0%; missed week" in do("totals")
+    assert [row["missing"] for row in totals(out).values()] == ["", "week", ""]
+
+
+@pytest.mark.parametrize("is_graded", [False, True])
+def test_the_sample_assignment_does_not_count(grade_class, do, out, settings, is_graded):
+    sample = '[tool.autograder.assignments.sample]\nsubmissions = "examples/class"\n'
+    settings.write_text(f'{settings.read_text()}weight = 1\n{sample}modules = ["stats"]\n')
+    if is_graded:
+        grade_class({"z/stats.py": NOTHING}, assignment="sample")
+    grade_class({"a/stats.py": RIGHT})
+    do("totals")
+    assert [(row["total"], row["status"]) for row in totals(out).values()] == [("100", "complete")]
+
+
+def test_an_entry_is_confirmed_with_its_assignment(grade_class, do, two_weeks):
+    grade_class({"a/stats.py": RIGHT})
+    grade_class({"a/stats.py": RIGHT}, assignment="next")
+    said = do("time", "a", "2026-10-24 10:00", assignment=None)
+    assert said.startswith("Recorded for next: a, time (2026-10-24T10:00:00+01:00)")

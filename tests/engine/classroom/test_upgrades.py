@@ -1,5 +1,6 @@
 """A gradebook of format 1 or 2 opens whole, and a new engine lowers no mark unasked."""
 
+import gzip
 import json
 import shutil
 import signal
@@ -17,9 +18,10 @@ from autograder.classroom.hand_ins.same_work import _holds
 from autograder.course import key
 from autograder.intake.files import File
 from autograder.result import ExerciseResult, Result
-from tests.engine.classroom.classes import NOTHING, RIGHT, contents, edit, rows, scores, table
+from tests.engine.classroom.classes import NOTHING, RIGHT, WEEK, contents, edit, rows, scores, table
 
 OLD = Path(__file__).with_name("format-1")
+TWO = Path(__file__).with_name("format-2")
 # Opens the gradebook, and is killed just before its nth SQL statement.
 KILLED = """
 import os, pathlib, signal, sqlite3, sys
@@ -150,3 +152,57 @@ def test_a_new_engine_s_lower_mark_waits_to_be_confirmed(grade_class, do, out, c
     assert f"a: 5 -> {lower} (a new engine marked it: stats.deviations 1 -> " in do("confirm", "a")
     grade_class(files)
     assert scores(out) == {"a": lower, "b": "5", "c": lower}
+
+
+@pytest.fixture
+def format_2(out, settings, course):
+    (out / "gradebook.sqlite").write_bytes(gzip.decompress((TWO / "book.sqlite.gz").read_bytes()))
+    edit(settings, WEEK, (TWO / "settings.txt").read_text())
+    with (course.root / "course/stats.toml").open("a") as module:
+        module.write((TWO / "question.txt").read_text())
+
+
+def assert_marks_are_as_before(out, name):
+    for new, old in zip(
+        table(out / f"assignments/{name}/grades.csv"), table(TWO / f"{name}.csv"), strict=True
+    ):
+        assert new | {"notes": ""} == old | {"notes": ""}
+        assert all(entry in new["notes"] for entry in old["notes"].split(". "))
+
+
+def test_a_gradebook_of_format_2_opens_whole(format_2, do, out):
+    said = do("totals")
+    assert "first: renamed from draft, as version 0.2.0 guessed" in said
+    assert "project: one member hands in for each group, as version 0.2.0 guessed" in said
+    assert "which raises: student-01 80 -> 92.36." in said and "Marks that moved" not in said
+    totals = [[row["total"] for row in table(folder / "totals.csv")] for folder in (out, TWO)]
+    assert totals[0] == ["92.36", *totals[1][1:]]
+    for name in ("first", "second", "project"):
+        assert_marks_are_as_before(out, name)
+        assert "Say what n is" in (out / f"assignments/{name}/feedback/student-02.html").read_text()
+    log = do("log", assignment=None)
+    reasons = "Only in the trial", "Oral exam", "Illness", "Appeal", "Resit", "Away", "made final"
+    assert all(words in log for words in (*reasons, "guessed"))
+
+
+def test_a_regrade_keeps_what_format_2_guessed_and_collected(format_2, do, out):
+    for name, roster in (("first", "roster.csv"), ("project", "groups.csv")):
+        said = do("grade", TWO / "class", "--roster", TWO / roster, assignment=name)
+        assert_marks_are_as_before(out, name)
+        assert ("set the assignment's `groups`" in said.partition("Needs a look")[2]) == (
+            name == "project"
+        )
+    do("grade", TWO / "class", "--only=stats.mean", assignment=None)
+    assert scores(out)["student-01"] == "1.5"
+
+
+def test_a_guessed_rename_can_be_taken_back(format_2, do, out, settings):
+    do("rename", "draft", "first", "--undo")
+    assert "class rename draft first" in do("totals", refused=True)
+    settings.write_text(
+        settings.read_text() + '[tool.autograder.assignments.draft]\nmodules = ["stats"]\n'
+    )
+    do("report", assignment="draft")
+    assert scores(out)["student-01"] == "2.9"
+    do("grade", TWO / "class", assignment="first")
+    assert "Oral exam" not in rows(out)["student-01"]["notes"]

@@ -82,6 +82,17 @@ def test_collected_forks_are_graded_as_a_class(hub, base, push, cli, out, tmp_pa
         "times": {"stats": day(2)},
     }
     assert files == {"stats.py": DONE, "timestamp.txt": day(2) + "\n"}
+    manifest = (out / "collected.json").read_text()
+    listed = {"time": day(2), "times": {"stats": day(2)}, "github": "student-01"}
+    assert json.loads(manifest)["hand_ins"]["00123"] == listed
+    # Work that was collected before there were manifests enters one, even if it is not fetched.
+    (out / "collected.json").unlink()
+    (out / "visitor").rename(out / "gone")
+    (record := out / "gone/submission.json").write_text(
+        record.read_text().replace("visitor", "gone")
+    )
+    assert cli("github", "collect", base.name, "--roster", roster, "--out", out).returncode == 0
+    assert json.loads((out / "collected.json").read_text())["hand_ins"]["gone"]["time"] == day(3)
 
     options = ["--roster", roster, "--only", "stats", "--jobs", 1, "--out", tmp_path / "results"]
     done = cli("class", "grade", out, *options)

@@ -4,11 +4,12 @@ const head = document.querySelector("thead");
 const rows = [...body.rows];
 const buttons = [...head.querySelectorAll("button")];
 const search = document.querySelector("input");
+const kinds = document.querySelector("select");
 const collator = new Intl.Collator(undefined, { numeric: true });
-const state = { column: -1, order: 1, search: "", ...history.state };
+const state = { column: -1, order: 1, search: "", kind: "", ...history.state };
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const texts = rows.map((row) => plain([...row.cells].map((cell) => cell.textContent).join(" ")));
+const texts = rows.map((row) => plain([...row.querySelectorAll("td:not(.working)")].map((cell) => cell.textContent).join(" ")));
 
 function sortKey(row, button) {
   if (button.dataset.exercise) return exerciseKey(row, button.dataset.exercise);
@@ -30,10 +31,11 @@ function sort() {
 
 function filter() {
   const words = plain(state.search).split(/\s+/).filter(Boolean);
-  rows.forEach((row, n) => (row.hidden = !words.every((word) => texts[n].includes(word))));
+  const fits = (row, n) => row.dataset.kinds.includes(state.kind) && words.every((word) => texts[n].includes(word));
+  rows.forEach((row, n) => (row.hidden = !fits(row, n)));
   const shown = rows.filter((row) => !row.hidden).length;
-  const message = shown ? `${shown} of ${rows.length} shown.` : `No student matches “${state.search.trim()}”.`;
-  document.querySelector("#found").textContent = words.length ? message : "";
+  const message = shown ? `${shown} of ${rows.length} shown.` : `No student matches “${state.search.trim() || kinds.selectedOptions[0].text}”.`;
+  document.querySelector("#found").textContent = words.length || state.kind ? message : "";
 }
 
 function change(changes, apply) {
@@ -47,7 +49,9 @@ buttons.forEach((button, column) =>
   )
 );
 search.addEventListener("input", () => change({ search: search.value }, filter));
+kinds.addEventListener("change", () => change({ kind: kinds.value }, filter));
 addEventListener("pageshow", () => {
+  kinds.value = state.kind;
   search.value = state.search;
   sort();
   filter();
