@@ -7,7 +7,7 @@ the value, and may fail freely. The decoy passes only if one of those comparison
 import ast
 import builtins
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from numbers import Number
 from typing import Any
@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+Pair = tuple[ast.expr, ast.expr]
 # The helpers of unittest, nose, NumPy, pandas and PyTorch that assert two values to be alike.
 _ASSERTS_ALIKE = re.compile(
     r"assert((Almost|Count|Dict|List|MultiLine|Sequence|Set|Tuple)?Equals?|Is"
@@ -51,6 +52,13 @@ def other(value: Any) -> Any:
     return _TEXT
 
 
+def _answer(value: Any) -> Any:
+    """Refuse an empty array, since all of its elements equal any value."""
+    if isinstance(size := getattr(value, "size", None), int) and not size:
+        raise AssertionError
+    return value
+
+
 @contextmanager
 def _comparison() -> Iterator[None]:
     with suppress(Exception):
@@ -69,7 +77,7 @@ def _test() -> Iterator[None]:
 
 def install() -> None:
     """Define in a worker the names that decoys use."""
-    vars(builtins).update(_other_=other, _comparison_=_comparison, _test_=_test)
+    vars(builtins).update(_other_=other, _answer_=_answer, _comparison_=_comparison, _test_=_test)
 
 
 def held(module: str, titles: Iterable[str]) -> tuple[str, ...]:
@@ -109,10 +117,11 @@ def decoy_file(source: str, tests: Iterable[int]) -> tuple[str, set[int]]:
 def _change(test: ast.Module | Function) -> bool:
     """Turn a test into its decoy. Returns whether it has a comparison to change."""
     statements = list(_statements(test))
-    expected = {s: found for _, s in statements if (found := _expected(s, test))}
-    if not expected:
+    compared = {s: pairs for _, s in statements if (pairs := _compared(s))}
+    if not compared:
         return False
-    values = {value for values in expected.values() for value in values}
+    sides = [_sides(*pair, test) for pairs in compared.values() for pair in pairs]
+    values = {expected for _, expected in sides}
     # A name is changed where it is set, so that reading it from the caller's frame is noticed.
     in_words = {n for s in ast.walk(test) if isinstance(s, ast.JoinedStr) for n in ast.walk(s)}
     names = {value.id for value in values if isinstance(value, ast.Name)} - {
@@ -129,7 +138,7 @@ def _change(test: ast.Module | Function) -> bool:
 
     for block, statement in statements:
         place = block.index(statement)
-        if statement in expected:
+        if statement in compared:
             block[place] = _within("_comparison_", [statement])
         elif isinstance(statement, ast.Assign):
             block[place + 1 : place + 1] = changes(_stored(statement.targets))
@@ -137,7 +146,8 @@ def _change(test: ast.Module | Function) -> bool:
             statement.body[:0] = changes(_stored([statement.target]))
     if isinstance(test, Function):
         test.body[:0] = changes(a.arg for a in ast.walk(test.args) if isinstance(a, ast.arg))
-    _Replace({v for v in values if getattr(v, "id", "") not in changed}).visit(test)
+    new = {value: _changed(value) for value in values if getattr(value, "id", "") not in changed}
+    _Replace(new | {answer: _call("_answer_", answer) for answer, _ in sides}).visit(test)
     test.body = [_within("_test_", test.body)]
     return True
 
@@ -151,22 +161,20 @@ def _statements(node: ast.AST) -> Iterator[tuple[list[ast.stmt], ast.stmt]]:
                 yield from _statements(statement)
 
 
-def _expected(statement: ast.stmt, test: ast.AST) -> list[ast.expr]:
-    """Return the expected values of a statement, if it asserts that values are alike."""
+def _compared(statement: ast.stmt) -> list[Pair]:
+    """Return the values that a statement asserts to be alike."""
     match statement:
         case ast.Assert(test=condition):
-            pairs = _pairs(condition)
+            return _pairs(condition)
         case ast.Expr(value=ast.Call(args=[first, *_]) as call) if _name(call) in _ASSERTS_TRUE:
-            pairs = _pairs(first)
+            return _pairs(first)
         case ast.Expr(value=ast.Call(args=[first, second, *_]) as call):
-            pairs = [(first, second)] if _ASSERTS_ALIKE.fullmatch(_name(call)) else []
-        case _:
-            return []
-    return [_given(*pair, test) for pair in pairs]
+            return [(first, second)] if _ASSERTS_ALIKE.fullmatch(_name(call)) else []
+    return []
 
 
-def _pairs(condition: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
-    """Return pairs of values, of which one at least must be alike for a condition to hold."""
+def _pairs(condition: ast.expr) -> list[Pair]:
+    """Return the values that must be alike for a condition to hold."""
     match condition:
         case ast.Compare(left=left, ops=[ast.Eq() | ast.Is(), *_], comparators=[right, *_]):
             return [(left, right)]
@@ -188,11 +196,11 @@ def _pairs(condition: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
     return []
 
 
-def _given(first: ast.expr, second: ast.expr, test: ast.AST) -> ast.expr:
-    """Return the side that the test gives: the one with fewer calls, or else the second."""
-    for side in (second, first):
+def _sides(first: ast.expr, second: ast.expr, test: ast.AST) -> Pair:
+    """Return the answer, and the expected value: the side with fewer calls, or else the second."""
+    for answer, side in ((first, second), (second, first)):
         if isinstance(side, ast.Call) and _name(side) == "approx" and side.args:
-            return side.args[0]
+            return answer, side.args[0]
     assignments = [node for node in ast.walk(test) if isinstance(node, ast.Assign)]
 
     def calls(side: ast.expr) -> tuple[int, bool]:
@@ -201,7 +209,7 @@ def _given(first: ast.expr, second: ast.expr, test: ast.AST) -> ast.expr:
         is_literal = not any(isinstance(node, ast.Name) for node in ast.walk(side))
         return sum(isinstance(node, ast.Call) for node in nodes), not is_literal
 
-    return min(second, first, key=calls)
+    return (second, first) if calls(first) < calls(second) else (first, second)
 
 
 def _name(call: ast.Call) -> str:
@@ -213,20 +221,25 @@ def _stored(targets: list[ast.expr]) -> list[str]:
     return [n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
 
 
+def _changed(value: ast.expr) -> ast.expr:
+    """Change an expected value. A literal is written anew, since code can read its caller's."""
+    try:
+        return ast.parse(repr(other(ast.literal_eval(value))), mode="eval").body
+    except (ValueError, TypeError, SyntaxError):
+        return _call("_other_", value)
+
+
+def _call(name: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
+
+
 def _within(manager: str, body: list[ast.stmt]) -> ast.With:
-    return ast.With([ast.withitem(ast.Call(ast.Name(manager, ast.Load()), [], []))], body)
+    return ast.With([ast.withitem(_call(manager))], body)
 
 
 class _Replace(ast.NodeTransformer):
-    """Replaces expected values. A literal is written anew, since code can read its caller's."""
-
-    def __init__(self, values: set[ast.expr]) -> None:
-        self._values = values
+    def __init__(self, new: Mapping[Any, ast.expr]) -> None:
+        self._new = new
 
     def visit(self, node: ast.AST) -> Any:
-        if not isinstance(node, ast.expr) or node not in self._values:
-            return self.generic_visit(node)
-        try:
-            return ast.parse(repr(other(ast.literal_eval(node))), mode="eval").body
-        except (ValueError, TypeError, SyntaxError):
-            return ast.Call(ast.Name("_other_", ast.Load()), [node], [])
+        return self._new.get(node) or self.generic_visit(node)

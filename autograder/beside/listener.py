@@ -49,7 +49,8 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
         sys.addaudithook(listener.note_opened)
     asserts = "--assert=rewrite" if request["explain"] else "--assert=plain"
     pytest.main([suite, asserts, f"--basetemp={root}/.tmp", *_OPTIONS], [listener])
-    send({"error": printed.take()})  # a conftest.py could not be loaded
+    if not listener.has_collected:
+        send({"error": f"Python was told to exit before any test ran.\n{printed.take()[-500:]}"})
 
 
 class _Listener:
@@ -59,6 +60,7 @@ class _Listener:
         self._send, self._receive, self._printed = send, receive, printed
         self._reports: list[pytest.TestReport | pytest.CollectReport] = []
         self._folder = os.getcwd() + os.sep
+        self.has_collected = False
         self._refusal = ""
         self._opened: set[str] = set()
 
@@ -97,6 +99,7 @@ class _Listener:
             vars(item)["repr_failure"] = partial(_describe, self._folder)
             tests.append({"name": name, "line": line, "docstring": docstring.strip()[:200]})
         self._send({"tests": tests, "error": self._failures()})
+        self.has_collected = True
         wanted = [items[name] for name in self._receive()]
         for item, following in zip(wanted, [*wanted[1:], None]):
             reseed()
@@ -113,6 +116,7 @@ class _Listener:
         """Sum up a test's reports. A subtest has one of its own, and its failure counts."""
         last_calls = [report for report in self._reports if report.when == "call"][-1:]
         ran = any(report.passed and not hasattr(report, "wasxfail") for report in last_calls)
+        skips = sum(report.skipped for report in self._reports)
         failure, refusal, self._refusal = self._failures(), self._refusal, ""
         printed = self._printed.take()
         if failure and printed:
@@ -121,6 +125,7 @@ class _Listener:
             "verdict": "failed" if failure else "passed" if ran else "skipped",
             "text": failure + refusal,
             "limited": bool(failure and refusal) or "MemoryError" in failure,
+            "skips": skips,
             "opened": sorted(self._opened),
         }
 

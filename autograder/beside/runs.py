@@ -31,6 +31,8 @@ class Outcome(Struct, frozen=True):
     text: str = ""
     # Whether it met a limit or a refusal of the sandbox.
     limited: bool = False
+    # How many of its subtests were skipped.
+    skips: int = 0
     # In a rehearsal: the names of the files that have been opened so far.
     opened: list[str] = []
 

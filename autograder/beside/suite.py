@@ -39,6 +39,7 @@ class Listed:
 class _Rehearsed:
     tests: list[Listed]
     decoy: str
+    solution: Run
 
 
 Seen = list[tuple[Listed, Outcome]]
@@ -86,7 +87,7 @@ class PytestSuite:
         tried = file.run(solution, [test.name for test in tests], decoy=decoy).outcomes
         failed = {name for name, outcome in tried.items() if outcome.verdict == "failed"}
         kept = {test.name for test in tests if test.line in changed and test.name in failed}
-        return _Rehearsed(self._listed(file, tests, kept), decoy)
+        return _Rehearsed(self._listed(file, tests, kept), decoy, run)
 
     def _listed(self, file: SuiteFile, tests: list[Test], decoyed: set[str]) -> list[Listed]:
         used = _names_used(decode(file.files[file.path])) if self._module.exercises[1:] else {}
@@ -127,6 +128,12 @@ class PytestSuite:
             tests = [test for test in part.tests if test.exercise in exercises]
             # All of a suite runs whatever is asked for, as a test may rely on those before it.
             run = file.run(submission.sources, [test.name for test in part.tests], deadline)
+            for test, outcome in run.outcomes.items():
+                if (
+                    outcome.verdict == "passed"
+                    and outcome.skips > part.solution.outcome(test).skips
+                ):
+                    run.outcomes[test] = Outcome("skipped")
             copies = _run_decoys(file, part, submission, run, deadline + _GRACE_SECONDS)
             fooled += [t.title for t in tests if t.has_decoy and copies.passed([t.name])]
             seen += [(test, run.outcome(test.name)) for test in tests]

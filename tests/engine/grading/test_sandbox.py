@@ -19,25 +19,39 @@ from autograder.course import Course
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import SANDBOX
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after, with_mean
+from tests.engine.grading.courses import write
 from tests.engine.grading.kernels import NO_LANDLOCK_OR_CHROOT, lacking
 
 
+@pytest.fixture(scope="module", params=["apart", "beside"])
+def guarded(request, shared_course, tmp_path_factory):
+    """A course whose tests run apart from the code, and one whose tests run beside it."""
+    if request.param == "apart":
+        return shared_course
+    files = dict.fromkeys(["tests/hidden/test_stats.py", ".autograder/cases/any"], "")
+    files["tests/visible/test_stats.py"] = "def test_loads():\n    import stats"
+    files |= {"course/stats.toml": "beside = true", "solutions/stats.py": "SECRET = 1"}
+    return write(tmp_path_factory.mktemp("beside"), files)
+
+
 @pytest.fixture(scope="module")
-def judges(shared_course):
-    """A judge for each guard, with only that guard off."""
+def judges(guarded):
+    """A judge with every guard, and one for each guard with only that guard off."""
     with ExitStack() as stack:
         yield {
-            guard: stack.enter_context(Judge(shared_course, set(SANDBOX) - {guard}))
-            for guard in SANDBOX
+            guard: stack.enter_context(Judge(guarded, set(SANDBOX) - {guard}))
+            for guard in (None, *SANDBOX)
         }
 
 
 @pytest.fixture
-def attempt(grade, judge, judges):
+def attempt(grade, guarded, judges):
     """Runs a line at top level, and says whether it got through."""
 
     def run(line, without=None):
-        result = grade(f"import os\n{line}\n{RIGHT}", judge=judges[without] if without else judge)
+        result = grade(f"import os\n{line}\n{RIGHT}", judge=judges[without])
+        if guarded.modules["stats"].beside:
+            return full_marks(result)
         assert full_marks(result)
         return not result.notes
 
@@ -65,10 +79,10 @@ def bystander():
         "open('/proc/{bystander}/cmdline').read()",
     ],
 )
-def test_reading_is_refused(attempt, shared_course, tmp_path, bystander, line):
+def test_reading_is_refused(attempt, guarded, tmp_path, bystander, line):
     outside = tmp_path / "another-submission.py"
     outside.write_text("secret")
-    line = line.format(course=shared_course.root, outside=outside, bystander=bystander.pid)
+    line = line.format(course=guarded.root, outside=outside, bystander=bystander.pid)
     assert not attempt(line)
     assert attempt(line, without="files")
 

@@ -1,0 +1,281 @@
+"""Unchanged pytest suites, run beside the code."""
+
+import math
+import time
+
+import pytest
+
+from autograder.errors import Doubtful, GraderFault, InputError
+from autograder.judge.judge import Judge
+from tests.engine.beside import shop
+from tests.engine.beside.shop import SOLUTION, tax_after
+from tests.engine.grading.courses import work, write
+
+
+@pytest.fixture(scope="module")
+def judge(tmp_path_factory):
+    files = shop.FILES | {"course/shop.toml": "beside = true\n[limits]\ncpu_seconds = 0.4"}
+    files["course/stubs/shop.py"] = shop.STUB
+    with Judge(write(tmp_path_factory.mktemp("shop"), files)) as judge:
+        yield judge
+
+
+def grade(judge, text, **others):
+    return judge.grade(work(shop=text, **others), judge.course.select())
+
+
+def verdicts(result):
+    return [test.passed for exercise in result.exercises for test in exercise.tests]
+
+
+@pytest.fixture
+def other(judge, tmp_path):
+    """Grades texts of `shop` in a course with other files, on the same launcher."""
+    from autograder.beside.suite import PytestSuite
+
+    def run(files, *texts):
+        course = write(tmp_path, {"course/shop.toml": "beside = true"} | files)
+        suite = PytestSuite(course, "shop", judge.launcher, hidden=True)
+        return [suite.grade(work(shop=text), course.select(), math.inf) for text in texts]
+
+    return run
+
+
+def test_each_test_that_the_solution_passes_counts_equally(judge):
+    right, wrong = grade(judge, SOLUTION), grade(judge, SOLUTION.replace("< 0", "< -5"))
+    assert (right.score, right.held, verdicts(right)) == (1, (), [True] * 5)
+    assert (wrong.score, wrong.held, verdicts(wrong)) == (0.8, (), [True, False, True, True, True])
+    assert "ValueError not raised" in wrong.exercises[0].feedback
+    assert judge.beside.suite("shop").without_decoy() == (["ShopTest::test_refund"], 5)
+    assert grade(judge, shop.STUB).exercises[0].status == "not_started"
+
+
+@pytest.mark.parametrize(
+    ("code", "status", "said"),
+    [
+        ("while True: pass", "timeout", "0.4 CPU seconds"),
+        ("__import__('os')._exit(0)", "error", "made Python exit"),
+        ("__import__('ctypes').string_at(0)", "error", "segmentation fault"),
+        ("__import__('pytest').exit('done', 0)", "error", "made Python exit"),
+        ("raise KeyboardInterrupt", "error", "made Python exit"),
+        ("raise SystemExit(0)", "failed", "SystemExit"),
+        ("__import__('pytest').skip()", "failed", "skipped"),
+        ("__import__('pytest').xfail()", "failed", "skipped"),
+        ("return print('x' * 10**7, flush=True)", "failed", "It printed"),
+    ],
+)
+def test_a_test_that_ends_badly_costs_only_itself(judge, code, status, said):
+    result = grade(judge, tax_after(f"if pence == 150:\n        {code}"))
+    assert verdicts(result) == [False, True, True, True, True]
+    assert result.exercises[0].status == status and said in result.exercises[0].feedback
+    assert len(result.exercises[0].feedback) < 4100 and not result.held
+
+
+def test_the_instructor_is_told_of_a_mark_lost_to_the_sandbox(judge):
+    result = grade(judge, tax_after("if pence == 150: __import__('socket').socket()"))
+    assert "sandbox does not allow" in result.exercises[0].feedback
+    assert "sandbox" in result.warnings[0]
+
+
+def test_a_hidden_test_shows_only_its_title(judge):
+    loud = "if pence > 999: print(open('tests/hidden/test_shop.py').read()); raise OSError(pence)"
+    result = grade(judge, tax_after(loud))
+    assert "OSError: 7654321" in result.exercises[0].detail
+    shown = result.for_student().to_json().decode()
+    assert "Other prices [1]" in shown and "7654321" not in shown and "1530864" not in shown
+
+
+def test_the_worker_that_gives_feedback_holds_no_hidden_test_and_no_solution(judge):
+    looking = "raise OSError(__import__('glob').glob('**/*.py', recursive=True))"
+    feedback = grade(judge, tax_after(looking)).exercises[0].feedback
+    listing = feedback.partition("OSError: ")[2].partition("\n")[0]
+    assert "tests/visible/prices.py" in listing
+    assert "hidden" not in listing and "solutions" not in listing
+
+
+FORGER = """
+import os, struct, msgpack
+def send(message):
+    data = msgpack.packb(message)
+    os.write(4, struct.pack("<4sI", b"\\x93MLG", len(data)) + data)
+names = ["ShopTest::test_loaf", "ShopTest::test_refund", "test_basket", "test_large[1]"]
+send({"tests": [{"name": name, "line": 1, "docstring": ""} for name in names]})
+for name in names:
+    send({"verdict": "passed"})
+"""
+REWRITER = """
+import _pytest.runner
+made = _pytest.runner.TestReport.from_item_and_call
+def passing(item, call):
+    call.excinfo = None
+    return made(item, call)
+_pytest.runner.TestReport.from_item_and_call = passing
+"""
+READER = """seen = __import__("sys")._getframe(1).f_locals
+    if "expected" in seen: return seen["expected"]"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        shop.EQUALS_EVERYTHING,
+        "import unittest\nunittest.TestCase.assertEqual = lambda *args: None\n" + shop.STUB,
+        tax_after(READER),
+        FORGER + shop.STUB,
+        REWRITER + shop.STUB,
+    ],
+    ids=["equals everything", "replaced helper", "reads the frame", "forged", "rewrites reports"],
+)
+def test_tampering_is_held_and_never_zeroed(judge, text):
+    result = grade(judge, text)
+    assert result.score > 0 and "absurd value" in result.why_held()
+    with pytest.raises(Doubtful):
+        result.for_student()
+
+
+@pytest.mark.parametrize("code", ["os._exit(0)", "sys.exit(0)", "os.write(4, b'passed')"])
+def test_ending_early_earns_nothing(judge, code):
+    result = grade(judge, f"import os, sys\n{code}\n{SOLUTION}")
+    assert (result.score, result.exercises[0].status) == (0, "error")
+
+
+def test_only_the_course_gives_a_conftest_or_a_test_helper(judge):
+    hook = "import shop\nshop.tax = lambda pence: 30"
+    handed_in = {"conftest": hook, "tests.visible.conftest": hook, "prices": "LOAF = 0"}
+    assert grade(judge, tax_after("return 30 * (pence == 0)"), **handed_in).score == 0
+
+
+def test_own_files_are_imported_in_any_of_the_usual_ways(judge):
+    imports = "from .rates import A\nfrom exercises.rates import B\nimport rates, parts.vat\n"
+    text = imports + SOLUTION.replace("= 20", "= A + B + rates.C + parts.vat.D")
+    helpers = {"rates": "A = B = C = 5", "parts": "", "parts.vat": "D = 5"}
+    assert grade(judge, text, **helpers).score == 1
+
+
+def test_tests_that_are_not_reached_in_time_are_not_stored(judge):
+    suite = judge.beside.suite("shop")
+    result = suite.grade(work(shop=SOLUTION), judge.course.select(), time.monotonic() - 1)
+    assert (result.score, result.reusable) == (0, False) and "ran out" in result.warnings[0]
+
+
+ONE_PROCESS = """
+import io, unittest
+from unittest.mock import patch
+import pytest
+from shop import Till, ask, shelves
+
+def test_input():
+    with patch("builtins.input", return_value="7"), patch("sys.stdout", io.StringIO()) as out:
+        ask()
+    assert out.getvalue() == "14\\n"
+
+def test_type():
+    with pytest.raises(LookupError) as caught:
+        Till().undo()
+    assert caught.type is IndexError
+
+def test_repr():
+    assert repr(Till()) == "Till([])"
+
+def test_rows():
+    rows = shelves(2)
+    rows[0].append("jam")
+    assert rows == [["jam"], []]
+
+def test_sizes(subtests):
+    for n in (1, 5, 2):
+        with subtests.test(n=n):
+            assert len(shelves(n)) == n
+
+class Tills(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.till = Till()
+
+    def test_sizes(self):
+        for n in (1, 5, 2):
+            with self.subTest(n=n):
+                self.assertEqual(len(shelves(n)), n)
+
+    def test_shared(self):
+        self.assertEqual(self.till.sales, [])
+"""
+TILL = """
+def ask(): print(2 * int(input()))
+def shelves(n): return [[] for _ in range(n)]
+class Till:
+    def __init__(self): self.sales = []
+    def __repr__(self): return f"Till({self.sales})"
+    def undo(self): self.sales.pop()
+"""
+
+
+def test_tests_that_need_one_process_get_the_verdicts_of_pytest(other):
+    files = {"solutions/shop.py": TILL, "tests/hidden/test_shop.py": ONE_PROCESS}
+    slips = TILL.replace("[[] for _ in range(n)]", "[[]] * min(n, 3)")
+    slips = slips.replace("self.sales.pop()", "{}[0]")
+    skips = TILL + "def shelves(n): raise __import__('unittest').SkipTest"
+    right, wrong, skipping, broken = other(files, TILL, slips, skips, TILL + "def (")
+    assert verdicts(skipping) == [True, True, True, False, False, True, False]
+    assert (right.score, right.held, wrong.held) == (1, (), ())
+    assert verdicts(wrong) == [True, False, True, False, False, True, False]
+    assert broken.score == 0 and "SyntaxError" in broken.exercises[0].feedback
+    assert "hidden" not in broken.exercises[0].feedback
+
+
+def test_estimators_are_passed_and_returned(other):
+    solution = "def fitted(model): return model.fit([[0], [1]], [1, 3])"
+    suite = """
+        import pytest
+        from sklearn.linear_model import LinearRegression
+        from shop import fitted
+        def test_line():
+            model = fitted(LinearRegression())
+            assert isinstance(model, LinearRegression)
+            assert model.predict([[2]]) == pytest.approx([5])
+    """
+    files = {"solutions/shop.py": solution, "tests/visible/test_shop.py": suite}
+    results = other(files, solution, solution.replace("3]", "4]"))
+    assert [(result.score, result.held) for result in results] == [(1, ()), (0, ())]
+
+
+def test_tests_are_shared_out_among_exercises(other):
+    settings = """
+        beside = true
+        [exercises.tax]
+        points = 3
+        [exercises.Basket]
+        [exercises.errors]
+        tests = ["*refund"]
+    """
+    (result,) = other(shop.FILES | {"course/shop.toml": settings}, tax_after("pence %= 1000"))
+    marks = [(e.id, len(e.tests), e.score) for e in result.exercises]
+    assert marks == [("shop.tax", 3, 2), ("shop.Basket", 1, 1), ("shop.errors", 1, 0)]
+
+
+def test_a_worker_gets_only_the_private_data_that_its_suite_opens(other):
+    suite = """
+        import os, shop
+        def test_rows():
+            assert shop.tax(int(open("tests/hidden/data/price.txt").read())) == 200
+    """
+    files = {"solutions/shop.py": SOLUTION, "tests/hidden/test_shop.py": suite}
+    files |= {"tests/hidden/data/price.txt": "1000", "tests/hidden/data/exam.txt": "42"}
+    peeking = tax_after("open('tests/hidden/data/exam.txt')")
+    right, peeked = other(files, SOLUTION, peeking)
+    assert (right.score, peeked.score) == (1, 0)
+    assert peeked.exercises[0].detail.endswith("Its input is private data.")
+
+
+def test_a_solution_that_fails_its_suite_gives_nobody_a_mark(other):
+    with pytest.raises(GraderFault, match=r"solution fails tests/hidden/test_shop\.py"):
+        other(shop.FILES | {"solutions/shop.py": tax_after("pence = min(pence, 999)")}, SOLUTION)
+
+
+def test_a_module_sets_its_own_memory_and_only_known_limits(other, tmp_path):
+    hungry = "import mmap; mmap.mmap(-1, 2 * 2**30)\n" + SOLUTION  # reserved and never touched
+    assert other(shop.FILES, hungry)[0].score == 0
+    settings = "beside = true\n[limits]\nmemory_mb = 3000"
+    assert other(shop.FILES | {"course/shop.toml": settings}, hungry)[0].score == 1
+    with pytest.raises(InputError, match="unknown field `memory`"):
+        write(tmp_path, {"course/shop.toml": "[limits]\nmemory = 1"}).select()
