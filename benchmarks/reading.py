@@ -6,9 +6,9 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.intake.reader import read_submission
+from autograder.judge.review import review
 from autograder.source.blocks import split_once
 from autograder.source.program import Program
-from autograder.source.review import review
 from benchmarks.measure import ROOT, report
 
 MEAN = "def mean(x):\n    return a0(x) / len(x)\n"

@@ -14,8 +14,9 @@ from urllib.parse import quote, unquote
 from autograder.authoring.contents import blank_stub, imported_modules, solution_text
 from autograder.authoring.installation import TEMPLATES
 from autograder.course import Course, Exercise, Module
-from autograder.course.stubs import BEGIN, END, REGION, make_stub, without_inputs
-from autograder.source.program import Definition, Program
+from autograder.course.stubs import BEGIN, END, REGION, make_stub, with_starters, without_inputs
+from autograder.source.definitions import Definition, lines_of
+from autograder.source.program import Program
 from autograder.source.source import Source
 from autograder.source.uses import reach
 from autograder.text import decode
@@ -88,6 +89,8 @@ def _lesson(course: Course, module: Module, attach: bool) -> Cell:
 
 def _exercises(course: Course, module: Module, blank: bool) -> Iterator[Cell]:
     solution = without_inputs(solution_text(course, module.name), module.name, keep_lines=False)
+    # nbgrader can only blank a region, so starter code goes in a cell that it leaves as it is.
+    solution = with_starters(solution, module.name)
     others = imported_modules(course, module.name)
     variables = course.contracts[module.name].variables
     # A kernel has no package to be relative to.
@@ -128,7 +131,7 @@ def _cut(text: str, module: Module) -> list[tuple[str, str]]:
         names = _set_in(lines[node.lineno - 1], sorted(asked))
         names += [node.name] if isinstance(node, Definition) and node.name in asked else []
         if names and node.lineno > done:
-            start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+            start = lines_of(node).start - 1
             while _is_open(lines[:start]):  # a variable comes with all of its region
                 start -= 1
             while start > done and lines[start - 1].startswith("#") and END not in lines[start - 1]:

@@ -23,9 +23,8 @@ from autograder.course.files import (
     read_files,
     row_for,
 )
-from autograder.course.stubs import make_stub
 from autograder.errors import InputError
-from autograder.source.program import Program, not_blank
+from autograder.source.program import Program
 from autograder.source.source import Source
 
 _FROM_TEMPLATES = {
@@ -119,11 +118,15 @@ def blank_stub(course: Course, module: str) -> str:
     """Make a module's stub from its solution, as the one in exercises/ may be filled in."""
     if course.modules[module].beside:  # its stub may be written by hand, and have any code
         return course.contracts[module].text
-    origin = SOLUTION.format(module=module)
-    stub = make_stub(solution_text(course, module), origin)
-    for complaint in not_blank(stub, course.modules[module]):
-        raise InputError(complaint)
-    return stub
+    solution_text(course, module)
+    contract = course.contracts[module]
+    for exercise in course.modules[module].exercises:
+        if contract.gives_away(exercise.definition, exercise.starter):
+            raise InputError(
+                f"The stub of {exercise.id} would not be blank. In solutions/{module}.py, define "
+                "it, with what students write between ### BEGIN SOLUTION and ### END SOLUTION."
+            )
+    return contract.text
 
 
 def imported_modules(course: Course, module: str) -> list[str]:

@@ -4,30 +4,32 @@ import ast
 from collections.abc import Iterator
 
 from autograder.authoring import variants
-from autograder.course import Course, Module
+from autograder.authoring.contents import blank_stub
+from autograder.course import Course, Module, files
+from autograder.course.contract import read_text
+from autograder.errors import InputError
 from autograder.feedback.observations import same
 from autograder.feedback.probes import FORMAT, Observation, Recorded, Recording, Recordings
 from autograder.judge.judge import Judge
-from autograder.source.program import Program, not_blank
+from autograder.source.program import Program
 from autograder.source.source import Source
-from autograder.text import decode
 
 
 def check_stub(course: Course, module: Module, fix: bool) -> Iterator[str]:
     """A stub that somebody has filled in is their work: it is neither judged nor touched."""
-    path = course.stub(module.name)
-    stub = course.contracts[module.name].text
-    if complaints := not_blank(stub, module):
-        yield complaints[0]
+    path, stub = course.stub(module.name), blank_stub(course, module.name)
+    # Starter code that the solution no longer has is told from somebody's work only by this copy.
+    copy = f"stubs/{path.name}"
+    current, last = (read_text(p.parent, p.name, "") for p in (path, course.state / copy))
+    if current not in (stub, last) and is_filled_in(current, stub, module):
         return
-    current = decode(path.read_bytes()).replace("\r\n", "\n") if path.is_file() else ""
-    if current == stub or is_filled_in(current, stub, module):
-        return
-    if fix or not path.exists():
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(stub, encoding="utf-8", newline="\n")
-    else:
+    if current != stub and path.exists() and not fix:
         yield f"exercises/{path.name} is out of step with its solution: run `verify --fix`."
+        return
+    if current != stub:
+        files.write_files(path.parent, {path.name: stub.encode()})
+    if last != stub:
+        files.write_files(course.state, {copy: stub.encode()})
 
 
 def is_filled_in(current: str, stub: str, module: Module) -> bool:
@@ -51,6 +53,12 @@ def _working_functions(text: str) -> set[str]:
 
 def check_recordings(judge: Judge, module: Module, fix: bool) -> Iterator[str]:
     course = judge.course
+    for exercise in module.exercises if course.probes(module.name).is_file() else ():
+        for private in judge.probes.private_reads(exercise):
+            raise InputError(
+                f"The probes of {exercise.id} read {private}, and students get what probes give. "
+                "Use only public values in them."
+            )
     right = variants.solutions(course)
     mistakes = variants.mistakes(course, module.name)
     fresh = {

@@ -60,6 +60,8 @@ class Rules:
                 "Give it a hidden test that pins down the answer on several different inputs, "
                 f"or set allow_trivial = true for it in course/{self.module}.toml."
             )
+            if trivial.bar_for(self.judge.suites, exercise).starter_passes:
+                yield f"{exercise.id}: its starter code passes every test. Add one that it fails."
             if trivial.bar_for(self.judge.suites, exercise).is_hollow:
                 yield f"{exercise.id}: an answer that does no work earns points. {remedy}"
                 continue

@@ -12,7 +12,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from autograder.course import Course
@@ -27,7 +27,7 @@ from autograder.course.files import (
     read_files,
     row_for,
 )
-from autograder.course.stubs import REGION, make_stub
+from autograder.course.stubs import REGION, STARTER, make_stub
 from autograder.errors import InputError
 from autograder.intake.files import CODE_SUFFIXES, list_files
 from autograder.source.blocks import split
@@ -60,6 +60,7 @@ class _Secret:
     run: int
     # Inputs and small checks, which an author may use in a public test as well.
     shareable: bool = False
+    may_be_starter: bool = False
 
     def is_in(self, grams: set[Gram]) -> bool:
         needed = min(len(self.grams), self.run - GRAM + 1)
@@ -167,9 +168,18 @@ def _grams(code: str) -> list[Gram]:
 
 
 def _secrets(course: Course) -> Iterator[_Secret]:
+    solutions = {n: _text(n, data) for n, data in read_files(course.root, "solutions").items()}
+    # Starter code is meant to be much like the solution, and like every other answer.
+    stubs = (make_stub(text, name) for name, text in solutions.items() if STARTER in text)
+    starters = {gram for stub in stubs for gram in _grams(stub)}
+    for secret in _private_code(course, solutions):
+        if not (secret.may_be_starter and secret.is_in(starters)):
+            yield secret
+
+
+def _private_code(course: Course, solutions: dict[str, str]) -> Iterator[_Secret]:
     given: set[Gram] = set()
-    for name, content in read_files(course.root, "solutions").items():
-        text = _text(name, content)
+    for name, text in solutions.items():
         given.update(_grams(make_stub(text, name)))
         yield from _solutions(name, text)
     for name, content in _other_private_files(course):
@@ -180,7 +190,7 @@ def _secrets(course: Course) -> Iterator[_Secret]:
         for secret in _answers(name, text):
             # Every answer, right or wrong, repeats what its stub gave.
             if sum(gram not in given for gram in secret.grams) > SHORTEST_OTHER - GRAM:
-                yield secret
+                yield replace(secret, may_be_starter=True)
 
 
 def _solutions(name: str, text: str) -> Iterator[_Secret]:
@@ -188,12 +198,13 @@ def _solutions(name: str, text: str) -> Iterator[_Secret]:
         before, code = text[: region.start()], region["code"]
         line = before.count("\n") + 1
         origin = f"the solution at line {line} of {name}"
+        is_mended = region["starter"] is not None
         for part in [code, *_RETURN.findall(code)[-1:]]:
-            yield _Secret(origin, _grams(part), SOLUTION_RUN)
+            yield _Secret(origin, _grams(part), SOLUTION_RUN, may_be_starter=is_mended)
         # A one-line answer is too short to know alone, but not under its docstring or signature.
         for context in [" ".join(_tokens(before[-500:])[-GRAM:]), *_SIGNATURE.findall(before)[-1:]]:
             if _tokens(code):
-                yield _Secret(origin, _grams(f"{context}\n{code}"), WHOLE)
+                yield _Secret(origin, _grams(f"{context}\n{code}"), WHOLE, may_be_starter=is_mended)
 
 
 def _other_private_files(course: Course) -> Iterator[tuple[str, bytes]]:

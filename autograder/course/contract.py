@@ -2,11 +2,17 @@
 
 import ast
 import re
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from autograder.course import files
-from autograder.course.stubs import BEGIN, make_stub, parse
+from autograder.course.inputs import has_inputs
+from autograder.course.stubs import BEGIN, make_stub, parse, with_starter_code
+from autograder.source.definitions import is_stub
+from autograder.source.program import Imported, Names, Program
+from autograder.source.references import references_in
+from autograder.source.source import Source
 from autograder.text import decode
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -14,25 +20,69 @@ _WITHOUT = re.compile(r"\bWithout: ((?:.+\n?)+)")
 
 
 class Contract:
-    def __init__(self, stub: str, origin: object) -> None:
+    def __init__(self, stub: str, origin: object, solution: str = "") -> None:
         self.text = stub
+        # What has a region with starter code. Only the solution shows that.
+        self._mended = with_starter_code(solution)
+        asked = {name.partition(".")[0] for name in self._mended}
+        if self._mended:  # the region of an exercise with `@inputs` may be in a helper
+            statements = filter(has_inputs, parse(solution, origin).body)
+            asked.update(getattr(statement, "name", "") for statement in statements)
         self.tree = parse(stub, origin)
         self.docstring = ast.get_docstring(self.tree) or ""
         self.definitions: dict[str, Definition] = {}
         self.variables: list[str] = []
         # What the student writes, in the order of the file.
         self.blanks: list[str] = []
-        lines = stub.split("\n")
+        self._lines = stub.split("\n")
         for node in self.tree.body:
             match node:
                 case ast.FunctionDef() | ast.ClassDef():
                     self.definitions[node.name] = node
-                    if any("# TODO" in line for line in lines[node.lineno : node.end_lineno]):
+                    if node.name in asked or self._has_todo(node):
                         self.blanks.append(node.name)
                 case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=value)):
                     if value is Ellipsis:
                         self.variables.append(name)
                         self.blanks.append(name)
+
+    def _has_todo(self, code: ast.stmt | Imported) -> bool:
+        lines = [] if isinstance(code, Imported) else self._lines[code.lineno : code.end_lineno]
+        return any(line.strip() == "# TODO" for line in lines)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Program({"": Source("", self.text)}).names("")
+
+    def starter(
+        self, name: str, members: Collection[str], asked: Collection[str]
+    ) -> tuple[tuple[str, str], ...]:
+        """Give each part of an exercise's starter code with its fingerprint. A blank has none.
+
+        Where there is no TODO, the fault may be in any helper that is not itself `asked` for.
+        """
+        if name not in self.definitions or is_stub(self.definitions[name], tuple(members)):
+            return ()
+        parts = parts_of(name, members)
+        if not any(self._has_todo(code) for part in parts for code in self._names.code_of(part)):
+            others = (f"{name}.{m.name}" for m in _methods(self.definitions[name]) if members)
+            parts += [part for part in others if part not in asked]
+            taken = {part.partition(".")[0] for part in asked}
+            for part in parts:
+                for code in self._names.code_of(part):
+                    reads = set() if isinstance(code, Imported) else references_in(code).reads
+                    parts += sorted(reads - taken - set(parts))
+        return tuple((part, self._names.fingerprint(part)) for part in parts)
+
+    def gives_away(self, name: str, starter: tuple[tuple[str, str], ...]) -> bool:
+        """Whether the stub lacks an exercise, or holds all of its solution."""
+        if not starter:
+            return name not in self._names.bound
+        mended = {*self._mended, *(part.partition(".")[0] for part in self._mended)}
+        return not any(
+            part in mended or any(map(self._has_todo, self._names.code_of(part)))
+            for part, _ in starter
+        )
 
     @cached_property
     def classes(self) -> list[str]:
@@ -71,6 +121,11 @@ class Contract:
         return found
 
 
+def parts_of(definition: str, members: Collection[str]) -> list[str]:
+    """Name what an exercise asks for: its definition, or each "Class.method"."""
+    return [f"{definition}.{member}" for member in members] or [definition]
+
+
 def _methods(node: Definition) -> list[ast.FunctionDef]:
     body = node.body if isinstance(node, ast.ClassDef) else []
     return [member for member in body if isinstance(member, ast.FunctionDef)]
@@ -105,4 +160,4 @@ def read_contract(root: Path, module: str, beside: bool = False) -> Contract:
 
 @lru_cache(256)
 def _contract(text: str, origin: str) -> Contract:
-    return Contract(make_stub(text, origin), origin)
+    return Contract(make_stub(text, origin), origin, text)

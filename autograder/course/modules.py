@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from autograder.course import files
-from autograder.course.bans import check_bans
-from autograder.course.contract import read_contract, read_text
+from autograder.course.contract import parts_of, read_contract, read_text
+from autograder.course.inputs import has_inputs
 from autograder.course.settings import Limits, Positive, convert, read_toml
-from autograder.course.stubs import has_inputs, parse
+from autograder.course.stubs import parse
+from autograder.source.without import check_bans
 
 SideRule = Literal["arguments", "rng"]
 # The note beside a score that leaves a question out.
@@ -38,6 +39,8 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     allow_trivial: bool = False
     # In a module whose tests run beside the code: patterns for the names of this exercise's.
     tests: tuple[str, ...] = ()
+    # From the stub, and no setting: each part of its starter code, with that part's fingerprint.
+    starter: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         check_bans(self.without)
@@ -50,6 +53,10 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     def definition(self) -> str:
         """The function, class or variable that the student writes."""
         return self.name.partition(".")[0]
+
+    @property
+    def parts(self) -> list[str]:
+        return parts_of(self.definition, self.members)
 
     @property
     def cell(self) -> str:
@@ -112,15 +119,16 @@ def read_module(root: Path, name: str) -> Module | None:
         return None
     if beside and not entries:
         entries = {WHOLE: {}}
-    exercises = []
-    for exercise, entry in entries.items():
-        entry = {"side_rules": table.get("side_rules", ()), **entry}
-        given = convert({**entry, "module": name, "name": exercise}, Exercise, path)
+    shared = {"side_rules": table.get("side_rules", ())}
+    settings = [shared | entry | {"module": name, "name": key} for key, entry in entries.items()]
+    exercises = [convert(entry, Exercise, path) for entry in settings]
+    asked = {part for exercise in exercises for part in exercise.parts}
+    for entry, given in zip(settings, exercises):
         stated = contract.bans(given.definition, given.members)
-        bans = list(dict.fromkeys([*given.without, *stated]))
-        exercises.append({**entry, "module": name, "name": exercise, "without": bans})
+        entry["without"] = list(dict.fromkeys([*given.without, *stated]))
+        entry["starter"] = contract.starter(given.definition, given.members, asked)
     title = contract.docstring.partition("\n")[0].rstrip(".") or name
-    return convert({"title": title, **table, "name": name, "exercises": exercises}, Module, path)
+    return convert({"title": title, **table, "name": name, "exercises": settings}, Module, path)
 
 
 def _with_derived(

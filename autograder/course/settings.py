@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from autograder.course.assignments import Assignment, Term
-from autograder.course.bans import check_bans
 from autograder.errors import InputError
+from autograder.source.without import check_bans
 from autograder.text import decode
 
 FORMAT = 1

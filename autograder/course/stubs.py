@@ -2,23 +2,29 @@
 
 import ast
 import re
-from collections import defaultdict
+from collections.abc import Collection
 
+from autograder.course.inputs import Drawing, has_inputs
 from autograder.errors import InputError
+from autograder.source.definitions import Definition, lines_of
+from autograder.source.references import references_in
+from autograder.source.source import Source
 
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+BEGIN, STARTER, END = "### BEGIN SOLUTION", "### STARTER", "### END SOLUTION"
 REGION = re.compile(
-    rf"^(?P<indent>[ \t]*){BEGIN}[^\n]*\n(?P<code>.*?)[ \t]*{END}[^\n]*\n?",
+    rf"^(?P<indent>[ \t]*){BEGIN}[^\n]*\n(?P<code>.*?)"
+    rf"(?:^[ \t]*{STARTER}[ \t]*\n(?P<starter>.*?))?[ \t]*{END}[^\n]*\n?",
     re.MULTILINE | re.DOTALL,
 )
 _MISTYPED = re.compile(
     rf"^[ \t]*+(?!{BEGIN}|{END})(#+[ \t]*(?i:(?:begin|end)[ _]*solution)\b)[ #]*$", re.MULTILINE
 )
+_LIKE_STARTER = re.compile(r"^.*?(?:##[ \t]*(?i:starter)\b|#[ \t]*STARTER\b).*", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"^([A-Za-z]\w*)(?:: [^=\n]+)? = ", re.MULTILINE)
 
 
 def make_stub(solution: str, origin: object = "the solution") -> str:
-    """Replace each marked region by a TODO, and leave out `@inputs`.
+    """Replace each marked region by its starter code or a TODO, and leave out `@inputs`.
 
     A region at top level holds helpers, and is left out. If it sets a variable that the module's
     docstring or a comment names, that variable is asked for, and the stub has a blank for it.
@@ -27,9 +33,9 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
         raise InputError(f'In {origin}, change "{mistyped[1]}" to exactly {BEGIN} or {END}.')
     if not re.fullmatch("(BEGINEND)*", "".join(re.findall("### (BEGIN|END) SOLUTION", solution))):
         raise InputError(f"In {origin}, each {BEGIN} needs one {END} after it.")
-    if "autograder.testing" in solution:
+    if "autograder" in solution and STARTER not in solution:
         _require_marked(solution, origin)
-        solution = without_inputs(solution, origin, keep_lines=False)
+    solution = with_starters(without_inputs(solution, origin, keep_lines=False), origin)
 
     def blank(region: re.Match[str]) -> str:
         if indent := region["indent"]:
@@ -43,6 +49,64 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
     stub = re.sub(r"\n{3,}(?=import |from )", "\n\n", stub)
     stub = re.sub(r"(?m)^((?:import|from) .*\n)\n{2,}(?=\w+ = )", r"\1\n", stub)
     return re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
+
+
+def with_starters(solution: str, origin: object) -> str:
+    """Replace each marked region that has starter code by that code."""
+    text = REGION.sub(lambda r: r[0] if r["starter"] is None else _starter(r, origin), solution)
+    if stray := _LIKE_STARTER.search(text):
+        raise InputError(
+            f'In {origin}, change "{stray[0].strip()}" to exactly {STARTER}, once, on a line of '
+            f"its own between {BEGIN} and {END}."
+        )
+    return text
+
+
+def _starter(region: re.Match[str], origin: object) -> str:
+    if _LIKE_STARTER.search(region["code"] + region["starter"]):
+        raise InputError(f"In {origin}, a marked region has {STARTER} twice.")
+    if code := re.search(r"(?m)^[ \t]*+[^#\n].*", region["starter"]):
+        raise InputError(
+            f'In {origin}, put "# " before "{code[0].strip()}". The lines under {STARTER} are '
+            "comments, so that they do not run with the solution."
+        )
+    return re.sub(r"(?m)^([ \t]*)# ?", r"\1", re.sub(r"(?m)^[ \t]*#$", "", region["starter"]))
+
+
+def as_started(solution: str, solved: Collection[str]) -> str:
+    """Make the work of a student who has `solved` some parts, and only deleted the other TODOs."""
+
+    def started(region: re.Match[str]) -> str:
+        owners = {each for name in _owners(region) for each in (name, name.partition(".")[0])}
+        if not owners.isdisjoint(solved):
+            return region[0]
+        if region["starter"] is not None:
+            return _starter(region, "the solution")
+        return f"{region['indent']}pass\n" if region["indent"] else region[0]
+
+    return REGION.sub(started, solution)
+
+
+def with_starter_code(solution: str) -> set[str]:
+    """Name each function, variable or "Class.method" for which a region has starter code."""
+    regions = REGION.finditer(solution) if STARTER in solution else ()
+    return {name for region in regions if region["starter"] is not None for name in _owners(region)}
+
+
+def _owners(region: re.Match[str]) -> list[str]:
+    """Name the function or "Class.method" that a region is in, or else what it defines."""
+    text = region.string
+    lines = range(text.count("\n", 0, region.start()) + 1, text.count("\n", 0, region.end()) + 1)
+    statements, prefix = Source("", text).statements, ""
+    while True:
+        above = [s for s in statements if s.lineno < lines.start][-1:]
+        if not above or above[0].col_offset >= len(region["indent"]):
+            inside = [statement for statement in statements if statement.lineno in lines]
+            names = [prefix + name for s in inside for name in references_in(s).binds]
+            return names or [prefix.rstrip(".")]
+        if prefix or not isinstance(above[0], ast.ClassDef):
+            return [prefix + name for name in references_in(above[0]).binds]
+        statements, prefix = above[0].body, f"{above[0].name}."
 
 
 def _require_marked(solution: str, origin: object) -> None:
@@ -59,7 +123,7 @@ def _require_marked(solution: str, origin: object) -> None:
 def as_published(solution: str, origin: object) -> str:
     """Leave out of a solution its markers, and `@inputs`, which draws the hidden cases."""
     text = without_inputs(solution, origin, keep_lines=False)
-    text = re.sub(rf"(?m)^[ \t]*({BEGIN}|{END}).*\n?", "", text)
+    text = REGION.sub(lambda region: region["code"], text)
     return re.sub(r"\n{4,}", "\n\n\n", text)
 
 
@@ -79,94 +143,28 @@ def parse(text: str, origin: object) -> ast.Module:
         raise InputError(f"In {origin}: {error}.") from None
 
 
-def is_inputs(decorator: ast.expr) -> bool:
-    return isinstance(decorator, ast.Call) and ast.unparse(decorator.func) == "inputs"
-
-
-def has_inputs(definition: ast.stmt) -> bool:
-    """Whether a function, a class or one of its methods has `@inputs`."""
-    parts = ast.walk(definition)
-    return any(is_inputs(d) for part in parts for d in getattr(part, "decorator_list", ()))
+def drawing_in(solution: str, origin: object) -> Drawing:
+    """Find the code of a solution that draws the hidden cases."""
+    statements, lines = parse(solution, origin).body, solution.split("\n")
+    definitions = (statement for statement in statements if isinstance(statement, Definition))
+    answers = [s for s in definitions if any(BEGIN in lines[n - 1] for n in lines_of(s))]
+    return Drawing(statements, answers)
 
 
 def without_inputs(solution: str, origin: object, keep_lines: bool = True) -> str:
     """Remove each `@inputs`, and the imports and helpers that only they use."""
-    tree = parse(solution, origin)
-    gone: list[ast.expr | ast.stmt] = [
-        decorator
-        for node in ast.walk(tree)
-        for decorator in getattr(node, "decorator_list", ())
-        if is_inputs(decorator)
-    ]
-    wanted = {name for node in gone for name in _names(node)}
-    makers: dict[str, list[ast.stmt]] = defaultdict(list)
-    for statement in tree.body:
-        for name in _bound(statement, ast.get_source_segment(solution, statement) or ""):
-            makers[name].append(statement)
-        if (changed := _changed(statement)) in makers:
-            makers[changed].append(statement)
-
-    def is_private(name: str) -> bool:
-        """Whether nothing that stays uses the name. A constant stays if a docstring names it."""
-        if name.isupper() and re.search(rf"\b{name}\b", _docstrings(tree)):
-            return False
-        used = _names(tree, skip=[*gone, *makers[name]])
-        return all(other not in used for other in makers if makers[other][0] in makers[name])
-
-    while name := next(filter(is_private, sorted(wanted & makers.keys())), ""):
-        gone += (statements := makers.pop(name))
-        wanted.update(*map(_names, statements))
-    numbers = {
-        number
-        for node in gone
-        for part in [node, *getattr(node, "decorator_list", ())]
-        for number in range(part.lineno, (part.end_lineno or 0) + 1)
-    }
+    if "autograder" not in solution:
+        return solution
+    drawing = drawing_in(solution, origin)
+    if statement := drawing.left_over():
+        raise InputError(
+            f"In {origin}, line {statement.lineno} uses `inputs`, and students would get it. "
+            "Use `inputs` only as a decorator."
+        )
+    numbers = drawing.lines()
     lines = enumerate(solution.split("\n"), 1)
     return "\n".join(
         "" if number in numbers else line
         for number, line in lines
         if keep_lines or number not in numbers
     )
-
-
-def _bound(statement: ast.stmt, text: str) -> set[str]:
-    """The names that a statement binds, if it may be there only for `@inputs`."""
-    match statement:
-        case ast.Import(names=names) | ast.ImportFrom(names=names):
-            if re.search(r"\b(autograder|hypothesis)\b", text):
-                return {(alias.asname or alias.name).partition(".")[0] for alias in names}
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) if BEGIN not in text:
-            return {name}
-        case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
-            parts = getattr(target, "elts", [target])
-            return {part.id for part in parts if isinstance(part, ast.Name)}
-    return set()
-
-
-def _changed(statement: ast.stmt) -> str:
-    """The name of the list or dict that a statement adds to, if it does no more than that."""
-    match statement:
-        case (
-            ast.AugAssign(target=ast.Name(id=name))
-            | ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))])
-            | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))))
-        ):
-            return name
-        case ast.For(body=[inner]):
-            return _changed(inner)
-    return ""
-
-
-def _docstrings(tree: ast.Module) -> str:
-    holders = (
-        n for n in ast.walk(tree) if isinstance(n, ast.Module | ast.FunctionDef | ast.ClassDef)
-    )
-    return "\n".join(ast.get_docstring(holder) or "" for holder in holders)
-
-
-def _names(node: ast.AST, skip: list[ast.expr | ast.stmt] | None = None) -> set[str]:
-    if skip and node in skip:
-        return set()
-    found = {node.id} if isinstance(node, ast.Name) else set()
-    return found.union(*(_names(child, skip) for child in ast.iter_child_nodes(node)))

@@ -3,22 +3,22 @@
 import io
 import re
 import tokenize
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from autograder.course import Module
 from autograder.errors import Unreadable
 from autograder.intake.cells import join_cells
 from autograder.intake.exports import exported_cells, without_marimo
 from autograder.intake.files import File
 from autograder.intake.magics import without_setup
 from autograder.intake.notebook import DEFINED, is_notebook, read_cells, written_files
-from autograder.source.blocks import split_once
-from autograder.source.definitions import is_stub
-from autograder.source.program import Definition
+from autograder.source.definitions import Definition, is_stub, lines_of
+from autograder.source.program import fingerprint
 from autograder.source.source import Source
 from autograder.text import decode
 
@@ -35,9 +35,9 @@ class CodeFile:
     written: list[File] = field(default_factory=list)
 
 
-def read_code(file: File, modules: Collection[str] = ()) -> CodeFile:
+def read_code(file: File, modules: Mapping[str, Module] | None = None) -> CodeFile:
     """Read a file of code. Raises `Unreadable` if it is damaged, too large, or not text."""
-    data = file.read()
+    data, modules = file.read(), modules or {}
     prose: list[str] = []
     if is_notebook(file.path) or re.match(rb'\s*\{\s*"(cells|nbformat|metadata)"', data):
         cells, prose = read_cells(data, file.label, MAX_SOURCE_KB)
@@ -45,13 +45,13 @@ def read_code(file: File, modules: Collection[str] = ()) -> CodeFile:
         text = read_text(without_setup(data.decode("latin-1")).encode("latin-1"), file.label)
         if (exported := exported_cells(text)) is None:
             source = Source(file.label, without_marimo(text))
-            return CodeFile(file.path, _without_spare_stubs(source))
+            return CodeFile(file.path, _without_spare_stubs(source, modules))
         cells = exported
     written = [
         File(file.path.parent / path, partial(str.encode, text))
         for path, text in written_files(cells, modules).items()
     ]
-    source = _without_spare_stubs(join_cells(file.label, cells, modules))
+    source = _without_spare_stubs(join_cells(file.label, cells, modules), modules)
     magic_cells = [cell for cell in cells if cell.lstrip().startswith("%%")]
     return CodeFile(file.path, source, prose + magic_cells, written)
 
@@ -69,19 +69,22 @@ def read_text(data: bytes, name: str) -> str:
     return text
 
 
-def _without_spare_stubs(source: Source) -> Source:
+def _without_spare_stubs(source: Source, modules: Mapping[str, Module]) -> Source:
     """Remove each untouched stub that was left below a copy that is filled in."""
     names = DEFINED.findall(source.text)
     if len(names) == len(set(names)):
         return source
     lines = source.text.split("\n")
     written = set()
-    for statement in split_once(source.text, source.cells).statements:
+    starters = [e for module in modules.values() for e in module.exercises if e.starter]
+    given = {pair for exercise in starters for pair in exercise.starter}
+    for statement in source.statements:
         if isinstance(statement, Definition):
-            first = min(node.lineno for node in [statement, *statement.decorator_list]) - 1
-            last = statement.end_lineno or first
-            if not (is_stub(statement) and "NotImplementedError" in "".join(lines[first:last])):
+            span = lines_of(statement)
+            own = slice(span.start - 1, span.stop - 1)
+            is_spare = is_stub(statement) and "NotImplementedError" in "".join(lines[own])
+            if not (is_spare or (given and (statement.name, fingerprint([statement])) in given)):
                 written.add(statement.name)
             elif statement.name in written:
-                lines[first:last] = [""] * (last - first)
+                lines[own] = [""] * len(span)
     return replace(source, text="\n".join(lines))

@@ -24,8 +24,12 @@ MAX_FILE_MB = 20  # a notebook with its pictures
 MAX_INNER_ZIP_MB = 1_000
 MAX_READ_MB = 100
 MAX_ZIP_DEPTH = 3
+MAX_FOLDER_DEPTH = 50
 CODE_SUFFIXES = (".py", ".ipynb")
 LINK = " (a link)"
+# Jupyter's copy of a file is listed with this after its name, so that it is never taken for work.
+CHECKPOINT = " (a checkpoint)"
+_CHECKPOINTS = ".ipynb_checkpoints"
 _JUNK = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv"}
 # Git allows names that some system cannot store, or reads as a way out of the folder.
 _UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]')
@@ -84,6 +88,17 @@ def is_junk(name: str) -> bool:
     return name.startswith(".") or name in _JUNK
 
 
+def _is_listed(path: PurePosixPath) -> bool:
+    if path.parent.name == _CHECKPOINTS and path.suffix.lower() in CODE_SUFFIXES:
+        path = path.parent.parent / path.name
+    return not any(is_junk(part) for part in path.parts if part != "..")
+
+
+def _require_shallow(folder: PurePosixPath) -> None:
+    if len(folder.parts) > MAX_FOLDER_DEPTH:
+        raise Unreadable(f"Its folders are nested past the limit of {MAX_FOLDER_DEPTH} deep.")
+
+
 def is_work(path: PurePosixPath) -> bool:
     """Whether a file of a student's repository is their work."""
     in_place = len(path.parts) > 1 and path.parts[0] in WORK_FOLDERS
@@ -104,6 +119,8 @@ class _Lister:
         self.entries = self.unpacked = self.read = self.inner = 0
 
     def file(self, name: PurePosixPath, open_file: Callable[[], IO[bytes]]) -> File:
+        is_copy = name.parent.name == _CHECKPOINTS
+
         def read() -> bytes:
             try:
                 with open_file() as stream:
@@ -117,7 +134,7 @@ class _Lister:
                 raise Unreadable(f"Its code files are over the limit of {MAX_READ_MB} MB.")
             return data
 
-        return File(name, read)
+        return File(name.with_name(name.name + CHECKPOINT) if is_copy else name, read)
 
     def _count(self, entries: int) -> None:
         self.entries += entries
@@ -130,9 +147,10 @@ class _Lister:
 
         for folder, subfolders, names in os.walk(root, onerror=fail):
             self._count(len(subfolders) + len(names))
-            subfolders[:] = sorted(name for name in subfolders if not is_junk(name))
-            for path in (Path(folder, name) for name in sorted(names) if not is_junk(name)):
-                name = PurePosixPath(path.relative_to(root).as_posix())
+            _require_shallow(inside := PurePosixPath(Path(folder).relative_to(root).as_posix()))
+            subfolders[:] = sorted(n for n in subfolders if n == _CHECKPOINTS or not is_junk(n))
+            for name in filter(_is_listed, map(inside.joinpath, sorted(names))):
+                path = root / name
                 mode = path.lstat().st_mode
                 if stat.S_ISLNK(mode):
                     yield _link(name)
@@ -146,6 +164,8 @@ class _Lister:
     ) -> list[File]:
         """List an archive. A damaged one is listed as a file that gives the reason when read."""
         try:
+            if depth > MAX_ZIP_DEPTH:
+                raise Unreadable(f"Archives are nested past the limit of {MAX_ZIP_DEPTH} deep.")
             return list(self.archive(fetch(), name, depth, name.name))
         except (Unreadable, *_ZIP_ERRORS) as error:
             reason = str(error)
@@ -170,7 +190,7 @@ class _Lister:
         """Count a member against the limits, and say whether it is worth keeping."""
         self._count(1)
         self._count_inner(size)
-        return not any(is_junk(part) for part in PurePosixPath(name).parts if part != "..")
+        return _is_listed(PurePosixPath(name))
 
     def _count_inner(self, size: int) -> None:
         self.inner += size
@@ -193,14 +213,15 @@ class _Lister:
             inner = PurePosixPath(entry.filename.replace("\\", "/"))
             if ".." in inner.parts or (inner.is_absolute() and not entry.is_dir()):
                 raise Unreadable(f"{label} has a path that leads outside it: {entry.filename!r}.")
-            if entry.is_dir() or any(map(is_junk, inner.parts)):
+            if entry.is_dir() or not _is_listed(inner):
                 continue
+            _require_shallow(inner.parent)
             # Other methods cannot be unpacked a piece at a time, so nothing would bound them.
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise Unreadable(f"{label} uses an unusual compression; ask for an ordinary zip.")
             if stat.S_ISLNK(entry.external_attr >> 16):
                 yield _link(name / inner)
-            elif is_archive(inner.name) and depth < MAX_ZIP_DEPTH:
+            elif is_archive(inner.name):
                 fetch = partial(self._spool, archive, entry)
                 yield from self._inner_archive(fetch, name / inner, depth + 1)
             else:

@@ -12,10 +12,10 @@ from autograder.course.files import FOLDERS, WORK_FOLDERS, Files
 from autograder.errors import Missing, Unreadable
 from autograder.intake.choice import choose, module_name, work_in
 from autograder.intake.codefile import CodeFile, read_code
-from autograder.intake.files import File, is_archive, list_files
+from autograder.intake.files import CHECKPOINT, File, is_archive, list_files
 from autograder.intake.notebook import DEFINED, is_notebook, modules_in
 from autograder.intake.unread import Unread
-from autograder.source.imports import OTHER_LIBRARIES, with_imported
+from autograder.source.imports import OTHER_LIBRARIES, Import, with_imported
 from autograder.source.program import Program
 from autograder.source.source import Source, Submission
 from autograder.text import printable
@@ -53,6 +53,8 @@ def assemble(files: list[File], course: Course, graded: Collection[str] = ()) ->
     If only some modules are `graded`, a damaged file for another one does no harm.
     """
     files, of_course = _apart_from_course(files)
+    copies = [file for file in files if file.path.name.endswith(CHECKPOINT)]
+    files = [file for file in files if not file.path.name.endswith(CHECKPOINT)]
     candidates, damaged = _find_candidates(files, course)
     unread = Unread(course, graded)
     for path, reason in damaged.items():
@@ -60,7 +62,7 @@ def assemble(files: list[File], course: Course, graded: Collection[str] = ()) ->
         unread.tell(f"{reason} It was left out.")
     files = [file for file in files if file.path not in damaged]
     if not candidates:
-        raise _nothing_to_grade(files, course)
+        raise _nothing_to_grade(files + copies, course)
 
     chosen: dict[str, CodeFile] = {}
     for name, found in candidates.items():
@@ -77,6 +79,7 @@ def assemble(files: list[File], course: Course, graded: Collection[str] = ()) ->
 
     seen = {code.source.file for code in every} | {source.file for source in sources.values()}
     unread.search(sources, chosen, [file for file in files if file.label not in seen], of_course)
+    unread.search_checkpoints(copies)
     return Submission(sources, tuple(unread.warnings), tuple(unread.notes))
 
 
@@ -188,12 +191,12 @@ def add_helpers(
     for name in sorted(helpers, key=lambda name: (len(name), name), reverse=True):
         helpers.setdefault(_NUMBERED.sub("", name), helpers[name])
 
-    def text_of(name: str) -> str:
+    def imports(name: str) -> list[Import]:
         if name not in sources:
             sources[name] = read_code(helpers[name]).source
-        return sources[name].text
+        return sources[name].imports
 
-    with_imported(list(sources), helpers.keys() - {"__init__"}, text_of)
+    with_imported(list(sources), helpers.keys() - {"__init__"}, imports)
     # A folder without an __init__.py is a package all the same.
     for name in list(sources):
         while name := name.rpartition(".")[0]:

@@ -23,9 +23,9 @@ from autograder.intake.choice import module_name
 from autograder.intake.codefile import CodeFile, read_code
 from autograder.intake.files import CODE_SUFFIXES, LINK, File, is_archive
 from autograder.source.blocks import split
-from autograder.source.definitions import is_stub
+from autograder.source.definitions import Definition, is_stub, lines_of
 from autograder.source.newer import missing_features
-from autograder.source.program import Definition, Program
+from autograder.source.program import Program, is_untouched
 from autograder.source.source import Source
 from autograder.text import printable
 
@@ -88,6 +88,13 @@ class Unread:
                     self._report(file.label, self._blank_ones_in(text), "is not in exercises/")
         self._search_files([file for file in unused if not self._is_expected(file)])
 
+    def search_checkpoints(self, copies: list[File]) -> None:
+        """Report code for a blank exercise that only Jupyter's copy of a file still has."""
+        for file in copies[:_MOST_FILES] if self._blank else []:
+            with suppress(Unreadable):
+                found = self._blank_ones_in(read_code(file).source.text)
+                self._report(file.label, found, "is only in that copy, which Jupyter made")
+
     def _is_expected(self, file: File) -> bool:
         """Whether a file is routine, the answer to a question, or a picture from a lesson."""
         asked = [name for m in self._graded for name in self._course.modules[m].questions]
@@ -108,7 +115,7 @@ class Unread:
         self, source: Source, body: list[ast.stmt], module: str, owner: str = ""
     ) -> None:
         """Report each written definition that a different one, lower down, replaces."""
-        asked = {e.definition for e in self._exercises if e.module == module}
+        asked = {e.definition: e for e in self._exercises if e.module == module}
         versions: dict[str, list[Definition]] = defaultdict(list)
         for node in body:
             # A property's setter, or an overload, rightly has the name of another definition.
@@ -119,6 +126,8 @@ class Unread:
                 self._defined_twice(source, last.body, module, owner=name)
             code = _code(last, source) if earlier else []
             lost = [node for node in earlier if not is_stub(node) and _code(node, source) != code]
+            if name in asked:
+                lost = [node for node in lost if not is_untouched(node, asked[name])]
             if lost and len(self.notes) < _MOST_TRIED:
                 text = (
                     f"{name} is defined more than once. The last counts, at "
@@ -180,8 +189,9 @@ class Unread:
             if file.label.endswith(LINK):
                 self.tell(f"{file.label} was not followed.")
             elif _is_packed(file):
-                self._hold_if(bool(untouched), file, "could not be opened")
-                self.tell(f"{file.label} could not be opened, and was left out.")
+                why = f"could not be opened{_why_not_opened(file)}"
+                self._hold_if(bool(untouched), file, why)
+                self.tell(f"{file.label} {why}, and was left out.")
             elif suffix in _DOCUMENTS + _PICTURES:
                 self._hold_if(not begun or named in untouched, file, "is not Python code")
                 others += [file.label] * (suffix in _DOCUMENTS)
@@ -235,7 +245,7 @@ def _is_written(header: re.Match[str], exercise: Exercise) -> bool:
     """Whether the definition that starts at a header is more than a stub."""
     statements = split("\n".join(_lines_under(header))).statements
     is_method = header.string.startswith("self", header.end())
-    return bool(statements) and not is_method and not is_stub(statements[0], exercise.members)
+    return bool(statements) and not is_method and not is_untouched(statements[0], exercise)
 
 
 def _lines_under(header: re.Match[str]) -> Iterator[str]:
@@ -253,7 +263,7 @@ def _lines_under(header: re.Match[str]) -> Iterator[str]:
 
 
 def _code(node: Definition, source: Source) -> list[str]:
-    lines = map(source.line, range(node.lineno, (node.end_lineno or node.lineno) + 1))
+    lines = map(source.line, lines_of(node))
     return [line for line in lines if line and not line.startswith("#")]
 
 
@@ -261,6 +271,15 @@ def _extends_another(node: Definition) -> bool:
     kinds = ("setter", "getter", "deleter", "register", "overload")
     names = (part for decorator in node.decorator_list for part in ast.walk(decorator))
     return any(getattr(name, "attr", getattr(name, "id", "")) in kinds for name in names)
+
+
+def _why_not_opened(file: File) -> str:
+    try:
+        if is_archive(file.path.name):
+            file.read()
+    except Unreadable as error:
+        return f" ({str(error).rstrip('.')})"
+    return ""
 
 
 def _is_packed(file: File) -> bool:

@@ -20,7 +20,7 @@ from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import block_shape
-from autograder.testing import Canvas, close, expect, raises, student
+from autograder.testing import Canvas, close, expect, raises
 from autograder.testing.code import Code, bound_remote
 
 _SHOWN_NAMES = {"np": np, "array": np.array, "nan": math.nan, "inf": math.inf}
@@ -115,7 +115,7 @@ def _namespace(contract: Contract, form: Callable[[Any], Any]) -> dict[str, Any]
                 names[name] = value() if isinstance(value, Code) else value
     for name in contract.definitions:
         value = getattr(module, name)
-        names[name] = value if name in contract.classes else function(getattr(student, name))
+        names[name] = value if name in contract.classes else function(Code(True, name))
     return names
 
 

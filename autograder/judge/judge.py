@@ -19,11 +19,11 @@ from autograder.judge.earlier import Earlier
 from autograder.judge.grading import OUT_OF_TIME, Grading
 from autograder.judge.probes import Probes
 from autograder.judge.report import report
+from autograder.judge.review import require_files
 from autograder.judge.suites import Suites
 from autograder.judge.work import Work
 from autograder.result import Result
 from autograder.sandbox.host.launch import SANDBOX, open_launcher
-from autograder.source.review import require_files
 from autograder.source.source import Submission
 
 

@@ -12,7 +12,9 @@ import msgspec
 from autograder.course import Exercise
 from autograder.errors import GraderFault
 from autograder.feedback.probes import Observation, Recording, Recordings, observe
-from autograder.judge import cases, derived, properties
+from autograder.judge import cases, derived, properties, reads
+from autograder.judge.pools import Pools
+from autograder.judge.reference import for_a_worker, load_solution
 from autograder.judge.script import CODEC
 from autograder.judge.suites import Suites
 from autograder.sandbox.host.remote import Remote
@@ -60,17 +62,39 @@ class Probes:
         """Draw arguments from the public seed. The hidden seed has no part in them."""
         if exercise.definition in self._course.contracts[exercise.module].classes:
             return []
-        if self._suites.keys.names_private_data(exercise.module, but_for=("tests/hidden/",)):
-            return []  # `@inputs` may draw private rows, and students get the probes
-        found: list[str] = []
+        if not derived.steps_of(exercise, self._suites.solution(exercise.module)):
+            return []
+        # Students get the probes, so none comes from private values. The solution is loaded
+        # again, so that a file is seen even if it is read on import, or only at a first call.
+        sources, found = self._suites.sources, []
         seed = properties.seed_for(self._course.seed(hidden=False), exercise.id)
-        for steps in derived.steps_of(exercise, self._suites.solution(exercise.module)):
-            probes = self._encoded(steps, seed, 3 * _DERIVED_PROBES, _DERIVED_PROBES)
-            # If another seed draws the same arguments, they come from a fixed pool of hidden cases.
-            examples = self._course.settings.examples
-            others = self._encoded(steps, seed + 1, examples, examples)
-            found += probes if 2 * sum(probe in others for probe in probes) < len(probes) else []
+        pools = Pools(self._course, sources, exercise)
+        with reads.afresh(), reads.watching(self._course) as paths:
+            solution = load_solution(sources, exercise.module)
+            for steps in derived.steps_of(exercise, solution):
+                probes = self._encoded(steps, seed, 3 * _DERIVED_PROBES, _DERIVED_PROBES)
+                # Where another seed draws the same arguments, the hidden one may draw them too.
+                examples = self._course.settings.examples
+                others = self._encoded(steps, seed + 1, examples, examples)
+                if 2 * sum(probe in others for probe in probes) < len(probes):
+                    found += probes
+        if any(reads.is_private(self._course, path) for path in paths) or pools.has_pool(solution):
+            return []
+        if any(pools.shows_value(CODEC.decode(base64.b64decode(probe))) for probe in found):
+            return []
         return found
+
+    def private_reads(self, exercise: Exercise) -> list[str]:
+        """List the private files that the written probes read, or the solution does on any."""
+        course, module = self._course, exercise.module
+        sources = {name: for_a_worker(source) for name, source in self._suites.sources.items()}
+        self.inputs(exercise)
+        self._written.pop(module, None)
+        with self._suites.session.active(), reads.afresh(), reads.watching(course) as paths:
+            remote = self._suites.local(module, load_solution(sources, module))
+            self.observe(exercise, remote)
+            remote.worker.stop()
+        return [path for path in paths if reads.is_private(course, path)]
 
     def _encoded(self, steps: dict[str, Inputs], seed: int, count: int, kept: int) -> list[str]:
         properties.configure(self._course)

@@ -1,7 +1,4 @@
-"""Noticing when a test reads something that its module's key does not cover.
-
-Nothing that such a test decides is stored, so its work is tested afresh every time.
-"""
+"""Observing what trusted code reads: whether a key covers it, and whether it is private."""
 
 import os
 import sys
@@ -9,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 
-from autograder.course import Course
+from autograder.course import Course, files
 
 _FILE_EVENTS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
 _OUTSIDE_EVENTS = {"subprocess.Popen", "os.system", "socket.connect"}
@@ -59,3 +57,33 @@ def watching(course: Course) -> Iterator[list[str]]:
         temporary |= path.endswith(">")  # such as <string>, which Python tries for a traceback
         if was_read and not (temporary or path in on_the_way or f"{path}{os.sep}".startswith(ours)):
             found.append(path)
+
+
+def is_private(course: Course, path: str) -> bool:
+    """Whether a path that `watching` found is anything but a file that students may get."""
+    for place in (Path(path), Path(path).resolve()):  # it may be a link to a private file
+        if not place.is_relative_to(course.root):
+            return True
+        name = place.relative_to(course.root).as_posix()
+        if place.is_dir() or place.name == "__init__.py":  # as an import looks for a package
+            if files.row_for(f"{name}/_").who is files.Who.SECRET:
+                return True
+        elif files.row_for(name).who in (files.Who.SECRET, files.Who.STAFF, files.Who.NOBODY):
+            return True
+    return False
+
+
+@contextmanager
+def afresh() -> Iterator[None]:
+    """Import the tests' support code anew, as it may remember what it has read."""
+
+    def set_aside() -> dict[str, ModuleType]:
+        names = [name for name in sys.modules if name.partition(".")[0] == "tests"]
+        return {name: sys.modules.pop(name) for name in names}
+
+    earlier = set_aside()
+    try:
+        yield
+    finally:
+        set_aside()
+        sys.modules.update(earlier)

@@ -23,8 +23,6 @@ def solution_sources(course: Course) -> dict[str, Source]:
 
 def for_a_worker(source: Source) -> Source:
     """Leave out of a solution its `@inputs`, which only the judge can run."""
-    if "autograder.testing" not in source.text:
-        return source
     return Source(source.file, without_inputs(source.text, source.file))
 
 

@@ -15,12 +15,14 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.course import Exercise
 from autograder.judge import store
 from autograder.judge.reference import load_solution
 from autograder.judge.runner import Outcome, Test
 from autograder.judge.script import READER
+from autograder.judge.starter import run_starter
 from autograder.judge.suites import Suites
 from autograder.sandbox.worker.wire import Codec, Unsendable, block_shape
 from autograder.source.definitions import is_stub
@@ -43,6 +45,23 @@ class Bar(Struct, frozen=True):
     is_hollow: bool = False
     # Likewise the share that it gets right or nearly so, as 0 does where the answers are tiny.
     near_percent: int = 0
+    # For each test, the shares of its cases that the starter code gets right, and nearly right.
+    starter: tuple[tuple[float, float], ...] = ()
+    starter_passes: bool = False
+
+    def is_unmended(self, outcomes: list[Outcome]) -> bool:
+        """Whether an answer does no better than the starter code on any test."""
+        pairs = zip(map(_shares, outcomes), self.starter)
+        is_no_better = all(mine[0] <= its[0] and mine[1] <= its[1] for mine, its in pairs)
+        return bool(self.starter) and is_no_better
+
+
+def _shares(outcome: Outcome) -> tuple[float, float]:
+    if not outcome.failure:
+        return 1.0, 1.0
+    if not outcome.test.is_counted:
+        return 0.0, 0.0
+    return share([outcome], "right"), share([outcome], "right", "near")
 
 
 def bar_for(suites: Suites, exercise: Exercise) -> Bar:
@@ -66,6 +85,16 @@ def share(outcomes: list[Outcome], *kinds: str) -> float:
 
 
 def _measure(suites: Suites, exercise: Exercise) -> Bar:
+    starter = (
+        run_starter(suites, exercise) if exercise.starter and not exercise.allow_trivial else []
+    )
+    hidden = [outcome for outcome in starter if outcome.test.identity.hidden]
+    passes = bool(starter) and not any(outcome.failure or outcome.breaches for outcome in starter)
+    bar = _find_bar(suites, exercise, hidden)
+    return replace(bar, starter=tuple(map(_shares, starter)), starter_passes=passes)
+
+
+def _find_bar(suites: Suites, exercise: Exercise, starter: list[Outcome]) -> Bar:
     hidden = suites.ready(exercise, hidden=True)
     counted = {place: test for place, test in enumerate(hidden) if test.is_counted}
     contract, tests = suites.course.contracts[exercise.module], list(counted.values())
@@ -82,6 +111,8 @@ def _measure(suites: Suites, exercise: Exercise) -> Bar:
         ordinary = [place for place in counted if all(f[place].failure for f in tried.values())]
     if not ordinary:
         return Bar(tuple(counted), 0, is_hollow=True)
+    if starter and any(starter[place].failure for place in ordinary):  # else it fails at an edge
+        tried[-1] = dict(enumerate(starter))
     shares = {n: share([found[p] for p in ordinary], "right") for n, found in tried.items()}
     best, size = max(shares.values(), default=0.0), sum(counted[p].size for p in ordinary)
     bar = _with_luck(best, size)

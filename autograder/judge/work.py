@@ -6,11 +6,11 @@ from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
 from autograder.feedback.explain import Failure
 from autograder.judge.reference import for_a_worker
+from autograder.judge.review import Review, review
 from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.launch import Launcher
 from autograder.sandbox.host.remote import Remote
 from autograder.source.program import Program
-from autograder.source.review import Review, review
 from autograder.source.source import Source, Submission
 from autograder.text import printable
 
@@ -69,7 +69,7 @@ class Work:
 
 def _runnable(course: Course, name: str, source: Source) -> Source:
     """Prepare the course's own solution for a worker, when that is what is being graded."""
-    if "autograder.testing" not in source.text:
+    if "autograder" not in source.text:
         return source
     is_solution = source.text.strip() == read_text(course.root, files.SOLUTION, name).strip()
     return for_a_worker(source) if is_solution else source

@@ -1,14 +1,28 @@
 """The "Without" rules: a check of good faith, which determined code can evade."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from autograder.course import Exercise, Settings
-from autograder.course.bans import ANY_RNG_METHOD, WORDS, full_name
 from autograder.source.uses import Reach, Use, is_installed
+from autograder.source.without import ANY_RNG_METHOD, WORDS, full_name
 
 _RNG_METHODS = frozenset(name for name in dir(np.random.Generator) if not name.startswith("_"))
+
+
+class ExerciseBans(Protocol):
+    @property
+    def without(self) -> Collection[str]: ...
+    @property
+    def allow(self) -> Collection[str]: ...
+
+
+class CourseBans(Protocol):
+    @property
+    def without(self) -> Collection[str]: ...
+    @property
+    def twins(self) -> Mapping[str, Collection[str]]: ...
 
 
 class Breach(NamedTuple):
@@ -17,7 +31,7 @@ class Breach(NamedTuple):
     line: int
 
 
-def find_breach(found: Reach, exercise: Exercise, settings: Settings) -> Breach | None:
+def find_breach(found: Reach, exercise: ExerciseBans, settings: CourseBans) -> Breach | None:
     """Return the first use of something that the exercise, or the whole course, bans."""
     # A course that bans the library `random` has not banned `numpy.random`.
     libraries = {name for name in settings.without if "." not in name and is_installed(name)}

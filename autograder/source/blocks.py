@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from autograder.source.definitions import is_stub
+from autograder.source.definitions import is_stub, lines_of
 from autograder.source.newer import in_older_syntax
 
 # A block may go on at the margin, inside a string or brackets. Looking for its end is bounded by
@@ -52,12 +52,27 @@ def split(text: str, cells: Sequence[int] = ()) -> Blocks:
     with warnings.catch_warnings(action="ignore"):
         for start, stop in pairwise(sorted({0, *(line - 1 for line in cells), len(lines)})):
             statements += splitter.split(start, stop, indent="")
+    for statement in statements if cells else []:
+        if isinstance(statement, ast.If):
+            _run_as_main(statement)
     # Pasted output can look like a mistyped header, and must not replace the real definition.
     sound = (s for s in statements if not is_stub(s) and not is_stand_in(s))
     written = {getattr(s, "name", None) for s in sound} if splitter.guesses else set()
     wrong = {s: problem for s, (name, problem) in splitter.guesses.items() if name in written}
     problems = sorted([*splitter.problems, *wrong.values()], key=lambda problem: problem.line)
     return Blocks([s for s in statements if s not in wrong], problems)
+
+
+def _run_as_main(guard: ast.If) -> None:
+    """Make `__name__` in a test what it is in a notebook. Elsewhere, it must name the module."""
+    for node in ast.walk(guard.test):
+        if isinstance(node, ast.Compare):
+            node.left, *node.comparators = (
+                ast.copy_location(ast.Constant("__main__"), side)
+                if getattr(side, "id", "") == "__name__"
+                else side
+                for side in (node.left, *node.comparators)
+            )
 
 
 # For those who only read the statements: a file is asked about several times on its way.
@@ -120,7 +135,7 @@ class _Splitter:
             if isinstance(statement, ast.Return):  # it parses, but it has lost its indent
                 error = SyntaxError("'return' outside function: indent this line")
                 error.lineno = statement.lineno
-                if self._blame_latest(error):
+                if self._blame_latest(error, lines_of(statement).stop - 1):
                     continue
             elif isinstance(statement, ast.FunctionDef):
                 self._latest = statements, len(statements)
@@ -129,7 +144,7 @@ class _Splitter:
                 self._add(statement.body, members)
             statements.append(statement)
 
-    def _blame_latest(self, error: SyntaxError) -> bool:
+    def _blame_latest(self, error: SyntaxError, stop: int) -> bool:
         """Give the error to the latest function, unless that already ends with a `return`."""
         if self._latest is None:
             return False
@@ -141,7 +156,17 @@ class _Splitter:
             return False
         if not is_stand_in(function):  # else its first error stands
             statements[place] = stand_in(function.name, error)
+        self._note_lines(statements[place], lines_of(function).start - 1, stop)
         return True
+
+    def _note_lines(self, statement: ast.stmt, start: int, stop: int) -> None:
+        """Tell `lines_of` where a broken definition is, without the comments that follow it."""
+        margin = len(self.lines[start]) - len(self.lines[start].lstrip())
+        while stop > start + 1 and re.match(rf"\s{{,{margin}}}#|$", self.lines[stop - 1]):
+            stop -= 1
+        while start + 1 < stop and self.lines[start].lstrip()[:1] in ("", "#"):
+            start += 1
+        vars(statement)["written_on"] = start + 1, stop + 1
 
     def _add_broken(
         self, statements: list[ast.stmt], start: int, end: int, stop: int, indent: str
@@ -162,7 +187,7 @@ class _Splitter:
             except SyntaxError as error:
                 lines = self.lines[first:last]
                 is_tail = any(map(_RETURN.match, lines)) and not any(map(_TRACEBACK.match, lines))
-                if not (is_tail and self._blame_latest(error)):
+                if not (is_tail and self._blame_latest(error, last)):
                     self.problems.append(_problem(error))
         return end
 
@@ -233,11 +258,13 @@ class _Splitter:
             (n for n, line in enumerate(lines) if line.lstrip()[:1] not in ("", "@", "#")), 0
         )
         if not indent and (repaired := self._repair_class(start, start + first + 1, stop)):
+            self._note_lines(repaired[0], start, stop)
             return repaired
         if header := _HEADER.match(lines[first]):
             name = header[1] or header[2]
             with suppress(SyntaxError):  # its name is a keyword
                 replacement = stand_in(name, error)
+                self._note_lines(replacement, start, stop)
                 if not (indent or (header[1] and self._opens(start, indent))):
                     self.guesses[replacement] = name, _problem(error)
                 return [replacement]

@@ -5,13 +5,42 @@ import builtins
 from collections.abc import Iterator, Sequence, Set
 from functools import cache
 
+from autograder.source.references import chain, references_in
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _CONSTANTS = ("inf", "nan", "pi", "e", "maxsize")
+
+
+def lines_of(node: ast.stmt | ast.expr) -> range:
+    """The numbers of a statement's lines, with its decorators, even if it has a syntax error."""
+    if written := getattr(node, "written_on", None):  # see `blocks`
+        return range(*written)
+    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    return range(first, (node.end_lineno or node.lineno) + 1)
+
+
+def registered_with(statement: ast.AST) -> list[str]:
+    """The functions to which a statement adds a case, as `@mean.register` does."""
+    found = []
+    for use in [statement.value] if isinstance(statement, ast.Expr) else _decorators(statement):
+        while isinstance(use, ast.Call):
+            use = use.func
+        match chain(use):
+            case ast.Name(id=name), ("register",):
+                found.append(name)
+    return found
+
+
+def _decorators(statement: ast.AST) -> list[ast.expr]:
+    return statement.decorator_list if isinstance(statement, Definition) else []
 
 
 def is_stub(node: object, members: tuple[str, ...] = ()) -> bool:
     """Whether a definition is still blank. Of a class, only `members` count, if any are given."""
     if isinstance(node, ast.ClassDef):
+        methods: dict[str, ast.stmt]
         methods = {n.name: n for n in node.body if isinstance(n, ast.FunctionDef)}
+        methods |= {name: n for n in node.body for name in registered_with(n)}
         if not members:
             asked = [method for name, method in methods.items() if name != "__init__"]
             return bool(methods) and all(map(is_stub, asked or methods.values()))
@@ -49,7 +78,7 @@ def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, S
             yield statement, frozenset()
             (written.discard if is_stub(statement) else written.add)(statement.name)
             continue
-        bound = set(_names_bound(statement))
+        bound = set(references_in(statement).binds)
         libraries |= bound if isinstance(statement, ast.Import) else set()
         if "*" in bound:
             yield statement, written
@@ -68,29 +97,6 @@ def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, S
 def _declared_global(statements: Sequence[ast.stmt]) -> list[str]:
     nodes = (node for statement in statements for node in ast.walk(statement))
     return [name for node in nodes if isinstance(node, ast.Global) for name in node.names][:100]
-
-
-def _names_bound(statement: ast.stmt) -> Iterator[str]:
-    for node in ast.walk(statement):
-        match node:
-            case ast.Name(ctx=ast.Store() | ast.Del()):
-                yield node.id
-            case ast.alias():
-                yield node.asname or node.name.partition(".")[0]
-            case _ if name := bound_name(node):
-                yield name
-
-
-def bound_name(node: ast.AST) -> str | None:
-    """The name that a definition, an `except ... as` or a `case` pattern binds."""
-    match node:
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            return node.name
-        case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar():
-            return node.name
-        case ast.MatchMapping():
-            return node.rest
-    return None
 
 
 def _assigns_a_function(statement: ast.stmt, variables: Set[str]) -> bool:
@@ -130,8 +136,8 @@ def _used_as_libraries(statements: Sequence[ast.stmt]) -> Iterator[str]:
 
 def _reads(statement: ast.stmt, name: str) -> bool:
     """Whether it uses the library that it replaces, as in `random = random.Random(0)`."""
-    owners = (node.value for node in ast.walk(statement) if isinstance(node, ast.Attribute))
-    return any(isinstance(owner, ast.Name) and owner.id == name for owner in owners)
+    uses = references_in(statement).references
+    return any(use.path and getattr(use.root, "id", "") == name for use in uses)
 
 
 def _assigns_own_code(statement: ast.stmt, written: Set[str]) -> bool:

@@ -1,9 +1,10 @@
-"""Which import statements mean the student's own files."""
+"""What code imports, and which of its imports mean the student's own files."""
 
-import re
+import ast
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from typing import NamedTuple
 
 PACKAGES = ("exercises", "solutions")
 # A handed-in file with one of these names never replaces the real thing.
@@ -21,11 +22,39 @@ OTHER_LIBRARIES = frozenset(
     | {"torch", "tensorflow", "keras", "jax", "numba", "plotly", "polars", "tqdm", "networkx"}
     | {"cv2", "PIL", "IPython", "google", "requests", "xgboost", "math", "np", "pd", "plt"}
 )
-_IMPORT = re.compile(
-    r"""(?:^|[;:])[ \t\ufeff]*+(?:from[ \t]*+([\w.]+)[ \t]++)?import\b[ \t]*+
-    (\([^()]*+\)|(?:[^\n#;\\]|\\\n)*)""",
-    re.MULTILINE | re.VERBOSE,
-)
+
+
+class Import(NamedTuple):
+    """One name that an import statement binds. `from .a import b as c` is (c, a, 1, b)."""
+
+    name: str
+    origin: str
+    level: int = 0
+    member: str = ""
+
+    @property
+    def path(self) -> str:
+        """All that it names, with a dot in front for each level: ".a.b"."""
+        return "." * self.level + ".".join(filter(None, (self.origin, self.member)))
+
+
+def imports_of(statement: ast.AST) -> list[Import]:
+    """Take an import statement apart. Any other statement gives nothing."""
+    match statement:
+        case ast.Import(names=aliases):
+            return [Import(a.asname or a.name.partition(".")[0], a.name) for a in aliases]
+        case ast.ImportFrom(module=origin, names=aliases, level=level):
+            return [Import(a.asname or a.name, origin or "", level, a.name) for a in aliases]
+    return []
+
+
+def imports_in(statements: Iterable[ast.AST]) -> Iterator[Import]:
+    """Yield every import of some code, however deep in its functions and blocks."""
+    pending = list(statements)
+    while pending:
+        yield from imports_of(statement := pending.pop())
+        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+            pending += getattr(statement, block, [])
 
 
 def own_name(name: str, level: int, importer: str, modules: Container[str]) -> str | None:
@@ -38,25 +67,20 @@ def own_name(name: str, level: int, importer: str, modules: Container[str]) -> s
     return name if parts[0] in modules and parts[0] not in LIBRARIES else None
 
 
-def imported_files(text: str, names: Container[str]) -> set[str]:
-    """Those of the files and folders, by their top-level `names`, that some code imports.
-
-    This reads the text, so it also finds the imports of a function with a syntax error.
-    """
+def imported_files(imports: Iterable[Import], names: Container[str]) -> set[str]:
+    """Those of the files and folders, by their top-level `names`, that the imports mean."""
     found = set()
-    for origin, listed in _IMPORT.findall(text):
-        items = re.findall(r"(?:^|[(,])\s*([\w.]+)", re.sub("#.*", "", listed))
-        for path in [f"{origin}.{item}" for item in items or [""]] if origin else items:
-            parts = [part for part in path.split(".") if part]
-            if parts and parts[0] in PACKAGES:
-                found.update(parts[1:2])
-            elif parts and (path.startswith(".") or parts[0] not in LIBRARIES):
-                found.add(parts[0])
+    for each in imports:
+        first, *rest = each.path.lstrip(".").split(".")
+        if first in PACKAGES:
+            found.update(rest[:1])
+        elif each.level or first not in LIBRARIES:
+            found.add(first)
     return {name for name in found if name in names}
 
 
 def with_imported(
-    start: Iterable[str], names: Collection[str], text_of: Callable[[str], str]
+    start: Iterable[str], names: Collection[str], imports: Callable[[str], Iterable[Import]]
 ) -> list[str]:
     """The modules in `start`, and those of `names` that they import, however indirectly."""
     inside = defaultdict(list)
@@ -65,6 +89,6 @@ def with_imported(
     found = list(dict.fromkeys(start))
     seen = set(found)
     for module in found:
-        for top in sorted(imported_files(text_of(module), inside)):
+        for top in sorted(imported_files(imports(module), inside)):
             found += [name for name in inside.pop(top) if name not in seen]
     return found

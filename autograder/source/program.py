@@ -1,19 +1,33 @@
 """What each top-level name of a submission is bound to, read from its source."""
 
 import ast
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Protocol
 
-from autograder.course import Exercise, Module
 from autograder.source.blocks import Problem, split_once
-from autograder.source.definitions import is_stub, with_protected
-from autograder.source.imports import imported_files, own_name
+from autograder.source.definitions import Definition, is_stub, registered_with, with_protected
+from autograder.source.imports import imported_files, imports_of, own_name
+from autograder.source.references import references_in, root_of
 from autograder.source.source import Source
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _MOST_KEPT = 10
+
+
+class Asked(Protocol):
+    """What is read here of a course's `Exercise`."""
+
+    @property
+    def module(self) -> str: ...
+    @property
+    def definition(self) -> str: ...
+    @property
+    def members(self) -> tuple[str, ...]: ...
+    @property
+    def starter(self) -> tuple[tuple[str, str], ...]: ...
 
 
 @dataclass(frozen=True)
@@ -44,9 +58,26 @@ class Names:
         """For each name, the top-level statements that hold it."""
         found = defaultdict(list)
         for statement in self.statements:
-            for name in {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}:
+            uses = references_in(statement)
+            variables = () if isinstance(statement, Definition) else uses.binds
+            for name in {*uses.reads, *uses.changes, *variables}:
                 found[name].append(statement)
         return found
+
+    def code_of(self, part: str) -> list[ast.stmt | Imported]:
+        """The code that gives a name, or a "Class.method", its value."""
+        name, _, member = part.partition(".")
+        found = self.bound.get(name, [])
+        if member:
+            inner = (m for b in found for m in (b.body if isinstance(b, ast.ClassDef) else [b]))
+            return [m for m in inner if getattr(m, "name", member) == member]
+        if any(isinstance(binding, Definition | Imported) for binding in found):
+            return found
+        changers = [s for s in self.mentions.get(name, []) if name in references_in(s).changes]
+        return found + [statement for statement in changers if statement not in found]
+
+    def fingerprint(self, part: str) -> str:
+        return fingerprint(self.code_of(part))
 
     def bind(self, name: str, target: ast.stmt | Imported, replaces: bool) -> None:
         earlier = self.bound.setdefault(name, [])
@@ -91,20 +122,16 @@ class Program:
                 tuple(path.split(".")) if path else (), own is not None, statement.lineno
             )
 
-        for alias in statement.names:
-            if isinstance(statement, ast.ImportFrom):
-                origin = locate(statement.module or "", statement.level)
-                target = origin if alias.name == "*" else origin.then(alias.name)
-                yield alias.asname or alias.name, target
-            elif alias.asname:
-                yield alias.asname, locate(alias.name)
-            else:
-                top = alias.name.partition(".")[0]
-                yield top, locate(top)
+        for found, alias in zip(imports_of(statement), statement.names):
+            # `import a.b` binds `a`, and `import a.b as c` binds `a.b`.
+            target = locate(
+                found.origin if found.member or alias.asname else found.name, found.level
+            )
+            yield found.name, target if found.member in ("", "*") else target.then(found.member)
 
     def own_imports(self, module: str) -> set[str]:
         """The names of the submission's other files that a module imports, anywhere in it."""
-        return imported_files(self.sources[module].text, self.known) - {module}
+        return imported_files(self.sources[module].imports, self.known) - {module}
 
     def _bind(self, module: str, block: ast.stmt, names: Names, protected: Set[str]) -> None:
         def bind(name: str, target: ast.stmt | Imported, replaces: bool) -> None:
@@ -115,6 +142,9 @@ class Program:
         while pending:
             # What is inside an `if` or a `try` may or may not have run.
             certain = (statement := pending.pop()) is block
+            for name in registered_with(statement):
+                if isinstance(statement, ast.stmt) and name in names.bound:
+                    names.bound[name].insert(0, statement)
             match statement:
                 case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                     bind(statement.name, statement, certain)
@@ -125,25 +155,24 @@ class Program:
                         else:
                             bind(name, target, certain)
                 case ast.Assign() | ast.AnnAssign():
-                    read = _names_read(statement)
+                    read = references_in(statement).reads
                     for place in _places(statement):
+                        name = getattr(root_of(place), "id", "")
                         if isinstance(place, ast.Name):  # `f = cache(f)` still runs the old `f`
-                            bind(place.id, statement, certain and place.id not in read)
+                            bind(name, statement, certain and name not in read)
                         # `Value.exp = helper` adds to Value, but `np.pi = 3` adds nothing to np.
-                        elif (bound := names.bound.get(_root(place))) and not isinstance(
-                            bound[-1], Imported
-                        ):
-                            bound.append(statement)
+                        elif name in names.bound and isinstance(names.bound[name][-1], ast.stmt):
+                            names.bound[name].append(statement)
                 case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
                     pass
                 case ast.If() | ast.Try() | ast.ExceptHandler() | ast.With() | ast.For():
                     pending += reversed(list(ast.iter_child_nodes(statement)))
 
-    def definition(self, exercise: Exercise) -> Definition | None:
+    def definition(self, exercise: Asked) -> Definition | None:
         bindings = self.names(exercise.module).bound.get(exercise.definition, [])
         return next((b for b in reversed(bindings) if isinstance(b, Definition)), None)
 
-    def line(self, exercise: Exercise) -> int | None:
+    def line(self, exercise: Asked) -> int | None:
         """Where the exercise's code starts."""
         found = self.definition(exercise)
         if found is None:
@@ -151,40 +180,48 @@ class Program:
         members = (n for n in found.body if getattr(n, "name", None) in exercise.members)
         return next(members, found).lineno
 
-    def defines(self, exercise: Exercise) -> bool:
+    def defines(self, exercise: Asked) -> bool:
         names = self.names(exercise.module)
         return exercise.definition in names.bound or any(star.own for star in names.starred)
 
-    def started(self, exercise: Exercise) -> bool:
-        """Whether there is anything for this exercise but a stub."""
-        bindings = self.names(exercise.module).bound.get(exercise.definition)
-        if not bindings:
+    def started(self, exercise: Asked) -> bool:
+        """Whether there is anything for this exercise but a stub, or its untouched starter code."""
+        names = self.names(exercise.module)
+        if not (bindings := names.bound.get(exercise.definition)):
             return self.defines(exercise)
-        return not all(is_stub(binding, exercise.members) for binding in bindings)
+        if all(is_stub(binding, exercise.members) for binding in bindings):
+            return False
+        changed = (names.fingerprint(part) != given for part, given in exercise.starter)
+        return not exercise.starter or any(changed)
 
 
-def not_blank(stub: str, module: Module) -> list[str]:
-    """Return a complaint for each exercise that a module's stub lacks, or gives away."""
-    program = Program({module.name: Source("", stub)})
-    return [
-        f"The stub of {exercise.id} would not be blank. In solutions/{module.name}.py, define it "
-        "with its whole body between ### BEGIN SOLUTION and ### END SOLUTION."
-        for exercise in module.exercises
-        if program.started(exercise) or not program.defines(exercise)
-    ]
+def is_untouched(definition: ast.stmt, exercise: Asked) -> bool:
+    """Whether one definition of an exercise is its stub, or its starter code."""
+    if is_stub(definition, exercise.members):
+        return True
+    alone = Names({exercise.definition: [definition]})
+    own = [(p, given) for p, given in exercise.starter if p.partition(".")[0] in alone.bound]
+    return bool(own) and all(alone.fingerprint(part) == given for part, given in own)
+
+
+def fingerprint(code: Iterable[ast.stmt | Imported]) -> str:
+    """Make a digest of some code, in which its layout, comments and docstrings play no part."""
+    total = hashlib.sha256()
+    for piece in code:
+        pending: list[object] = [piece.path if isinstance(piece, Imported) else piece]
+        while pending:  # `ast.dump` is recursive, and a student's code may be deep
+            match pending.pop():
+                case ast.Expr(value=ast.Constant()):
+                    pass
+                case ast.AST() as node:
+                    pending += [*(value for _, value in ast.iter_fields(node)), type(node).__name__]
+                case list(items):
+                    pending += ["]", *items, "["]
+                case value:
+                    total.update(ascii(hex(value) if type(value) is int else value).encode())
+    return total.hexdigest()[:16]
 
 
 def _places(assignment: ast.Assign | ast.AnnAssign) -> list[ast.expr]:
     targets = assignment.targets if isinstance(assignment, ast.Assign) else [assignment.target]
     return [place for target in targets for place in getattr(target, "elts", [target])]
-
-
-def _names_read(statement: ast.stmt) -> set[str]:
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
-
-
-def _root(place: ast.expr) -> str:
-    while isinstance(place, ast.Attribute | ast.Subscript):
-        place = place.value
-    return place.id if isinstance(place, ast.Name) else ""

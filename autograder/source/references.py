@@ -1,4 +1,7 @@
-"""What one top-level statement refers to, with Python's own rules for local names."""
+"""The one analysis of names: what a statement binds, reads and changes, by Python's scopes.
+
+`symtable` cannot say where a name is used, nor what follows its dot, so the tests compare with it.
+"""
 
 import ast
 from collections.abc import Collection, Iterable
@@ -6,12 +9,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.course.bans import SYNTAX
-from autograder.source.definitions import bound_name
+from autograder.source.imports import imports_of
+from autograder.source.without import SYNTAX
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Operator = ast.operator | ast.cmpop | ast.boolop | ast.unaryop | ast.expr_context
 _PLAIN = (ast.Name, ast.Attribute)  # the commonest nodes, which have nothing to note
+_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_ADDERS = ("add", "append", "extend", "insert", "setdefault", "update")
 _RECORD_MAKERS = ("namedtuple", "SimpleNamespace")
 
 
@@ -29,35 +34,69 @@ class Reference(NamedTuple):
 @dataclass
 class References:
     references: list[Reference] = field(default_factory=list)
+    # The module's names: those that it binds, those that it reads (also in annotations), and
+    # those that it may change, as by `x[0] = 1`, `x.append(1)` or a `global` statement.
+    binds: set[str] = field(default_factory=set)
+    reads: set[str] = field(default_factory=set)
+    changes: set[str] = field(default_factory=set)
     # Keywords and operators that a ban can name, with their lines.
     syntax: list[tuple[str, int]] = field(default_factory=list)
     # The attributes that the code defines, and whether each may be a method.
     attributes: list[tuple[str, bool]] = field(default_factory=list)
     # What is assigned to each variable or attribute, by its last name.
     assigned: list[tuple[str, ast.expr]] = field(default_factory=list)
-    # The name of a function, and the name of one that it calls.
-    calls: list[tuple[str, str]] = field(default_factory=list)
+    # A function, and what it calls: a function of the same statement, or a name of the module.
+    calls: list[tuple[ast.AST, ast.AST | str]] = field(default_factory=list)
 
 
 @dataclass
 class _Scope:
     node: ast.AST | None = None  # None at the top level
     parent: "_Scope | None" = None
-    function: str = ""
+    function: ast.AST | None = None  # the innermost `def`
     names: dict[str, list[ast.AST]] = field(default_factory=dict)
     globals: set[str] = field(default_factory=set)
 
     def bind(self, name: str, node: ast.AST) -> None:
         self.names.setdefault(name, []).append(node)
 
-    def look_up(self, name: str) -> tuple[ast.AST, ...]:
-        """Find what binds a local name. Methods do not see a class's names, so it is skipped."""
+    def look_up(self, name: ast.Name) -> tuple[ast.AST, ...]:
+        """Find what binds a local name. Only a class's own later lines see the class's names."""
         scope = self
-        while scope.parent and name not in scope.globals:
-            if name in scope.names and not isinstance(scope.node, ast.ClassDef):
-                return tuple(scope.names[name][:10])
+        while scope.parent and name.id not in scope.globals:
+            found = scope.names.get(name.id, [])[:10]
+            if isinstance(scope.node, ast.ClassDef):
+                found = [b for b in found if scope is self and vars(b)["lineno"] < name.lineno]
+            if found:
+                return tuple(found)
             scope = scope.parent
         return ()
+
+    def methods(self, name: str) -> list[ast.AST]:
+        """Find the methods of this name in the innermost class."""
+        scope = self
+        while scope.parent and not isinstance(scope.node, ast.ClassDef):
+            scope = scope.parent
+        return scope.names.get(name, []) if scope.parent else []
+
+
+def bound_name(node: ast.AST) -> str | None:
+    """The name that a definition, an `except ... as` or a `case` pattern binds."""
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return node.name
+        case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar():
+            return node.name
+        case ast.MatchMapping():
+            return node.rest
+    return None
+
+
+def root_of(place: ast.expr) -> ast.expr:
+    """Find the `a` of `a.b[0].c`."""
+    while isinstance(place, ast.Attribute | ast.Subscript):
+        place = place.value
+    return place
 
 
 def chain(node: ast.expr) -> tuple[ast.expr, tuple[str, ...]]:
@@ -75,9 +114,9 @@ def chain(node: ast.expr) -> tuple[ast.expr, tuple[str, ...]]:
 
 
 @lru_cache(maxsize=512)  # several parts of one class run read the same submission
-def references_in(statement: ast.stmt, skipped_members: frozenset[str] = frozenset()) -> References:
-    """Read a statement, but not its annotations, nor a class's `skipped_members`."""
-    return _Reader(skipped_members).read(statement)
+def references_in(node: ast.AST, skipped_members: frozenset[str] = frozenset()) -> References:
+    """Read a top-level statement or expression, but not a class's `skipped_members`."""
+    return _Reader(skipped_members).read(node)
 
 
 class _Reader:
@@ -86,19 +125,46 @@ class _Reader:
         self._found = References()
         self._pending: list[tuple[ast.AST, _Scope]] = []
         self._unresolved: list[tuple[Reference, _Scope]] = []
+        # Other names, each with the set to which it is added if it turns out to be the module's.
+        self._if_global: list[tuple[ast.AST, _Scope, set[str]]] = []
         self._called: set[ast.AST] = set()
 
-    def read(self, statement: ast.stmt) -> References:
-        self._pending.append((statement, _Scope()))
+    def read(self, statement: ast.AST) -> References:
+        found, top = self._found, _Scope()
+        self._pending.append((statement, top))
         while self._pending:
             node, scope = self._pending.pop()
             if type(node) not in _PLAIN:
                 self._note(node, scope)
             self._descend(node, scope)
+        found.binds.update(top.names)
         for reference, scope in self._unresolved:
-            local = scope.look_up(reference.root.id) if isinstance(reference.root, ast.Name) else ()
-            self._found.references.append(reference._replace(local=local))
-        return self._found
+            if isinstance(reference.root, ast.Name):
+                reference = self._resolved(reference, reference.root, scope)
+            found.references.append(reference)
+        for name, scope, names in self._if_global:
+            if isinstance(name, ast.Name) and not scope.look_up(name):
+                names.add(name.id)
+        return found
+
+    def _resolved(self, reference: Reference, name: ast.Name, scope: _Scope) -> Reference:
+        found, path = self._found, reference.path
+        if not (local := scope.look_up(name)):
+            found.reads.add(name.id)
+        if reference.called and scope.function:
+            if not path:
+                found.calls += [(scope.function, called) for called in local or [name.id]]
+            elif name.id == "self" and len(path) == 1:
+                found.calls += [(scope.function, method) for method in scope.methods(path[0])]
+        return reference._replace(local=local)
+
+    def _changes(self, place: ast.expr, scope: _Scope) -> None:
+        self._if_global.append((root_of(place), scope, self._found.changes))
+
+    def _mentions(self, unrun: ast.AST | None, scope: _Scope) -> None:
+        """Note the names of code that uses nothing by itself, such as an annotation."""
+        if unrun:
+            self._if_global += [(part, scope, self._found.reads) for part in ast.walk(unrun)]
 
     def _note(self, node: ast.AST, scope: _Scope) -> None:
         """Record what a node itself binds, defines, calls or is."""
@@ -114,21 +180,30 @@ class _Reader:
                 found.syntax.append(("comprehension", target.lineno))
             case ast.Global(names=names):
                 scope.globals.update(names)
-            case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
-                for alias in aliases:
-                    scope.bind(alias.asname or alias.name.partition(".")[0], node)
+                found.changes.update(names)
+            case ast.AugAssign(target=target):
+                self._changes(target, scope)
+                self._mentions(root_of(target), scope)
+            case ast.Subscript(ctx=ast.Store() | ast.Del()):
+                self._changes(node, scope)
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
+                self._changes(owner, scope)
+            case ast.Import() | ast.ImportFrom():
+                for imported in imports_of(node):
+                    scope.bind(imported.name, node)
             case ast.Assign(targets=targets, value=value):
                 self._note_assignment(targets, value, scope)
             case ast.AnnAssign(target=target, value=value):
                 self._note_assignment([target], value or ast.Constant(None), scope)
+                self._mentions(node.annotation, scope)
             case ast.FunctionDef(name=name) if isinstance(scope.node, ast.ClassDef):
                 found.attributes.append((name, True))
             case ast.Call(func=function):
                 self._called.add(function)
                 root, path = chain(function)
                 names = [getattr(root, "id", ""), *path]
-                if len(names) == 1 or names[:-1] == ["self"]:
-                    found.calls.append((scope.function, names[-1]))
+                if path and path[-1] in _ADDERS:
+                    self._changes(root, scope)
                 if names[-1] in _RECORD_MAKERS:
                     found.attributes += [(name, False) for name in _fields(node)]
 
@@ -147,15 +222,22 @@ class _Reader:
                 scope.bind(node.id, node)
             case ast.Attribute(ctx=ast.Store()):
                 self._found.attributes.append((node.attr, False))
+                self._changes(node, scope)
                 self._queue(scope, [node.value])
             case ast.Name() | ast.Attribute():
                 self._refer(node, scope)
             case ast.Call(func=ast.Name(id="getattr")) if chain(node)[1]:
                 self._refer(node, scope)
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Attribute(attr="linalg")) if (
-                scope.node
+                isinstance(scope.node, _Function)
             ):
                 scope.bind(name, node)  # `la = np.linalg`: only its uses say what is taken from it
+                self._mentions(node.value, scope)
+            case ast.NamedExpr():
+                self._queue(scope, [node.value])
+                while scope.parent and isinstance(scope.node, _Comprehension):
+                    scope = scope.parent
+                self._queue(scope, [node.target])
             case ast.AnnAssign():
                 self._queue(scope, [node.target, node.value] if node.value else [])
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
@@ -187,12 +269,14 @@ class _Reader:
             self._queue(scope, [root])
 
     def _enter_function(self, node: _Function, scope: _Scope) -> None:
-        inner = _Scope(node, scope, getattr(node, "name", scope.function))
+        inner = _Scope(node, scope, scope.function if isinstance(node, ast.Lambda) else node)
         for part in ast.iter_child_nodes(node.args):
             if isinstance(part, ast.arg):
                 inner.bind(part.arg, part)
+                self._mentions(part.annotation, scope)
             else:
                 self._queue(scope, [part])  # a default value, which cannot see the arguments
+        self._mentions(getattr(node, "returns", None), scope)
         self._queue(scope, getattr(node, "decorator_list", []))
         self._queue(inner, node.body if isinstance(node.body, list) else [node.body])
 

@@ -1,11 +1,13 @@
 """A submission: the text of each module, whatever form it arrived in."""
 
+import ast
 from bisect import bisect_right
 from functools import lru_cache
 
 from msgspec import Struct
 
-from autograder.source.imports import with_imported
+from autograder.source.blocks import split_once
+from autograder.source.imports import Import, imports_in, with_imported
 
 
 class Source(Struct, frozen=True):
@@ -15,6 +17,15 @@ class Source(Struct, frozen=True):
     text: str
     # In a notebook: the line of `text` on which each cell starts.
     cells: tuple[int, ...] = ()
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        """All of it that can be parsed. Others share the list, so it must not be changed."""
+        return split_once(self.text, tuple(self.cells)).statements
+
+    @property
+    def imports(self) -> list[Import]:
+        return list(imports_in(self.statements))
 
     def where(self, line: int) -> str:
         """Name a line as the student's editor or notebook shows it."""
@@ -43,5 +54,5 @@ class Submission(Struct, frozen=True):
     def used_by(self, module: str) -> dict[str, Source]:
         """A module's source, and that of every file that it imports, however indirectly."""
         start = [module] if module in self.sources else []
-        names = with_imported(start, self.sources, lambda name: self.sources[name].text)
+        names = with_imported(start, self.sources, lambda name: self.sources[name].imports)
         return {name: self.sources[name] for name in names}

@@ -13,15 +13,14 @@ from importlib.util import find_spec
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
-from autograder.course import Exercise
+from autograder.source.definitions import Definition
 from autograder.source.imports import LIBRARIES
-from autograder.source.program import Definition, Imported, Program
+from autograder.source.program import Asked, Imported, Program
 from autograder.source.references import Reference, chain, references_in
 
 # Safe to import here, to see what `from ... import *` takes from them.
 _KNOWN_LIBRARIES = ("math", "random", "statistics", "numpy", "numpy.linalg", "numpy.random")
 _ARRAY_LIBRARIES = ("numpy", "pandas", "scipy")
-_ADDERS = ("add", "append", "extend", "insert", "setdefault", "update")
 # These can reach any name of their module.
 _DYNAMIC = ("eval", "exec", "globals", "vars")
 # Aliases can multiply the dotted paths to follow. After so many, only bare names are followed.
@@ -56,12 +55,12 @@ _REACHED: WeakKeyDictionary[Program, dict[object, Reach]] = WeakKeyDictionary()
 
 def reach(
     program: Program,
-    exercise: Exercise,
+    exercise: Asked,
     other_members: Collection[str] = (),
     replaced: Collection[tuple[str, str]] = (),
 ) -> Reach:
     """Follow an exercise's code, but not its class's `other_members`, nor what is `replaced`."""
-    key = exercise.id, frozenset(other_members), frozenset(replaced)
+    key = exercise.module, exercise.definition, frozenset(other_members), frozenset(replaced)
     known = _REACHED.setdefault(program, {})
     if key not in known:
         known[key] = _Walker(program, other_members, replaced).walk(exercise)
@@ -110,10 +109,11 @@ class _Walker:
         self._own: dict[str, bool] = {}
         # For each variable or attribute, whether all that it is given is an array.
         self._is_array: dict[str, bool] = {}
-        self._calls: dict[str, set[str]] = defaultdict(set)
-        self._places: dict[str, tuple[str, int]] = {}
+        # What each function calls, and the module that each is in.
+        self._calls: dict[ast.AST, set[ast.AST]] = defaultdict(set)
+        self._homes: dict[ast.AST, str] = {}
 
-    def walk(self, exercise: Exercise) -> Reach:
+    def walk(self, exercise: Asked) -> Reach:
         if isinstance(function := self._program.definition(exercise), ast.FunctionDef):
             self._is_array = {argument.arg: True for argument in function.args.args}
         self._pending.append((exercise.module, exercise.definition, (), 0))
@@ -224,7 +224,7 @@ class _Walker:
                 self._doubtful.append((module, statement))
             elif (key := (module, f"def {statement.name}")) in self._doubted:
                 continue
-            elif _may_fill(statement, name):
+            elif name in references_in(statement).changes:
                 self._doubted.add(key)
                 for user in [statement, *mentions.get(statement.name, [])]:
                     self._doubtful.append((module, user))
@@ -244,10 +244,23 @@ class _Walker:
                 module, value
             )
         for caller, called in found.calls:
-            self._calls[caller].add(called)
-            self._places.setdefault(caller, (module, statement.lineno))
+            self._homes[caller] = module
+            functions = self._functions(module, called) if isinstance(called, str) else [called]
+            self._calls[caller].update(functions)
         for reference in found.references:
             self._resolve(module, reference)
+
+    def _functions(self, module: str, name: str) -> list[ast.AST]:
+        """Find what a module's name may call, in that module or in the file that it is from."""
+        names = self._program.names(module)
+        found: list[ast.AST] = []
+        for binding in names.bound.get(name) or [star.then(name) for star in names.starred]:
+            if not isinstance(binding, Imported):
+                found.append(binding)
+            elif binding.own and binding.path:
+                theirs = self._program.names(".".join(binding.path[:-1])).bound
+                found += [b for b in theirs.get(binding.path[-1], []) if isinstance(b, Definition)]
+        return found
 
     def _resolve(self, module: str, reference: Reference) -> None:
         root, path, line, called, local = reference
@@ -292,19 +305,8 @@ class _Walker:
 
     def _recursion(self) -> list[Use]:
         try:
-            TopologicalSorter({f: called for f, called in self._calls.items() if f}).prepare()
+            TopologicalSorter(self._calls).prepare()
         except CycleError as cycle:
-            return [Use("syntax", ("recursion",), *self._places[cycle.args[1][0]])]
+            function = cycle.args[1][0]
+            return [Use("syntax", ("recursion",), self._homes[function], function.lineno)]
         return []
-
-
-def _may_fill(definition: Definition, name: str) -> bool:
-    """Whether a definition assigns to a global variable or to a part of it, or adds to it."""
-    for node in ast.walk(definition):
-        match node:
-            case ast.Global(names=names) if name in names:
-                return True
-            case ast.Subscript() | ast.Attribute() if getattr(node.value, "id", "") == name:
-                if isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _ADDERS:
-                    return True
-    return False

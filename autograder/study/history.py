@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from autograder.course import Course, Module
 from autograder.intake.cells import join_cells
-from autograder.source.blocks import split
-from autograder.source.program import Definition, Imported, Program
+from autograder.source.definitions import Definition, lines_of
+from autograder.source.program import Imported, Program
+from autograder.source.references import references_in
 from autograder.source.source import Source
 from autograder.source.uses import reach
 
@@ -30,9 +31,9 @@ def source_so_far(cells: Sequence[str], module: Module, course: Course) -> Sourc
     reached = {name for e in module.exercises for _, name in reach(program, e).definitions}
     needed = (reached & variables) | {"sys"}  # for setrecursionlimit
 
-    statements = split(source.text, source.cells).statements
+    statements = source.statements
     experiments = {
-        statement: {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        statement: references_in(statement).reads | references_in(statement).binds
         for statement in statements
         if not any(isinstance(node, _DECLARATION) for node in ast.walk(statement))
     }
@@ -40,11 +41,7 @@ def source_so_far(cells: Sequence[str], module: Module, course: Course) -> Sourc
         for statement in useful:
             needed |= experiments.pop(statement) & variables
 
-    dropped = {line for statement in experiments for line in _lines(statement)}
-    dropped -= {line for kept in statements if kept not in experiments for line in _lines(kept)}
+    dropped = {line for statement in experiments for line in lines_of(statement)}
+    dropped -= {line for kept in statements if kept not in experiments for line in lines_of(kept)}
     lines = enumerate(source.text.split("\n"), 1)
     return replace(source, text="\n".join("" if n in dropped else line for n, line in lines))
-
-
-def _lines(statement: ast.stmt) -> range:
-    return range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)

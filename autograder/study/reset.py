@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.course import Course, Exercise, files
 from autograder.errors import InputError
-from autograder.study.places import parts_of, places
+from autograder.study.places import places
 from autograder.text import decode
 
 # Hidden, so that it is never taken for work; and outside .autograder/, which may be deleted.
@@ -72,12 +72,13 @@ def _reset_notebook(path: Path, stub: str, exercises: list[Exercise]) -> bytes:
 def _with_stub(text: str, stub: str, exercise: Exercise, add: bool) -> str:
     """Put the stub in the place of an exercise's code. With `add`, add it if it has gone."""
     lines, given = text.split("\n"), stub.split("\n")
-    for name in parts_of(lines, exercise):
-        is_method = name != exercise.definition
-        whole = places(given, exercise.definition)[-1]
-        place = places(given, name, whole)[-1] if is_method else whole
-        blank = given[place.start : place.stop]
-        found = parts_of(lines, exercise)[name]
+    # The fault of a program to mend may be in a helper, so the helpers are put back too.
+    for part in [part for part, _ in exercise.starter] or exercise.parts:
+        part = part if places(lines, exercise.definition) else part.partition(".")[0]
+        if not (theirs := places(given, part)):
+            continue  # such as an import
+        is_method = "." in part
+        blank, found = given[theirs[-1].start : theirs[-1].stop], places(lines, part)
         if is_method:
             holder = places(lines, exercise.definition)[-1]
             blank = _indented_like(blank, lines[holder.start : holder.stop])

@@ -14,7 +14,7 @@ from autograder.errors import InputError
 from autograder.source.program import Program
 from autograder.source.source import Source
 from autograder.source.uses import reach
-from autograder.study.places import parts_of, places
+from autograder.study.places import places
 from autograder.text import printable
 
 _DOCSTRING = re.compile(r'(?<=:\n)[ \t]+r?""".*?"""[ \t]*\n', re.DOTALL)
@@ -58,8 +58,9 @@ def answer_code(course: Course, exercise: Exercise, source: Source) -> str:
     reached = reach(Program({module: source}, course.modules), exercise, others).definitions
     helpers = {name for home, name in reached if home == module}
     helpers -= {other.definition for other in course.modules[module].exercises}
-    helpers -= {name for name in helpers if places(course.contracts[module].text.split("\n"), name)}
-    found = [*parts_of(lines, exercise).values(), *(places(lines, n) for n in sorted(helpers))]
+    given = course.contracts[module].text.split("\n")
+    helpers -= {name for name in helpers if places(given, name)} - dict(exercise.starter).keys()
+    found = [places(lines, part) for part in dict.fromkeys([*exercise.parts, *sorted(helpers)])]
     texts = ["\n".join(lines[part[-1].start : part[-1].stop]) + "\n" for part in found if part]
     code = "\n".join(textwrap.dedent(_DOCSTRING.sub("", text)) for text in texts)
     return printable(code.expandtabs(4).rstrip(), _LONGEST)

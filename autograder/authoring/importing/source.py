@@ -12,8 +12,7 @@ from typing import Any, Literal
 
 from autograder.errors import InputError
 from autograder.intake.magics import plain_python
-from autograder.source.definitions import bound_name
-from autograder.source.references import chain, references_in
+from autograder.source.references import bound_name, chain, references_in
 from autograder.text import decode
 
 Kind = Literal["given", "solution", "test", "by hand", "task"]

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from autograder.course import Exercise
 from autograder.sandbox.worker.calls import COUNT_PASS
-from autograder.source.program import Definition, Program
+from autograder.source.definitions import Definition
+from autograder.source.program import Program
 from autograder.source.uses import reach
 from autograder.text import printable
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from autograder.sandbox.worker import refusals
 from autograder.source.blocks import is_stand_in, split, stand_in
-from autograder.source.definitions import with_protected
+from autograder.source.definitions import lines_of, with_protected
 from autograder.source.imports import own_name
 from autograder.source.source import Source
 
@@ -51,6 +51,8 @@ class Loader:
         self._may_run = may_run
         self._survives = survives
         self._modules: dict[str, ModuleType] = {}
+        # Called with a module's name, before any of it is run.
+        self.before_load: Callable[[str], None] = lambda name: None
         # Called after each block, with the module's name and its namespace.
         self.after_block: Callable[[str, dict[str, Any]], None] = lambda name, namespace: None
 
@@ -68,6 +70,7 @@ class Loader:
         sys.modules[module.__name__] = module  # where dataclasses look for it
         if name:
             setattr(self.load(parent), last, module)
+            self.before_load(name)
             self._run(name, vars(module))
         return module
 
@@ -150,8 +153,7 @@ def _replace_member(definition: ast.ClassDef, error: BaseException, line: int | 
     """Put a `stand_in` for the member on a line, so that the class keeps its other members."""
     if sum(map(is_stand_in, definition.body)) < _MOST_BROKEN_MEMBERS:
         for index, member in enumerate(definition.body):
-            first = min(part.lineno for part in [member, *getattr(member, "decorator_list", [])])
-            if first <= (line or 0) <= (member.end_lineno or 0) and not is_stand_in(member):
+            if line in lines_of(member) and not is_stand_in(member):
                 definition.body[index] = stand_in(getattr(member, "name", "_"), error, line)
                 return True
     return False
@@ -173,13 +175,7 @@ def _separately(block: ast.stmt) -> list[ast.stmt]:
         for part, name in zip(parts, block.names):
             part.names = [name]
         return list(parts)
-    if isinstance(block, ast.ClassDef):  # a trial call that was left inside the class
-        block.body = [m for m in block.body if not _is_call(m)] or block.body
     return [block]
-
-
-def _is_call(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
 
 
 def _shows_a_window(statement: ast.stmt) -> bool:

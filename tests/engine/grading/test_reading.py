@@ -4,9 +4,9 @@ import ast
 
 import pytest
 
+from autograder.judge.review import review
 from autograder.source import blocks
 from autograder.source.program import Program
-from autograder.source.review import review
 from autograder.source.source import Source, Submission
 from tests.engine.grading.answers import DEVIATIONS, MEAN, RIGHT, full_marks, mean_after
 
@@ -60,7 +60,7 @@ def test_a_replaced_exercise_is_not_looked_into(shared_course):
 
 def test_the_files_that_a_module_imports():
     texts = {
-        "a": "import os, b as x  # import e\ndef f(:\n    from . import (\n c)\nprint('e')",
+        "a": "import os, b as x  # import e\nx = (\ndef f():\n    from . import (\n c)\nprint('e')",
         "b": "from exercises.d.inner import e\nimport numpy",
         **dict.fromkeys(["c", "d", "d.inner", "e", "numpy"], ""),
     }

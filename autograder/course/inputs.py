@@ -1,0 +1,134 @@
+"""Leaving out of a solution its `@inputs`, and all that is there only for them."""
+
+import ast
+import copy
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+
+from autograder.source.definitions import Definition, lines_of
+from autograder.source.imports import PACKAGES, imports_of
+from autograder.source.references import references_in
+
+# An import of one of these goes with `@inputs`. That of a library stays, as a hint.
+_PRIVATE_ORIGINS = ("", "autograder", "hypothesis", "tests", *PACKAGES)
+_Import = ast.Import | ast.ImportFrom
+
+
+def has_inputs(definition: ast.stmt) -> bool:
+    """Whether a function, a class or one of its methods has `@inputs`."""
+    calls = (d for _, d in _decorators(definition) if isinstance(d, ast.Call))
+    return any(ast.unparse(call.func).rpartition(".")[2] == "inputs" for call in calls)
+
+
+class Drawing:
+    """The code of a solution that draws hidden cases. `answers` are the marked statements."""
+
+    def __init__(self, statements: list[ast.stmt], answers: Collection[ast.stmt] = ()) -> None:
+        self._statements = statements
+        self._answers = answers
+        # Each name for `inputs`, for what it returns, or for a function that calls it.
+        self._labels: set[str] = set()
+        # Each statement's `@inputs`, and a copy of the statement without them.
+        self.decorators: dict[ast.stmt, list[ast.expr]] = {}
+        self._bare: dict[ast.stmt, ast.stmt] = {}
+        for statement in statements:
+            self.decorators[statement] = [d for _, d in _decorators(statement) if self._is_label(d)]
+            self._bare[statement] = bare = _without(statement, self.decorators[statement])
+            if self._is_label(bare):
+                self._labels |= references_in(bare).binds
+            for found in imports_of(statement):
+                if found.path.startswith("autograder.") and found.member in ("inputs", "*"):
+                    self._labels.add(found.name.replace("*", "inputs"))
+
+    def _is_label(self, code: ast.AST) -> bool:
+        uses = references_in(code)
+        dotted = (use for use in uses.references if use.path[-1:] == ("inputs",) and not use.local)
+        is_dotted = any(getattr(use.root, "id", "") in self._engine for use in dotted)
+        return is_dotted or not uses.reads.isdisjoint(self._labels)
+
+    @cached_property
+    def _engine(self) -> set[str]:
+        found = (each for statement in self._statements for each in imports_of(statement))
+        return {each.name for each in found if each.path.partition(".")[0] == "autograder"}
+
+    def _reads(self, statement: ast.stmt) -> set[str]:
+        uses = references_in(self._bare[statement])
+        return uses.reads - uses.binds
+
+    @cached_property
+    def _makes(self) -> dict[ast.stmt, set[str]]:
+        """The names that each statement binds, and the variables that it changes."""
+        uses = {statement: references_in(bare) for statement, bare in self._bare.items()}
+        imported = {name for s in uses if isinstance(s, _Import) for name in uses[s].binds}
+        return {s: uses[s].binds | (uses[s].changes - imported) for s in uses}
+
+    def _needed(self, names: Iterable[str], among: Iterable[ast.stmt]) -> list[ast.stmt]:
+        """Find the statements that make these names, and those that they need in turn."""
+        wanted, others, found = set(names), list(among), list[ast.stmt]()
+        while more := [s for s in others if self._makes[s] & wanted and s not in found]:
+            found += more
+            wanted.update(*map(self._reads, more))
+        return found
+
+    def used_by(self, decorators: Iterable[ast.expr]) -> list[ast.stmt]:
+        """Find the statements that some `@inputs` need, other than the exercises themselves."""
+        names = set[str]().union(*(references_in(each).reads for each in decorators))
+        return self._needed(names, (s for s in self._statements if not self.decorators[s]))
+
+    @cached_property
+    def private(self) -> list[ast.stmt]:
+        """The statements that only `@inputs` needs, and those that only look at their values."""
+        every = [each for found in self.decorators.values() for each in found]
+        drawing = [s for s in self.used_by(every) if s not in self._answers and _may_go(s)]
+        lookers = [s for s in self._statements if not self._makes[s] and self._reads(s)]
+        public = [s for s in self._statements if s not in drawing and s not in lookers]
+        names = set[str]().union(*map(self._reads, public), *map(_constants, public))
+        kept = self._needed(names, drawing)
+        private = [statement for statement in drawing if statement not in kept]
+        gone = set[str]().union(*(references_in(s).binds for s in private))
+        gone.difference_update(*(self._makes[s] for s in [*public, *kept]))
+        return private + [statement for statement in lookers if self._reads(statement) & gone]
+
+    def lines(self) -> set[int]:
+        """The numbers of the lines that students must not get."""
+        decorators = (each for found in self.decorators.values() for each in found)
+        code: list[ast.expr | ast.stmt] = [*decorators, *self.private]
+        return {number for part in code for number in lines_of(part)}
+
+    def left_over(self) -> ast.stmt | None:
+        """Find a statement that uses `inputs` other than as a decorator, and that must stay."""
+        kept = (statement for statement in self._statements if statement not in self.private)
+        return next((s for s in kept if self._is_label(self._bare[s])), None)
+
+
+def _may_go(statement: ast.stmt) -> bool:
+    if not isinstance(statement, _Import):
+        return True
+    origins = (found.path.partition(".")[0] for found in imports_of(statement))
+    return any(origin in _PRIVATE_ORIGINS for origin in origins)
+
+
+def _decorators(statement: ast.stmt) -> Iterator[tuple[Definition, ast.expr]]:
+    for node in ast.walk(statement):
+        if isinstance(node, Definition):
+            yield from ((node, decorator) for decorator in node.decorator_list)
+
+
+def _without(statement: ast.stmt, decorators: list[ast.expr]) -> ast.stmt:
+    if not decorators:
+        return statement
+    places = {(each.lineno, each.col_offset) for each in decorators}
+    for owner, each in list(_decorators(bare := copy.deepcopy(statement))):
+        if (each.lineno, each.col_offset) in places:
+            owner.decorator_list.remove(each)
+    return bare
+
+
+def _constants(statement: ast.stmt) -> set[str]:
+    """The names in capitals in a statement's docstrings, other than those of its parameters."""
+    parts = list(ast.walk(statement))
+    strings = (part.value for part in parts if isinstance(part, ast.Expr))
+    text = " ".join(str(each.value) for each in strings if isinstance(each, ast.Constant))
+    parameters = {part.arg for part in parts if isinstance(part, ast.arg)}
+    return set(filter(str.isupper, re.findall(r"\w+", text))) - parameters
