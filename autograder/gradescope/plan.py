@@ -5,10 +5,11 @@ from typing import Literal
 from msgspec import Struct
 
 from autograder.course import Course
+from autograder.sandbox.host.preload import LARGE, wanted_libraries
 
 FILE = "plan.json"
-# Kept for the judge and its zygotes.
-GRADER_MB = 300
+# Kept for the judge and its zygotes, and besides for their copies of PyTorch or JAX.
+GRADER_MB, LARGE_LIBRARY_MB = 300, 120
 Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
 
 
@@ -22,4 +23,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     def student_memory_mb(self, course: Course) -> float:
         """The course's limit, or less, so that no answer can use up the container's memory."""
-        return min(course.settings.limits.memory_mb, self.memory_mb - GRADER_MB)
+        modules = {exercise.partition(".")[0]: "" for exercise in self.exercises}
+        large = wanted_libraries(course, modules).intersection(LARGE)
+        kept = GRADER_MB + LARGE_LIBRARY_MB * len(large)
+        return min(course.settings.limits.memory_mb, self.memory_mb - kept)

@@ -80,6 +80,7 @@ def _environment() -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": "1",
         "OMP_NUM_THREADS": "1",
         "MKL_NUM_THREADS": "1",
+        "PJRT_NPROC": "1",  # JAX's
         "JOBLIB_MULTIPROCESSING": "0",
         # Matplotlib's own fonts and settings: alike everywhere, readable, and quick to list.
         "MPLBACKEND": "agg",

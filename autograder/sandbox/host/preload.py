@@ -9,7 +9,7 @@ from autograder.course import Course, files
 from autograder.course.contract import read_text
 
 # These are too large to import within a worker's limits, so they are loaded for whoever names them.
-_LARGE = ("jax", "torch")
+LARGE = ("jax", "torch")
 _OURS = {"autograder", "hypothesis", "pytest", *files.FOLDERS}
 
 
@@ -22,7 +22,7 @@ def wanted_libraries(course: Course, texts: dict[str, str]) -> set[str]:
         wanted |= _imported(read_text(course.root, own, module))
         for suite in (files.VISIBLE, files.HIDDEN, files.SUPPORT):  # which may pass tensors
             code += read_text(course.root, suite, module)
-    wanted |= {name for name in _LARGE if name in code and re.search(rf"\b{name}\b", code)}
+    wanted |= {name for name in LARGE if name in code and re.search(rf"\b{name}\b", code)}
     return wanted - _OURS - course.modules.keys()
 
 

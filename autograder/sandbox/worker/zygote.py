@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _PR_SET_PDEATHSIG = 1
 _INCOMING, _OUTGOING = 3, 4
+_THREADS = ("_NUM_THREADS", "_NPROC")
 _SPARE_AXES = 48
 _MAX_REQUEST_BYTES = 200_000
 
@@ -90,7 +91,7 @@ class _Zygote:
         """Apply the guards to this process, and return why they do not hold, if so."""
         os.chdir(folder)
         os.umask(0o022)
-        threads = {name: n for name, n in os.environ.items() if name.endswith("_NUM_THREADS")}
+        threads = {name: n for name, n in os.environ.items() if name.endswith(_THREADS)}
         os.environ.clear()
         for name, number in threads.items():  # for the C libraries that are loaded later
             os.putenv(name, number)

@@ -119,10 +119,12 @@ def test_pytorch_is_installed_in_its_build_for_the_cpu(course, monkeypatch, tmp_
     (record / "METADATA").write_text(f"Name: torch\nVersion: {version}\n")
     (record / "top_level.txt").write_text("torch\n")
     monkeypatch.syspath_prepend(record.parent)
-    (course.root / "tests/conftest.py").write_text("def unused():\n    import torch\n")
-    bundle.make(
+    with course.solution("stats").open("a") as solution:
+        solution.write("def _unused():\n    import torch\n")
+    said = bundle.make(
         course, tmp_path / "a.zip", [], None, visibility="visible", minutes=9, memory_mb=768
     )
+    assert "may use 348 MB" in said
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
         assert "torch==2.1.0+cpu" in archive.read("requirements.txt").decode().split()
         assert b"--torch-backend cpu" in archive.read("setup.sh")
