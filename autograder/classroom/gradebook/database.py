@@ -39,7 +39,7 @@ _TABLES = {
 }
 # The stored fields that hold ids of modules, exercises or questions: as a value, or as keys.
 _ID_FIELDS = re.compile(
-    r"(derived|(exercises|questions)\.id|.*\.(about|arguments|exercise|mistakes|overrides|points"
+    r"(derived|(exercises|questions)\.id|.*\.(about|agreements|arguments|exercise|mistakes|overrides|points"
     r"|put_right|question|raised|targets)|by_hand\.scores)"
 )
 R = TypeVar("R", bound=Record)

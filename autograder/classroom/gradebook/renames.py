@@ -12,6 +12,11 @@ from autograder.course.assignments import Assignment
 from autograder.course.key import digest
 from autograder.errors import InputError
 
+_TAKEN = (
+    "The name {!r} is taken. To swap two names, rename the first to a spare name, the second to "
+    "the first, and the spare to the second."
+)
+
 
 def rename(course: Course, book: Gradebook, old: str, new: str, undo: bool) -> None:
     """Log that OLD is now called NEW. If it names an assignment and a module, both may follow."""
@@ -21,13 +26,17 @@ def rename(course: Course, book: Gradebook, old: str, new: str, undo: bool) -> N
     of_module = {
         table: last for table, last in last_rows.items() if table not in ("reports", "renames")
     }
-    ids = {id for run in _runs(book).values() for id in (*run.modules, *run.points)}
-    is_module = old != new and (old in ids or (old.partition(".")[0] in ids and "." in new))
+    graded = [{*run.modules, *run.points} for *_, run in book.log(Run)]
+    is_module = old != new and any(old.partition(".")[0] in ids for ids in graded)
     if undo:
         if not any((r.old, r.new, r.guessed) == (old, new, True) for *_, r in book.log(Rename)):
             raise InputError(f"No rename of {old} to {new} was guessed. Rename it back instead.")
         book.add(new, Rename(old, new, {}, undone=True))
     elif is_module and not (old in keys and old in course.modules):
+        if any({old, new} <= ids for ids in graded):
+            raise InputError(_TAKEN.format(new))
+        if old.count(".") != new.count(".") or not all(map(str.isidentifier, new.split("."))):
+            raise InputError(f"{new!r} is not a name like {old}.")
         book.insert(TERM, Rename(old, new, of_module, of_module=True))
         if old in keys and old not in course.settings.assignments and new not in keys:
             book.insert(new, Rename(old, new, last_rows))
@@ -40,10 +49,7 @@ def rename(course: Course, book: Gradebook, old: str, new: str, undo: bool) -> N
     elif not keys[old][:1].strip():  # a run with no assignment gives its entries, and stays
         book.add(new, Rename(keys[old], new, last_rows | {Run.table: 0, Reported.table: 0}))
     elif new in keys or not new.strip():
-        raise InputError(
-            f"The name {new!r} is taken. To swap two names, rename the first to a spare name, the "
-            "second to the first, and the spare to the second."
-        )
+        raise InputError(_TAKEN.format(new))
     else:
         book.add(new, Rename(old, new, last_rows))
         with suppress(OSError):  # the files are written again in any case

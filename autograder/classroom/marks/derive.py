@@ -27,6 +27,7 @@ from autograder.classroom.gradebook.records import (
 )
 from autograder.classroom.lms.formats import canvas_columns
 from autograder.classroom.marking.scores import find_marking
+from autograder.classroom.marks.agreement import find_agreements
 from autograder.classroom.marks.lateness import charge, find_lateness, note_taken_days
 from autograder.classroom.marks.sheet import PLACES, ByHand, Final, Lateness, Mark, Sheet, number
 from autograder.classroom.reports.excerpts import parameters
@@ -117,8 +118,12 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
     columns = canvas_columns(sheet.canvas_column or sheet.title, headings)
     spent = _free_days_spent(run, others)
     reported = book.latest(Reported, run.key) if spent else None
+    # One for each hand-in, under the id of its first owner.
+    results: dict[str, tuple[str, Result]] = {}
     for entry in run.entries:
         result = book.result(entry.result) if entry.result else None
+        if isinstance(result, Result):
+            results.setdefault(entry.hand_in.label or entry.id, (entry.id, result))
         mark = _automatic(entry, result)
         mark.by_hand = marking.students.get(entry.id, ByHand())
         mark.notes += mark.by_hand.notes
@@ -142,6 +147,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
             if reported and spent[entry.id] and (basis := reported.bases.get(entry.id)):
                 note_taken_days(mark, basis.free_days)
         sheet.marks.append(mark)
+    sheet.agreements = find_agreements(course, dict(results.values()))
     return sheet
 
 
@@ -165,12 +171,6 @@ def _automatic(entry: Entry, result: Result | Held | None) -> Mark:
         mark.scores = tuple(e.score for e in result.exercises)
         mark.begun = tuple(e.status != "not_started" for e in result.exercises)
         mark.mistakes = {e.id: e.mistake for e in result.exercises if e.mistake}
-        # A failure that tells its own cause, such as a NameError, casts no doubt on the solution.
-        mark.failures = {
-            e.id: f"{b.pattern} {b.outputs} {b.symptom}"
-            for e in result.exercises
-            if (b := e.behaviour) and b.wrong and not b.is_telling
-        }
         mark.notes += result.warnings
     # Other notes are the instructor's, and may name another student.
     if mark.status in _OWN_FAULT and mark.notes:

@@ -77,8 +77,6 @@ class Mark(Struct, kw_only=True, omit_defaults=True):
     begun: tuple[bool, ...] = ()
     # By exercise id.
     mistakes: dict[str, str] = {}
-    # By exercise id: a digest that is the same for answers that fail in the same way.
-    failures: dict[str, str] = {}
     by_hand: ByHand = ByHand()
     # The sum of the exercises and the questions; None until all of them have a score.
     raw: float | None = None
@@ -134,6 +132,8 @@ class Sheet(Struct, kw_only=True):
     canvas_column: str = ""
     canvas_individual_grades: bool = False
     has_roster: bool = False
+    # By exercise id: the students who agree against the solution, and how many began it.
+    agreements: dict[str, tuple[list[str], int]] = {}
     # The day on which it was made final, if it was.
     final: str = ""
 
@@ -150,23 +150,6 @@ class Sheet(Struct, kw_only=True):
         """Return the marks of the work that was handed in, and any that were set by hand."""
         marks = (m for m in self.marks if m.counts and (m.status != "missing" or m.overrides))
         return sorted(mark.score or 0.0 for mark in marks)
-
-    def agreements(self) -> list[tuple[str, str, list[Mark]]]:
-        """Return each exercise that most who began it fail alike, a warning, and their marks."""
-        marks = list({m.entry.team or m.entry.id: m for m in self.marks if m.begun}.values())
-        found = []
-        for n, id in enumerate(self.points):
-            alike: dict[str, list[Mark]] = defaultdict(list)
-            for mark in (mark for mark in marks if id in mark.failures):
-                alike[mark.failures[id]].append(mark)
-            most, begun = max(alike.values(), key=len, default=[]), sum(m.begun[n] for m in marks)
-            if len(most) >= max(3, len(marks) / 4) and 2 * len(most) > begun:
-                warning = (
-                    f"{len(most)} of the {begun} who began it agree with each other, and not with "
-                    "the solution. Check the solution and the wording before you hand marks out."
-                )
-                found.append((id, warning, most))
-        return found
 
     def mistakes(self) -> list[Mistake]:
         """Return the named mistakes, the commonest first."""

@@ -26,7 +26,8 @@ def summarise(sheet: Sheet, moved: list[str] | None, written: list[Path], checks
         lines.append(f"These marks were made final on {sheet.final}.")
     sections = {
         "Most of the class agrees against the solution": [
-            f"{id}: {warning}" for id, warning, _ in sheet.agreements()
+            f"{id}: {len(ids)} of the {begun} who began it fail alike. Check the solution."
+            for id, (ids, begun) in sheet.agreements.items()
         ],
         "Commonest mistakes": [
             f"{len(m.marks)} x {m.exercise}: {m.advice}" for m in sheet.mistakes()[:3]

@@ -268,6 +268,8 @@ def test_the_report_opens_with_a_class_that_agrees_against_the_solution(grade_cl
             is_raised,
         ) * 2
         assert rows(out)["s0"]["stats.mean"] == "0"
+    # The course itself calls this one a mistake.
+    assert heading not in grade_class({f"s{n}/stats.py": WRONG for n in range(5)})
 
 
 def test_every_warning_needs_a_look(results, grade_class, do, out):

@@ -50,6 +50,8 @@ def test_an_ordinary_edit_to_the_settings_raises_no_doubt(grade_class, do, setti
     edit(settings, "2026-10-23", "2026-10-30")
     edit(settings, '["stats"]', '["stats", "tools"]')
     assert "moved:\n  none" in do("report")
+    assert "is taken" in do("rename", "stats.mean", "stats.deviations", refused=True)
+    assert "not a name like" in do("rename", "stats", "a.b", refused=True)
     assert "was graded" in do("rename", "weak", "first", refused=True)
 
 
