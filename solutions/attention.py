@@ -176,7 +176,7 @@ def attend_cached(
     shape (..., N, E). Rotate with the usual base. `output` has shape (..., N, E), and `keys` and
     `values` are the cache for all M + N tokens.
 
-    >>> Q, K, V = np.zeros((1, 2)), np.array([[1, 0]]), np.array([[6]])
+    >>> Q, K, V = np.zeros((1, 2)), np.array([[1, 0]]), np.array([[6.0]])
     >>> parts = attend_cached(Q, K, V, np.array([[1, 0]]), np.array([[2]]))
     >>> [np.round(part, 2).tolist() for part in parts]
     [[[4.0]], [[1.0, 0.0], [0.54, 0.84]], [[2.0], [6.0]]]

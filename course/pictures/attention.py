@@ -38,7 +38,7 @@ def distance(ax: Axes, student: Student) -> None:
     X = student.rotate(np.ones((60, 32)), np.arange(60), shape=(60, 32))
     for position, style in [(15, "-"), (40, "--")]:
         ax.plot(X @ X[position], style, label=f"query at {position}")
-    ax.set(xlabel="position of an equal key", ylabel="dot product", ylim=(10, None))
+    ax.set(xlabel="position of an equal key", ylabel="dot product", ylim=(7, None))
     ax.legend(loc="lower center", ncols=2)
 
 

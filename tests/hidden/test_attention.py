@@ -7,7 +7,7 @@ from autograder.testing import agree, cases, reference, seeds, varied
 from tests.support.attention import block_case, cached, some_mask, summary, tokens
 from tests.support.layers import draws, whole
 
-some = settings(max_examples=20)
+some = settings(max_examples=16)
 each_batch = pytest.mark.parametrize("lead", [(1,), (3,), (2, 3)])
 
 

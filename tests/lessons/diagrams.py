@@ -375,6 +375,35 @@ def layers(ax):
     label(ax, 6.77, 2.7, "backwards: sum", ORANGE, weight="bold")
 
 
+def attention(ax):
+    top, low = 2.75, 1.15
+    for x, name in [(0.3, "X"), (5.35, "Y"), (8.62, "output")]:
+        label(ax, x, top + 0.22, name, weight="bold")
+    for start, end in [(0.2, 4.85), (5.15, 8.0), (8.3, 8.85)]:
+        arrow(ax, (start, top), (end, top), BLUE, width=2.5)
+    for fork, join in [(0.55, 5.0), (5.65, 8.15)]:
+        box(ax, join, top, "+", "white", "circle,pad=0.2")
+        arrow(ax, (fork, top), (fork, low + 0.25))
+        arrow(ax, (join, low + 0.25), (join, top - 0.17))
+    steps = [(0.55, "norm"), (3.85, "attend"), (5.0, "Wo"), (5.65, "norm")]
+    for x, text in [*steps, (6.5, "W1"), (7.3, "ReLU"), (8.15, "W2")]:
+        half = 0.35 if text == "attend" else 0.28
+        fill = PALE_ORANGE if text == "attend" else PALE_BLUE if "W" in text else PALE_GREY
+        tile(ax, x - half, low - 0.25, 2 * half, 0.5, fill, text)
+    for rise, name in [(0.65, "Wq"), (0, "Wk"), (-0.65, "Wv")]:
+        arrow(ax, (0.83, low + rise / 4), (1.4, low + rise))
+        tile(ax, 1.4, low + rise - 0.25, 0.56, 0.5, PALE_BLUE, name)
+        text = "split" if name == "Wv" else "split,\nrotate"
+        tile(ax, 2.25, low + rise - 0.25, 0.7, 0.5, PALE_GREY, text)
+        arrow(ax, (1.96, low + rise), (2.25, low + rise))
+        arrow(ax, (2.95, low + rise), (3.5, low + rise / 4))
+    for start, end in [(4.2, 4.72), (5.93, 6.22), (6.78, 7.02), (7.58, 7.87)]:
+        arrow(ax, (start, low), (end, low))
+    label(ax, 4.46, low + 0.17, "merge", size=9)
+    for x, name in [(1.0, "A"), (4.46, "C"), (6.07, "B")]:
+        label(ax, x, low - 0.5, name, weight="bold")
+
+
 def projects(ax):
     tile(ax, 0.2, 1.75, 8.6, 1.3, PALE_BLUE)
     tile(ax, 0.2, 0.15, 8.6, 1.3, PALE_ORANGE)

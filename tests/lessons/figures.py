@@ -343,6 +343,18 @@ def layers(s):
     ]
 
 
+def attention(s):
+    output, P = s.attend(np.ones((1, 1)), np.array([[1], [0]]), np.array([[10], [0]]))
+    first = s.stream_step(-np.inf, 0, np.zeros(1), np.ones(2), np.ones((2, 1)))
+    second = s.stream_step(*first, np.array([3]), np.ones((1, 1)))
+    return [
+        f"The scores (1, 0) give the weights {row(P[0], 3)}, so the values 10 and 0 average to "
+        f"{output[0, 0]:.3f}.",
+        f"After the scores 1 and 1, the total is {first[1]:g}. A further score of 3 makes it "
+        f"{second[1]:.3f}.",
+    ]
+
+
 def projects(s):
     from tests.support.projects import read
 

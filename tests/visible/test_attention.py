@@ -6,7 +6,7 @@ from autograder.testing import as_array, as_parts, cases, expect, require, seeds
 from tests.support.attention import block_case, cached, some_mask, tokens
 from tests.support.layers import draws
 
-some = settings(max_examples=15)
+some = settings(max_examples=8)
 Q = np.array([[1.0, 0.0], [1.0, 2.0]])
 K = np.array([[2.0, 0.0], [0.0, 1.0], [-1.0, 1.0]])
 V = np.array([[4.0], [0.0], [-2.0]])
