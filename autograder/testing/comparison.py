@@ -63,9 +63,19 @@ def difference(
 ) -> Differs | None:
     """Say how the answer differs, and whether there is reason to doubt that it is wrong."""
     found = _difference(got, want, tol, atol, strict, any_order)
-    if found and not any_order and _difference(got, want, tol, atol, strict, True) is None:
-        return Differs(f"{found} Only the order differs.", found.near, "order")
-    return found
+    if found is None or any_order or _cannot_be_shuffled(got, want, tol, atol):
+        return found
+    if _difference(got, want, tol, atol, strict, any_order=True):
+        return found
+    return Differs(f"{found} Only the order differs.", found.near, "order")
+
+
+def _cannot_be_shuffled(got: Any, want: Any, tol: float, atol: Any) -> bool:
+    """A quick test for most wrong answers: shuffling an array does not change its largest item."""
+    if not (type(got) is type(want) is np.ndarray and got.dtype == want.dtype == float):
+        return isinstance(want, NUMBERS)
+    mine, right = (float(np.abs(side).max(initial=0)) for side in (got, want))
+    return atol is None and abs(mine - right) > tol * max(1, right)
 
 
 def _difference(
@@ -141,7 +151,7 @@ def _compare_tables(got: Any, want: Any, tol: float, atol: Any, part: str) -> No
     if want.ndim == 2 and list(got.columns) != list(want.columns):
         _differ(part, f"The columns are {show(list(got.columns))}, not {show(list(want.columns))}.")
     check_shape(got.shape, want.shape, part)
-    if hasattr(got, "index") and hasattr(want, "index") and not got.index.equals(want.index):
+    if hasattr(got, "iloc") and hasattr(want, "iloc") and not got.index.equals(want.index):
         labels = [show(list(table.index), 8) for table in (got, want)]
         _differ(part, f"The index is {labels[0]}, not {labels[1]}.")
     if want.ndim == 2:
@@ -191,7 +201,9 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
         _compare_tables(got, want, tol, atol, part)
     elif library_of(want):
         _compare_sparse(got, want, tol, atol, part)
-    elif isinstance(want, tuple | list) or (isinstance(want, np.ndarray) and want.ndim):
+    elif isinstance(want, np.ndarray) and (want.dtype.kind in "SV" or not want.ndim):
+        _compare(got, want.tolist(), tol, atol, part)  # as it would cross
+    elif isinstance(want, tuple | list | np.ndarray):
         pairs = enumerate(zip(parts_of(got, len(want), part), want))
         parts = [(g, w, f"{part}[{n}]") for n, (g, w) in pairs]
         if isinstance(want, np.ndarray):  # of dates or objects, with gaps as in a table

@@ -27,7 +27,7 @@ def in_order_of(got: Any, want: Any, same: Same) -> Any:
         return got
     if hasattr(want, "iloc") and hasattr(got, "iloc"):
         return _table_in_order_of(got, want, same)
-    places = _places(as_numpy(got), as_numpy(want), same)
+    places = _places(*(np.asarray(s) if is_table(s) else as_numpy(s) for s in (got, want)), same)
     if isinstance(got, list | tuple):
         return (list if isinstance(got, list) else tuple)(got[place] for place in places)
     return got.take(places) if is_table(got) else got[np.array(places)]
@@ -83,6 +83,8 @@ def _key(value: Any) -> tuple[int, Any]:
         return 0, [_key(item) for item in value]
     if isinstance(value, dict):
         return 1, sorted((str(key), _key(item)) for key, item in value.items())
-    if block_shape(value) == () and abs(value) < 1e300:
+    if isinstance(value, int):
+        return 2, value
+    if block_shape(value) == () and np.isfinite(value):
         return 2, float(f"{round(float(value.real), 4):.5g}")
     return 3, value if isinstance(value, str) else repr(value)

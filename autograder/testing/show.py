@@ -65,7 +65,11 @@ class _Writer:
         if table.size > max(self.left, 6):
             columns = f": {self.write(list(table.columns), depth)}" if table.ndim == 2 else ""
             return f"<{type(table).__name__} of shape {table.shape}{columns}>"
-        data = table.to_dict("list") if table.ndim == 2 else table.tolist()
+        data = (
+            {name: column.tolist() for name, column in table.items()}
+            if table.ndim == 2
+            else table.tolist()
+        )
         labels = list(getattr(table, "index", range(len(table))))
         index = "" if labels == list(range(len(table))) else f", index={show(labels)}"
         maker = type(table).__name__ if hasattr(table, "to_frame") or table.ndim == 2 else "array"

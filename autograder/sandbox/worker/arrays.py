@@ -32,7 +32,9 @@ def as_numpy(value: Any) -> Any:
         return value
     if isinstance(value, list | tuple) and not _ATOMS.issuperset(map(type, value)):
         return (list if isinstance(value, list) else tuple)(map(as_numpy, value))
-    if type(value) is dict:
+    if isinstance(value, np.matrix):  # which a sparse matrix's sums are
+        return np.asarray(value)
+    if isinstance(value, dict) and not library_of(value):
         return {key: as_numpy(item) for key, item in value.items()}
     match library_of(value):
         case "torch":

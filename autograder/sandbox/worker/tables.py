@@ -48,7 +48,9 @@ def take_apart(value: Any) -> list[Any]:
         return ["series", value.index, value.name, _column(value.array)]
     if isinstance(value, pandas.Index):
         levels = [_column(value.get_level_values(n).array) for n in range(value.nlevels)]
-        return ["index", getattr(value, "freqstr", None), list(value.names), levels]
+        if isinstance(value, pandas.MultiIndex):
+            return ["levels", list(value.names), levels]
+        return ["index", getattr(value, "freqstr", None), value.name, *levels]
     if is_table(value):
         return ["array", _column(value)]
     if value is pandas.NA or value is pandas.NaT:
@@ -93,7 +95,7 @@ def put_together(weigh: Callable[[int], None], *parts: Any) -> Any:
             return frame.set_axis(index, axis=0).set_axis(names, axis=1)
         case "series", pandas.Index() as index, name, column:
             return pandas.Series(found := values(column), index, found.dtype, name)
-        case "index", frequency, [name], [column]:
+        case "index", frequency, name, column:
             index = pandas.Index(
                 found := values(column), found.dtype, name=name, tupleize_cols=False
             )
@@ -101,7 +103,7 @@ def put_together(weigh: Callable[[int], None], *parts: Any) -> Any:
                 with suppress(ValueError):  # a calendar with its own holidays has no name
                     index.freq = frequency
             return index
-        case "index", _, list(names), list(levels):
+        case "levels", list(names), list(levels):
             return pandas.MultiIndex.from_arrays(list(map(values, levels)), names=names)
         case "array", column:
             return pandas.array(found := values(column), found.dtype)

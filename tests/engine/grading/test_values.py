@@ -16,6 +16,7 @@ from autograder.judge.judge import Judge
 from autograder.sandbox.worker.calls import overwrite, snapshot
 from autograder.sandbox.worker.wire import TAG, Codec, Unsendable
 from autograder.testing import close, expect
+from autograder.testing.comparison import difference
 from autograder.testing.show import show
 from tests.engine.grading.courses import results, shares, solved, write
 
@@ -82,6 +83,15 @@ def test_other_values_cross_whole(value):
     assert repr(crossed(value)) == repr(value) == repr(crossed(crossed(value)))
     expect(crossed(value), value)
     assert show(value)
+
+
+def test_any_value_equals_its_copy_and_can_be_compared_with_any_other():
+    values = [FRAME[[]], FRAME[["words", "words"]], FRAME.dtypes, DAYS]
+    values += [pd.MultiIndex.from_tuples([("a",)]), sparse.csr_matrix(np.eye(3)).sum(0)]
+    values += [np.array("a"), np.array([b"a"]), np.zeros(3, "f8,i8"), np.eye(3), 10**400]
+    for place, want in enumerate(values):
+        verdicts = [difference(crossed(got), want, 1e-6, None, False) is None for got in values]
+        assert np.flatnonzero(verdicts).tolist() == [place] and show(want)
 
 
 def test_any_kind_of_moment_serves():
