@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from autograder.authoring.beside import has_own_stub
 from autograder.course import Course
 from autograder.course.files import (
     DATA,
@@ -171,8 +172,14 @@ def _secrets(course: Course) -> Iterator[_Secret]:
     solutions = {n: _text(n, data) for n, data in read_files(course.root, "solutions").items()}
     # Starter code is meant to be much like the solution, and like every other answer.
     stubs = (make_stub(text, name) for name, text in solutions.items() if STARTER in text)
-    starters = {gram for stub in stubs for gram in _grams(stub)}
-    for secret in _private_code(course, solutions):
+    by_hand = {m: course.contracts[m].text for m in course.modules if has_own_stub(course, m)}
+    starters = {gram for stub in [*stubs, *by_hand.values()] for gram in _grams(stub)}
+    secrets = list(_private_code(course, solutions))
+    for name in solutions.keys() & {SOLUTION.format(module=module) for module in by_hand}:
+        found = _answers(name, solutions[name])  # with no markers, any function may be an answer
+        long = [secret for secret in found if len(secret.grams) > SHORTEST_OTHER - GRAM]
+        secrets += [replace(secret, may_be_starter=True) for secret in long]
+    for secret in secrets:
         if not (secret.may_be_starter and secret.is_in(starters)):
             yield secret
 

@@ -49,8 +49,8 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
         sys.addaudithook(listener.note_opened)
     asserts = "--assert=rewrite" if request["explain"] else "--assert=plain"
     pytest.main([suite, asserts, f"--basetemp={root}/.tmp", *_OPTIONS], [listener])
-    if not listener.has_collected:
-        send({"error": f"Python was told to exit before any test ran.\n{printed.take()[-500:]}"})
+    if not listener.has_collected:  # a conftest.py failed, or Python was told to exit
+        send({"error": f"pytest ended before any test ran.\n{printed.take().replace(root, '.')}"})
 
 
 class _Listener:
@@ -61,7 +61,9 @@ class _Listener:
         self._reports: list[pytest.TestReport | pytest.CollectReport] = []
         self._folder = os.getcwd() + os.sep
         self.has_collected = False
-        self._refusal = ""
+        self._advice = ""
+        self._refusals: list[refusals.Refusal] = []
+        refusals.listeners.append(self._refusals.append)
         self._opened: set[str] = set()
 
     def note_opened(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -80,7 +82,7 @@ class _Listener:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         report = yield
-        self._refusal = self._refusal or refusals.advice(call.excinfo and call.excinfo.value)
+        self._advice = self._advice or refusals.advice(call.excinfo and call.excinfo.value)
         return report
 
     def pytest_runtestloop(self, session: pytest.Session) -> None:
@@ -117,14 +119,14 @@ class _Listener:
         last_calls = [report for report in self._reports if report.when == "call"][-1:]
         ran = any(report.passed and not hasattr(report, "wasxfail") for report in last_calls)
         skips = sum(report.skipped for report in self._reports)
-        failure, refusal, self._refusal = self._failures(), self._refusal, ""
+        failure, advice, self._advice = self._failures(), self._advice, ""
         printed = self._printed.take()
         if failure and printed:
             failure += f"\nIt printed:\n{printed}"
         return {
             "verdict": "failed" if failure else "passed" if ran else "skipped",
-            "text": failure + refusal,
-            "limited": bool(failure and refusal) or "MemoryError" in failure,
+            "text": failure + advice,
+            "limited": bool(failure and (advice or self._refusals)),
             "skips": skips,
             "opened": sorted(self._opened),
         }

@@ -14,6 +14,7 @@ from autograder.course import Course, files
 from autograder.course.files import Files
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.launch import Launcher
+from autograder.sandbox.host.preload import wanted_libraries
 from autograder.source.source import Source
 
 
@@ -68,13 +69,11 @@ class SuiteFile:
         self.files = _files_for(course, module, hidden)
         self.exists = self.path in self.files
         self.files.setdefault(self.path, f"import {module}\n".encode())
+        self._course, self._module = course, module
         self._launcher, self._limits = launcher, course.limits(module)
         code = {PurePosixPath(n): text for n, text in self.files.items() if n.endswith(".py")}
         self._helpers = {path.stem for path in code}
-        solution = files.read_files(course.root, files.SOLUTION.format(module=module))
-        texts = [text.decode(errors="replace") for text in [*code.values(), *solution.values()]]
-        own = self._helpers | {path.stem for path in course.root.glob("solutions/*.py")}
-        self._libraries = libraries_for(course, [*texts, course.contracts[module].text], own)
+        self._libraries = libraries_for(course, [t.decode(errors="replace") for t in code.values()])
 
     def run(
         self,
@@ -91,10 +90,12 @@ class SuiteFile:
         given |= self.files | ({self.path: decoy.encode()} if decoy else {})
         request = {"suite": self.path, "own": own, "explain": not decoy, "watch": watch}
         request["output_bytes"] = int(self._limits.output_kb * 1024)
+        texts = {name: source.text for name, source in sources.items() if name == self._module}
+        libraries = {*self._libraries, *wanted_libraries(self._course, texts)} - self._helpers
         run, is_done = Run(), False
         while not is_done and time.monotonic() < deadline:
             with Worker(
-                self._launcher, self._limits, _RUNNER, given, self._libraries, deadline
+                self._launcher, self._limits, _RUNNER, given, libraries, deadline
             ) as worker:
                 worker.send(request)
                 is_done = _continue(run, worker, names)

@@ -272,6 +272,11 @@ def test_a_solution_that_fails_its_suite_gives_nobody_a_mark(other):
         other(shop.FILES | {"solutions/shop.py": tax_after("pence = min(pence, 999)")}, SOLUTION)
 
 
+def test_a_conftest_that_cannot_be_loaded_is_named(other):
+    with pytest.raises(GraderFault, match=r"(?s)tests/visible/conftest\.py.*absent"):
+        other(shop.FILES | {"tests/visible/conftest.py": "import absent"}, SOLUTION)
+
+
 def test_a_module_sets_its_own_memory_and_only_known_limits(other, tmp_path):
     hungry = "import mmap; mmap.mmap(-1, 2 * 2**30)\n" + SOLUTION  # reserved and never touched
     assert other(shop.FILES, hungry)[0].score == 0
