@@ -17,14 +17,14 @@ from autograder.course import Course, Exercise, Module
 from autograder.course.stubs import BEGIN, END, REGION, make_stub, with_starters, without_inputs
 from autograder.source.definitions import Definition, lines_of
 from autograder.source.program import Program
-from autograder.source.source import Source
+from autograder.source.source import Source, imports_of_text
 from autograder.source.uses import reach
 from autograder.text import decode
 
 FORMAT = 1
 Cell = dict[str, Any]
 _LAST_END = re.compile(rf"(?<=\n)[ \t]+{END}[^\n]*\Z")
-_OWN_IMPORT = re.compile(r"^([ \t]*from )(?:\.|solutions\b\.?)(\w*)(?= import)", re.MULTILINE)
+_OWN_PACKAGE = re.compile(r"from +(?:\.|solutions\b\.?)(\w*)")
 # This section of a lesson is about exercises/ and the commands.
 _NEXT_STEPS = re.compile(r"^## What to do next\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 _IMAGE = re.compile(r"(!\[[^\]]*\]\()([^\s():]+)(?=[\s)])")
@@ -93,8 +93,7 @@ def _exercises(course: Course, module: Module, blank: bool) -> Iterator[Cell]:
     solution = with_starters(solution, module.name)
     others = imported_modules(course, module.name)
     variables = course.contracts[module.name].variables
-    # A kernel has no package to be relative to.
-    solution = _OWN_IMPORT.sub(lambda m: f"{m[1]}exercises.{m[2]}".rstrip("."), solution)
+    solution = _without_relative_imports(solution)
     at_top = [region for region in REGION.finditer(solution) if not region["indent"]]
     helpers = [region for region in at_top if not _set_in(region["code"], variables)]
     for region in helpers:
@@ -116,6 +115,15 @@ def _exercises(course: Course, module: Module, blank: bool) -> Iterator[Cell]:
         for exercise in checks.get(number, []):
             marks = {"grade": True, "locked": True, "points": exercise.points}
             yield _code(_call("check", exercise.id), grade_id=exercise.cell, **marks)
+
+
+def _without_relative_imports(solution: str) -> str:
+    """Import the course's other modules from `exercises`, as a kernel is in no package."""
+    lines = solution.split("\n")
+    for number in {found.line - 1 for found in imports_of_text(solution)}:
+        line = lines[number]
+        lines[number] = _OWN_PACKAGE.sub(lambda m: f"from exercises.{m[1]}".rstrip("."), line)
+    return "\n".join(lines)
 
 
 def _set_in(code: str, variables: list[str]) -> list[str]:
@@ -158,7 +166,7 @@ def _with_helpers(pieces: list[tuple[str, str]], regions: list[str]) -> list[tup
     """
     if not (helpers := "\n\n\n".join(region.strip("\n") for region in regions)):
         return pieces
-    names = Program({"": Source("", helpers)}).names("").bound.keys()
+    names = _bound_in(helpers)
     users = (n for n, (_, code) in enumerate(pieces) if names & set(re.findall(r"\w+", code)))
     first = next(users, 0)
     for number in [*range(first, -1, -1), *range(first, len(pieces))]:
@@ -173,12 +181,16 @@ def _places_of_checks(pieces: list[tuple[str, str]], module: Module) -> dict[int
     """Place each check after the last piece that its solution needs, which is usually its own."""
     places: dict[int, list[Exercise]] = {}
     whole = Program({module.name: Source("", "\n".join(code for _, code in pieces))})
-    bound = [Program({"": Source("", code)}).names("").bound.keys() for _, code in pieces]
+    bound = [_bound_in(code) for _, code in pieces]
     for exercise in module.exercises:
         needed = {name for _, name in reach(whole, exercise).definitions}
         last = max(number for number, names in enumerate(bound) if names & needed)
         places.setdefault(last, []).append(exercise)
     return places
+
+
+def _bound_in(code: str) -> set[str]:
+    return set(Program({"": Source("", code)}).names("").bound)
 
 
 def _call(function: str, *targets: str) -> str:

@@ -7,13 +7,13 @@ from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
 from autograder.course.files import DATA
+from autograder.source.imports import Import
+from autograder.source.source import imports_of_text
 from autograder.text import decode
 
 _PICTURE = re.compile(
     r"""(?:\]\(\s*<?|src=["']|\]:\s*<?)([^\n()<>"':]+\.(?:png|svg|jpe?g|gif|webp))""", re.IGNORECASE
 )
-_TESTS_IMPORT = re.compile(r"\btests\.((?:support|visible)[\w.]*)(?:\s+import\s+(\([^)]*\)|.*))?")
-_FIRST_IMPORTED = re.compile(r"^\s*(?:from|import)\s+\.?(\w+)", re.MULTILINE)
 _PRIVATE_DATA = re.compile(r"""hidden/data/[^\s"'`]*""")
 # A folder, or a pattern such as data/*.csv or data/{year}.csv.
 _DATA_PATH = re.compile(r"""(?<![\w-])(data/[^\s"'`,)]*[\w*}])""")
@@ -28,11 +28,9 @@ def files_used_by(name: str, content: bytes, candidates: Collection[str]) -> lis
         return []
     text = _PRIVATE_DATA.sub("", decode(content))
     patterns = {re.sub(r"\{.*?\}", "*", path) for path in _DATA_PATH.findall(text)}
-    linked = set(_pictures(name, text) if name.endswith(".md") else _imports(text))
-    if name.startswith("tests/visible/"):  # pytest lets a test import the files beside it
-        for first in _FIRST_IMPORTED.findall(text):
-            places = f"tests/visible/{first}.py", f"tests/visible/{first}/"
-            linked |= {other for other in candidates if other.startswith(places)}
+    linked = set(_pictures(name, text) if name.endswith(".md") else ())
+    for found in imports_of_text(decode(content)) if name.endswith(".py") else ():
+        linked.update(_imported(name, found, candidates))
 
     def is_read(other: str) -> bool:
         if other.startswith(DATA) and any(_is_within(other, pattern) for pattern in patterns):
@@ -63,9 +61,12 @@ def _pictures(name: str, text: str) -> Iterator[str]:
         yield posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))
 
 
-def _imports(text: str) -> Iterator[str]:
-    for dotted, listed in _TESTS_IMPORT.findall(text):
-        for last in ["", *re.findall(r"\w+", re.sub("#.*", "", listed))]:
-            parts = ["tests", *dotted.split("."), last]
-            for length in range(2, len(parts) + 1):
-                yield from ("/".join(parts[:length]) + end for end in (".py", "/__init__.py"))
+def _imported(name: str, found: Import, candidates: Collection[str]) -> Iterator[str]:
+    """Yield the files under tests/ that an import in the file `name` may load."""
+    parts = found.path.lstrip(".").split(".")
+    if name.startswith("tests/visible/"):  # pytest lets a test import the files beside it
+        places = f"tests/visible/{parts[0]}.py", f"tests/visible/{parts[0]}/"
+        yield from (other for other in candidates if other.startswith(places))
+    parts = name.split("/")[: -found.level] + parts
+    for length in range(2, len(parts) + 1) if parts[0] == "tests" else ():
+        yield from ("/".join(parts[:length]) + end for end in (".py", "/__init__.py"))

@@ -32,6 +32,7 @@ from autograder.course.stubs import REGION, STARTER, make_stub
 from autograder.errors import InputError
 from autograder.intake.files import CODE_SUFFIXES, list_files
 from autograder.source.blocks import split
+from autograder.source.source import imports_of_text
 from autograder.text import decode
 
 GRAM = 10
@@ -44,9 +45,7 @@ DATA_RUN, SHORTEST_ROW = 5, 12
 _TRACES_SHOWN = 30
 # A larger data file is not searched for code, which takes 100 times its size in memory.
 _LARGEST_CODE = 2**20
-_PRIVATE_IMPORT = re.compile(
-    r"^\s*(?:from|import)\s+(solutions|tests\.(?:hidden|mistakes|alternatives))\b", re.MULTILINE
-)
+_PRIVATE_PACKAGES = ("solutions", "tests.hidden", "tests.mistakes", "tests.alternatives")
 _HIDDEN_LINES = re.compile(r"### BEGIN HIDDEN TESTS(.*?)### END HIDDEN", re.DOTALL)
 _LINE_PREFIX = re.compile(r"^[ \t]*(?:#+|>+|\.\.\.)", re.MULTILINE)
 _RETURN = re.compile(r"^ *return\b.*", re.MULTILINE)
@@ -104,7 +103,10 @@ def find_traces(course: Course, files: Files, published: Collection[str] = ()) -
         if _holds_seed(name, text, course.settings.seed):
             traces.add(f"{name} holds the course's seed.")
         if re.match(r"(tests|course|exercises)/.*\.py", name):
-            traces |= {f"{name} imports {module}." for module in _PRIVATE_IMPORT.findall(text)}
+            paths = [f"{found.path}." for found in imports_of_text(text)]
+            for package in _PRIVATE_PACKAGES:
+                if any(path.startswith(f"{package}.") for path in paths):
+                    traces.add(f"{name} imports {package}.")
     return sorted(traces)
 
 

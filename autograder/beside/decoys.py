@@ -14,6 +14,8 @@ from typing import Any
 
 import numpy as np
 
+from autograder.source.definitions import lines_of
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Pair = tuple[ast.expr, ast.expr]
 # The helpers of unittest, nose, NumPy, pandas and PyTorch that assert two values to be alike.
@@ -108,7 +110,7 @@ def decoy_file(source: str, tests: Iterable[int]) -> tuple[str, set[int]]:
     tree, lines, changed = ast.parse(source), set(tests), set()
     for node in list(ast.walk(tree)):
         if isinstance(node, Function):
-            line = min(part.lineno for part in [node, *node.decorator_list])
+            line = lines_of(node).start
             if line in lines and _change(node):
                 changed.add(line)
     return ast.unparse(ast.fix_missing_locations(tree)), changed

@@ -17,6 +17,7 @@ from autograder.course.contract import read_text
 from autograder.errors import GraderFault
 from autograder.result import ExerciseResult, Result, Status, Verdict
 from autograder.sandbox.host.launch import Launcher
+from autograder.source.definitions import lines_of
 from autograder.source.source import Source, Submission
 from autograder.text import decode, printable
 
@@ -184,7 +185,7 @@ def _title(test: Test) -> str:
 def _names_used(suite: str) -> dict[int, set[str]]:
     """Return the names in each function of a file, by the line on which it starts."""
     return {
-        min(part.lineno for part in [node, *node.decorator_list]): {
+        lines_of(node).start: {
             getattr(inner, "id", getattr(inner, "attr", "")) for inner in ast.walk(node)
         }
         for node in ast.walk(ast.parse(suite))

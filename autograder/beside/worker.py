@@ -1,9 +1,8 @@
 """The judge's end of a worker in which tests run beside the student's code."""
 
-import ast
 import math
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Self, TypeVar
 
@@ -16,6 +15,7 @@ from autograder.sandbox.host.launch import Launcher, NoSandbox
 from autograder.sandbox.host.watchdog import Watchdog
 from autograder.sandbox.worker.channel import Garbled
 from autograder.sandbox.worker.wire import Codec
+from autograder.source.source import imports_of_text
 
 T = TypeVar("T")
 
@@ -85,17 +85,7 @@ class Worker:
 
 def libraries_for(course: Course, texts: Iterable[str], own: Collection[str] = ()) -> list[str]:
     """Name the libraries to load ahead for some of the course's code. `own` names are not any."""
-    names = {name for text in texts for name in _imported(text)}
+    names = {found.top for text in texts for found in imports_of_text(text) if found.top}
     names -= {*sys.stdlib_module_names, *course.modules, *own}
     names -= {"autograder", "exercises", "solutions", "tests", "pytest"}
     return sorted(names | set(course.settings.libraries))
-
-
-def _imported(text: str) -> Iterator[str]:
-    with suppress(SyntaxError, ValueError):
-        for node in ast.walk(ast.parse(text)):
-            match node:
-                case ast.Import(names=aliases):
-                    yield from (alias.name.partition(".")[0] for alias in aliases)
-                case ast.ImportFrom(module=str(module), level=0):
-                    yield module.partition(".")[0]

@@ -3,21 +3,23 @@
 import ast
 import copy
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from autograder.source.definitions import Definition, lines_of
+from autograder.source.definitions import lines_of
 from autograder.source.imports import PACKAGES, imports_of
 from autograder.source.references import references_in
 
 # An import of one of these goes with `@inputs`. That of a library stays, as a hint.
 _PRIVATE_ORIGINS = ("", "autograder", "hypothesis", "tests", *PACKAGES)
 _Import = ast.Import | ast.ImportFrom
+Code = ast.expr | ast.stmt
 
 
 def has_inputs(definition: ast.stmt) -> bool:
     """Whether a function, a class or one of its methods has `@inputs`."""
-    calls = (d for _, d in _decorators(definition) if isinstance(d, ast.Call))
+    calls = (d for d in _decorators(definition) if isinstance(d, ast.Call))
     return any(ast.unparse(call.func).rpartition(".")[2] == "inputs" for call in calls)
 
 
@@ -29,11 +31,13 @@ class Drawing:
         self._answers = answers
         # Each name for `inputs`, for what it returns, or for a function that calls it.
         self._labels: set[str] = set()
-        # Each statement's `@inputs`, and a copy of the statement without them.
-        self.decorators: dict[ast.stmt, list[ast.expr]] = {}
+        # Each statement's `@inputs` with the class's variables that only they use, and a copy of
+        # the statement without those.
+        self.decorators: dict[ast.stmt, list[Code]] = {}
         self._bare: dict[ast.stmt, ast.stmt] = {}
         for statement in statements:
-            self.decorators[statement] = [d for _, d in _decorators(statement) if self._is_label(d)]
+            labels: list[Code] = [d for d in _decorators(statement) if self._is_label(d)]
+            self.decorators[statement] = labels + self._only_for(labels, statement)
             self._bare[statement] = bare = _without(statement, self.decorators[statement])
             if self._is_label(bare):
                 self._labels |= references_in(bare).binds
@@ -47,10 +51,19 @@ class Drawing:
         is_dotted = any(getattr(use.root, "id", "") in self._engine for use in dotted)
         return is_dotted or not uses.reads.isdisjoint(self._labels)
 
+    def _only_for(self, labels: list[Code], owner: ast.stmt) -> list[Code]:
+        """Find the variables of a class that its `@inputs` name, and nothing else does."""
+        if not (labels and isinstance(owner, ast.ClassDef)):
+            return []
+        inside, anywhere = _spelt(labels), _spelt(self._statements)
+        only = {name for name in inside if anywhere[name] == inside[name] + 1} - _constants(owner)
+        variables = (member for member in owner.body if isinstance(member, ast.Assign))
+        return [member for member in variables if not only.isdisjoint(references_in(member).binds)]
+
     @cached_property
     def _engine(self) -> set[str]:
         found = (each for statement in self._statements for each in imports_of(statement))
-        return {each.name for each in found if each.path.partition(".")[0] == "autograder"}
+        return {each.name for each in found if each.top == "autograder"}
 
     def _reads(self, statement: ast.stmt) -> set[str]:
         uses = references_in(self._bare[statement])
@@ -71,7 +84,7 @@ class Drawing:
             wanted.update(*map(self._reads, more))
         return found
 
-    def used_by(self, decorators: Iterable[ast.expr]) -> list[ast.stmt]:
+    def used_by(self, decorators: Iterable[Code]) -> list[ast.stmt]:
         """Find the statements that some `@inputs` need, other than the exercises themselves."""
         names = set[str]().union(*(references_in(each).reads for each in decorators))
         return self._needed(names, (s for s in self._statements if not self.decorators[s]))
@@ -93,8 +106,7 @@ class Drawing:
     def lines(self) -> set[int]:
         """The numbers of the lines that students must not get."""
         decorators = (each for found in self.decorators.values() for each in found)
-        code: list[ast.expr | ast.stmt] = [*decorators, *self.private]
-        return {number for part in code for number in lines_of(part)}
+        return {number for part in [*decorators, *self.private] for number in lines_of(part)}
 
     def left_over(self) -> ast.stmt | None:
         """Find a statement that uses `inputs` other than as a decorator, and that must stay."""
@@ -105,24 +117,24 @@ class Drawing:
 def _may_go(statement: ast.stmt) -> bool:
     if not isinstance(statement, _Import):
         return True
-    origins = (found.path.partition(".")[0] for found in imports_of(statement))
-    return any(origin in _PRIVATE_ORIGINS for origin in origins)
+    return any(found.top in _PRIVATE_ORIGINS for found in imports_of(statement))
 
 
-def _decorators(statement: ast.stmt) -> Iterator[tuple[Definition, ast.expr]]:
-    for node in ast.walk(statement):
-        if isinstance(node, Definition):
-            yield from ((node, decorator) for decorator in node.decorator_list)
+def _decorators(statement: ast.stmt) -> list[ast.expr]:
+    return [each for node in ast.walk(statement) for each in getattr(node, "decorator_list", [])]
 
 
-def _without(statement: ast.stmt, decorators: list[ast.expr]) -> ast.stmt:
-    if not decorators:
+def _spelt(code: Iterable[Code]) -> Counter[str]:
+    """Count each name and attribute, whatever it belongs to."""
+    nodes = (node for part in code for node in ast.walk(part))
+    return Counter(getattr(node, "id", getattr(node, "attr", "")) for node in nodes)
+
+
+def _without(statement: ast.stmt, parts: list[Code]) -> ast.stmt:
+    """Copy a statement, with a constant in the place of each of these parts."""
+    if not parts:
         return statement
-    places = {(each.lineno, each.col_offset) for each in decorators}
-    for owner, each in list(_decorators(bare := copy.deepcopy(statement))):
-        if (each.lineno, each.col_offset) in places:
-            owner.decorator_list.remove(each)
-    return bare
+    return copy.deepcopy(statement, {id(part): ast.Constant(None) for part in parts})
 
 
 def _constants(statement: ast.stmt) -> set[str]:

@@ -78,7 +78,7 @@ class Probes:
                 others = self._encoded(steps, seed + 1, examples, examples)
                 if 2 * sum(probe in others for probe in probes) < len(probes):
                     found += probes
-        if any(reads.is_private(self._course, path) for path in paths) or pools.has_pool(solution):
+        if self._private(paths) or pools.has_pool(solution):
             return []
         if any(pools.shows_value(CODEC.decode(base64.b64decode(probe))) for probe in found):
             return []
@@ -94,7 +94,12 @@ class Probes:
             remote = self._suites.local(module, load_solution(sources, module))
             self.observe(exercise, remote)
             remote.worker.stop()
-        return [path for path in paths if reads.is_private(course, path)]
+        return self._private(paths)
+
+    def _private(self, paths: list[str]) -> list[str]:
+        # Hypothesis reads a solution's own text, to describe a lambda.
+        code = {str(self._course.solution(module)) for module in self._suites.sources}
+        return [path for path in paths if path not in code and reads.is_private(self._course, path)]
 
     def _encoded(self, steps: dict[str, Inputs], seed: int, count: int, kept: int) -> list[str]:
         properties.configure(self._course)

@@ -76,7 +76,7 @@ def _run_as_main(guard: ast.If) -> None:
 
 
 # For those who only read the statements: a file is asked about several times on its way.
-split_once = lru_cache(maxsize=16)(split)
+split_once = lru_cache(maxsize=48)(split)
 
 
 def stand_in(name: str, error: BaseException, line: int | None = None) -> ast.stmt:

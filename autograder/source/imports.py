@@ -25,12 +25,18 @@ OTHER_LIBRARIES = frozenset(
 
 
 class Import(NamedTuple):
-    """One name that an import statement binds. `from .a import b as c` is (c, a, 1, b)."""
+    """One name that an import statement binds. `from .a import b as c` is (line, c, a, 1, b)."""
 
+    line: int
     name: str
     origin: str
     level: int = 0
     member: str = ""
+
+    @property
+    def top(self) -> str:
+        """The library or top-level file that it is from. A relative import has none."""
+        return self.path.partition(".")[0]
 
     @property
     def path(self) -> str:
@@ -41,10 +47,10 @@ class Import(NamedTuple):
 def imports_of(statement: ast.AST) -> list[Import]:
     """Take an import statement apart. Any other statement gives nothing."""
     match statement:
-        case ast.Import(names=aliases):
-            return [Import(a.asname or a.name.partition(".")[0], a.name) for a in aliases]
-        case ast.ImportFrom(module=origin, names=aliases, level=level):
-            return [Import(a.asname or a.name, origin or "", level, a.name) for a in aliases]
+        case ast.Import(names=aliases, lineno=line):
+            return [Import(line, a.asname or a.name.partition(".")[0], a.name) for a in aliases]
+        case ast.ImportFrom(module=origin, names=aliases, level=level, lineno=line):
+            return [Import(line, a.asname or a.name, origin or "", level, a.name) for a in aliases]
     return []
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from autograder.source.blocks import split_once
+from autograder.source.blocks import split, split_once
 from autograder.source.imports import Import, imports_in, with_imported
 
 
@@ -37,6 +37,12 @@ class Source(Struct, frozen=True):
     def line(self, number: int) -> str:
         lines = _lines(self.text)
         return lines[number - 1].strip() if 0 < number <= len(lines) else ""
+
+
+@lru_cache(maxsize=256)
+def imports_of_text(text: str) -> list[Import]:
+    """Find every import of a file. One in a block with a syntax error never runs, so is none."""
+    return list(imports_in(split(text).statements))
 
 
 @lru_cache(maxsize=4)

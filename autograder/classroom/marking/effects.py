@@ -8,6 +8,8 @@ import builtins
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from autograder.source.references import root_of
+
 BUILTINS = frozenset(dir(builtins))
 LEAVES = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _COMPOUND = (ast.If, ast.For, ast.While, ast.With, ast.Try, ast.Match)
@@ -112,9 +114,7 @@ def _feeds(statement: ast.stmt, local: set[str]) -> list[str] | None:
             return [] if isinstance(statement, _IDLE) else None
     names = []
     for whole in changed:
-        base = whole
-        while isinstance(base, ast.Attribute | ast.Subscript):
-            base = base.value
+        base = root_of(whole)
         if not isinstance(base, ast.Name) or (base is not whole and base.id not in local):
             return None
         names.append(base.id)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from autograder.course import Exercise
 from autograder.sandbox.worker.calls import COUNT_PASS
-from autograder.source.definitions import Definition
+from autograder.source.definitions import Definition, lines_of
 from autograder.source.program import Program
 from autograder.source.uses import reach
 from autograder.text import printable
@@ -104,7 +104,7 @@ class Code:
 
     def holds(self, place: tuple[str, int] | None) -> bool:
         """Whether a module's line is in one of these functions."""
-        spans = [range(f.node.lineno, (f.node.end_lineno or 0) + 1) for f in self.functions]
+        spans = [lines_of(f.node) for f in self.functions]
         return bool(place and place[0] == self.module and any(place[1] in s for s in spans))
 
     def unedited(self) -> str:

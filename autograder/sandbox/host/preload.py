@@ -1,16 +1,15 @@
 """Which libraries a worker starts with. Loading them ahead costs a student no time or memory."""
 
-import ast
 import re
 import sys
-from functools import lru_cache
 
 from autograder.course import Course, files
 from autograder.course.contract import read_text
+from autograder.source.source import imports_of_text
 
 # These are too large to import within a worker's limits, so they are loaded for whoever names them.
 LARGE = ("jax", "torch")
-_OURS = {"autograder", "hypothesis", "pytest", *files.FOLDERS}
+_OURS = {"", "autograder", "hypothesis", "pytest", *files.FOLDERS}
 
 
 def wanted_libraries(course: Course, texts: dict[str, str]) -> set[str]:
@@ -19,19 +18,8 @@ def wanted_libraries(course: Course, texts: dict[str, str]) -> set[str]:
     own = files.SOLUTION if course.has_solutions else files.CONTRACT
     wanted = {name for name in ("matplotlib", *course.settings.libraries) if name in code}
     for module in texts.keys() & course.modules.keys():
-        wanted |= _imported(read_text(course.root, own, module))
+        wanted |= {found.top for found in imports_of_text(read_text(course.root, own, module))}
         for suite in (files.VISIBLE, files.HIDDEN, files.SUPPORT):  # which may pass tensors
             code += read_text(course.root, suite, module)
     wanted |= {name for name in LARGE if name in code and re.search(rf"\b{name}\b", code)}
-    return wanted - _OURS - course.modules.keys()
-
-
-@lru_cache(256)
-def _imported(text: str) -> frozenset[str]:
-    names = set()
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            names.add(node.module)
-    return frozenset({name.partition(".")[0] for name in names} - sys.stdlib_module_names)
+    return wanted - _OURS - sys.stdlib_module_names - course.modules.keys()

@@ -5,6 +5,7 @@ import json
 import lzma
 import re
 import struct
+import textwrap
 from contextlib import suppress
 
 import numpy as np
@@ -100,6 +101,10 @@ MODULES = {
     **{name: drawn(*way) for name, way in (FROM_A_FILE | FROM_A_POOL).items()},
     **{name: module(above.format(DRAW.format("POOL[0]"))) for name, above in LABELS.items()},
     **{name: answered(*way) for name, way in ANSWERS.items()},
+    "filtered": module(
+        "from hypothesis import strategies as st\n"
+        "@inputs(st.integers().filter(lambda n: n % 7), st.floats(-9, 9).map(lambda y: y + 1))"
+    ),
     "public": drawn("SIZE = 5\nSHAPE = (2, 3)", "int(Path('data/open.txt').read_text()) + SIZE"),
 }
 OTHERS = {
@@ -156,7 +161,7 @@ def test_no_file_of_a_release_has_the_value(judge, tmp_path, notebooks):
     files = {n: data for n, data in read_files(tmp_path, ".").items() if "autograder/" not in n}
     assert len([name for name in files if name.endswith(".ipynb")]) == len(MODULES) * notebooks
     assert [name for name, content in files.items() if is_marked(content)] == []
-    for name in ("public", *ANSWERS):
+    for name in ("public", "filtered", *ANSWERS):
         assert json.loads(files[f"course/recordings/m_{name}.json"])["exercises"]["f"]["inputs"]
 
 
@@ -174,6 +179,15 @@ def test_a_written_probe_may_not_read_a_private_file(tmp_path):
     with Judge(course) as judge, pytest.raises(InputError, match=r"exam\.txt"):
         list(check_recordings(judge, course.modules["m"], fix=True))
     assert not course.recording("m").exists()
+
+
+@pytest.mark.parametrize("draw", ["st.sampled_from(POOL)", "lambda rng: rng.choice(A.POOL)"])
+def test_a_pool_in_a_class_is_left_out_unless_the_class_uses_it(draw):
+    def stub(body):
+        method = solved("f(self, x)", body, above=f"POOL = [{MARK}]\n@inputs({draw})")
+        return make_stub(f"{HEADER}class A:{textwrap.indent(chr(10) + method, '    ')}")
+
+    assert "POOL" not in stub("return x") and "POOL" in stub("return x in self.POOL")
 
 
 def test_inputs_that_cannot_be_left_out_are_refused():
