@@ -21,6 +21,7 @@ from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.matching import match
 from autograder.classroom.hand_ins.roster import class_list, with_manifest
 from autograder.classroom.lms.nbgrader import check_nbgrader
+from autograder.classroom.marking.history import log_lines
 from autograder.classroom.marks.derive import derive_term, find_assignment
 from autograder.classroom.reports.report import report, report_moved
 from autograder.classroom.reports.totals_report import report_totals
@@ -129,7 +130,11 @@ def _confirm(book: Gradebook, last_rows: dict[str, int]) -> None:
 
 def log(course: Course, out: Path, assignment: str | None) -> None:
     with _open(course, out, check=False) as book:
-        say(history(book, assignment) or ["Nothing was entered by hand."])
+        lines = [*history(book, assignment), *log_lines(book, assignment)]
+        say(
+            sorted(lines, key=lambda line: line.partition(" ")[0])
+            or ["Nothing was entered by hand."]
+        )
 
 
 def totals(course: Course, out: Path, also: Sequence[Path]) -> None:

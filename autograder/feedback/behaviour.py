@@ -16,8 +16,8 @@ Cases = Sequence[tuple[str, object]]
 
 # These errors name their own cause. Others, such as an IndexError, are signs of a missing case,
 # which might as well have shown as None or as a wrong value.
-_WITH_MESSAGE = ("TypeError", "AttributeError", "ImportError", "ModuleNotFoundError")
-_TELLING = (*_WITH_MESSAGE, "NameError", "RecursionError", "SyntaxError", "NotImplementedError")
+_WITH_MESSAGE = ("TypeError", "AttributeError", "NameError", "ImportError", "ModuleNotFoundError")
+_TELLING = (*_WITH_MESSAGE, "RecursionError", "SyntaxError", "NotImplementedError")
 _SAME_AS = {"IndentationError": "SyntaxError", "TabError": "SyntaxError"}
 _WRONG_VALUE = "returns a wrong value"
 _VALUES = (int, float, str, list, tuple, dict, np.ndarray, np.generic, EllipsisType)

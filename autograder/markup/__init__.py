@@ -41,12 +41,14 @@ _COLOURS = HtmlFormatter(nowrap=True, classprefix="hl-")
 
 # As in Jupyter, formulas are set aside first, or a `|`, `*` or `=` in one would be Markdown.
 _TEXT = r"(?:\\.|(?!\n[ \t]*\n)[^\\]){1,3000}?"
+_ENVIRONMENTS = r"(?:align|equation|eqnarray|gather|multline|cases|array|split|.?matrix)[a-z]*\*?"
 _FORMULA = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}|~{3,})[^`\n]*$.*?(?:^[ \t>]*(?P=fence)|\Z)"
     r"|(?<!`)(?P<ticks>`+)(?!`)(?:(?!\n[ \t]*\n).){1,3000}?(?<!`)(?P=ticks)(?!`)"
     rf"|\$\$(?P<block>{_TEXT})\$\$|\$(?P<inline>{_TEXT})\$(?!\d)"
     rf"|\\\\?\[(?P<brackets>{_TEXT})\\\\?\]|\\\\?\((?P<parentheses>{_TEXT})\\\\?\)"
-    rf"|(?P<environment>\\begin\{{(?P<name>[a-zA-Z]+\*?)\}}{_TEXT}\\end\{{(?P=name)\}})|\\.",
+    rf"|(?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}{_TEXT}\\end\{{(?P=name)\}})"
+    r"|(?P<times>(?<=[\w)\]])\*\*?(?=[\w(]))|\\.",
     re.DOTALL | re.MULTILINE,
 )
 # The converter is compiled code, which a long formula or a macro that doubles itself would crash.
@@ -77,6 +79,8 @@ def markdown(text: str, addresses: Addresses = lambda address: None) -> str:
 
     def rendered(found: re.Match[str]) -> str:
         one = formulas[int(found[1])]
+        if one["times"]:  # Markdown would take the stars out of 2*x*y
+            return one[0]
         return formula(one[one.lastgroup or 0], one.lastgroup not in ("inline", "parentheses"))
 
     tokens = _parser().parse(_FORMULA.sub(set_aside, text))

@@ -6,10 +6,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from autograder.classroom.marking import log
-from autograder.classroom.marking.log import Edits, Item, Note, Score, Seen
-from autograder.classroom.marks.sheet import number
+from autograder.classroom.marking.log import Edits, Item, Note, Score, Seen, Undo, Withdrawal
+from autograder.classroom.marking.state import Subject
+from autograder.classroom.marks.sheet import count, number
 from autograder.errors import InputError
+from autograder.review import conflicts, saving
 from autograder.review.rubrics import Points
 from autograder.review.snapshot import Snapshot
 from autograder.text import printable
@@ -25,12 +26,10 @@ class Action(Struct, tag_field="action", tag=True, forbid_unknown_fields=True):
         raise NotImplementedError
 
 
-class Mark(Action):
+class SetMark(Action):
     question: str
     handle: str
     key: str
-    # The row of the log that held the answer's mark when the page showed it.
-    version: int
     items: tuple[str, ...] = ()
     points: float | None = None
     # Whether unmarked answers that are exactly the same get it too.
@@ -39,15 +38,13 @@ class Mark(Action):
     def edits(self, now: Snapshot, window: str) -> Edits:
         most, student = now.question(self.question).points, now.student(self.handle)
         students = _seen(now, self.question, {self.handle: self.key})
-        given = now.state.given[self.question].get(student)
-        if given and given.row.id != self.version and given.row.record.window != window:
-            raise InputError(f"{given.row.record.by} has just marked it in another window.")
         if not set(self.items) <= {item.id for item in now.state.rubric(self.question)}:
             raise InputError("That item has been taken out of the rubric.")
-        check_points(self.points, most)
-        for other in unmarked_twins(now, self.question, student) if self.twins else ():
+        _check_points(self.points, most)
+        for other in now.unmarked_twins(self.question, student) if self.twins else ():
             students |= now.seen(other, self.question)
-        return [Score(self.question, students, self.items, None if self.items else self.points)]
+        points = None if self.items else self.points
+        return [Score(self.question, students, self.items, points, most)]
 
 
 class SetItem(Action):
@@ -55,15 +52,30 @@ class SetItem(Action):
     text: Text
     points: Points
     id: str = ""
-    removed: bool = False
 
     def edits(self, now: Snapshot, window: str) -> Edits:
-        now.question(self.question)
-        id = self.id or secrets.token_hex(4)
-        return [Item(self.question, id, _words(self.text), self.points, self.removed)]
+        most, id = now.question(self.question).points, self.id or secrets.token_hex(4)
+        return [Item(self.question, id, _words(self.text), self.points, out_of=most)]
 
 
-class Comment(Action):
+class DeleteItem(Action):
+    question: str
+    id: str
+    # How many answers had it, when the marker agreed to delete it.
+    uses: int
+
+    def edits(self, now: Snapshot, window: str) -> Edits:
+        item = next((i for i in now.state.rubric(self.question) if i.id == self.id), None)
+        if item is None:
+            raise InputError("That item has been taken out of the rubric.")
+        if (uses := now.uses(self.question)[self.id]) > self.uses:
+            raise InputError(f"The item has now been given to {count(uses, 'answer')}.")
+        return [
+            replace(item, removed=True, from_course=False, out_of=now.state.points[item.question])
+        ]
+
+
+class AddComment(Action):
     about: str
     handle: str
     key: str
@@ -71,13 +83,13 @@ class Comment(Action):
     place: tuple[int, int] | None = None
 
     def edits(self, now: Snapshot, window: str) -> Edits:
-        students = _seen(now, self.about, {self.handle: self.key})
-        parts = now.answer(now.student(self.handle), self.about).parts
-        part, line = self.place or (0, 0)
-        if not (0 <= part < len(parts) and 0 <= line <= parts[part].text.count("\n")):
-            raise InputError("The answer has no such line.")
-        id = secrets.token_hex(8)
-        return [Note(id, self.about, students, _words(self.text), place=self.place)]
+        students, most = _seen(now, self.about, {self.handle: self.key}), now.points(self.about)
+        if self.place:
+            parts, (part, line) = now.answer(now.student(self.handle), self.about).parts, self.place
+            if not (0 <= part < len(parts) and 0 <= line <= parts[part].text.count("\n")):
+                raise InputError("The answer has no such line.")
+        id, text = secrets.token_hex(8), _words(self.text)
+        return [Note(id, self.about, students, text, place=self.place, out_of=most)]
 
 
 class GiveGroup(Action):
@@ -87,31 +99,54 @@ class GiveGroup(Action):
     members: Shown
     text: Text = ""
     score: float | None = None
-    # Of an earlier note, to reword it.
-    id: str = ""
 
     def edits(self, now: Snapshot, window: str) -> Edits:
         group = now.group(self.group)
-        if not set(map(now.student, self.members)) <= set(group.students):
+        if not self.members or not set(map(now.student, self.members)) <= set(group.students):
             raise InputError("The group has changed, since the class was graded again.")
-        if self.id and _note(now, self.id).about != group.exercise:
-            raise InputError("That comment is about another exercise.")
-        check_points(self.score, now.run.points[group.exercise])
-        text = _words(self.text) if self.text.strip() or self.score is None else ""
         students = _seen(now, group.exercise, self.members)
-        id = self.id or secrets.token_hex(8)
-        return [Note(id, group.exercise, students, text, self.score, group.key)]
+        note = Note(secrets.token_hex(8), group.exercise, students, group=group.signs[0])
+        return [_worded(now, note, self.text, self.score)]
+
+
+class EditNote(Action):
+    """Changes a comment or a group's mark for those who have it, and for nobody new."""
+
+    note: str
+    text: Text = ""
+    score: float | None = None
+
+    def edits(self, now: Snapshot, window: str) -> Edits:
+        note = _note(now, self.note)
+        edited = _worded(now, note, self.text, self.score if note.group else None)
+        if saving.saved_for(now, note):
+            saving.check_public(now, edited)
+        return [replace(edited, students={})] if edited != note else []
+
+
+class SaveMistake(Action):
+    group: str
+    note: str
+
+    def edits(self, now: Snapshot, window: str) -> Edits:
+        note = _note(now, self.note)
+        signatures = {*saving.signatures(now, now.group(self.group), note), *note.signatures}
+        saving.check_public(now, note)
+        return [replace(note, students={}, signatures=tuple(sorted(signatures)))]
 
 
 class Confirm(Action):
-    """Gives a note to answers that have joined its group, or keeps it on ones that changed."""
+    """Gives a note to answers that have joined its group, or keeps it on one that has changed."""
 
     note: str
     members: Shown
 
     def edits(self, now: Snapshot, window: str) -> Edits:
-        note = _note(now, self.note)
-        return [replace(note, students=_seen(now, note.about, self.members), place=None)]
+        note, removed = _note(now, self.note), now.state.removed.get(self.note, ())
+        members = {h: key for h, key in self.members.items() if now.student(h) not in removed}
+        if not members:
+            raise InputError("It was taken from that answer. History can undo that.")
+        return [replace(note, students=_seen(now, note.about, members), place=None)]
 
 
 class Withdraw(Action):
@@ -121,31 +156,60 @@ class Withdraw(Action):
 
     def edits(self, now: Snapshot, window: str) -> Edits:
         note = _note(now, self.note)
-        students = [now.student(self.handle)] if self.handle else note.students
-        return [log.Withdrawal(note.id, tuple(e.id for id in students for e in now.teams[id]))]
+        students = [id for id in note.students if self.handle in (None, now.handles[id])]
+        if not students:
+            raise InputError("That comment has been taken back already.")
+        return [Withdrawal(note.id, tuple(e.id for id in students for e in now.teams[id]))]
 
 
-class Undo(Action):
-    # None for this window's latest change.
-    row: int | None = None
+class UndoRow(Action):
+    row: int
 
     def edits(self, now: Snapshot, window: str) -> Edits:
-        for row in reversed(now.state.rows):
-            own = row.record.window == window and not isinstance(row.record.edits[0], log.Undo)
-            if row.id not in now.state.undone and (row.id == self.row if self.row else own):
-                return [log.Undo(row.id)]
-        raise InputError("There is nothing to undo.")
+        conflicts.check_undo(now, self.row)
+        return [Undo(self.row)]
 
 
-AnyAction = Mark | SetItem | Comment | GiveGroup | Confirm | Withdraw | Undo
+class UndoHere(Action):
+    """Undoes this window's latest change to the answer on screen, or to its group."""
+
+    about: str
+    handle: str
+
+    def edits(self, now: Snapshot, window: str) -> Edits:
+        state, student = now.state, now.student(self.handle)
+        here = {Subject(Score, self.about, student)} | {
+            Subject(Note, "", note.id)
+            for note in state.notes.values()
+            if note.about == self.about
+            if student in note.students or student in state.removed.get(note.id, ())
+        }
+        rubric = {Subject(Item, self.about, id) for id in state.rubrics[self.about]}
+        for row in reversed(state.rows):
+            own = row.record.window == window and not isinstance(row.record.edits[0], Undo)
+            if own and row.id not in state.undone:
+                if not (here | rubric).isdisjoint(state.subjects(row.record.edits)):
+                    return UndoRow(row.id).edits(now, window)
+                rubric = set()  # it moves other marks, so only the very last change will do
+        raise InputError("This window has no change to this answer to undo. History has them all.")
 
 
-def unmarked_twins(now: Snapshot, question: str, student: str) -> list[str]:
-    key, others = now.answer(student, question).key, now.teams.keys() - now.state.marked(question)
-    return [id for id in sorted(others - {student}) if now.answer(id, question).key == key]
+AnyAction = (
+    SetMark
+    | SetItem
+    | DeleteItem
+    | AddComment
+    | GiveGroup
+    | EditNote
+    | SaveMistake
+    | Confirm
+    | Withdraw
+    | UndoRow
+    | UndoHere
+)
 
 
-def check_points(points: float | None, most: float) -> None:
+def _check_points(points: float | None, most: float) -> None:
     if points is not None and not 0 <= points <= most:
         raise InputError(f"The mark must be from 0 to {number(most)}.")
 
@@ -160,9 +224,16 @@ def _seen(now: Snapshot, about: str, shown: Shown) -> Seen:
 
 
 def _note(now: Snapshot, id: str) -> Note:
-    if id not in now.state.notes:
-        raise InputError("That comment has been undone.")
-    return now.state.notes[id]
+    """Return a note as it would be logged today."""
+    if (note := now.state.notes.get(id)) is None or not note.students:
+        raise InputError("That comment has been taken back.")
+    return replace(note, out_of=now.points(note.about))
+
+
+def _worded(now: Snapshot, note: Note, text: str, score: float | None) -> Note:
+    _check_points(score, most := now.points(note.about))
+    words = _words(text) if text.strip() or score is None else ""
+    return replace(note, text=words, score=score, out_of=most)
 
 
 def _words(text: str) -> str:

@@ -16,13 +16,16 @@ from flask import Response, request
 from flask.typing import ResponseReturnValue
 from msgspec import Meta, Struct
 from werkzeug.serving import make_server
+from werkzeug.utils import secure_filename
 
+from autograder import markup
 from autograder.classroom.gradebook.folder import ATTACHMENTS
 from autograder.classroom.marking.documents import PICTURES
 from autograder.errors import AutograderError, InputError
-from autograder.review import saving, views
+from autograder.review import pdf, views
 from autograder.review.actions import AnyAction
 from autograder.review.compare import side_by_side
+from autograder.review.snapshot import Snapshot
 from autograder.review.store import Store
 from autograder.text import printable
 
@@ -32,6 +35,7 @@ _HOLD_SECONDS = 90
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "style-src-attr 'unsafe-inline'; "  # formulas are laid out with it
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cache-Control": "no-store",
@@ -39,18 +43,17 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# An SVG file may hold a script, which must not run even if the file is opened by itself.
+_ATTACHMENT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _Name = Annotated[str, Meta(max_length=100)]
 
 
 class _Request(Struct):
     marker: _Name
     window: _Name
+    # The last row of the log that the page had taken in.
+    seen: int
     do: AnyAction
-
-
-class _Saving(Struct):
-    group: str
-    note: str
 
 
 def make_app(store: Store, token: str, port: int) -> flask.Flask:
@@ -75,6 +78,8 @@ def make_app(store: Store, token: str, port: int) -> flask.Flask:
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        if request.endpoint == "attachment":
+            response.headers["Content-Security-Policy"] = _ATTACHMENT_POLICY
         return response
 
     @app.errorhandler(AutograderError)
@@ -87,11 +92,21 @@ def make_app(store: Store, token: str, port: int) -> flask.Flask:
     def page() -> Response:
         return app.send_static_file("index.html")
 
+    @app.get(f"/{token}/markup.css")
+    def style() -> Response:
+        return Response(markup.style(), mimetype="text/css")
+
     @app.get(f"/{token}/attachments/<name>")
     def attachment(name: str) -> Response:
-        folder, shown = store.out.resolve() / ATTACHMENTS, name.endswith(PICTURES)
-        kind = None if shown else "application/octet-stream"
-        return flask.send_from_directory(folder, name, mimetype=kind, as_attachment=not shown)
+        shown, suffix = name.endswith(PICTURES), name.rpartition(".")[2]
+        kind = "image/svg+xml" if suffix == "svg" else f"image/{suffix}"
+        return flask.send_from_directory(
+            store.out.resolve() / ATTACHMENTS,
+            name,
+            mimetype=kind if shown else "application/octet-stream",
+            as_attachment=not shown,
+            download_name=" ".join(request.args.get("as", name).split()),
+        )
 
     app.register_blueprint(_api(store), url_prefix=f"/{token}/api")
     return app
@@ -103,70 +118,82 @@ def _api(store: Store) -> flask.Blueprint:
     showing: dict[str, tuple[str, str]] = {}
     heard: dict[str, float] = {}
 
-    @api.get("/overview")
-    def overview() -> views.View:
+    def page(view: Callable[[Snapshot], views.View]) -> Callable[[Snapshot], views.View]:
+        """Serve a view under its name, with the last row of the log that it takes in."""
+
+        def reply() -> views.View:
+            now = store.now
+            return view(now) | {"seen": now.state.rows[-1].id if now.state.rows else 0}
+
+        api.add_url_rule(f"/{view.__name__}", view.__name__, reply)
+        return view
+
+    @page
+    def overview(now: Snapshot) -> views.View:
         heard[request.args.get("window", "")] = time.monotonic()
         status = {"marker": store.marker, "problem": store.problem, "unwritten": store.unwritten}
-        return views.overview(store.now) | status
+        return views.overview(now) | status | {"revision": store.revision}
 
-    @api.get("/question")
-    def question() -> views.View:
+    @page
+    def question(now: Snapshot) -> views.View:
         """The answer with this `handle`, or else the next one to mark `after` that one."""
-        now, id, window = store.now, request.args["id"], request.args.get("window", "")
+        id, window = request.args["id"], request.args.get("window", "")
         if not now.teams:
             raise InputError("Nobody has handed anything in.")
+        taken = [
+            student
+            for other, (about, student) in list(showing.items())
+            if other != window and about == id
+            if time.monotonic() - heard[other] < _HOLD_SECONDS
+        ]
         if handle := request.args.get("handle"):
             student = now.student(handle)
         else:
             after = now.student(request.args["after"]) if request.args.get("after") else None
-            taken = [
-                student
-                for other, (about, student) in list(showing.items())
-                if other != window and about == id
-                if time.monotonic() - heard[other] < _HOLD_SECONDS
-            ]
             student = views.next_left(now, id, after, taken) or after or next(iter(now.teams))
         heard[window], showing[window] = time.monotonic(), (id, student)
         return views.question(now, id, student)
 
-    @api.get("/groups")
-    def groups() -> views.View:
-        return views.groups(store.now)
+    @page
+    def answer(now: Snapshot) -> views.View:
+        return views.answer(now, request.args["id"], now.student(request.args["handle"]))
 
-    @api.get("/group")
-    def group() -> views.View:
-        now, handle = store.now, request.args.get("handle")
+    @page
+    def more(now: Snapshot) -> views.View:
+        return views.more(now, request.args["id"], now.student(request.args["handle"]))
+
+    @page
+    def pages(now: Snapshot) -> views.View:
+        path = store.out / ATTACHMENTS / secure_filename(request.args["id"])
+        return {"pages": pdf.pages(path), "most": pdf.MAX_PAGES}
+
+    @page
+    def group(now: Snapshot) -> views.View:
+        handle = request.args.get("handle")
         return views.group(now, request.args["id"], now.student(handle) if handle else None)
 
-    @api.get("/pairs")
-    def pairs() -> views.View:
-        return views.pairs(store.now)
+    @page
+    def pair(now: Snapshot) -> views.View:
+        first, second = (now.student(request.args[key]) for key in ("id", "handle"))
+        return side_by_side(now, first, second, names="names" in request.args)
 
-    @api.get("/pair")
-    def pair() -> views.View:
-        now = store.now
-        return side_by_side(now, *(now.student(request.args[key]) for key in ("id", "handle")))
+    @page
+    def history(now: Snapshot) -> views.View:
+        return views.history(now, request.args.get("id", type=int))
 
-    @api.get("/history")
-    def history() -> views.View:
-        return views.history(store.now, request.args.get("id", type=int))
+    for listing in (views.groups, views.pairs, views.comments):
+        page(listing)
 
     @api.post("/change")
     def change() -> views.View:
         asked = msgspec.json.decode(request.get_data(), type=_Request)
         marker = printable(asked.marker.strip()) or store.marker
-        edits = store.change(marker, asked.window, lambda now: asked.do.edits(now, asked.window))
-        return {"did": views.describe(store.now, edits)}
+        return {"did": store.change(marker, asked.window, asked.seen, asked.do)}
 
     @api.post("/reports")
     def reports() -> views.View:
         store.write_reports()
         return {"did": store.problem or f"Wrote the reports in {store.out}."}
-
-    @api.post("/mistake")
-    def mistake() -> views.View:
-        asked = msgspec.json.decode(request.get_data(), type=_Saving)
-        return {"did": saving.save(store.now, asked.group, asked.note)}
 
     return api
 

@@ -49,8 +49,10 @@ def _rows(now: Snapshot) -> Iterator[tuple[str, ...]]:
     for question in now.questions:
         for student in sorted(now.teams):
             answer = now.answer(student, question.id)
-            score = number(now.state.score(question.id, student, question.points))
-            text = "\n\n".join(part.text or f"[{part.attachment}]" for part in answer.parts)
+            score = number(now.state.score(question.id, student))
+            text = "\n\n".join(
+                part.text or f"[{part.name or part.attachment}]" for part in answer.parts
+            )
             comment, shown = _comment(now, question, student), printable(text, _SHOWN_CHARACTERS)
             most = number(question.points)
             yield student, question.id, score, most, comment, shown, score, answer.key
@@ -120,16 +122,18 @@ class _Reader:
             raise InputError(f"an earlier row gives {student} something else for {question.id}.")
         seen = now.seen(student, question.id)
         seen = {id: cells.get("version") or key for id, key in seen.items()}
-        present = now.state.score(question.id, student, question.points)
+        present = now.state.score(question.id, student)
         if score not in (None, present, was):
             if "was" in cells and present != was:
                 raise InputError(
                     f"the mark of {student} became {number(present) or 'blank'} after the export. "
                     "Put that under `was` to replace it, or clear the score to keep it."
                 )
-            yield Score(question.id, seen, points=score)
+            yield Score(question.id, seen, points=score, out_of=question.points)
         if comment and comment != _comment(now, question, student):
-            yield Note(_note_id(question, student), question.id, seen, comment)
+            yield Note(
+                _note_id(question, student), question.id, seen, comment, out_of=question.points
+            )
 
     def _student(self, id: str) -> str:
         padded = self._unpadded.get(id, []) if id.isdigit() else []

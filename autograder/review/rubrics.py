@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from autograder.classroom.marking.log import Item, State
+from autograder.classroom.marking.log import Item
+from autograder.classroom.marking.state import State
 from autograder.classroom.marks.sheet import Question
 from autograder.course import Course
 from autograder.course.settings import convert, read_toml
@@ -27,23 +28,36 @@ def new_items(course: Course, asked: tuple[Question, ...], state: State) -> list
         for edit in row.record.edits
         if isinstance(edit, Item) and edit.from_course
     }
-    items = {(q.id, item.id): item for q in asked for item in _rubric(course, q)}
-    # An item that has left the file stays while somebody has it, or their mark would vanish.
-    for (question, id), item in taken.items():
-        in_use = any(id in given.score.items for given in state.given[question].values())
-        if not in_use and any(question == q.id for q in asked):
-            items.setdefault((question, id), replace(item, removed=True))
-    return [item for key, item in items.items() if taken.get(key) != item]
+    changes = []
+    for question in asked:
+        old = {id: item for (about, id), item in taken.items() if about == question.id}
+        items = _rubric(course, question, old)
+        # An item that has left the file stays while somebody has it, or their mark would vanish.
+        in_use = {id for given in state.given[question.id].values() for id in given.score.items}
+        items |= {id: replace(old[id], removed=True) for id in old.keys() - items.keys() - in_use}
+        edited = [i for id, i in items.items() if id not in old or _terms(i) != _terms(old[id])]
+        # Once the file is edited, all its figures are out of today's points.
+        stale = [i for id, i in items.items() if id in old and 0 < old[id].out_of != i.out_of]
+        changes += [item for item in items.values() if edited and item in (*edited, *stale)]
+    return changes
 
 
-def _rubric(course: Course, question: Question) -> list[Item]:
+def _terms(item: Item) -> Item:
+    return replace(item, out_of=0)
+
+
+def _rubric(course: Course, question: Question, old: dict[str, Item]) -> dict[str, Item]:
     module, _, name = question.id.partition(".")
     path = course.root / "rubrics" / f"{module}.toml"
     found = convert(read_toml(path), dict[str, dict[str, _Item]], path) if path.is_file() else {}
     if unknown := found.keys() - course.modules[module].questions.keys():
         raise InputError(f"In {path}: course/{module}.toml has no question {min(unknown)}.")
     plain = {"right": _Item("Right", question.points), "wrong": _Item("Wrong, or not answered", 0)}
-    return [
-        Item(question.id, id, item.text, item.points, from_course=True)
+    items = {
+        id: Item(question.id, id, item.text, item.points, from_course=True, out_of=question.points)
         for id, item in (found.get(name) or plain).items()
-    ]
+    }
+    if found.get(name):
+        return items
+    # "Right" follows the question's points by its share, and keeps whatever a marker made of it.
+    return items | {id: item for id, item in old.items() if id in plain and not item.removed}

@@ -1,22 +1,25 @@
 """All that there is to review in one run, held in memory."""
 
 import re
+from collections import Counter
+from collections.abc import Collection
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.gradebook.records import Run
+from autograder.classroom.gradebook.in_force import in_force
+from autograder.classroom.gradebook.records import Override, Run
 from autograder.classroom.marking import findings
 from autograder.classroom.marking.groups import Group
-from autograder.classroom.marking.log import Seen, State, read_log
-from autograder.classroom.marking.parts import Answer, hand_ins, load_answers
-from autograder.classroom.marking.scores import questions
-from autograder.classroom.marks.sheet import Question
+from autograder.classroom.marking.history import describe
+from autograder.classroom.marking.log import Numbering, Seen
+from autograder.classroom.marking.parts import Answer, hand_ins
+from autograder.classroom.marking.scores import questions, read_state
+from autograder.classroom.marks.sheet import Final, Question, count
 from autograder.course import Course
 from autograder.course.key import digest
 from autograder.errors import InputError
 from autograder.result import ExerciseResult, Result
 
 _SHORTEST_HIDDEN = 5
-_NONE = Answer()
 
 
 class Snapshot:
@@ -24,16 +27,15 @@ class Snapshot:
 
     def __init__(self, course: Course, book: Gradebook, run: Run, names: bool) -> None:
         self.course, self.run, self.names = course, run, names
-        self.questions = questions(course, run)
+        self.questions, self.state = questions(course, run), read_state(course, book, run)
         teams = {team[0].id: team for team in hand_ins(run)}
+        self._first = {entry.id: id for id, team in teams.items() for entry in team}
         self.handles = {id: digest([run.assignment, id])[:12] for id in teams}
         self._ids = {handle: id for id, handle in self.handles.items()}
-        # In an order that says nothing about who they are.
-        self.teams = {id: teams[id] for id in sorted(teams, key=self.handles.__getitem__)}
-        self._numbers = {id: number for number, id in enumerate(self.teams, 1)}
-        self._answers = {id: load_answers(book, team[0]) for id, team in teams.items()}
-        self.state = State(run, read_log(book, run), self._answers.__getitem__)
-        if any(q.id not in found for found in self._answers.values() for q in self.questions) or (
+        self._numbers = self._number(book)
+        self.teams = {id: teams[id] for id in self._numbers}
+        answers = [self.state.answers(id) for id in teams]  # while the gradebook is open
+        if any(q.id not in found for found in answers for q in self.questions) or (
             not teams and any(entry.result for entry in run.entries)
         ):
             raise InputError("The answers are not ready to review. Run `class grade` again first.")
@@ -43,6 +45,37 @@ class Snapshot:
                 self.failures |= {(id, e.id): e for e in result.exercises if e.status != "passed"}
         self.groups = {group.key: group for group in findings.groups(book, run)}
         self.pairs = findings.similar(course, book, run)
+        self.read_decisions(book)
+
+    def read_decisions(self, book: Gradebook) -> None:
+        self.decisions, _ = in_force(book, self.run)
+        self.overrides = {id: own.all(Override) for id, own in self.decisions.items() if own}
+        final = book.latest(Final, self.run.assignment)
+        self.final = final.sheet.final if final and final.sheet else ""
+
+    def _number(self, book: Gradebook) -> dict[str, int]:
+        """Number new work after the old, in an order that says nothing about whose it is."""
+        logged = [row.record for row in book.log(Numbering, self.run.ledger)][::-1]
+        order = [id for record in logged for id in record.students]
+        numbers: dict[str, int] = {}
+        for number, id in enumerate(order, 1):
+            for student in self._teams_of([id])[:1]:
+                numbers.setdefault(student, number)
+        if new := sorted(self.handles.keys() - numbers.keys(), key=self.handles.__getitem__):
+            book.add(self.run.ledger, Numbering(tuple(new)))
+        return numbers | {id: number for number, id in enumerate(new, len(order) + 1)}
+
+    def _teams_of(self, ids: Collection[str]) -> list[str]:
+        """Return the teams that have the work which was logged under these ids."""
+        found = (self._first.get(heir) for id in ids for heir in self.state.roll.heirs(id))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def whom(self, ids: Collection[str]) -> str:
+        teams = self._teams_of(ids)
+        return self.label(teams[0]) if len(teams) == 1 else count(len(teams or ids), "answer")
+
+    def say(self, row: int) -> str:
+        return describe(self.state.rows, self.whom, row)[row]
 
     def student(self, handle: str) -> str:
         if handle not in self._ids:
@@ -60,22 +93,39 @@ class Snapshot:
             raise InputError("That group no longer exists, since the class was graded again.")
         return self.groups[key]
 
+    def points(self, about: str) -> float:
+        if about not in self.state.points:
+            raise InputError(f"This assignment has no {about!r}.")
+        return self.state.points[about]
+
     def answer(self, student: str, about: str) -> Answer:
-        return self._answers[student].get(about, _NONE)
+        return self.state.answer(student, about)
+
+    def uses(self, question: str) -> Counter[str]:
+        """Count the answers that have each of a question's items."""
+        return Counter(
+            id for given in self.state.given[question].values() for id in given.score.items
+        )
+
+    def unmarked_twins(self, question: str, student: str) -> list[str]:
+        key, others = self.answer(student, question).key, self.teams.keys() - {student}
+        others -= self.state.marked(question).keys()
+        return [id for id in sorted(others) if self.answer(id, question).key == key]
 
     def seen(self, student: str, about: str) -> Seen:
         return {entry.id: self.answer(student, about).key for entry in self.teams[student]}
 
     def label(self, student: str) -> str:
-        if self.names:
-            return ", ".join(f"{entry.name} {entry.id}".strip() for entry in self.teams[student])
-        return f"Answer {self._numbers[student]}"
+        return self.name(student) if self.names else f"Answer {self._numbers[student]}"
+
+    def name(self, student: str) -> str:
+        return ", ".join(f"{entry.name} {entry.id}".strip() for entry in self.teams[student])
 
     def unsigned(self, student: str, text: str) -> str:
         """Return text from a student's work without their name, id or file names."""
         if self.names:
             return text
-        files = {part.file for a in self._answers[student].values() for part in a.parts}
+        files = {part.file for a in self.state.answers(student).values() for part in a.parts}
         for file in sorted(files - {""}, key=len, reverse=True):
             text = text.replace(file, "[file]")
         return self.without_name(student, text)

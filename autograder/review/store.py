@@ -10,10 +10,12 @@ from autograder.classroom.gradebook.database import Gradebook, open_gradebook
 from autograder.classroom.gradebook.decisions import check_open
 from autograder.classroom.gradebook.folder import FILE
 from autograder.classroom.gradebook.records import Run
-from autograder.classroom.marking.log import AnyEdit, Change, Edits, read_log
+from autograder.classroom.marking.log import Change, read_log
 from autograder.classroom.reports.report import report
 from autograder.course import Course
 from autograder.errors import AutograderError, InputError
+from autograder.review import conflicts, saving
+from autograder.review.actions import Action
 from autograder.review.rubrics import new_items
 from autograder.review.snapshot import Snapshot
 
@@ -38,18 +40,24 @@ class Store:
         self.problem, self.unwritten = "", False
         self._changed = time.monotonic()
         self._turn = threading.Lock()
-        self._stamp = 0
+        self._stamp = self._outside_changes = 0
         self._take_rubrics(book)
 
-    def change(
-        self, marker: str, window: str, edit: Callable[[Snapshot], Edits]
-    ) -> tuple[AnyEdit, ...]:
-        """Log what `edit` makes of the latest state. It is on the disk when this returns."""
+    @property
+    def revision(self) -> str:
+        """It changes whenever a page might."""
+        return f"{id(self.now.run)} {len(self.now.state.rows)} {self._outside_changes}"
+
+    def change(self, marker: str, window: str, seen: int, action: Action) -> str:
+        """Log an action, and say what it did. It is on the disk when this returns."""
         with self._turn, self._open() as book:
             check_open(book, self.now.run.assignment)
-            edits = tuple(edit(self.now))
+            if not (edits := tuple(action.edits(self.now, window))):
+                return "Nothing was changed."
+            conflicts.check_seen(self.now, edits, seen, window)
+            advice = saving.follow(self.now, edits)
             self.add(book, Change(marker, edits, window))
-        return edits
+            return self.now.say(self.now.state.rows[-1].id) + advice
 
     def refresh(self) -> None:
         """Take in what other programs have written, unless one has the gradebook now."""
@@ -95,6 +103,11 @@ class Store:
             if run != self.now.run:
                 self.now = Snapshot(Course.find(self.now.course.root), book, run, self.names)
                 self._take_rubrics(book)
+            elif (self.out / FILE).stat().st_mtime_ns != self._stamp:
+                now = copy(self.now)
+                now.read_decisions(book)
+                self.now = now
+                self._outside_changes += 1
             self._read_log(book)
             yield book
             self._stamp = (self.out / FILE).stat().st_mtime_ns

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection
-from pathlib import PurePosixPath
 from typing import Any
 
-from autograder.classroom.marking.documents import PICTURES
+from autograder import markup
 from autograder.classroom.marking.groups import Group
-from autograder.classroom.marking.log import AnyEdit, Item, Note, Score, Undo, Withdrawal
-from autograder.classroom.marks.sheet import Question, count, number
-from autograder.review.actions import unmarked_twins
+from autograder.classroom.marking.history import describe
+from autograder.classroom.marking.log import Note
+from autograder.classroom.marking.parts import ALL, STRAY, Part
+from autograder.classroom.marks.sheet import Question
+from autograder.review import conflicts
+from autograder.review.showing import kind, show
 from autograder.review.snapshot import Snapshot
 
 View = dict[str, Any]
@@ -17,12 +19,16 @@ _REUSED = 50
 _HISTORY = 200
 
 
-def overview(now: Snapshot) -> View:
+def title(now: Snapshot) -> str:
     settings = now.course.settings
     assignment = settings.assignments.get(now.run.assignment)
+    return (assignment and assignment.title) or now.run.assignment or settings.title
+
+
+def overview(now: Snapshot) -> View:
     return {
-        "title": (assignment and assignment.title) or now.run.assignment or settings.title,
-        "revision": [id(now.run), len(now.state.rows)],
+        "title": title(now),
+        "final": now.final,
         "questions": [_progress(now, question) for question in now.questions],
         "groups": len(now.groups),
         "flagged": sum(pair.flagged for pair in now.pairs),
@@ -34,9 +40,12 @@ def _progress(now: Snapshot, question: Question) -> View:
 
 
 def _done(now: Snapshot, question: str) -> set[str]:
-    """Return the students whose answer is marked, and has not changed since."""
+    """Return the teams whose answer is marked and has not changed since, or is overridden."""
     marked = now.state.marked(question).items()
-    return {id for id, given in marked if given.answer == now.answer(id, question).key}
+    overridden = {id for id, own in now.overrides.items() for o in own if o.exercise == question}
+    return {id for id, given in marked if given.answer == now.answer(id, question).key} | {
+        id for id in overridden & now.teams.keys() if all(e.id in overridden for e in now.teams[id])
+    }
 
 
 def next_left(now: Snapshot, id: str, after: str | None, taken: Collection[str]) -> str | None:
@@ -49,26 +58,37 @@ def next_left(now: Snapshot, id: str, after: str | None, taken: Collection[str])
 
 def question(now: Snapshot, id: str, student: str) -> View:
     asked, state, order = now.question(id), now.state, list(now.teams)
-    given, place = state.given[id].get(student), order.index(student)
-    uses = Counter(item for other in state.given[id].values() for item in other.score.items)
-    score = state.score(id, student, asked.points)
+    given, place, uses = state.given[id].get(student), order.index(student), now.uses(id)
+    is_marked = given is not None and state.score(id, student) is not None
     return answer(now, id, student) | {
-        "prompt": asked.title,
+        "prompt": markup.markdown(asked.title),
         "most": asked.points,
         "rubric": [
-            {"id": item.id, "text": item.text, "points": item.points, "uses": uses[item.id]}
+            {"id": item.id, "points": item.points, "uses": uses[item.id], **_text(item.text)}
             for item in state.rubric(id)
         ],
         "items": [item.id for item in state.items(id, student)],
         "points": given and given.score.points,
-        "version": given.row.id if given else 0,
         "marked": given and {"by": given.row.record.by, "when": given.row.added},
-        "changed": given and score is not None and given.answer != now.answer(student, id).key,
-        "twins": len(unmarked_twins(now, id, student)),
+        "changed": given and is_marked and given.answer != now.answer(student, id).key,
+        "twins": len(now.unmarked_twins(id, student)),
+        "stray": Counter(map(kind, _stray(now, id, student))),
         "previous": now.handles[order[place - 1]],
         "following": now.handles[order[(place + 1) % len(order)]],
         **_progress(now, asked),
     }
+
+
+def _stray(now: Snapshot, about: str, student: str) -> list[Part]:
+    found = now.answer(student, about)
+    stray = now.answer(student, STRAY.format(about.partition(".")[0])).parts
+    return [] if found.whole else [part for part in stray if part not in found.parts]
+
+
+def more(now: Snapshot, about: str, student: str) -> View:
+    everything = now.answer(student, ALL.format(about.partition(".")[0])).parts
+    stray = _stray(now, about, student)
+    return {"stray": show(now, student, stray), "all": show(now, student, everything)}
 
 
 def answer(now: Snapshot, about: str, student: str) -> View:
@@ -81,33 +101,55 @@ def answer(now: Snapshot, about: str, student: str) -> View:
         "key": found.key,
         "label": now.label(student),
         "whole": found.whole,
-        "parts": [
-            {
-                "lines": now.unsigned(student, part.text).split("\n"),
-                "first": part.line if part.file else None,
-                "attachment": part.attachment,
-                "picture": PurePosixPath(part.attachment).suffix in PICTURES,
-            }
-            for part in found.parts
-        ],
+        "parts": show(now, student, found.parts),
         "notes": [
-            _note(note) | ({"old": True, "place": None} if seen != found.key else {})
+            _note(now, note)
+            | ({"old": True, "place": None} if seen != found.key and not note.group else {})
             for note in notes
-            if (seen := note.students.get(student))
+            if (seen := note.students.get(student)) and student in now.state.holders(note)
+        ],
+        "overrides": [
+            {"whole": not o.exercise, "score": o.score, "most": o.out_of}
+            | {"reason": now.unsigned(student, o.reason), "team": len(now.teams[student]) > 1}
+            for entry in now.teams[student]
+            for o in now.overrides.get(entry.id, ())
+            if o.exercise in (about, None)
         ],
         "reuse": [text for text, _ in texts.most_common(_REUSED)],
     }
 
 
-def _note(note: Note) -> View:
+def _text(text: str) -> View:
+    return {"text": text, "html": markup.markdown(text)}
+
+
+def _note(now: Snapshot, note: Note) -> View:
     return {
         "id": note.id,
-        "text": note.text,
+        **_text(note.text),
         "score": note.score,
+        "most": now.state.points.get(note.about),
         "place": note.place,
         "group": bool(note.group),
-        "reached": len(note.students),
+        "saved": bool(note.signatures),
+        "reached": len(now.state.holders(note)),
     }
+
+
+def comments(now: Snapshot) -> View:
+    """List every comment and group's mark that is in force, or is saved as advice."""
+    listed = []
+    for note in reversed(now.state.notes.values()):
+        if (holders := now.state.holders(note)) or (note.signatures and note.students):
+            path = []
+            if holders and note.group:
+                path = ["group", now.state.group_of[holders[0], note.about].key]
+            elif holders:
+                page = "answer" if note.about in now.run.points else "question"
+                path = [page, note.about, now.handles[holders[0]]]
+            whom = now.whom(holders)
+            listed.append(_note(now, note) | {"about": note.about, "whom": whom, "path": path})
+    return {"notes": listed}
 
 
 def groups(now: Snapshot) -> View:
@@ -119,11 +161,11 @@ def _group(now: Snapshot, group: Group) -> View:
     notes = []
     for note in now.state.notes.values():
         if note.group and note.about == group.exercise and note.students:
-            has = {student for student, key in keys.items() if note.students.get(student) == key}
-            # New tests give a group a new key, so it is also known by its members.
-            if note.group == group.key or 2 * len(has) > len(note.students):
-                waiting = {now.handles[s]: key for s, key in keys.items() if s not in has}
-                notes.append(_note(note) | {"waiting": waiting})
+            holders = set(now.state.holders(note))
+            if note.group in group.signs or not holders.isdisjoint(keys):
+                settled = holders.union(now.state.removed.get(note.id, ()))
+                waiting = {now.handles[s]: key for s, key in keys.items() if s not in settled}
+                notes.append(_note(now, note) | {"waiting": waiting})
     return {
         "key": group.key,
         "exercise": group.exercise,
@@ -144,7 +186,7 @@ def group(now: Snapshot, key: str, student: str | None) -> View:
         "members": members,
         "most": now.run.points[found.exercise],
         "earned": failure.score,
-        "advice": failure.mistake,
+        "advice": now.unsigned(student, failure.mistake or ""),
         "line": failure.line,
         "failure": now.unsigned(student, "\n".join([failure.feedback, failure.detail or ""])),
         "previous": keys[keys.index(key) - 1],
@@ -160,16 +202,16 @@ def pairs(now: Snapshot) -> View:
                 "handles": [now.handles[pair.first], now.handles[pair.second]],
                 "score": pair.score,
                 "flagged": pair.flagged,
-                # Below the heading.
-                "row": row,
             }
-            for row, pair in enumerate(now.pairs, 2)
+            for pair in now.pairs
         ]
     }
 
 
 def history(now: Snapshot, before: int | None) -> View:
     rows = [row for row in now.state.rows if before is None or row.id < before]
+    since = rows[-_HISTORY:][0].id if rows else 0
+    said, replaced = describe(rows, now.whom, since), conflicts.replaced(now.state, since)
     return {
         "more": len(rows) > _HISTORY,
         "changes": [
@@ -177,33 +219,11 @@ def history(now: Snapshot, before: int | None) -> View:
                 "row": row.id,
                 "when": row.added,
                 "by": row.record.by,
-                "what": describe(now, row.record.edits),
+                "what": said[row.id],
                 "undone": row.id in now.state.undone,
+                "replaced": replaced.get(row.id),
+                "fixed": conflicts.is_from_course(row.record.edits),
             }
             for row in reversed(rows[-_HISTORY:])
         ],
     }
-
-
-def describe(now: Snapshot, edits: tuple[AnyEdit, ...]) -> str:
-    def whom(students: Collection[str]) -> str:
-        known = [student for student in students if student in now.teams]
-        return now.label(known[0]) if len(known) == 1 else count(len(known), "answer")
-
-    more = f", and {count(len(edits) - 1, 'other edit')}" if len(edits) > 1 else ""
-    match edits[0]:
-        case Item(question, _, text, points, removed):
-            return f"{question}: {'removed' if removed else 'set'} “{text}” ({points:+g}){more}"
-        case Score(question, students, items, given):
-            rubric = now.state.rubrics[question]
-            mark = ", ".join(f"“{rubric[id].text}”" for id in items if id in rubric)
-            return f"{question}: {mark or number(given) or 'no mark'} for {whom(students)}{more}"
-        case Note(_, about, students, text, score):
-            gave = [f"“{text}”"] * bool(text) + [f"at least {number(score)}"] * (score is not None)
-            return f"{about}: {' and '.join(gave)} for {whom(students)}{more}"
-        case Withdrawal(_, ids):
-            return f"Took a comment or a group's mark from {whom(ids)}{more}"
-        case Undo(row):
-            undone = next(other.record.edits for other in now.state.rows if other.id == row)
-            inner = f"change {row}" if isinstance(undone[0], Undo) else describe(now, undone)
-            return f"Undid {inner}"

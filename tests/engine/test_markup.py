@@ -54,6 +54,7 @@ def test_mathematics_is_found_as_jupyter_finds_it(text):
         (r"$\frac{1}{2$", r"\frac{1}{2"),
         (r"$\def\a#1{#1#1}\a{x}$", r"\def\a#1"),
         ("```math\n" + "{" * 3001 + "\n```", "{" * 3001),
+        ("So 2*x*(y)**2 + z**2 is **right**", "2*x*(y)**2 + z**2 is right"),
         ("<my answer> is 3", "<my answer> is 3"),
         ("<script>alert(1)</script>", "<script>alert(1)</script>"),
     ],

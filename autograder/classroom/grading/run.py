@@ -14,7 +14,7 @@ from autograder.classroom.gradebook.records import Entry, Run
 from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.entries import new_entry, read_entry, with_fault
 from autograder.classroom.hand_ins.matching import Match
-from autograder.classroom.marking.answers import Cutter
+from autograder.classroom.marking.answers import AnswerStore
 from autograder.course import Course, Exercise
 from autograder.course.key import digest, fingerprint
 from autograder.errors import InputError
@@ -88,7 +88,7 @@ class ClassRun:
 
     def run(self, download: Download, matches: list[Match], book: Gradebook) -> Run:
         context = fingerprint(self.course, self.exercises, self.guards)
-        cutter = Cutter(self.course, self.exercises, book)
+        answers = AnswerStore(self.course, self.exercises, book)
         entries: list[Entry] = []
         # The key of the result of record for each piece of work, and why any could not be tested.
         keys: dict[str, str] = {}
@@ -96,7 +96,7 @@ class ClassRun:
 
         def changed() -> Iterator[tuple[str, Submission]]:
             for match in matches:
-                entry, submission = self._read(download, match, cutter)
+                entry, submission = self._read(download, match, answers)
                 entries.append(entry)
                 if submission and entry.work and entry.work not in keys:
                     keys[entry.work] = book.key_for(digest([context, entry.work]), again=self.force)
@@ -135,10 +135,10 @@ class ClassRun:
         return tuple(dict.fromkeys(e.id if e.module in cut else e.module for e in self.exercises))
 
     def _read(
-        self, download: Download, match: Match, cutter: Cutter
+        self, download: Download, match: Match, answers: AnswerStore
     ) -> tuple[Entry, Submission | None]:
         try:
-            entry, submission = read_entry(self.course, self.exercises, download, match, cutter)
+            entry, submission = read_entry(self.course, self.exercises, download, match, answers)
         except Exception as error:  # one submission must not stop the class
             entry = new_entry(match)
             self.faults[entry.id] = printable(repr(error), 300)

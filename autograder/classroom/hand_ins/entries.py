@@ -10,7 +10,7 @@ from autograder.classroom.gradebook.records import Entry, LmsRow, Receipt
 from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.matching import Match
 from autograder.classroom.hand_ins.times import read_time
-from autograder.classroom.marking.answers import Cutter
+from autograder.classroom.marking.answers import AnswerStore
 from autograder.course import Course, Exercise
 from autograder.course.key import tools
 from autograder.errors import NoMark
@@ -67,7 +67,11 @@ def with_receipt(entry: Entry, **changes: object) -> Entry:
 
 
 def read_entry(
-    course: Course, exercises: Sequence[Exercise], download: Download, match: Match, cutter: Cutter
+    course: Course,
+    exercises: Sequence[Exercise],
+    download: Download,
+    match: Match,
+    answers: AnswerStore,
 ) -> tuple[Entry, Submission | None]:
     """Return a student's entry, and their code unless there is none to grade."""
     entry, hand_in = new_entry(match), match.hand_in
@@ -93,7 +97,7 @@ def read_entry(
     sources = download.times(hand_in, {module: files[module] for module in modules})
     if match.student.submitted:
         sources = {"the roster": {"": printable(match.student.submitted, 80)}} | sources
-    entry = replace(entry, answers=cutter.keep(submission, handed_in))
+    entry = replace(entry, answers=answers.keep(submission, handed_in))
     return _with_times(entry, sources), submission
 
 

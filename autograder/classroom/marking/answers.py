@@ -4,19 +4,21 @@ import ast
 import inspect
 import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import dropwhile, groupby
+from operator import itemgetter
+from urllib.parse import unquote
 
 import msgspec
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.marking import documents
+from autograder.classroom.marking.documents import Document, DocumentReader
 from autograder.classroom.marking.effects import Effects
-from autograder.classroom.marking.parts import Answer, Part, squeezed, version
+from autograder.classroom.marking.parts import ALL, STRAY, Answer, Part, squeezed, version
 from autograder.classroom.marking.tokens import letters, tokens
 from autograder.course import Course, Exercise
 from autograder.course.key import digest
-from autograder.course.modules import Question
 from autograder.course.stubs import make_stub
 from autograder.intake.files import File
 from autograder.source.blocks import split
@@ -24,12 +26,14 @@ from autograder.source.program import Imported, Program
 from autograder.source.source import Source, Submission
 from autograder.text import decode
 
+# A file, and the number of a line in it.
+_Place = tuple[str, int]
 # A line that goes on with the statement above it.
 _INSIDE = re.compile(r"\s|$|[)\]}]")
 _QUOTED = re.compile(r"""\w+ *= *[rR]?("{3}|'{3}|"|')((?:(?!\1).)*)\1""", re.DOTALL)
 
 
-class Cutter:
+class AnswerStore:
     """Stores the answers of each hand-in, unless the gradebook has them already."""
 
     def __init__(self, course: Course, exercises: Sequence[Exercise], book: Gradebook) -> None:
@@ -38,41 +42,87 @@ class Cutter:
         self._questions = {m: found for m in modules if (found := course.modules[m].questions)}
         self._stubs = {module: stub(course, module) for module in modules}
         self._context = digest([version(), exercises, self._questions, self._stubs])
+        self._reader = DocumentReader(course, self._questions, book.folder)
 
     def keep(self, submission: Submission, files: list[File]) -> str:
         """Return the key under which the answers are stored."""
-        asked = [name for questions in self._questions.values() for name in questions]
-        handed_in = documents.read(files, submission, asked, self._book.folder) if asked else []
+        handed_in = self._reader.read(files, submission) if self._questions else []
         key = digest([self._context, submission, handed_in])
         if self._book.kept(key) is None:
             program = Program(submission.sources, self._course.modules)
             answers = exercise_answers(program, self._exercises, self._course)
-            for module, questions in self._questions.items():
-                for name, question in questions.items():
-                    answer = self._answer(program, module, name, question, handed_in)
-                    answers[f"{module}.{name}"] = answer
+            code = _places(part for answer in answers.values() for part in answer.parts)
+            for module in self._questions:
+                own = [d for d in handed_in if not d.modules or module in d.modules]
+                answers |= self._question_answers(program, module, own, code)
             self._book.keep(key, msgspec.json.encode(answers).decode())
         return key
 
-    def _answer(
-        self,
-        program: Program,
-        module: str,
-        name: str,
-        question: Question,
-        handed_in: list[documents.Document],
-    ) -> Answer:
-        source = program.sources.get(module)
-        own = [d for d in handed_in if not d.notebook or (source and d.notebook == source.file)]
-        parts = written(program, self._stubs[module], module, [name])
-        parts += [document.part for document in own if document.answers(name, question.code)]
-        parts += _named(program, module, question.code)
-        if any(part.text.strip() or part.attachment for part in parts):
-            return Answer.of(parts)
-        # The student may have answered anywhere, so the marker must see everything.
-        parts = [document.part for document in own]
-        parts += [Part(source.text.rstrip(), source.file, 1)] if source else []
-        return Answer.of(parts, whole=True)
+    def _question_answers(
+        self, program: Program, module: str, documents: list[Document], code: set[_Place]
+    ) -> dict[str, Answer]:
+        """Return a module's answers, and the rest of the work. `code` is its exercises' lines."""
+        questions, given = self._questions[module], self._stubs[module]
+        named = _places(
+            _code(program.sources[module], statement)
+            for name, question in questions.items()
+            for definition in (name, *question.code)
+            for statement in _bindings(program, module, definition)
+        )
+        sources = [
+            Part(source.text.rstrip(), source.file)
+            for name, source in program.sources.items()
+            if not source.cells and (name == module or name not in self._course.modules)
+        ]
+        unfiled = [document.part for document in documents if not document.questions] + sources
+        known = {squeezed(line) for line in given.text.split("\n")} - {""}
+        stray = _without(unfiled, named | code, known)
+        answers = {
+            STRAY.format(module): Answer(stray),
+            ALL.format(module): Answer([*(document.part for document in documents), *sources]),
+        }
+        for name, question in questions.items():
+            id = f"{module}.{name}"
+            parts = written(program, given, module, [name])
+            parts += _without([d.part for d in documents if id in d.questions], named)
+            parts += _named(program, module, question.code)
+            if text := " ".join(part.text or part.attachment for part in parts).strip():
+                parts += [part for part in stray if part.name and part.name in unquote(text)]
+                # "See the scan" may mean any file, so a new one makes this a new answer.
+                answers[id] = Answer.of(parts, also=(part for part in stray if part.name))
+            else:
+                # It may be anywhere, even in a comment in the code of an exercise.
+                plain = _places(unfiled, lambda line: "#" not in line) & code
+                answers[id] = Answer.of(_without(unfiled, named | plain, known), whole=True)
+        return answers
+
+
+def _places(parts: Iterable[Part], counts: Callable[[str], bool] = lambda _: True) -> set[_Place]:
+    return {
+        (part.file, number)
+        for part in parts
+        for number, line in enumerate(part.text.split("\n"), part.line)
+        if counts(line)
+    }
+
+
+def _without(parts: list[Part], places: set[_Place], known: Collection[str] = ()) -> list[Part]:
+    """Return the parts, less the code at these places and any line of it that is `known`."""
+    left = []
+    for part in parts:
+        if not part.file:
+            left.append(part)
+            continue
+        lines = [
+            ((part.file, number) in places or squeezed(line) in known, number, line)
+            for number, line in enumerate(part.text.split("\n"), part.line)
+        ]
+        for is_out, run in groupby(lines, itemgetter(0)):
+            kept = list(dropwhile(lambda line: not line[2].strip(), run))
+            if kept and not is_out:
+                text = "\n".join(line for _, _, line in kept).rstrip()
+                left.append(Part(text, part.file, kept[0][1]))
+    return left
 
 
 def stub(course: Course, module: str) -> Source:

@@ -1,71 +1,115 @@
-"""Reading what was handed in beside the code: notebook prose, pictures and other files."""
+"""Reading what was handed in beside the code: notebooks, texts, pictures and other files."""
 
-import base64
 import hashlib
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.classroom.gradebook.folder import ATTACHMENTS, replacing
+from autograder.classroom.marking.cells import MAX_TEXT_KB, CellReader, given, prose, questions_in
 from autograder.classroom.marking.parts import Part
-from autograder.course.modules import goes_by
+from autograder.course import Course
 from autograder.errors import Unreadable
 from autograder.intake.files import File
+from autograder.intake.notebook import is_notebook
 from autograder.source.source import Submission
 from autograder.text import decode, printable
 
 MAX_DOCUMENTS = 50
-MAX_TEXT_KB = 100
-PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp", ".avif", ".svg")
 _TEXTS = (".md", ".txt", ".tex")
-_OTHERS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".svg", ".heic", ".html")
+_OTHERS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".heic", ".html")
 # What a student's copy of the course holds, and what collecting adds to it.
 _COURSE_FOLDERS = {"autograder", "course", "data", "docs", "tests"}
 _COURSE_DOCUMENTS = re.compile(r"(?:^|/)(?:docs/lessons|autograder/\w+)/")
-_NOT_ANSWERS = {"readme.md", "timestamp.txt", "constraints.txt", "requirements.txt"}
+_NOT_ANSWERS = {"readme.md", "changelog.md", "license", "constraints.txt", "requirements.txt"}
+_NOT_ANSWERS |= {"pyproject.toml", "uv.lock", "timestamp.txt", "submission.json", "thumbs.db"}
 
 
 class Document(Struct, frozen=True):
     part: Part
-    # A file's name without its suffix, or a cell's nbgrader id and the heading above it.
-    names: str
-    # For a cell: the file that it is in, and its code if the part is an output.
-    notebook: str = ""
-    code: str = ""
-
-    def answers(self, question: str, definitions: Sequence[str]) -> bool:
-        called = {question, *definitions} & set(re.findall(r"\w+", self.code))
-        return bool(called) or goes_by(question, self.names)
+    # The ids of the questions that it is filed under.
+    questions: tuple[str, ...] = ()
+    # For a piece of a notebook: the modules that the notebook is for, if any.
+    modules: tuple[str, ...] = ()
 
 
-def read(
-    files: list[File], submission: Submission, asked: Collection[str], folder: Path
-) -> list[Document]:
-    """Return a hand-in's documents, and put those that are not text among the attachments."""
-    notebooks = {source.file for source in submission.sources.values() if source.cells}
-    found: list[Document] = []
-    first = {f.path for f in files if str(f.path) in notebooks or is_named(f.path, asked)}
-    wanted = [file for file in files if file.path in first or is_document(file.path)]
-    # A folder of other pictures must not crowd out the answers.
-    wanted.sort(key=lambda file: file.path not in first)
-    for file in wanted[:MAX_DOCUMENTS]:
-        name, suffix = file.path.stem, file.path.suffix.lower()
-        try:
-            data = file.read()
-            if str(file.path) in notebooks:
-                found += _cells(json.loads(decode(data))["cells"], str(file.path), folder)
-            elif suffix in _TEXTS and len(data) <= MAX_TEXT_KB * 1024:
-                found.append(Document(_prose(decode(data)), name))
-            else:
-                found.append(Document(_attach(data, suffix, folder), name))
-        except (Unreadable, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            text = f"[A {suffix} file could not be read in full. Open it in the download.]"
-            found.append(Document(Part(text), name))
-    return found
+class DocumentReader:
+    """Reads the documents of `modules`, and puts those that are not text among the attachments."""
+
+    def __init__(self, course: Course, modules: Collection[str], folder: Path) -> None:
+        self._course, self._modules, self._folder = course, modules, folder
+        self._given = cache(partial(given, course))
+        self._ids = [f"{m.name}.{name}" for m in course.modules.values() for name in m.questions]
+
+    def read(self, files: list[File], submission: Submission) -> list[Document]:
+        sources = {source.file for source in submission.sources.values()}
+        names = [id.partition(".")[2] for id in self._ids]
+        first = {f.path for f in files if is_notebook(f.path) or is_named(f.path, names)}
+        wanted = [
+            file
+            for file in files
+            if (is_notebook(file.path) and str(file.path) in sources)
+            or (is_named(file.path, names) or self._is_the_students(file.path))
+            and str(file.path) not in sources
+        ]
+        # A folder of other pictures must not crowd out the answers.
+        wanted.sort(key=lambda file: file.path not in first)
+        found: list[Document] = []
+        for file in wanted[:MAX_DOCUMENTS]:
+            questions = questions_in(file.path.stem, self._ids)
+            try:
+                if is_notebook(file.path):
+                    found += self._notebook(file, submission, questions)
+                else:
+                    name = printable(file.path.name)
+                    found.append(Document(replace(self._part(file), name=name), questions))
+            except (Unreadable, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                text = f"[A {file.path.suffix} file could not be read. Open it in the download.]"
+                found.append(Document(prose(text), questions))
+        if left := wanted[MAX_DOCUMENTS:]:
+            found.append(Document(prose(f"[{len(left)} more files are in the download.]")))
+        return found
+
+    def _is_the_students(self, path: PurePosixPath) -> bool:
+        if path.suffix == ".py" and path.stem in (*self._course.modules, "__init__"):
+            return False
+        if path.parent.name == "docs":
+            return not (self._course.root / "docs" / path.name).exists()
+        return _COURSE_FOLDERS.isdisjoint(path.parts) and path.name.lower() not in _NOT_ANSWERS
+
+    def _part(self, file: File) -> Part:
+        data, suffix = file.read(), file.path.suffix.lower()
+        if len(data) > MAX_TEXT_KB * 1024 or suffix not in (*_TEXTS, ".py"):
+            return self._attach(data, suffix)
+        return prose(f"```python\n{decode(data)}\n```" if suffix == ".py" else decode(data))
+
+    def _notebook(
+        self, file: File, submission: Submission, questions: tuple[str, ...]
+    ) -> Iterator[Document]:
+        sources = {n: s for n, s in submission.sources.items() if s.file == str(file.path)}
+        modules = tuple(m for m in self._course.modules if m in sources or m == file.path.stem)
+        if wanted := [module for module in self._modules if module in modules or not modules]:
+            starts = next((source.cells for source in sources.values()), ())
+            known = set[str]().union(*map(self._given, wanted))
+            reader = CellReader([self._course.modules[m] for m in wanted], known, self._attach)
+            cells = json.loads(decode(file.read()))["cells"]
+            for part, own in reader.read(cells, str(file.path), starts):
+                yield Document(part, own or (() if modules else questions), modules)
+
+    def _attach(self, data: bytes, suffix: str) -> Part:
+        suffix = suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ""
+        path = self._folder / ATTACHMENTS / f"{hashlib.sha256(data).hexdigest()[:32]}{suffix}"
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            with replacing(path) as stream:
+                stream.write(data)
+        return Part(attachment=path.name)
 
 
 def is_document(path: PurePosixPath) -> bool:
@@ -75,44 +119,10 @@ def is_document(path: PurePosixPath) -> bool:
 
 def is_named(path: PurePosixPath, questions: Collection[str]) -> bool:
     """Whether a file is a document that goes by a question's name, and is not the course's."""
-    return (
-        _is_readable(path)
-        and not _COURSE_DOCUMENTS.search(path.as_posix())
-        and any(goes_by(name, path.stem) for name in questions)
-    )
+    is_the_courses = _COURSE_DOCUMENTS.search(path.as_posix())
+    return _is_readable(path) and not is_the_courses and bool(questions_in(path.stem, questions))
 
 
 def _is_readable(path: PurePosixPath) -> bool:
     suffixes = (*PICTURES, *_TEXTS, *_OTHERS)
     return path.suffix.lower() in suffixes and path.name.lower() not in _NOT_ANSWERS
-
-
-def _cells(cells: list[dict[str, Any]], notebook: str, folder: Path) -> Iterator[Document]:
-    heading = ""
-    for cell in cells:
-        text, is_code = "".join(cell.get("source", "")), cell["cell_type"] == "code"
-        id = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")
-        if not is_code:
-            heading = " ".join(re.findall(r"(?m)^#+ .*", text)) or heading
-        names = printable(f"{id} {heading}")
-        if text.strip() and not is_code:
-            yield Document(_prose(text), names, notebook)
-        outputs = [output.get("data", {}) for output in cell.get("outputs", [])]
-        for bundle in [*outputs, *cell.get("attachments", {}).values()]:
-            for suffix in PICTURES:
-                if data := bundle.get(f"image/{suffix[1:]}"):
-                    picture = _attach(base64.b64decode("".join(data)), suffix, folder)
-                    yield Document(picture, names, notebook, _prose(text).text if is_code else "")
-
-
-def _prose(text: str) -> Part:
-    return Part(printable("\n".join(text.strip().splitlines()), MAX_TEXT_KB * 1024))
-
-
-def _attach(data: bytes, suffix: str, folder: Path) -> Part:
-    path = folder / ATTACHMENTS / f"{hashlib.sha256(data).hexdigest()[:32]}{suffix}"
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, exist_ok=True)
-        with replacing(path) as stream:
-            stream.write(data)
-    return Part(attachment=path.name)

@@ -1,5 +1,6 @@
 """Sorting the failing answers to each exercise into groups that behave alike."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 
@@ -8,6 +9,7 @@ from msgspec import Struct
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.records import Run
 from autograder.classroom.marking.parts import hand_ins, load_answers
+from autograder.classroom.reports.excerpts import split_advice
 from autograder.course.key import digest
 from autograder.result import Behaviour, Result
 
@@ -19,22 +21,25 @@ class Group(Struct, frozen=True):
     exercise: str
     # 1 is the exercise's largest.
     number: int
-    # Stays the same for as long as the tests do.
     key: str
     summary: str
     # The most typical answer first.
     students: list[str]
+    # What a comment to it is logged under: a digest of how its members fail, which stays the same
+    # for as long as the tests do. The second is the broader one that gradebook format 2 logged.
+    signs: tuple[str, str]
 
 
 class _Member(Struct):
     student: str
     behaviour: Behaviour
     letters: str
+    diagnosis: str
 
 
 def find_groups(book: Gradebook, run: Run) -> list[Group]:
     """Return the groups of every exercise, largest first."""
-    found: dict[tuple[str, ...], list[_Member]] = defaultdict(list)
+    alike: dict[tuple[str, ...], list[_Member]] = defaultdict(list)
     for entry, *_ in hand_ins(run):
         result = book.result(entry.result) if entry.result else None
         failing = [e for e in result.exercises if e.behaviour] if isinstance(result, Result) else []
@@ -42,15 +47,24 @@ def find_groups(book: Gradebook, run: Run) -> list[Group]:
         for exercise in failing:
             if behaviour := exercise.behaviour:
                 letters = answers[exercise.id].letters if exercise.id in answers else ""
-                member = _Member(entry.id, behaviour, letters)
-                found[exercise.id, *_likeness(behaviour)].append(member)
+                # Advice quotes the student's own code, which makes it no other diagnosis.
+                diagnosis = re.sub("`[^`]*`", "", split_advice(exercise.mistake or "")[0])
+                member = _Member(entry.id, behaviour, letters, diagnosis)
+                # Other wrong values are another mistake, even in just the same cases.
+                alike[exercise.id, *_likeness(behaviour), behaviour.outputs].append(member)
+    found: dict[tuple[str, ...], list[_Member]] = defaultdict(list)
+    for key, members in alike.items():
+        is_mixed = len({member.diagnosis for member in members} - {""}) > 1
+        for member in members:
+            found[*key, member.diagnosis if is_mixed else ""].append(member)
     numbers: Counter[str] = Counter()
     groups = []
     for key in sorted(found, key=lambda key: (-len(found[key]), key)):
         numbers[exercise_id := key[0]] += 1
         members, name = found[key], digest(key)[:12]
-        order = _typical_first(members)
-        groups.append(Group(exercise_id, numbers[exercise_id], name, _summary(members), order))
+        order, signs = _typical_first(members), (digest(key[1:])[:12], digest(key[:-2])[:12])
+        number = numbers[exercise_id]
+        groups.append(Group(exercise_id, number, name, _summary(members), order, signs))
     return groups
 
 

@@ -1,5 +1,6 @@
 """An answer as it is stored and shown: pieces of code, prose and attached files."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.records import Entry, Run
 from autograder.course.key import digest, tools
 
+# Stored beside a module's answers: what the student filed under no question, and the whole hand-in.
+STRAY, ALL = "{}.(stray)", "{}.(all)"
+
 
 class Part(Struct, frozen=True, omit_defaults=True):
     text: str = ""
@@ -18,6 +22,10 @@ class Part(Struct, frozen=True, omit_defaults=True):
     line: int = 1
     # The name of a picture or a document among the attachments.
     attachment: str = ""
+    # What the student called the file that it is.
+    name: str = ""
+    # "text" or "html" for what a notebook's cell put out. Other prose is Markdown.
+    output: str = ""
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
@@ -26,13 +34,16 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     key: str = "none"
     # See `tokens.letters`.
     letters: str = ""
-    # Nothing was filed under the question's name, so the parts are the whole hand-in.
+    # Nothing was filed under the question's name, so the parts are whatever the student added.
     whole: bool = False
 
     @classmethod
-    def of(cls, parts: list[Part], letters: str = "", whole: bool = False) -> "Answer":
+    def of(
+        cls, parts: list[Part], letters: str = "", whole: bool = False, also: Iterable[Part] = ()
+    ) -> "Answer":
+        """Make an answer whose key also changes with the parts in `also`."""
         # It starts with a letter, so that no spreadsheet takes it for a number.
-        key = "v" + digest([(part.text, part.attachment) for part in parts])[:15]
+        key = "v" + digest([(part.text, part.attachment) for part in [*parts, *also]])[:15]
         return cls(parts, key, letters, whole)
 
 

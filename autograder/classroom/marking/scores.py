@@ -1,15 +1,18 @@
 """From the markers' log to each student's scores and comments."""
 
-from functools import cache
+from collections import defaultdict
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.gradebook.records import Run
-from autograder.classroom.marking.log import Note, State, read_log
-from autograder.classroom.marking.parts import Answer, hand_ins, load_answers
-from autograder.classroom.marks.sheet import ByHand, Comment, Marking, Question, number
+from autograder.classroom.gradebook.records import Entry, Run
+from autograder.classroom.marking.log import Note
+from autograder.classroom.marking.parts import Answer, hand_ins
+from autograder.classroom.marking.state import State
+from autograder.classroom.marks.sheet import PLACES, ByHand, Comment, Marking, Question, number
 from autograder.course import Course
+from autograder.result import Result
 
-_QUOTED = 80
+# A line is quoted whole if it can be, since half of a formula cannot be rendered.
+_QUOTED = 300
 
 
 def questions(course: Course, run: Run) -> tuple[Question, ...]:
@@ -22,55 +25,76 @@ def questions(course: Course, run: Run) -> tuple[Question, ...]:
     )
 
 
+def read_state(course: Course, book: Gradebook, run: Run) -> State:
+    return State(book, run, run.points | {q.id: q.points for q in questions(course, run)})
+
+
 def find_marking(course: Course, book: Gradebook, run: Run) -> Marking:
-    entries = {entry.id: entry for entry in run.entries}
-    answers = cache(lambda id: load_answers(book, entries[id]))
-    asked, state = questions(course, run), State(run, read_log(book, run), answers)
-    notes = state.notes_by_student()
+    asked, state = questions(course, run), read_state(course, book, run)
+    notes = defaultdict(list)
+    for note in state.notes.values():
+        for student in state.holders(note):
+            notes[student].append(note)
     marked = {*notes, *(student for given in state.given.values() for student in given)}
     students: dict[str, ByHand] = {}
     for team in hand_ins(run):
         if (id := team[0].id) in marked:
-            by_hand = _by_hand(id, answers(id), state, notes[id], asked, run.points)
+            by_hand = _by_hand(id, state, notes[id], asked, _advice(book, team[0], notes[id]))
             students |= {entry.id: by_hand for entry in team}
     return Marking(asked, students)
 
 
+def _advice(book: Gradebook, entry: Entry, notes: list[Note]) -> dict[str, str]:
+    """Return what grading already tells a student, where a group's comment might repeat it."""
+    result = book.result(entry.result) if entry.result and any(n.group for n in notes) else None
+    return {e.id: e.mistake or "" for e in result.exercises} if isinstance(result, Result) else {}
+
+
 def _by_hand(
     student: str,
-    answers: dict[str, Answer],
     state: State,
     notes: list[Note],
     asked: tuple[Question, ...],
-    points: dict[str, float],
+    advice: dict[str, str],
 ) -> ByHand:
-    scores, comments, changed = {}, [], []
+    scores, raised, comments, changed, flags = {}, dict[str, float](), [], [], []
+
+    def list_share(id: str, score: float, then: float) -> None:
+        if then != (now := state.points[id]):
+            flags.append(
+                f"Its mark by hand for {id}, {number(score * then / now)} of {number(then)}, "
+                f"keeps its share, as {number(score)} of {number(now)}."
+            )
+
     for question in asked:
-        if (score := state.score(question.id, student, question.points)) is None:
+        if (score := state.score(question.id, student)) is None:
             continue
         scores[question.id], items = score, state.items(question.id, student)
-        comments += [Comment(f"{item.text} ({item.points:+g})", question.id) for item in items]
+        comments += [
+            Comment(f"{i.text} ({round(i.points, PLACES):+g})", question.id) for i in items
+        ]
         if items and abs(sum(item.points for item in items) - score) > 1e-4:
             limits = f"This question earns from 0 to {number(question.points)}."
             comments.append(Comment(limits, question.id))
-        if state.given[question.id][student].answer != answers.get(question.id, Answer()).key:
+        given = state.given[question.id][student]
+        list_share(question.id, score, given.score.out_of)
+        if given.answer != state.answer(student, question.id).key:
             changed.append(question.id)
-    raised: dict[str, float] = {}
     for note in notes:
-        if note.about not in points and all(note.about != question.id for question in asked):
-            continue
-        answer = answers.get(note.about, Answer())
-        is_old = note.students[student] != answer.key
-        changed += [note.about] * is_old
-        if note.score is not None and note.about in points:
-            raised[note.about] = max(raised.get(note.about, 0), min(note.score, points[note.about]))
-        if note.text:
+        answer = state.answer(student, note.about)
+        # A group's note still holds only if the new answer makes the same mistake.
+        if is_old := note.students[student] != answer.key and not note.group:
+            changed.append(note.about)
+        if note.score is not None:
+            raised[note.about] = max(raised.get(note.about, 0), round(note.score, PLACES))
+            list_share(note.about, note.score, note.out_of)
+        if note.text and not (note.group and advice.get(note.about, "").startswith(note.text)):
             comments.append(_comment(note, answer, is_old))
-    flags = tuple(
+    flags += [
         f"Its answer to {id} has changed since it was marked by hand. That marking still applies."
         for id in dict.fromkeys(changed)
-    )
-    return ByHand(scores, raised, tuple(comments), flags)
+    ]
+    return ByHand(scores, raised, tuple(comments), tuple(flags))
 
 
 def _comment(note: Note, answer: Answer, is_old: bool) -> Comment:

@@ -8,6 +8,13 @@ export function el(name, properties = {}, ...children) {
   return element;
 }
 
+// The one exception: HTML that the server's renderer has made inert.
+export function rendered(name, html) {
+  const element = el(`${name}.markdown`, { innerHTML: html });
+  element.querySelectorAll("a").forEach((anchor) => (anchor.target = "_blank"));
+  return element;
+}
+
 export function labelled(label, element) {
   element.setAttribute("aria-label", label);
   return element;
@@ -23,8 +30,10 @@ export function form(submit, ...children) {
     submit();
   };
   const onkeydown = (event) => {
-    if (event.key === "Enter" && event.target.matches("textarea") && !event.shiftKey) {
+    const isPlain = !event.shiftKey && !event.isComposing;
+    if (event.key === "Enter" && event.target.matches("textarea") && isPlain) {
       event.preventDefault();
+      event.stopPropagation(); // or it would also mean "next"
       event.target.form.requestSubmit();
     }
   };
@@ -34,8 +43,8 @@ export function form(submit, ...children) {
 export const numberField = (label, properties) =>
   labelled(label, el("input.number", { type: "number", step: "any", ...properties }));
 
-export const legend = (keys) =>
-  el("dl.keys", {}, Object.entries(keys).map(([key, what]) => [
+export const legend = (keys, edits) =>
+  el("dl.keys", {}, Object.entries({ ...edits, ...keys }).map(([key, what]) => [
     el("dt", {}, key.split(" ").map((name) => el("kbd", {}, name))),
     el("dd", {}, what),
   ]));

@@ -1,9 +1,10 @@
 // Groups of failing answers that behave alike.
 
-import { commentKeys, showAnswer } from "./answer.js";
-import { button, count, el, figure, form, labelled, legend, link } from "./dom.js";
-import { numberField, table } from "./dom.js";
-import { change, post } from "./server.js";
+import { commentKeys, editForm, leastMark, readingKeys, showAnswer, textBox } from "./answer.js";
+import { wording } from "./answer.js";
+import { button, count, el, figure, legend, link, table } from "./dom.js";
+import { draftForm, isOpen, open } from "./drafts.js";
+import { change } from "./server.js";
 
 const waiting = (note) => Object.keys(note.waiting).length;
 
@@ -32,7 +33,7 @@ export function group(view, go) {
   const failing = answer.parts.flatMap((part, index) =>
     part.first && view.line ? [[index, view.line - part.first]] : []);
 
-  const fresh = editor(view, name);
+  const fresh = !go.final && newNote(view, name, go);
   const content = el("div.columns", {},
     el("section", {},
       el("h2", {}, `${name}: ${count(view.size, "answer")}`),
@@ -42,69 +43,63 @@ export function group(view, go) {
         el("span", {}, `${answer.label}${place ? "" : ", a typical one"} (${place + 1} of `,
           `${view.size}) earned ${figure(view.earned)} / ${figure(view.most)}`),
         el("a", { href: link(...member(1)) }, "Following →")),
-      showAnswer(answer, { marked: failing }),
+      showAnswer(answer, go, { marked: failing, seen: view.seen }),
       view.advice && el("p.warning", {}, `The student is already told: ${view.advice}`),
       el("h3", {}, "How it fails"),
       el("pre", {}, view.failure.trim())),
     el("aside", {},
-      view.notes.map((note) => given(view, name, note)),
-      fresh,
       el("p.steps", {},
         el("a", { href: link("group", view.previous) }, "Previous group"),
         el("a", { href: link("group", view.following) }, "Next group")),
+      view.notes.map((note) => given(view, name, note, go)),
+      fresh,
       legend({
-        "g": "comment to the group; Enter sends it",
         "← →": "previous, following member",
         "Enter": "next group",
+      }, !go.final && {
+        "g": "comment to the group; Enter sends it",
         "c": "comment to this student",
         "l": "choose a line; Enter comments on it",
-        "z": "undo",
+        "z": "undo your last change here",
       })));
   const keys = {
-    ...commentKeys(answer),
-    g: () => fresh.querySelector("textarea").focus(),
+    ...readingKeys(go),
     Enter: () => go.to(["group", view.following]),
     ArrowLeft: () => go.to(member(-1)),
     ArrowRight: () => go.to(member(1)),
   };
-  return { content, keys };
+  const edits = { ...commentKeys(answer, go), g: () => fresh.querySelector("textarea").focus() };
+  return { content, keys, edits, answer, path: ["group", key, answer.handle] };
 }
 
-// Rewording a note reaches those who have it, and nobody new.
-function editor(view, name, note = null) {
-  const text = labelled("Comment to the group", el("textarea", { rows: 5, maxLength: 4000 }));
-  text.placeholder = "Name the cause and the remedy. Students read this, so quote no hidden input.";
-  const score = numberField("The group's mark", { min: 0, max: view.most });
-  if (note) [text.value, score.value] = [note.text, note.score ?? ""];
-  const give = () => {
-    const fields = { text: text.value, score: score.value === "" ? null : score.valueAsNumber };
-    const whom = note ? { id: note.id, members: {} } : { members: Object.fromEntries(view.members) };
-    change("GiveGroup", { group: view.key, ...fields, ...whom }, `${name}: “${text.value}”`);
-    element.reset();
-  };
-  const element = form(give, text,
-    el("label", {}, "Raise marks to at least ", score, ` / ${figure(view.most)}`),
-    el("button.main", {}, note ? "Save" : `Give to ${count(view.size, "answer")}`));
-  return element;
+function newNote({ key, members, most, size, seen }, name, go) {
+  const placeholder = "Name the cause and the remedy. Students read this, so quote no hidden input.";
+  const fields = { group: key, members: Object.fromEntries(members) };
+  return draftForm(`group ${key}`, go, { name, action: "GiveGroup", seen, fields },
+    textBox("Comment to the group", { rows: 5, placeholder }), leastMark(most),
+    el("button.main", {}, `Give to ${count(size, "answer")}`));
 }
 
-function given(view, name, note) {
-  const handles = Object.keys(note.waiting);
-  const shown = view.answer.handle;
-  const confirm = (members) => change("Confirm", { note: note.id, members }, name);
-  const save = () => post("mistake", { group: view.key, note: note.id }, name);
-  const card = el("div.given", {},
-    el("p", {}, note.text),
-    el("p.soft", {}, `Given to ${count(note.reached, "answer")}`,
-      note.score !== null && `, with a mark of at least ${figure(note.score)}`, "."),
-    handles.length > 0 && el("p.warning", {},
-      `Not given to ${count(handles.length, "answer")} in this group. `,
-      handles.includes(shown)
-        ? button("Confirm this one", () => confirm({ [shown]: note.waiting[shown] }))
-        : el("a", { href: link("group", view.key, handles[0]) }, "Read one"),
-      button("Confirm all", () => confirm(note.waiting))),
-    button("Edit", () => card.replaceWith(editor(view, name, note))),
-    button("Withdraw", () => change("Withdraw", { note: note.id }, name)),
-    note.text && button("Save as a named mistake", save));
-  return card;
+function given(view, name, note, go) {
+  const [handles, shown] = [Object.keys(note.waiting), view.answer.handle];
+  const ask = (action, fields) => change(action, { note: note.id, ...fields }, view.seen, name);
+  const confirm = (members) => ask("Confirm", { members });
+  return el("div.given", {},
+    wording(note),
+    el("p.soft", {}, `Given to ${count(note.reached, "answer")}.`, note.saved && " Saved as a named mistake."),
+    !go.final && [
+      handles.length > 0 && el("p.warning", {},
+        `Not given to ${count(handles.length, "answer")} in this group. `,
+        handles.includes(shown)
+          ? button("Confirm this one", () => confirm({ [shown]: note.waiting[shown] }))
+          : el("a", { href: link("group", view.key, handles[0]) }, "Read one"),
+        " ",
+        button("Confirm all", () => confirm(note.waiting))),
+      isOpen(`edit ${note.id}`) ? editForm(note, name, go, view.seen) : [
+        button("Edit", () => open(`edit ${note.id}`, go)),
+        button("Withdraw", () => ask("Withdraw")),
+        note.text && button(note.saved ? "Save again" : "Save as a named mistake",
+          () => ask("SaveMistake", { group: view.key })),
+      ],
+    ]);
 }

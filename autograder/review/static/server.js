@@ -3,8 +3,8 @@
 import { button, el } from "./dom.js";
 
 const thisWindow = crypto.randomUUID();
-let queue = Promise.resolve();
-export const saving = { pending: 0, onchange: () => {} };
+// `pending` has the handle, if any, of each change on its way; `all` resolves after the last.
+export const saving = { pending: [], all: Promise.resolve(), onchange: () => {} };
 
 async function ask(path, options) {
   const stopped = "The review app is not answering. Start it again, and open its new address.";
@@ -20,31 +20,40 @@ export function get(path, query = {}) {
   return ask(`${path}?${new URLSearchParams(given)}`);
 }
 
-// `about` names the change, in case it fails after the marker has moved on.
-export function post(path, body, about) {
-  saving.pending += 1;
+// `name` names the change, in case it fails after the marker has moved on. Gives whether it is saved.
+export function post(path, body, name) {
+  saving.pending.push(body.do?.handle);
   saving.onchange();
   const headers = { "Content-Type": "application/json" };
-  queue = queue
-    .then(() => ask(path, { method: "POST", headers, body: JSON.stringify(body) }))
-    .then(
-      ({ did }) => (document.querySelector("#message").textContent = did),
-      (error) => complain(`Not saved (${about}): ${error.message}`),
-    )
-    .then(() => {
-      saving.pending -= 1;
+  const send = async () => {
+    try {
+      say((await ask(path, { method: "POST", headers, body: JSON.stringify(body) })).did);
+      return true;
+    } catch (error) {
+      complain(`Not saved (${name}): ${error.message}`);
+      return false;
+    } finally {
+      saving.pending.shift();
       saving.onchange();
-    });
+    }
+  };
+  return (saving.all = saving.all.then(send));
 }
 
-export function change(action, fields, about) {
+// `seen` comes with each view. The server refuses to overwrite what has been changed since.
+export function change(action, fields, seen, name) {
   const marker = document.querySelector("#marker").value;
-  post("change", { marker, window: thisWindow, do: { action, ...fields } }, about);
+  return post("change", { marker, window: thisWindow, seen, do: { action, ...fields } }, name);
+}
+
+export function say(text) {
+  document.querySelector("#message").textContent = text;
 }
 
 export function complain(text) {
-  const line = el("p", {}, text, button("Dismiss", () => line.remove()));
-  document.querySelector("#errors").append(line);
+  const errors = document.querySelector("#errors");
+  const line = el("p", {}, el("span", {}, text), button("Dismiss", () => line.remove()));
+  if (errors.lastChild?.textContent !== line.textContent) errors.append(line);
 }
 
-addEventListener("beforeunload", (event) => saving.pending && event.preventDefault());
+addEventListener("beforeunload", (event) => saving.pending.length && event.preventDefault());

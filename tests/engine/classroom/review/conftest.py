@@ -2,16 +2,14 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
-from autograder.classroom.gradebook.database import open_gradebook
-from autograder.classroom.gradebook.records import Run
 from autograder.course import Course
-from autograder.review.app import make_app
-from autograder.review.store import Store
 from tests.engine.classroom.classes import WEEK, write
-from tests.engine.classroom.review.marked import PORT, QUESTION, TOKEN, Window, hand_ins
+from tests.engine.classroom.review import marked
+from tests.engine.classroom.review.marked import QUESTION, hand_ins
 
 COMMAND = [sys.executable, "-P", "-m", "autograder", "class"]
 
@@ -67,14 +65,7 @@ def regrade(run, course):
 
 @pytest.fixture
 def open_window(course, out):
-    """Starts the app in this process, and gives a window onto it."""
-
-    def open_window(marker="marker-1", names=False):
-        with open_gradebook(out) as book:
-            store = Store(Course.find(course.root), book, book.latest(Run, "week"), marker, names)
-        return Window(store, make_app(store, TOKEN, PORT).test_client(), marker)
-
-    return open_window
+    return partial(marked.open_window, course.root, out)
 
 
 @pytest.fixture

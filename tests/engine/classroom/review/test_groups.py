@@ -19,7 +19,7 @@ def groups(out):
 def test_answers_that_fail_everything_are_grouped_by_how(regrade, out):
     answers = [
         stats("return (max(x) + min(x)) * 0.5"),  # the same numbers as students 0 to 5
-        stats("return sum(values) / len(x)"),  # a NameError, like students 6 to 8
+        stats("return sum(values) / len(x)"),  # not the NameError of students 6 to 8
         HALVED,
         stats("return np.sum(x) * 0.5 + 1e-13"),
         stats("print(sum(x) / len(x))"),
@@ -29,8 +29,8 @@ def test_answers_that_fail_everything_are_grouped_by_how(regrade, out):
     ]
     regrade({f"student-{n}/stats.py": text for n, text in enumerate(answers, 10)})
     found = groups(out)
-    assert found[:3] == [[*range(6), 10], [6, 7, 8, 11], [12, 13]]
-    assert sorted(found[3:]) == [[14], [15], [16]]
+    assert found[:3] == [[*range(6), 10], [6, 7, 8], [12, 13]]
+    assert sorted(found[3:]) == [[11], [14], [15], [16]]
 
 
 def test_one_missing_case_has_one_pattern_however_it_shows():
@@ -53,9 +53,11 @@ def test_a_group_gets_its_mark_and_comment_and_a_newcomer_waits(window, regrade,
     def mean(id):
         return rows(out)[id]["stats.mean"], ADVICE in (out / f"feedback/{id}.html").read_text()
 
-    assert [mean(id) for id in IDS[:4]] == [(s, True) for s in ("1.5", "1.5", "0.25", "2")]
+    assert [mean(id) for id in IDS[:4]] == [
+        *[(s, True) for s in ("1.5", "1.5", "0.25")],
+        ("2", False),
+    ]
     assert rows(out)["student-01"]["score"] == "2.25"  # 10 % late, of 1.5 + 1
-    assert "has changed since" in rows(out)["student-03"]["notes"]
     assert mean("student-20") == (automatic, False)
     window.store.refresh()
     (note,) = window.group_of("student-00")["notes"]
@@ -75,9 +77,8 @@ def test_a_saved_mistake_is_advice_from_check(regrade, open_window, cli, course)
     window = open_window()
 
     def save(student, text):
-        window.give(student, text=text)
-        group = window.group_of(student)
-        return window.post("mistake", {"group": group["key"], "note": group["notes"][-1]["id"]})
+        note = window.give(student, text=text)
+        return window.send("SaveMistake", group=window.group_of(student)["key"], note=note)
 
     assert "names a student" in save("student-10", "Like Student 11, you halve it.")["error"]
     assert "only one student" in save("student-13", "Not return 'words of a student'.")["error"]

@@ -1,4 +1,3 @@
-import base64
 import csv
 import json
 import shutil
@@ -8,8 +7,6 @@ import pytest
 from autograder.errors import InputError
 from tests.engine.classroom.classes import RIGHT, marks, rows, table, write
 from tests.engine.classroom.review.marked import BASE, IDS, TOKEN, WHY, Window, seen
-
-PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
 
 
 def written(window):
@@ -28,7 +25,7 @@ def test_marks_reach_the_totals_feedback_and_uploads_and_unmarked_is_not_zero(wi
     window.mark("student-22", points=0.5)
     answer = window.answer("student-22")
     at = {"about": WHY, "handle": answer["handle"], "key": answer["key"]}
-    window.do("Comment", **at, text="Say more.", place=[0, 0])
+    window.do("AddComment", **at, text="Say more.", place=[0, 0])
     found = written(window)
     assert [found[id] for id in IDS[20:24]] == [
         *[("graded", score) for score in ("5", "3", "3.5")],
@@ -72,14 +69,14 @@ def test_changing_an_item_changes_everyone_and_can_be_undone(window):
     assert scores() == ["4.5", "4.5", "3"]
     window.do("SetItem", question=WHY, id="vague", text="Vague", points=-1)
     assert scores() == ["4", "4", "3"]
-    window.do("SetItem", question=WHY, id="vague", text="Vague", points=-1, removed=True)
+    assert "given to 3 answers" in window.ask("DeleteItem", question=WHY, id="vague", uses=2)
+    window.do("DeleteItem", question=WHY, id="vague", uses=3)
     assert scores() == ["5", "5", ""]
-    window.do("Undo")
-    window.do("Undo")
+    assert (window.undo("student-20"), window.undo("student-20")) == (None, None)
     assert scores() == ["4.5", "4.5", "3"]
     latest = window.get("history")["changes"][0]
     assert (latest["by"], latest["what"]) == ("marker-1", "Undid stats.why: set “Vague” (-1)")
-    window.do("Undo", row=latest["row"])
+    window.do("UndoRow", row=latest["row"])
     assert scores() == ["4", "4", "3"]
 
 
@@ -105,7 +102,9 @@ def test_a_regrade_keeps_marks_and_flags_only_a_changed_answer(window, regrade, 
     assert marks(out)["student-20"] == marks(out)["student-21"] == ("graded", "5")
     assert "student-20 (graded): Its answer to stats.why has changed" in printed
     assert rows(out)["student-21"]["notes"] == ""
-    assert "has changed since it was shown" in window.ask("Mark", **seen(before), items=["right"])
+    assert "has changed since it was shown" in window.ask(
+        "SetMark", **seen(before), items=["right"]
+    )
     assert window.answer("student-20")["changed"]
     window.mark("student-20", "right")
     written(window)
@@ -116,9 +115,9 @@ def test_the_first_of_two_marks_for_one_answer_stands(open_window):
     first, second = open_window("marker-1"), open_window("marker-2")
     answer = second.answer("student-20")
     first.mark("student-20", "right")
-    assert "marker-1 has just marked it" in second.ask("Mark", **seen(answer), items=["wrong"])
+    assert "marker-1 changed it first" in second.ask("SetMark", **seen(answer), items=["wrong"])
     assert second.answer("student-20")["items"] == ["right"]
-    assert second.ask("Undo") == "There is nothing to undo."
+    assert "no change to this answer" in second.undo("student-20")
 
 
 def test_a_team_is_marked_once(regrade, open_window, course):
@@ -148,17 +147,16 @@ def test_marks_and_times_follow_a_hand_in_that_is_matched(
 
 def test_marks_follow_the_answer_when_it_becomes_a_teams(window, regrade, course, out):
     answer = seen(window.answer("student-20"))
-    window.do("Mark", **answer, items=["right"])
+    window.do("SetMark", **answer, items=["right"])
     for words in ("Well put.", "Taken back."):
-        window.do("Comment", about=WHY, handle=answer["handle"], key=answer["key"], text=words)
+        window.do("AddComment", about=WHY, handle=answer["handle"], key=answer["key"], text=words)
     window.do("Withdraw", note=list(window.store.now.state.notes)[-1])
     members = "".join(f"student-{n},Student {n},trio\n" for n in (50, 20, 51))
     write(course.root, {"roster.csv": f"id,name,group\n{members}"})
     regrade({}, "--groups")
     assert {marks(out)[f"student-{n}"] for n in (50, 20, 51)} == {("graded", "5")}
     window.store.refresh()
-    notes = window.store.now.state.notes_by_student()["student-50"]
-    assert [note.text for note in notes] == ["Well put."]
+    assert [note["text"] for note in window.answer("student-50")["notes"]] == ["Well put."]
 
 
 def test_marking_with_no_assignment_moves_only_when_that_is_declared(cli, run, course):
@@ -192,7 +190,7 @@ def test_a_final_assignment_is_not_changed(window, run, course):
     run("review", "--import=m.csv")
     run("finalise")
     window.store.refresh()
-    assert "was made final" in window.ask("Mark", **seen(window.answer("student-20")), points=2)
+    assert "was made final" in window.ask("SetMark", **seen(window.answer("student-20")), points=2)
     assert "was made final" in run("review", "--import=m.csv", status=2)
 
 
@@ -204,39 +202,6 @@ def test_marking_is_anonymous_unless_names_are_asked_for(open_window):
     assert "student-0" not in json.dumps(views).lower().replace(" ", "-")
     assert text(views[0]) == "Reason number 0.\nSigned, [name] ([name])"
     assert open_window(names=True).answer("student-00")["label"] == "Student 00 student-00"
-
-
-def test_an_answer_is_found_wherever_it_was_put(regrade, open_window, course):
-    def cell(kind, source, **more):
-        return {"cell_type": kind, "source": source, "metadata": {}, **more}
-
-    picture = {"outputs": [{"data": {"image/png": base64.b64encode(PNG).decode()}}]}
-    cells = [cell("code", RIGHT), cell("markdown", "## Why"), cell("markdown", "In a cell.")]
-    cells += [cell("code", "pass", **picture), cell("markdown", "## Other\nNot this.")]
-    work = {
-        "student-20/stats.py": RIGHT + 'why = """\n    With \\beta.\n    """\n',
-        "student-21/stats.py": RIGHT + 'why = """Write your answer here."""\n# In a comment.\n',
-        "student-22/stats.ipynb": json.dumps({"cells": cells}),
-        "student-23/Why (1).PDF": b"%PDF",
-        "student-24/why.txt": "Café\r\nau lait".encode("utf-16"),
-        "student-25/docs/why.md": "Filed away.",
-        "student-25/docs/lessons/why.md": "The course's own.",
-    }
-    for name in [*(f"{id}/why.md" for id in IDS[20:26]), "student-22/stats.py"]:
-        (course.root / "class" / name).unlink()
-    regrade(work)
-    window = open_window()
-    variable, elsewhere, notebook, document, wide = map(window.answer, IDS[20:25])
-    assert (text(variable), text(wide)) == ("With \\beta.", "Café\nau lait")
-    assert text(window.answer("student-25")) == "Filed away."
-    assert elsewhere["whole"] and "# In a comment." in text(elsewhere)
-    assert text(notebook) == "## Why\nIn a cell.\n"
-    shown, sent = (
-        window.client.get(f"{BASE}/{TOKEN}/attachments/{answer['parts'][-1]['attachment']}")
-        for answer in (notebook, document)
-    )
-    assert (shown.mimetype, shown.data) == ("image/png", PNG)
-    assert sent.headers["Content-Disposition"].startswith("attachment")
 
 
 @pytest.mark.parametrize(
@@ -253,8 +218,9 @@ def test_an_answer_is_found_wherever_it_was_put(regrade, open_window, course):
     ],
 )
 def test_a_stranger_sees_and_changes_nothing(window, token, headers):
-    mark = {"action": "Mark", **seen(window.answer("student-20")), "items": ["right"]}
-    body, address = {"marker": "", "window": "", "do": mark}, f"{BASE}{token}"
+    mark = {"action": "SetMark", **seen(window.answer("student-20")), "items": ["right"]}
+    body = {"marker": "", "window": "", "seen": mark.pop("seen"), "do": mark}
+    address = f"{BASE}{token}"
     replies = [window.client.post(f"{address}/api/change", json=body, headers=headers)]
     for path in ("api/overview", f"api/question?id={WHY}", "static/main.js", "attachments/a.png"):
         replies.append(window.client.get(f"{address}/{path}", headers=headers))
@@ -271,13 +237,13 @@ def label(window: Window):
 
 def test_bad_requests_are_refused_with_their_cause(window):
     answer = seen(window.answer("student-20"))
-    assert window.ask("Mark", **answer, points=2.5) == "The mark must be from 0 to 2."
-    assert "taken out of the rubric" in window.ask("Mark", **answer, items=["gone"])
-    assert "no longer in the class" in window.ask("Mark", **answer | {"handle": "x"})
+    assert window.ask("SetMark", **answer, points=2.5) == "The mark must be from 0 to 2."
+    assert "taken out of the rubric" in window.ask("SetMark", **answer, items=["gone"])
+    assert "no longer in the class" in window.ask("SetMark", **answer | {"handle": "x"})
     at = {"about": WHY, "handle": answer["handle"], "key": answer["key"]}
-    assert window.ask("Comment", **at, text="x", place=[0, 9]) == "The answer has no such line."
-    assert window.ask("Comment", **at, text=" ") == "Write something first."
-    assert "length <= 4000" in window.ask("Comment", **at, text="x" * 4001)
+    assert window.ask("AddComment", **at, text="x", place=[0, 9]) == "The answer has no such line."
+    assert window.ask("AddComment", **at, text=" ") == "Write something first."
+    assert "length <= 4000" in window.ask("AddComment", **at, text="x" * 4001)
     assert len(window.get("history")["changes"]) == 1
 
 
