@@ -141,14 +141,15 @@ def totals(course: Course, out: Path, also: Sequence[Path]) -> None:
     with _open(course, out) as book:
         if also:
             decisions.take_in(course, book, also)
-        moved = report_moved(course, book, derive_term(course, book), out, has_totals=True)
-        click.echo(report_totals(course, book, out, moved))
+        sheets = derive_term(course, book)
+        moved = report_moved(course, book, sheets, out, has_totals=True)
+        click.echo(report_totals(course, book, sheets, out, moved))
 
 
 def withdraw(course: Course, out: Path, student: str, withdrawn: bool, reason: str) -> None:
     with _open(course, out) as book:
         decisions.withdraw(book, student, withdrawn, reason)
-        click.echo(report_totals(course, book, out))
+        click.echo(report_totals(course, book, derive_term(course, book), out))
 
 
 def say(lines: Sequence[str]) -> None:

@@ -95,6 +95,6 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def on_the_clock(time: datetime, zone: tzinfo, latest: bool) -> datetime:
-    """A local time, which has two readings in the hour when the clocks change."""
+    """Put a local time in its zone, choosing one of two readings when the clocks change."""
     readings = [time.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
     return (max if latest else min)(readings, key=datetime.timestamp)

@@ -122,7 +122,7 @@ class Collector:
     def collect(
         self, base: str | None, roster: Sequence[Student], extended: Sequence[tuple[str, str]] = ()
     ) -> Iterator[Outcome]:
-        """`extended` has ids with their extensions, besides those on the roster."""
+        """Gather each account's work. `extended` has extensions besides the roster's, by id."""
         for id, until in [*extended, *((s.id, s.due) for s in roster if s.due)]:
             self._extensions[fold(id)].append(until)
         if base:
@@ -189,7 +189,7 @@ class Collector:
         return max([self._before, *ends], key=datetime.timestamp)
 
     def _choose(self, account: Account, base: str) -> _Choice:
-        """The pull request's branch, or else the last pushed on which an exercise is started."""
+        """Choose the pull request's branch, or else the last pushed with an exercise begun."""
         fork, pulls, before = account.fork, account.pulls, self._deadline(account.name)
         if account.repository:
             fork = self._github.get(f"/repos/{repository_name(account.repository)}", Repository)
@@ -216,7 +216,7 @@ class Collector:
         raise Missing("No work was pushed in time." if later else "No exercise is started.")
 
     def _holds_work(self, work: Work) -> bool:
-        """Merging a new release changes exercises/ too, so a difference would not show work."""
+        """Return whether anything is begun. A difference may be only a release, merged in."""
         try:
             return any(begun_modules(as_submission(work, self._course), work, self._course))
         except NoMark:
@@ -291,7 +291,7 @@ class Collector:
         return f"{where}, {when}" + ("; not on the roster" if stranger else "")
 
     def _review_earlier(self, collected: dict[str, str]) -> Iterator[Outcome]:
-        """What an earlier run collected stays, as its fork may be gone, unless it would mislead."""
+        """Keep what an earlier run collected, as its fork may be gone, unless it misleads."""
         for folder in sorted(record.parent for record in self._out.glob(f"[!.]*/{RECORD}")):
             if folder.name in collected or "commit" not in _record(folder):
                 continue
@@ -306,7 +306,7 @@ class Collector:
                 yield Outcome(folder.name, "Kept what was collected earlier.")
 
     def _set_aside(self, folder: Path) -> None:
-        """After a force-push, this may be the only copy of that commit."""
+        """Move a folder away. After a force-push, it may be the only copy of that commit."""
         commit = re.sub(r"\W", "", str(_record(folder).get("commit", "")))[:12]
         place = self._out / SET_ASIDE / f"{folder.name}-{commit}"
         place.parent.mkdir(exist_ok=True)

@@ -21,7 +21,7 @@ from autograder.source.source import Submission
 def module_times(
     downloader: Downloader, repository: str, tip: Tip, submission: Submission, course: Course
 ) -> dict[str, datetime]:
-    """For each begun module: an early push with the same code in it and in all that it imports."""
+    """Return when each begun module, and all that it imports, was first pushed as it now is."""
 
     @cache
     def versions(commit: str) -> dict[str, str]:

@@ -22,6 +22,7 @@ from autograder.classroom.gradebook.records import (
 
 Data = dict[str, Any]
 _DECISIONS = ("overrides", "adjustments", "extensions", "times", "excusals", "matches")
+_LATE = "Canvas marks it late."
 # How a run of format 2 began its note that it had guessed at group work.
 _GUESSES = {"Most groups on the roster handed in once": True, "The roster has groups, but": False}
 
@@ -29,7 +30,6 @@ _GUESSES = {"Most groups on the roster handed in once": True, "The roster has gr
 def convert(db: sqlite3.Connection, book: Gradebook, tables: list[str], format: int) -> list[str]:
     """Rewrite the rows in the open transaction, and return a line for each guess that they hold."""
     old = _OldRows(db, tables)
-    old.type_in_times(book)
     old.change("overrides", old.override)
     old.change("times", lambda key, time: time | {"files": old.files(time)})
     old.change("reports", old.report)
@@ -39,11 +39,22 @@ def convert(db: sqlite3.Connection, book: Gradebook, tables: list[str], format: 
     old.separate_unnamed_runs()
     for key in book.assignments():
         if (run := book.latest(Run, key)) and key == run.ledger:
+            book.insert(key, *_typed_times(book, run))
             for start, shared in _GUESSES.items():
                 if any(note.startswith(start) for note in run.notes):
                     book.insert(key, GroupWork(shared, guessed=True))
     book.insert("", Converted(format))
     return [describe(row) for kind in (Rename, GroupWork) for row in book.log(kind)]
+
+
+def _typed_times(book: Gradebook, run: Run) -> list[Time]:
+    """Return the times in a run of format 1 that were typed in, since Canvas gives none."""
+    timed = {row.record.student for row in book.log(Time, run.ledger)}
+    return [
+        Time(student=entry.id, reason="From the roster.", time=time, from_roster=True)
+        for entry in run.entries
+        if _LATE in entry.notes and entry.id not in timed and (time := entry.hand_in.times.get(""))
+    ]
 
 
 class _OldRows:
@@ -74,18 +85,6 @@ class _OldRows:
     def files(self, data: Data) -> str:
         known = self._old_work.get((data.get("student") or data.get("id"), data.get("files")))
         return str(known or data.get("files") or data.get("work") or "")
-
-    def type_in_times(self, book: Gradebook) -> None:
-        """Canvas gives no times, so any in a run of format 1 were typed into its export."""
-        timed = {(key, time["student"]) for _, _, key, time in self._rows("times")}
-        for key, run in self._last.items():
-            for e in () if run.get("tools") else run["entries"]:
-                time = e.get("times", {}).get("")
-                if time and e.get("marked_late") and (key, e["id"]) not in timed:
-                    about = {"student": e["id"], "reason": "From the roster."}
-                    book.insert(
-                        run["assignment"] or key, Time(time=time, from_roster=True, **about)
-                    )
 
     def override(self, key: str, override: Data) -> Data:
         if override.get("out_of") is None:
@@ -134,7 +133,7 @@ class _OldRows:
         for name, kind in (("hand_in", Receipt), ("lms", LmsRow)):
             entry[name] = {f: old.pop(f) for f in kind.__struct_fields__ if f in old}
         if old.pop("marked_late", False):
-            old["notes"] = [*old.get("notes", ()), "Canvas marks it late."]
+            old["notes"] = [*old.get("notes", ()), _LATE]
         if old.get("proposed"):
             old["proposed"] = self._entry(old["proposed"])
         if old.get("result") and not old.get("engine"):
@@ -153,7 +152,7 @@ class _OldRows:
                 )
 
     def separate_unnamed_runs(self) -> None:
-        """Runs with no assignment shared their entries. Give each its own copy of those it used."""
+        """Give each run with no assignment its own copy of the entries that such runs shared."""
         unnamed = {key: run["targets"] for key, run in self._last.items() if not run["assignment"]}
         for table in (*_DECISIONS, "marking"):
             copies: dict[tuple[str, int], int | None] = {}

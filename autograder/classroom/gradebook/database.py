@@ -248,7 +248,7 @@ def open_gradebook(folder: Path, on_wait: Callable[[], None] = lambda: None) -> 
 
 
 def _lock(path: Path) -> sqlite3.Connection | None:
-    """SQLite's own lock, which ends with the process however that ends."""
+    """Take SQLite's own lock, which ends with the process, or return None if it is held."""
     connection = sqlite3.connect(path, timeout=0)
     try:
         connection.execute("BEGIN EXCLUSIVE")

@@ -108,7 +108,7 @@ class Recorder:
         self.book.add(self.run.ledger, *records)
 
     def set_time(self, who: str, when: str, reason: str) -> None:
-        """The time belongs to the hand-in, so it holds for all who share that."""
+        """Log when a hand-in came, for all who share it."""
         entries, time = self._find(who), self._time(when, latest=False)
         if entries[0].team:
             entries = [entry for entry in self.run.entries if entry.team == entries[0].team]

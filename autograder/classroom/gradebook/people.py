@@ -73,7 +73,7 @@ class Roll:
 
 
 def _has_own_id(entry: Entry) -> bool:
-    """Moodle's number is particular to one assignment."""
+    """Return whether the id is more than Moodle's number, which lasts for one assignment."""
     return entry.id != entry.lms.participant
 
 
@@ -83,7 +83,7 @@ def _keys(entry: Entry) -> set[str]:
 
 
 def _fits(entry: Entry, other: Entry, key: str) -> bool:
-    """A name alone will do only for somebody who has no id."""
+    """Return whether two entries are one person. A name alone will do only if one has no id."""
     if key.startswith("\0"):
         return not (_has_own_id(entry) and _has_own_id(other))
     return _may_be_named(entry, other)

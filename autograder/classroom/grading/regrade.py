@@ -144,7 +144,7 @@ def _is_time(text: str | None) -> bool:
 
 
 def _keep_higher_marks(course: Course, book: Gradebook, run: Run, earlier: Run) -> Run:
-    """Where a new engine would lower the mark of unchanged work, keep the earlier marking."""
+    """Keep the earlier marking where a new engine would lower the mark of unchanged work."""
     olds = Roll(earlier).pair(run.entries)
     kept: dict[str, Entry] = {}
     for entry in run.entries:

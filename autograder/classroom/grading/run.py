@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def assignment_for(course: Course, submissions: Path) -> str:
-    """The assignment whose settings name this folder or zip, if any."""
+    """Return the assignment whose settings name this folder or zip, if any."""
     names = [
         name
         for name, assignment in course.settings.assignments.items()
@@ -64,7 +64,7 @@ class ClassRun:
         self._stack.close()
 
     def start(self, class_size: int) -> "Graders":
-        """Raises unless the sandbox is sound."""
+        """Start the graders, and raise unless the sandbox is sound."""
         if self._graders is None:
             self._graders = self._stack.enter_context(closing(self._choose(class_size)))
             self._graders.start()

@@ -135,7 +135,7 @@ def describe(student: Student) -> str:
 
 
 def may_be(hand_in: HandIn, name: str) -> bool:
-    """Whether the name on a hand-in has anything in common with a name on the roster."""
+    """Return whether a hand-in's name has anything in common with a name on the roster."""
     given, known = words(hand_in.name), words(name)
     joined = "".join(given)
     if not given or not known or joined in _spellings(name):
@@ -146,6 +146,6 @@ def may_be(hand_in: HandIn, name: str) -> bool:
 
 
 def _spellings(name: str) -> set[str]:
-    """Canvas writes "Ana María Ruiz" as "ruizanamaria"; a roster may start with either name."""
+    """Return the name's words run together, starting from each in turn, as Canvas may."""
     pieces = words(name)[:12]
     return {"".join(pieces[start:] + pieces[:start]) for start in range(len(pieces))}

@@ -113,7 +113,7 @@ class Download:
             self._archive.close()
 
     def _list_folder(self, ignore: set[Path]) -> dict[str, bool] | None:
-        """None if all that it holds is an LMS's zip, which then takes its place."""
+        """List the folder, or return None if it holds only an LMS's zip, to use in its place."""
         root = self._path.resolve()
         try:
             paths = [p for p in root.iterdir() if not is_junk(p.name) and p not in ignore]
@@ -243,8 +243,9 @@ class Download:
         sources = {"the download": {"": hand_in.time}, "timestamp.txt": stamps}
         if hand_in.collected and (pushed or hand_in.time):
             # Its timestamp.txt is the last push to any module, so it is expected to be later.
-            alone = sources if len(self._unlisted) == 1 else {}
-            sources = {self.manifest.source or "GitHub": pushed or {"": hand_in.time}} | alone
+            is_edited = hand_in.time and stamps[""].strip() != hand_in.time
+            others = {"timestamp.txt": stamps} if is_edited or len(self._unlisted) == 1 else {}
+            sources = {self.manifest.source or "GitHub": pushed or {"": hand_in.time}} | others
         else:
             sources["submission.json"] = pushed
         tidy = {
@@ -274,7 +275,7 @@ class Download:
 
 
 def _open_zip(path: Path) -> zipfile.ZipFile:
-    """Many programs write names as UTF-8 without saying so."""
+    """Open a zip, with its names as UTF-8, which many programs write without saying so."""
     try:
         return zipfile.ZipFile(path, metadata_encoding="utf-8")
     except UnicodeDecodeError:
@@ -282,7 +283,7 @@ def _open_zip(path: Path) -> zipfile.ZipFile:
 
 
 def _person(hand_in: HandIn, name: str, is_folder: bool) -> tuple[str, str]:
-    """One person's loose files go together. Each folder or zip is a hand-in of its own."""
+    """Return a key that joins one person's loose files, and keeps each folder or zip apart."""
     if hand_in.kind != "plain":
         return hand_in.kind, hand_in.label
     return ("whole", name) if is_folder or not hand_in.parts[name] else ("loose", hand_in.id)

@@ -148,7 +148,7 @@ def _attempt(hand_in: HandIn, part: str, own_name: str, time: str) -> HandIn:
 
 
 def _canvas(part: str, name: str, known: IsKnown) -> HandIn | None:
-    """A group's name may end in a number, as in team_1_101_5_pca.py, so there may be two ids."""
+    """Read a name from Canvas. A group's may end in a number, as in team_1_101_5_pca.py."""
     readings = []
     for start in (found.start() for found in re.finditer("(?<!_LATE)(?<!_late)_", name)):
         found, who = _CANVAS.fullmatch(name, start), name[:start]
@@ -162,7 +162,7 @@ def _canvas(part: str, name: str, known: IsKnown) -> HandIn | None:
 
 
 def _without_numbers(who: str) -> str:
-    """Canvas takes the first number between underscores for the user, so team_1 cannot go back."""
+    """Turn team_1 into team_n1, since Canvas takes the first number for the user's."""
     return re.sub(r"(?<![^_])(?=\d+(?:_|$))", "n", who)
 
 

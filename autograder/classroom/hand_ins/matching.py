@@ -113,7 +113,7 @@ class _Matcher:
             self._give(hand_in, [Student(hand_in.label if numbered else hand_in.id, hand_in.name)])
 
     def place_paperwork(self, hand_ins: list[HandIn]) -> None:
-        """Never pass over a loose document that has a student's id or name within its own."""
+        """Note each loose document that has a student's id or name within its own."""
         if not hand_ins:
             return
         directory = Directory([claims.student for claims in self.claims.values()])

@@ -158,7 +158,7 @@ def _with_groups(roster: Roster, path: Path) -> Roster:
 
 
 def _is_translated_worksheet(headings: list[str], row: list[str]) -> bool:
-    """In any language, rows start like "Participant 7" and two headings end in brackets."""
+    """Recognise a worksheet by rows like "Participant 7" and headings that end in brackets."""
     if (
         len(headings) < 7
         or "Identifier" in headings
@@ -191,7 +191,7 @@ def _is_remark(row: list[str]) -> bool:
 
 
 def _find_table(path: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    """The row near the top with the most known headings, and the numbered rows under it."""
+    """Return the early row with the most known headings, and the numbered rows under it."""
     most, table = 0, None
     for reading in readings(path):
         rows = enumerate(reading, 1)
@@ -262,7 +262,7 @@ def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where:
 
 
 def _distinct(students: dict[int, Student], path: Path) -> list[Student]:
-    """One person may be listed twice, as for two sections; two people may not share an id."""
+    """Return each person once, and refuse two people who share an id."""
     seen: dict[tuple[str, str], int] = {}
     for number, student in students.items():
         for kind, value in _identifiers(student):

@@ -20,7 +20,7 @@ from autograder.intake.notebook import is_notebook, read_cells
 def link_old_work(
     book: Gradebook, run: Run, earlier: Run, download: Download, matches: list[Match]
 ) -> Run:
-    """Where work is known only by its stored text, keep that key for as long as the files match."""
+    """Keep the key of work that is known only by its stored text, while the files match that."""
     olds = Roll(earlier).pair(run.entries)
     entries = []
     for entry, match in zip(run.entries, matches, strict=True):
@@ -36,7 +36,7 @@ def link_old_work(
 
 
 def _holds(files: list[File], texts: Collection[str]) -> bool:
-    """Whether each text is one of these scripts, or is made of lines of these notebooks."""
+    """Return whether each text is one of these scripts, or is made of these notebooks' lines."""
     scripts, lines = set(), {"", "pass"}  # what format 1 put in place of a magic
     for file in files:
         if is_notebook(file.path):

@@ -20,7 +20,7 @@ Rows = Iterator[list[str]]
 
 
 def readings(path: Path) -> Iterator[Rows]:
-    """Each way to read the file: a workbook's sheets, or text split at each usual delimiter."""
+    """Return each reading: a workbook's sheets, or text split at each usual delimiter."""
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_FILE_MB * 2**20 + 1)
@@ -74,7 +74,7 @@ def _cells(sheet: Any) -> list[list[str]]:
 
 
 def _shown(cell: Any) -> str:
-    """The value as the spreadsheet shows it: 123 in the format 00000 is 00123."""
+    """Return the value as the spreadsheet shows it: 123 in the format 00000 is 00123."""
     value = cell.value
     if isinstance(value, datetime):
         has_time = "h" in cell.number_format.lower() or value.time() != datetime.min.time()

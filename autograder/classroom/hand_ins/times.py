@@ -12,7 +12,7 @@ _NUMERIC_DATE = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b"
 
 
 def read_time(text: str, zone: tzinfo, latest: bool = False) -> datetime:
-    """A time that names no zone is in `zone`. Raises ValueError where it would have to guess."""
+    """Read a time, in `zone` unless it names one. Raise ValueError rather than guess."""
     text = re.sub(r" ?(UTC|GMT)(?=[+-]\d)", "", text.strip())
     time = None
     if re.search(r"\d:\d\d", text):

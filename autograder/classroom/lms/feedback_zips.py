@@ -34,7 +34,7 @@ def write_feedback_zips(sheet: Sheet, book: Gradebook, folder: Path) -> None:
 
 
 def _for_canvas(sheet: Sheet, book: Gradebook, marks: list[Mark]) -> Files:
-    """Canvas goes by the ids in the name of a file that was handed in."""
+    """Return Canvas's files. It goes by the ids in the name of a file that was handed in."""
     # A group that is graded individually has one file under each member's name, and feedback on
     # any of them reaches them all.
     copies = Counter(map(_attachment, {m.entry.hand_in.canvas_file: m for m in marks}.values()))
@@ -55,7 +55,7 @@ def _attachment(mark: Mark) -> tuple[str, ...]:
 
 
 def _for_moodle(sheet: Sheet, book: Gradebook, marks: list[Mark], folder: Path) -> Files:
-    """Moodle reads a folder's number as a participant's or, in group work, as a group's.
+    """Return Moodle's files. It reads a folder's number as a participant's or as a group's.
 
     Only a worksheet with no groups shows which it is. Otherwise the download's own folders are
     used, since another number could send the page to another group.
@@ -87,7 +87,7 @@ def _by_hand_in(marks: list[Mark], name_of: Callable[[Entry], str]) -> dict[str,
 
 
 def _shared_by(members: list[Mark]) -> Mark:
-    """An LMS sends a file to all of a group, so it may show nothing that is one member's alone."""
+    """Return the mark to show. All of a group sees it, so it has nothing of one member's."""
     mark, entry = members[0], members[0].entry
     if not (group := entry.team or entry.lms.cells.get("Group")):
         return mark
@@ -107,7 +107,7 @@ def _for_group(group: str, mark: Mark, by_hand: ByHand) -> Mark:
 
 
 def _as_file(name: str, sheet: Sheet, mark: Mark, book: Gradebook) -> bytes:
-    """Canvas shows it under the name of the file handed in, so it must open as that kind."""
+    """Render feedback as the kind of file that was handed in, whose name Canvas gives it."""
     suffix = Path(name).suffix.lower()
     if suffix in (".zip", ".html"):
         page = f"<!doctype html>\n{render_student('student.html', sheet, mark, book)}"
@@ -127,7 +127,7 @@ def _as_file(name: str, sheet: Sheet, mark: Mark, book: Gradebook) -> bytes:
 
 
 def _write(path: Path, sheet: Sheet, files: Files) -> None:
-    """A zip's comment is a digest of all that it shows, so an unchanged one is not made again."""
+    """Write a zip, unless the digest in its comment shows that nothing has changed."""
     if not files:
         path.unlink(missing_ok=True)
         return
@@ -142,7 +142,7 @@ def _write(path: Path, sheet: Sheet, files: Files) -> None:
 
 
 def _member(name: str) -> zipfile.ZipInfo:
-    """It has no date, so that the same feedback makes the same zip."""
+    """Return a member with no date, so that the same feedback makes the same zip."""
     member = zipfile.ZipInfo(name)
     member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
     return member

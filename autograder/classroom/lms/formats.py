@@ -18,13 +18,13 @@ MOODLE_COLUMNS = ("Identifier", "Status", "Grade", "Maximum grade", "Feedback co
 
 
 def canvas_number(text: str) -> float | None:
-    """Canvas writes two decimals, so "1,000.00" and "1.000,00" are both a thousand."""
+    """Read a number with two decimals, so that "1,000.00" and "1.000,00" are both a thousand."""
     found = re.fullmatch(r"(\d[\d.,\s]*?)(?:[.,](\d\d?))?", text.strip())
     return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) if found else None
 
 
 def moodle_number(text: str) -> float | None:
-    """Moodle writes up to five decimals and no thousands separator, so "100.000" is a hundred."""
+    """Read a number with no thousands separator, so that "100.000" is a hundred."""
     if re.fullmatch(r"[1-9],000", text.strip()):
         return None  # a spreadsheet's thousand, or a comma for the point
     if re.fullmatch(r"\d+[.,]\d+", text.strip()):

@@ -89,7 +89,7 @@ class _Maker:
         return self._sheet.max_score or 1
 
     def canvas(self) -> list[list[str]]:
-        """Students with no mark are left out, so that an import changes nothing of theirs."""
+        """Return the rows of canvas.csv, without students whom the import must not change."""
         sheet = self._sheet
         marks = [mark for mark in sheet.marks if mark.entry.lms.canvas_id]
         if not marks or not (column := self._canvas_column(list(marks[0].entry.lms.cells))):

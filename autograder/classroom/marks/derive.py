@@ -40,7 +40,7 @@ _OWN_FAULT = ("missing", "unreadable", "incomplete")
 
 
 def find_assignment(course: Course, name: str) -> Assignment:
-    """With no name, return an assignment of every released module, with no deadline."""
+    """Return an assignment's settings. With no name, it has every released module."""
     known = course.settings.assignments
     if name and name not in known:
         raise InputError(
@@ -188,7 +188,7 @@ def _set_aside_strays(mark: Mark, own: Decisions, run: Run, points: dict[str, fl
 
 
 def _take_excusal(mark: Mark, own: Decisions, warnings: Iterable[str]) -> None:
-    """An EX in Canvas excuses the work, unless the instructor has entered otherwise."""
+    """Excuse the work if the instructor did, or if Canvas did and they have not said otherwise."""
     excusal, has_ex = own.one(Excusal), mark.in_lms == "EX" or mark.entry.lms.excused
     if Excusal in own.withdrawn or not (excusal or has_ex):
         if has_ex:

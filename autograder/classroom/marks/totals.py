@@ -69,7 +69,7 @@ class Totals(Struct):
 
 
 def add_up(course: Course, book: Gradebook, sheets: dict[str, Sheet]) -> Totals:
-    """`sheets` has the marks of each graded assignment, in the order of their deadlines."""
+    """Return the totals of these assignments, which are in the order of their deadlines."""
     term, named = course.settings.term, course.settings.assignments
     columns = _columns(
         course, {n: s for n, s in sheets.items() if not named[n].is_sample} or sheets

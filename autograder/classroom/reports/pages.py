@@ -59,7 +59,7 @@ def stamp_of(sheet: Sheet, shown: object) -> str:
 
 
 def _write(path: Path, contents: object, page: Callable[[], str]) -> None:
-    """A page starts with a digest of all that it shows, so an unchanged one is not made again."""
+    """Write a page, unless the digest in its first line shows that nothing has changed."""
     stamp = f"{folder.STAMP}{digest([contents])} -->\n"
     if folder.first_line(path) != stamp:
         folder.write_file(path, stamp + page())
@@ -204,14 +204,14 @@ def _rows(sheet: Sheet) -> Iterator[tuple[Mark, dict[str, Any]]]:
 
 
 def _percent(score: float, points: float, begun: bool) -> int:
-    """-1 is not started, and only full marks are 100."""
+    """Return a score in percent: -1 if not started, and 100 only for full marks."""
     if not begun and not score:
         return -1
     return 100 if score >= points else min(99, round(100 * score / points))
 
 
 def _strip(percents: list[int]) -> dict[str, Any]:
-    """A row of the heat map is one gradient: a cell apiece would be 100,000 elements."""
+    """Return a row of the heat map as one gradient, since cells would be 100,000 elements."""
     stops, end = [], 0
     for shade, run in groupby(percents, lambda p: "n" if p < 0 else str(-(-p // 34) + p // 100)):
         end += len(list(run))

@@ -40,12 +40,14 @@ def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path 
     book.add(run.key, reported)
     graded = course.settings.assignments.keys() & book.assignments()
     unwritten = any(not folder.assignment_folder(out, name).exists() for name in graded)
+    sheets = {}
     if (course.settings.term.late_days or unwritten or has_totals) and not sheet.partial:
-        others = report_moved(course, book, derive_term(course, book), out, has_totals)
+        sheets = derive_term(course, book)
+        others = report_moved(course, book, sheets, out, has_totals)
         moved = (moved or []) + others if others else moved
     if has_totals:
         try:
-            report_totals(course, book, out)
+            report_totals(course, book, sheets, out)
             written += [out / "totals.csv", out / "totals.html"]
         except InputError as error:
             sheet.notes.append(f"totals.csv is out of date. {error}")

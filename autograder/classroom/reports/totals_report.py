@@ -22,11 +22,12 @@ from autograder.errors import InputError
 def report_totals(
     course: Course,
     book: Gradebook,
+    sheets: dict[str, Sheet],
     out: Path,
     moved: Sequence[str] = (),
 ) -> str:
-    """Write both files and return the summary."""
-    own, others = _sheets(course, book), book.latest(OtherGradebooks, TERM)
+    """Write both files from the marks of each assignment, and return the summary."""
+    own, others = _compared(book, sheets), book.latest(OtherGradebooks, TERM)
     sheets = sheets_elsewhere(course, book, others.folders if others else ()) | own
     totals = add_up(course, book, {n: sheets[n] for n in by_deadline(course) if n in sheets})
     if sheets.keys() - own.keys() and course.settings.term.late_days:
@@ -40,8 +41,7 @@ def report_totals(
     return _summary(totals, moved, out)
 
 
-def _sheets(course: Course, book: Gradebook) -> dict[str, Sheet]:
-    sheets = derive_term(course, book)
+def _compared(book: Gradebook, sheets: dict[str, Sheet]) -> dict[str, Sheet]:
     return {name: compared_with_lms(sheet, book, name) for name, sheet in sheets.items()}
 
 
@@ -59,7 +59,7 @@ def sheets_elsewhere(course: Course, book: Gradebook, folders: Sequence[str]) ->
             raise InputError(f"Another run is using {folder}. Try again when it has finished.")
 
         with open_gradebook(folder, on_wait=refuse) as other:  # waiting could be for ever
-            sheets |= (found := _sheets(course, other))
+            sheets |= (found := _compared(other, derive_term(course, other)))
         for name in found:
             if homes.setdefault(name, folder) != folder:
                 raise InputError(

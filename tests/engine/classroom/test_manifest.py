@@ -27,6 +27,8 @@ def test_only_the_manifest_vouches_for_a_time(grade_class, do, out, tmp_path):
     assert scores(out) == {"a": "3", "b": "2.4", "c": "2.4"}
     archive = zipped(tmp_path / "all.zip", {f"all/{name}": text for name, text in files.items()})
     assert "moved:\n  none" in do("grade", archive)
+    edited = {"a/timestamp.txt": "2026-10-27 10:00"}
+    assert "a (graded): Its times disagree: timestamp.txt" in grade_class(files | edited)
 
 
 def test_work_collected_before_manifests_keeps_its_times(grade_class, out):

@@ -363,7 +363,7 @@ def test_each_total_can_be_worked_out_from_its_page(grade_class, do, out, page, 
         parts = [map(float, re.split(" × |/", term)) for term in terms.split(" + ")]
         total = 100 * sum(weight * got / most for weight, got, most in parts) / int(whole)
         assert round(total, 2) == float(shown) == float(row["total"])
-    assert page.inner_text("tbody tr:nth-child(2)").count("1 on Week 1") == 2
+    assert page.inner_text("tbody tr:nth-child(2)").count("1 free day") == 2
     page.locator("#reports a").first.click()
     page.wait_for_url("**/assignments/*/index.html")
     page.click("text=Totals for the term")
