@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.hand_ins.tables import readings
 from autograder.classroom.marking.log import AnyEdit, Change, Note, Score
 from autograder.classroom.marks.sheet import PLACES, Question, count, number
@@ -101,7 +101,7 @@ def _table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 
 class _Reader:
     def __init__(self, now: Snapshot) -> None:
-        self._now, self._roll = now, Roll(now.run)
+        self._now, self._index = now, StudentIndex(now.run)
         self._first = {entry.id: id for id, team in now.teams.items() for entry in team}
         # A spreadsheet turns 00123 into 123.
         self._unpadded = defaultdict(list)
@@ -137,7 +137,7 @@ class _Reader:
 
     def _student(self, id: str) -> str:
         padded = self._unpadded.get(id, []) if id.isdigit() else []
-        owner = self._roll.owner(id) or (padded[0] if len(padded) == 1 else None)
+        owner = self._index.owner(id) or (padded[0] if len(padded) == 1 else None)
         if owner not in self._first:
             raise InputError(f"{id} has no work." if owner else f"nobody has the id {id!r}.")
         return self._first[owner]

@@ -67,7 +67,7 @@ class Snapshot:
 
     def _teams_of(self, ids: Collection[str]) -> list[str]:
         """Return the teams that have the work which was logged under these ids."""
-        found = (self._first.get(heir) for id in ids for heir in self.state.roll.heirs(id))
+        found = (self._first.get(heir) for id in ids for heir in self.state.index.current_ids(id))
         return list(dict.fromkeys(filter(None, found)))
 
     def whom(self, ids: Collection[str]) -> str:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.folder import FILE
-from autograder.classroom.gradebook.people import Roll, fold
+from autograder.classroom.gradebook.people import StudentIndex, fold
 from autograder.classroom.gradebook.records import (
     TERM,
     Adjustment,
@@ -201,7 +201,7 @@ class Recorder:
         entries = self.run.entries
         found = [entry for entry in entries if fold(entry.id) == fold(who)]
         found = found or [entry for entry in entries if fold(who) == fold(entry.team) != ""]
-        if not found and (entry := Roll(entries).find(who)) and not who.isdigit():
+        if not found and (entry := StudentIndex(entries).find(who)) and not who.isdigit():
             found = [entry]
         if not found:
             raise InputError(f"Nobody has the id {who!r}. The ids and groups are in grades.csv.")

@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from autograder.classroom.gradebook.database import Gradebook, Row
-from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import (
     Adjustment,
     Decision,
@@ -34,7 +34,7 @@ class Decisions(list[Row[Any]]):
 
 def in_force(book: Gradebook, run: Run) -> tuple[dict[str, Decisions], list[str]]:
     """Return each student's decisions, and a note on each decision that is not applied."""
-    roll, everything = Roll(run), frozenset(run.targets)
+    index, everything = StudentIndex(run), frozenset(run.targets)
     # A later decision replaces one of its kind about the same student and the same work.
     latest: dict[tuple[str, type[Decision], frozenset[str]], Row[Any]] = {}
     for kind in KINDS:
@@ -44,7 +44,7 @@ def in_force(book: Gradebook, run: Run) -> tuple[dict[str, Decisions], list[str]
                 work = frozenset(
                     [f"{record.exercise} alone"] if record.exercise else record.targets
                 )
-            for student in roll.heirs(record.student) or [record.student]:
+            for student in index.current_ids(record.student) or [record.student]:
                 latest.setdefault((student, kind, work), row)
 
     held = {entry.id: Decisions() for entry in run.entries}

@@ -19,7 +19,7 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
-class Roll:
+class StudentIndex:
     """The students of one run, under every id that they are known by."""
 
     def __init__(self, students: Run | Iterable[Entry]) -> None:
@@ -46,7 +46,7 @@ class Roll:
         entries = self._by_hand_in.get(fold(id), [])
         return [e.id for e in entries] if len({e.hand_in.label for e in entries}) == 1 else []
 
-    def heirs(self, id: str) -> list[str]:
+    def current_ids(self, id: str) -> list[str]:
         """Return the ids of those whom an entry made under this id is now about."""
         return [owner] if (owner := self.owner(id)) else self.holders(id)
 

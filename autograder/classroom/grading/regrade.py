@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.history import describe
-from autograder.classroom.gradebook.people import Roll, fold
+from autograder.classroom.gradebook.people import StudentIndex, fold
 from autograder.classroom.gradebook.records import (
     Entry,
     Excusal,
@@ -99,12 +99,12 @@ def log_run(
 
 def _from_roster(book: Gradebook, run: Run, matches: list[Match]) -> list[Record]:
     """Return new times and extensions from the roster's columns, which a fresh export will lack."""
-    roll = Roll(run)
+    index = StudentIndex(run)
     seen = {}
     for kind in (Time, Extension):
         for *_, record in reversed(list(book.log(kind, run.ledger))):
             if isinstance(record, Time | Extension) and record.from_roster:
-                seen[kind.table, roll.owner(record.student)] = record.value
+                seen[kind.table, index.owner(record.student)] = record.value
     # A time that is given for one member is that of the group's hand-in.
     of_team = {m.team: m.student.submitted for m in matches if m.team and m.student.submitted}
     records: list[Record] = []
@@ -126,8 +126,8 @@ def _excused_in_canvas(course: Course, book: Gradebook, run: Run) -> list[Excusa
     has_ex = any(cell.strip() == "EX" for entry in run.entries for cell in entry.lms.cells.values())
     if not has_ex or (sheet := derive(course, book, run)).partial:
         return []
-    roll, rows = Roll(run), book.log(Excusal, run.ledger)
-    logged = {roll.owner(row.record.student) for row in rows}
+    index, rows = StudentIndex(run), book.log(Excusal, run.ledger)
+    logged = {index.owner(row.record.student) for row in rows}
     about: dict[str, Any] = {"reason": "EX in Canvas.", "from_roster": True}
     ids = [
         m.entry.id
@@ -145,7 +145,7 @@ def _is_time(text: str | None) -> bool:
 
 def _keep_higher_marks(course: Course, book: Gradebook, run: Run, earlier: Run) -> Run:
     """Keep the earlier marking where a new engine would lower the mark of unchanged work."""
-    olds = Roll(earlier).pair(run.entries)
+    olds = StudentIndex(earlier).pair(run.entries)
     kept: dict[str, Entry] = {}
     for entry in run.entries:
         old = olds.get(entry.id)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import Run
 from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.entries import with_receipt
@@ -21,7 +21,7 @@ def link_old_work(
     book: Gradebook, run: Run, earlier: Run, download: Download, matches: list[Match]
 ) -> Run:
     """Keep the key of work that is known only by its stored text, while the files match that."""
-    olds = Roll(earlier).pair(run.entries)
+    olds = StudentIndex(earlier).pair(run.entries)
     entries = []
     for entry, match in zip(run.entries, matches, strict=True):
         key = olds[entry.id].hand_in.files if entry.id in olds else ""

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import Reported
 from autograder.classroom.lms import formats
 from autograder.classroom.marks.sheet import Mark, Sheet, number
@@ -78,11 +78,11 @@ class _Maker:
         # Digests of our comments: those written now, and all earlier ones.
         self.comments: set[str] = set()
         self._earlier = {comment for report in reports for comment in report.comments or ()}
-        roll = Roll(mark.entry for mark in sheet.marks)
+        index = StudentIndex(mark.entry for mark in sheet.marks)
         for report in reports if any(mark.entry.lms.cells for mark in sheet.marks) else ():
             for id, score in report.scores.items():
                 if score is not None:
-                    self._given[roll.owner(id)].add(score / (report.max_score or self._maximum))
+                    self._given[index.owner(id)].add(score / (report.max_score or self._maximum))
 
     @property
     def _maximum(self) -> float:

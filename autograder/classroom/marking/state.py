@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook, Row
-from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import Run
 from autograder.classroom.marking import findings
 from autograder.classroom.marking.log import (
@@ -56,7 +56,7 @@ class State:
     """
 
     def __init__(self, book: Gradebook, run: Run, points: dict[str, float]) -> None:
-        self.points, self.roll = points, Roll(run)
+        self.points, self.index = points, StudentIndex(run)
         self._teams = {entry.id: team for team in hand_ins(run) for entry in team}
         self.answers = cache(lambda id: load_answers(book, self._teams[id][0]))
         rows = read_log(book, run)
@@ -138,19 +138,21 @@ class State:
         It follows the answer that the marker saw. Where that has changed, it holds for a team if
         it names most of its members.
         """
-        roll = self.roll
+        index = self.index
         found: Seen = {}
         named: Seen = {}
         for id, key in edit.students.items():
-            heirs = roll.heirs(id)
+            current_ids = index.current_ids(id)
             near = (
-                self._teams[one][0].id for one in heirs + roll.holders(id) if one in self._teams
+                self._teams[one][0].id
+                for one in current_ids + index.holders(id)
+                if one in self._teams
             )
             keys = ((one, self.answer(one, about_of(edit)).key) for one in near)
             if same := next((student for student, now in keys if now == key), None):
                 found[same] = key
             elif not change.carried:
-                named |= dict.fromkeys(heirs, key)
+                named |= dict.fromkeys(current_ids, key)
         for id, key in named.items():
             team = self._teams.get(id, [])
             if 2 * sum(entry.id in named for entry in team) > len(team):

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook, Held
 from autograder.classroom.gradebook.in_force import Decisions, in_force
-from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import (
     Adjustment,
     Entry,
@@ -155,7 +155,7 @@ def _free_days_spent(run: Run, others: Iterable[Sheet]) -> Counter[str]:
     spent: Counter[str] = Counter()
     for sheet in others:
         if spenders := [mark for mark in sheet.marks if mark.late.free_days]:
-            pairs = Roll(run).pair(mark.entry for mark in sheet.marks)
+            pairs = StudentIndex(run).pair(mark.entry for mark in sheet.marks)
             for mark in spenders:
                 if entry := pairs.get(mark.entry.id):
                     spent[entry.id] += mark.late.free_days

@@ -1,7 +1,7 @@
 """Listing the marks that moved since the last report, each with its cause."""
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import Basis, Reported, Run
 from autograder.classroom.marks.sheet import Mark, Sheet, count, number
 from autograder.result import Result
@@ -30,9 +30,9 @@ def list_moved(book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
     """Return a line for each mark that moved, or None if this is the first report."""
     if (before := book.latest(Reported, run.key)) is None:
         return None
-    roll, now = Roll(run), {mark.entry.id: mark for mark in sheet.marks}
+    index, now = StudentIndex(run), {mark.entry.id: mark for mark in sheet.marks}
     # An id may have changed, but never into one that the last report had too.
-    owners = {id: roll.owner(id) or id for id in before.scores}
+    owners = {id: index.owner(id) or id for id in before.scores}
     ids = {id: new if new not in before.scores else id for id, new in owners.items()}
     scores = {ids[id]: score for id, score in before.scores.items()}
     bases = {ids.get(id, id): basis for id, basis in before.bases.items()}

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.gradebook.people import Roll
+from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import TERM, Converted, Entry, Excusal, Run
 from autograder.classroom.marks.sheet import Mark, Sheet, count, number
 from autograder.course import Course
@@ -75,9 +75,9 @@ def add_up(course: Course, book: Gradebook, sheets: dict[str, Sheet]) -> Totals:
         course, {n: s for n, s in sheets.items() if not named[n].is_sample} or sheets
     )
     students = _students(columns)
-    roll = Roll(student.entry for student in students)
+    index = StudentIndex(student.entry for student in students)
     rows = reversed(list(book.log(Excusal, TERM)))
-    withdrawn = {roll.owner(row.record.student): row.record.excused for row in rows}
+    withdrawn = {index.owner(row.record.student): row.record.excused for row in rows}
     to_come = [n for n, a in named.items() if n not in sheets and a.weight != 0 and not a.is_sample]
     raised, is_converted = [], book.latest(Converted, None)
     for student in students:
@@ -135,7 +135,7 @@ def _students(columns: list[Column]) -> list[Total]:
     marks: dict[tuple[str, str], Mark] = {}
     for column in reversed(columns):
         known = [mark for mark in column.sheet.marks if mark.status != "unmatched"]
-        pairs = Roll(people.values()).pair(mark.entry for mark in known)
+        pairs = StudentIndex(people.values()).pair(mark.entry for mark in known)
         for mark in known:
             person = pairs.get(mark.entry.id, mark.entry)
             if person is mark.entry and person.id in people:  # Moodle gave another the same number
