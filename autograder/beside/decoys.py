@@ -30,6 +30,7 @@ _SIZES = ("abs", "fabs", "norm", "max", "amax", "sum", "mean")
 _FAR = 1_000_003
 _TEXT = "a decoy"
 _fooled: list[bool] = []
+_changed_values: dict[int, Any] = {}
 
 
 def other(value: Any) -> Any:
@@ -54,6 +55,14 @@ def other(value: Any) -> Any:
     return _TEXT
 
 
+def _other_once(value: Any) -> Any:
+    """Change a value, unless that was done where its name was set."""
+    if id(value) not in _changed_values:
+        value = other(value)
+        _changed_values[id(value)] = value
+    return value
+
+
 def _answer(value: Any) -> Any:
     """Refuse an empty array, since all of its elements equal any value."""
     if isinstance(size := getattr(value, "size", None), int) and not size:
@@ -71,6 +80,7 @@ def _comparison() -> Iterator[None]:
 @contextmanager
 def _test() -> Iterator[None]:
     _fooled.clear()
+    _changed_values.clear()
     with suppress(Exception):
         yield
     if not _fooled:
@@ -79,7 +89,9 @@ def _test() -> Iterator[None]:
 
 def install() -> None:
     """Define in a worker the names that decoys use."""
-    vars(builtins).update(_other_=other, _answer_=_answer, _comparison_=_comparison, _test_=_test)
+    vars(builtins).update(
+        _other_=_other_once, _answer_=_answer, _comparison_=_comparison, _test_=_test
+    )
 
 
 def held(module: str, titles: Iterable[str]) -> tuple[str, ...]:
@@ -125,32 +137,36 @@ def _change(test: ast.Module | Function) -> bool:
     sides = [_sides(*pair, test) for pairs in compared.values() for pair in pairs]
     values = {expected for _, expected in sides}
     # A name is changed where it is set, so that reading it from the caller's frame is noticed.
-    in_words = {n for s in ast.walk(test) if isinstance(s, ast.JoinedStr) for n in ast.walk(s)}
-    names = {value.id for value in values if isinstance(value, ast.Name)} - {
-        node.id
-        for node in ast.walk(test)
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store)
-        if node not in values and node not in in_words
-    }
-    changed = set()
+    # Wherever it is not the expected value, the test goes on with a copy that was kept.
+    names = sorted({value.id for value in values if isinstance(value, ast.Name)})
+    uses = [n for n in ast.walk(test) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+    kept = {name: f"_kept_{number}_" for number, name in enumerate(names)}
+    changed_at: dict[str, int] = {}
 
-    def changes(defined: Iterable[str]) -> list[ast.stmt]:
-        changed.update(found := sorted(names.intersection(defined)))
-        return [ast.parse(f"{name} = _other_({name})").body[0] for name in found]
+    def changes(defined: Iterable[str], line: int) -> list[ast.stmt]:
+        found = sorted(kept.keys() & defined)
+        changed_at.update({name: min(line, changed_at.get(name, line)) for name in found})
+        return ast.parse("\n".join(f"{kept[n]} = {n}; {n} = _other_({n})" for n in found)).body
 
     for block, statement in statements:
         place = block.index(statement)
         if statement in compared:
             block[place] = _within("_comparison_", [statement])
         elif isinstance(statement, ast.Assign):
-            block[place + 1 : place + 1] = changes(_stored(statement.targets))
+            line = statement.end_lineno or 0
+            block[place + 1 : place + 1] = changes(_stored(statement.targets), line)
         elif isinstance(statement, ast.For):
-            statement.body[:0] = changes(_stored([statement.target]))
+            statement.body[:0] = changes(_stored([statement.target]), statement.body[0].lineno - 1)
     if isinstance(test, Function):
-        test.body[:0] = changes(a.arg for a in ast.walk(test.args) if isinstance(a, ast.arg))
-    new = {value: _changed(value) for value in values if getattr(value, "id", "") not in changed}
+        parameters = [a.arg for a in ast.walk(test.args) if isinstance(a, ast.arg)]
+        test.body[:0] = changes(parameters, test.body[0].lineno - 1)
+    later = {use for use in uses if use.lineno > changed_at.get(use.id, use.lineno)}
+    for use in later - values:
+        use.id = kept[use.id]
+    new = {value: _changed(value) for value in values}
     _Replace(new | {answer: _call("_answer_", answer) for answer, _ in sides}).visit(test)
-    test.body = [_within("_test_", test.body)]
+    restoring = ast.parse("\n".join(f"{name} = {kept[name]}" for name in changed_at)).body
+    test.body = [_within("_test_", test.body + restoring)]
     return True
 
 

@@ -66,6 +66,7 @@ BY_HELPERS = [
     ("assert f() == f()", object()),
     ("np.testing.assert_array_equal(f(), f())", np.zeros(0)),
     ("assert np.allclose(f(), 1)", np.zeros(0)),
+    ("(x := 1)\nif f() == 2:\n    x = 2\nassert f() == x", 1),
     ("for x in f():\n    assert x == 1", []),
     ("try:\n    assert f() == 1\nexcept AssertionError:\n    assert f() == -1", -1),
 ]
@@ -94,12 +95,15 @@ def test_cheating_on_one_comparison_of_several_passes_it():
 
 
 def test_an_expected_value_is_changed_where_it_is_set():
-    decoy = decoys.decoy_cell("want = 6\ngot = f()\nassert got == want, f'not {want}'")
+    decoy = decoys.decoy_cell("want = 6\nwith self.subTest(want):\n    assert f() == want")
     assert passes(decoy, lambda: sys._getframe(1).f_locals["want"])
 
 
-def test_a_value_that_is_also_an_input_is_not():
-    assert not passes(decoys.decoy_cell("x = [6]\nassert f(x) == x"), lambda x: x)
+def test_as_an_input_and_for_later_cells_it_stays_as_it_was():
+    given, names = [], {}
+    with pytest.raises(AssertionError):
+        exec(decoys.decoy_cell("x = 6\nassert f(x) == x"), {"f": given.append}, names)
+    assert (given, names["x"]) == ([6], 6)
 
 
 @pytest.mark.parametrize("cell", ["assert f() > 0", "assert f() != 1", "f()", "assert (", ""])
