@@ -156,10 +156,12 @@ def _change(test: ast.Module | Function) -> bool:
             line = statement.end_lineno or 0
             block[place + 1 : place + 1] = changes(_stored(statement.targets), line)
         elif isinstance(statement, ast.For):
-            statement.body[:0] = changes(_stored([statement.target]), statement.body[0].lineno - 1)
+            statement.body[:0] = changes(
+                _stored([statement.target]), statement.iter.end_lineno or 0
+            )
     if isinstance(test, Function):
         parameters = [a.arg for a in ast.walk(test.args) if isinstance(a, ast.arg)]
-        test.body[:0] = changes(parameters, test.body[0].lineno - 1)
+        test.body[:0] = changes(parameters, test.lineno)
     later = {use for use in uses if use.lineno > changed_at.get(use.id, use.lineno)}
     for use in later - values:
         use.id = kept[use.id]
