@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import jinja2
 
+from autograder.authoring.importing.generated import student_copy
 from autograder.authoring.installation import ENGINE, TEMPLATES, stock_folder
 from autograder.authoring.mentions import files_used_by
 from autograder.authoring.project import module_settings, student_project
-from autograder.course import Course
+from autograder.course import Course, Module
 from autograder.course.contract import read_text
 from autograder.course.files import (
     CONTRACT,
@@ -24,6 +25,8 @@ from autograder.course.files import (
     row_for,
 )
 from autograder.errors import InputError
+from autograder.intake.magics import plain_python
+from autograder.intake.plan import read_plan
 from autograder.source.program import Program
 from autograder.source.source import Source
 
@@ -90,7 +93,9 @@ def course_part(course: Course, modules: Sequence[str]) -> Files:
         for other in imported_modules(course, module):
             if other not in modules:
                 raise InputError(f"{module} imports {other}, so add --only {other}.")
-        for kind in (STUB, CONTRACT):
+        if course.modules[module].notebook:
+            files |= student_copy(course, module)
+        for kind in () if course.modules[module].notebook else (STUB, CONTRACT):
             files[kind.format(module=module)] = blank_stub(course, module).encode()
         files[SETTINGS.format(module=module)] = module_settings(course, module)
         wanted += paths_for(Who.MODULE, module)
@@ -109,6 +114,16 @@ def course_part(course: Course, modules: Sequence[str]) -> Files:
 
 
 def solution_text(course: Course, module: str) -> str:
+    if course.modules[module].notebook:
+        cells = read_plan(course, module, hidden=True).cells
+        return (
+            "\n\n\n".join(
+                plain_python(c.solution, ()).strip()
+                for c in cells
+                if c.solution and c.role == "answer"
+            )
+            + "\n"
+        )
     if not course.solution(module).is_file():
         raise InputError(f"{module} has no solution: add solutions/{module}.py.")
     return read_text(course.root, SOLUTION, module)
@@ -140,5 +155,17 @@ def _readme(course: Course, modules: Sequence[str], has_guide: bool) -> bytes:
     source = (TEMPLATES / "README.md.j2").read_text(encoding="utf-8")
     template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True)
     chosen = [course.modules[name] for name in modules]
-    text: str = template.render(course=course, modules=chosen, has_guide=has_guide)
+    text: str = template.render(
+        course=course, modules=chosen, has_guide=has_guide, hand_in=_hand_in(course, chosen)
+    )
     return text.encode()
+
+
+def _hand_in(course: Course, modules: Sequence[Module]) -> str:
+    """Return how the course hands in. A pull request is public, so it is asked for with care."""
+    assignments = [a for a in course.settings.assignments.values() if not a.is_sample]
+    is_download = any(a.submissions or a.canvas_column for a in assignments)
+    is_imported = all(module.notebook for module in modules)
+    has_workflow = (course.root / ".github/workflows/grade.yml").is_file()
+    by_default = "pull request" if has_workflow and not (is_download or is_imported) else ""
+    return course.settings.hand_in or by_default

@@ -18,7 +18,7 @@ from autograder.errors import InputError
 def blank_notebooks(course: Course, modules: Sequence[str]) -> Files:
     """The notebooks/ folder of a student's repository."""
     files = {"notebooks/README.md": (TEMPLATES / "notebook-folder.md").read_bytes()}
-    for name in modules:
+    for name in (name for name in modules if not course.modules[name].notebook):
         carried = _carried_course(course, name)
         notebook = make_notebook(course, course.modules[name], False, setup_code(name, carried))
         files[NOTEBOOK.format(module=name)] = notebook
@@ -37,6 +37,10 @@ def write_course(course: Course, folder: Path, modules: Sequence[str]) -> list[P
         raise InputError("This is a student's copy. Make notebooks in the instructor's repository.")
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the nbgrader course.")
+    for name in (name for name in modules if course.modules[name].notebook):
+        raise InputError(
+            f"{name} is a source notebook already: solutions/{course.modules[name].notebook}."
+        )
     carried = {name: _carried_course(course, name) for name in modules}
     public = {name: content for files in carried.values() for name, content in files.items()}
     refuse_traces(course, public | blank_notebooks(course, modules))

@@ -12,9 +12,10 @@ import tomlkit
 
 from autograder.authoring.installation import stock_folder
 from autograder.course import Course
-from autograder.course.files import FOLDERS, SETTINGS, Files, graded_files
+from autograder.course.files import CELLS, FOLDERS, HIDDEN_CELLS, SETTINGS, Files, graded_files
 from autograder.course.settings import read_toml
 from autograder.errors import InputError
+from autograder.intake.plan import read_plan
 from autograder.text import decode
 
 _PUBLIC_PROJECT = ("name", "version", "license", "requires-python", "dependencies", "scripts")
@@ -22,6 +23,7 @@ _PUBLIC_SETTINGS = ("format", "title", "examples", "without", "libraries", "twin
 # Students install these only if the course's own public code shows the sign that it uses one.
 _INSTRUCTOR_LIBRARIES = {
     "httpx": rb"httpx",
+    "ipython": rb"IPython",
     "jinja2": rb"jinja2",
     "math-core": rb"math_core",
     "nh3": rb"nh3",
@@ -29,6 +31,7 @@ _INSTRUCTOR_LIBRARIES = {
     "pyyaml": rb"import yaml",
     "python-dateutil": rb"dateutil",
     "tomlkit": rb"tomlkit",
+    "traitlets": rb"traitlets",
     "tzdata": rb"zoneinfo",
 }
 
@@ -83,8 +86,12 @@ def used_libraries(course: Course, files: Files) -> set[str]:
     for library in set(course.settings.libraries) - providers.keys():
         raise InputError(f"The course's library {library} is not installed. Install it first.")
     code = "\n".join(decode(content) for name, content in files.items() if name.endswith(".py"))
+    for name, module in course.modules.items():
+        if module.notebook and CELLS.format(module=name) in files:
+            plan = read_plan(course, name, hidden=HIDDEN_CELLS.format(module=name) in files)
+            code += "\n".join(["\nimport IPython", *plan.code()])
     imported = set(re.findall(r"^\s*(?:from|import) +(\w+)", code, re.MULTILINE))
-    own = {"autograder", *FOLDERS, *(Path(name).stem for name in files)}
+    own = {"autograder", "nose", "otter", *FOLDERS, *(Path(name).stem for name in files)}
     wanted = (imported - own) | set(course.settings.libraries)
     return {name for library in wanted for name in providers.get(library, [])}
 

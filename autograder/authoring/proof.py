@@ -34,7 +34,12 @@ def prove(judge: Judge, exercises: Sequence[Exercise], fix: bool, faults: bool) 
     proof = _Proof(judge, exercises)
     findings = proof.findings
     try:
-        if beside.has_own_stub(judge.course, proof.module.name):
+        if proof.module.notebook:
+            from autograder.authoring.importing.proof import prove_notebook
+
+            if not prove_notebook(judge, proof.module.name, fix, findings):
+                return findings
+        elif beside.has_own_stub(judge.course, proof.module.name):
             findings.complaints += beside.keep_own_stub(judge.course, proof.module.name)
         else:
             findings.complaints += generated.check_stub(judge.course, proof.module, fix)

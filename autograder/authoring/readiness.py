@@ -81,6 +81,9 @@ def _visible_tests(course: Course, modules: Sequence[str], release: files.Files)
         for name, source in solution_sources(course).items()
         if name in modules or name not in course.modules
     }
+    # `verify` has run an imported notebook's visible tests, with only the files that students get.
+    if not (modules := [module for module in modules if not course.modules[module].notebook]):
+        return
     with TemporaryDirectory(prefix="autograder-") as scratch:
         given = {name: text for name, text in release.items() if not name.startswith("notebooks/")}
         files.write_files(Path(scratch), given | answers)
@@ -95,6 +98,6 @@ def _visible_tests(course: Course, modules: Sequence[str], release: files.Files)
         yield f"The visible tests cannot run in the release. {advice}\n{reason}"
         return
     for exercise in Result.from_json(done.stdout.splitlines()[-1]).exercises:
-        if exercise.status != "passed":
+        if exercise.module in modules and exercise.status != "passed":
             what = f"{exercise.id}: the solution fails the visible tests in the release."
             yield f"{what} {advice}\n{exercise.feedback}"

@@ -72,7 +72,7 @@ def release(
     current, last = _last_release(course, folder)
     modules = _modules(course, [*course.settings.released, *last.modules], only)
     files = student_files(course, modules)
-    if notebooks or any(name.startswith("notebooks/") for name in last.digests):
+    if notebooks or "notebooks/README.md" in last.digests:
         files |= blank_notebooks(course, modules)
     # A published solution stays as it is, until it is named again.
     kept_paths = (PUBLISHED.format(module=module) for module in last.published)

@@ -16,6 +16,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from autograder.authoring.beside import has_own_stub
+from autograder.authoring.importing.generated import student_copy
 from autograder.course import Course
 from autograder.course.files import (
     DATA,
@@ -25,12 +26,14 @@ from autograder.course.files import (
     Files,
     Who,
     course_names,
+    list_names,
     read_files,
     row_for,
 )
 from autograder.course.stubs import REGION, STARTER, make_stub
 from autograder.errors import InputError
 from autograder.intake.files import CODE_SUFFIXES, list_files
+from autograder.intake.plan import read_plan
 from autograder.source.blocks import split
 from autograder.source.source import imports_of_text
 from autograder.text import decode
@@ -171,7 +174,11 @@ def _grams(code: str) -> list[Gram]:
 
 
 def _secrets(course: Course) -> Iterator[_Secret]:
-    solutions = {n: _text(n, data) for n, data in read_files(course.root, "solutions").items()}
+    imported = {name: module.notebook for name, module in course.modules.items() if module.notebook}
+    folders = tuple(f"solutions/{notebook.partition('/')[0]}/" for notebook in imported.values())
+    own = [name for name in list_names(course.root, "solutions") if not name.startswith(folders)]
+    solutions = {name: _text(name, (course.root / name).read_bytes()) for name in own}
+    yield from _notebook_secrets(course, imported)
     # Starter code is meant to be much like the solution, and like every other answer.
     stubs = (make_stub(text, name) for name, text in solutions.items() if STARTER in text)
     by_hand = {m: course.contracts[m].text for m in course.modules if has_own_stub(course, m)}
@@ -184,6 +191,18 @@ def _secrets(course: Course) -> Iterator[_Secret]:
     for secret in secrets:
         if not (secret.may_be_starter and secret.is_in(starters)):
             yield secret
+
+
+def _notebook_secrets(course: Course, imported: dict[str, str]) -> Iterator[_Secret]:
+    """Yield the runs of private code in imported notebooks that no released one has too."""
+    copies = [student_copy(course, module) for module in imported]
+    public = {g for files in copies for n, data in files.items() for g in _grams(_text(n, data))}
+    public |= {g for m in imported for code in read_plan(course, m).code() for g in _grams(code)}
+    for module, notebook in imported.items():
+        for code in read_plan(course, module, hidden=True).code():
+            for is_public, run in groupby(_grams(code), public.__contains__):
+                if not is_public and len(grams := list(run)) > SOLUTION_RUN - GRAM:
+                    yield _Secret(f"private code from solutions/{notebook}", grams, SOLUTION_RUN)
 
 
 def _private_code(course: Course, solutions: dict[str, str]) -> Iterator[_Secret]:

@@ -31,6 +31,10 @@ class Beside:
         self._suites: dict[str, Suite] = {}
 
     def suite(self, module: str) -> Suite:
+        if module not in self._suites and self._course.modules[module].notebook:
+            from autograder.beside.notebook import NotebookSuite
+
+            self._suites[module] = NotebookSuite(self._course, module, self._launcher, self._hidden)
         if module not in self._suites:
             from autograder.beside.suite import PytestSuite
 

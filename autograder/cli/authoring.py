@@ -36,7 +36,8 @@ def notebooks(folder: Path, only: tuple[str, ...]) -> None:
     from autograder.authoring.notebooks import write_course
 
     course = find_course()
-    modules = list(dict.fromkeys(e.module for e in course.select(only or course.modules)))
+    own = [name for name, module in course.modules.items() if not module.notebook]
+    modules = list(dict.fromkeys(e.module for e in course.select(only or own)))
     if not modules:
         raise click.UsageError("This course has no modules yet.")
     edited = write_course(course, folder, modules)
@@ -51,30 +52,33 @@ def notebooks(folder: Path, only: tuple[str, ...]) -> None:
 @click.option("--name", help="The module's name.  [default: the notebook's]")
 @course_option
 def import_(path: Path, name: str | None) -> None:
-    """Turn an nbgrader source notebook into a module.
+    """Add nbgrader or Otter source notebooks to the course, each as a module.
 
-    PATH is a notebook, an assignment's folder, or a whole nbgrader course. Its code is run
-    unconfined, to see that its tests pass.
+    PATH is a notebook, an assignment's folder, or a whole course. Outside any course, the working
+    folder becomes one. The notebook's code is run unconfined, to see that its tests pass.
     """
-    from autograder.authoring.importing.convert import import_notebooks
+    from autograder.authoring.importing.modules import GIVEN_UP, course_folder, import_notebooks
     from autograder.authoring.verify import verify_course
+    from autograder.course import Course
+    from autograder.sandbox.host.launch import IMITATION
     from autograder.text import printable
 
-    drafts = import_notebooks(find_course(), path, name)
-    course = find_course()
-    names = [draft.name for draft in drafts]
-    found = dict(verify_course(course, names, guards(no_sandbox=True), fix=True))
-    for draft in drafts:
-        module = course.modules[draft.name]
+    root = course_folder(click.get_current_context().meta.get("course"))
+    imports = {found.name: found.reading for found in import_notebooks(root, path, name)}
+    course, is_sound = Course.find(root), True
+    for name, findings in verify_course(course, list(imports), IMITATION, fix=True):
+        module, reading = course.modules[name], imports[name]
         automatic = sum(exercise.points for exercise in module.exercises)
         by_hand = sum(question.points for question in module.questions.values())
-        click.echo(f"{draft.name}: {automatic:g} points are automatic, and {by_hand:g} by hand.")
-        for label, lines in {
-            "Written": sorted(draft.files),
-            "Not carried over as it was": draft.remarks,
-            "To put right before a release": found[draft.name].complaints,
-        }.items():
-            click.echo(f"  {label}:\n" * bool(lines), nl=False)
-            for line in lines:
-                click.echo(printable("    " + line.replace("\n", "\n      ")))
-    sys.exit(1 if any(findings.complaints for findings in found.values()) else 0)
+        click.echo(f"{name}: {automatic:g} points are automatic, and {by_hand:g} by hand.")
+        lines = [f"Its source is now solutions/{module.notebook}."]
+        for who, names in (("Students get", reading.public), ("Only grading has", reading.private)):
+            if names:
+                lines.append(f"{who}: {', '.join(names)}.")
+        lines += [*reading.remarks, *findings.remarks]
+        lines += [f"To put right: {complaint}" for complaint in findings.complaints]
+        for line in lines:
+            click.echo(printable("  " + line.replace("\n", "\n    ")))
+        is_sound &= not findings.complaints
+    click.echo(GIVEN_UP)
+    sys.exit(0 if is_sound else 1)

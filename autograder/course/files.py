@@ -21,6 +21,8 @@ SETTINGS = "course/{module}.toml"
 PICTURE = "course/pictures/{module}.py"
 RECORDING = "course/recordings/{module}.json"
 ADVICE = "course/advice/{module}.json"
+# The cells and tests of an imported notebook, without and with all that is hidden.
+CELLS, HIDDEN_CELLS = "course/cells/{module}.json", "tests/hidden/{module}.json"
 LESSON = "docs/lessons/{module}.md"
 VISIBLE = "tests/visible/test_{module}.py"
 HIDDEN = "tests/hidden/test_{module}.py"
@@ -87,6 +89,7 @@ TABLE = (
     Row(CONTRACT, Who.MADE, graded=True),
     Row(RECORDING, Who.MODULE, graded=True),
     Row(ADVICE, Who.MODULE, graded=True),
+    Row(CELLS, Who.MODULE, graded=True),
     Row(PICTURE, Who.MODULE),
     Row("course/", Who.STAFF, graded=True),
     Row(LESSON, Who.MODULE),

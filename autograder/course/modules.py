@@ -85,6 +85,8 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
     questions: dict[str, Question] = {}
     # Whether its tests run unchanged in the worker, with the student's code.
     beside: bool = False
+    # The imported notebook that is its source, inside solutions/.
+    notebook: str = ""
     # Those of the course's limits that it sets otherwise.
     limits: dict[str, float] = {}
 

@@ -36,6 +36,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     examples: Annotated[int, Meta(gt=0)] = 100
     # The modules that students have; until a release, all of them count.
     released: tuple[str, ...] = ()
+    # For a release's README: "pull request", or the instructor's own words.
+    hand_in: str = ""
     without: tuple[str, ...] = ()
     # Libraries that are slow to import, such as pandas. Workers start with them loaded.
     libraries: tuple[str, ...] = ()

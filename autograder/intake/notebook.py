@@ -1,7 +1,8 @@
-"""Reading a handed-in notebook. Its metadata, kernel and outputs play no part."""
+"""Reading a handed-in notebook. Its kernel and outputs play no part."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 import msgspec
@@ -26,6 +27,8 @@ _STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.)*"?|(NaN|-?Infinity)')
 class _Cell(Struct, gc=False):
     cell_type: str
     source: Raw = Raw(b'""')
+    id: Raw = Raw(b"null")
+    metadata: Raw = Raw(b"{}")
 
 
 class _Notebook(Struct):
@@ -57,6 +60,15 @@ def read_cells(data: bytes, name: str, limit_kb: int) -> tuple[list[str], list[s
     if sum(map(len, texts)) > limit_kb * 1024:
         raise too_long
     return texts, prose
+
+
+def whole_cells(data: bytes) -> Iterator[tuple[str, str, str, Raw]]:
+    """Yield the type, text, id and metadata of each cell of a notebook that `read_cells` took."""
+    for cell in _decode(data if data.isascii() else decode(data).encode()).cells[:MAX_CELLS]:
+        text = ""
+        with suppress(msgspec.MsgspecError):
+            text = re.sub(r"\r\n?", "\n", _text(cell.source))
+        yield cell.cell_type, text, bytes(cell.id).decode().strip('"'), cell.metadata
 
 
 def _decode(data: bytes) -> _Notebook:

@@ -13,6 +13,7 @@ from autograder.errors import Missing, Unreadable
 from autograder.intake.choice import choose, module_name, work_in
 from autograder.intake.codefile import CodeFile, read_code
 from autograder.intake.files import CHECKPOINT, File, is_archive, list_files
+from autograder.intake.imported import find_imported, given_files
 from autograder.intake.notebook import DEFINED, is_notebook, modules_in
 from autograder.intake.unread import Unread
 from autograder.source.imports import OTHER_LIBRARIES, Import, with_imported
@@ -55,7 +56,9 @@ def assemble(files: list[File], course: Course, graded: Collection[str] = ()) ->
     files, of_course = _apart_from_course(files)
     copies = [file for file in files if file.path.name.endswith(CHECKPOINT)]
     files = [file for file in files if not file.path.name.endswith(CHECKPOINT)]
+    imported, files = find_imported(files, course, graded)
     candidates, damaged = _find_candidates(files, course)
+    candidates = {n: c for n, c in candidates.items() if not course.modules[n].notebook} | imported
     unread = Unread(course, graded)
     for path, reason in damaged.items():
         _require_work_elsewhere(path, reason, candidates, course, graded)
@@ -78,7 +81,9 @@ def assemble(files: list[File], course: Course, graded: Collection[str] = ()) ->
         raise Unreadable(f"Its code is over the limit of {MAX_SUBMISSION_KB} KB.")
 
     seen = {code.source.file for code in every} | {source.file for source in sources.values()}
-    unread.search(sources, chosen, [file for file in files if file.label not in seen], of_course)
+    given = given_files(course)
+    unused = [file for file in files if file.label not in seen and file.path.name not in given]
+    unread.search(sources, chosen, unused, of_course)
     unread.search_checkpoints(copies)
     return Submission(sources, tuple(unread.warnings), tuple(unread.notes))
 

@@ -74,6 +74,8 @@ class Unread:
         program = Program(sources, self._course.modules)
         self._blank = [e for e in self._exercises if not program.started(e)]
         for name, source in sources.items():
+            if source.notebook:  # an imported one, all of whose cells are run
+                continue
             if name in self._graded or name not in self._course.modules:
                 self._defined_twice(source, program.names(name).statements, name)
                 self._too_new(source)

@@ -186,6 +186,8 @@ class Program:
 
     def started(self, exercise: Asked) -> bool:
         """Whether there is anything for this exercise but a stub, or its untouched starter code."""
+        if (source := self.sources.get(exercise.module)) and source.notebook:
+            return exercise.definition in source.begun
         names = self.names(exercise.module)
         if not (bindings := names.bound.get(exercise.definition)):
             return self.defines(exercise)

@@ -10,6 +10,19 @@ from autograder.source.blocks import split, split_once
 from autograder.source.imports import Import, imports_in, with_imported
 
 
+class Cell(Struct, frozen=True):
+    """A cell of a notebook that was handed in for an imported one."""
+
+    text: str = ""
+    is_code: bool = True
+    # Counted from 1; or 0 for one of the course's that was put in.
+    number: int = 0
+    names: tuple[str, ...] = ()
+    # The index of the course's cell that runs here; or else what the student's text answers.
+    given: int | None = None
+    answers: tuple[str, ...] = ()
+
+
 class Source(Struct, frozen=True):
     """One module's code."""
 
@@ -17,6 +30,9 @@ class Source(Struct, frozen=True):
     text: str
     # In a notebook: the line of `text` on which each cell starts.
     cells: tuple[int, ...] = ()
+    # For an imported module: the cells, and the exercises and questions that they hold work on.
+    notebook: tuple[Cell, ...] = ()
+    begun: tuple[str, ...] = ()
 
     @property
     def statements(self) -> list[ast.stmt]:

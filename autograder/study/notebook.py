@@ -17,6 +17,7 @@ from autograder.course.settings import read_settings
 from autograder.errors import AutograderError, InputError
 from autograder.feedback.terminal import print_exercise
 from autograder.intake.files import File, list_files
+from autograder.intake.plan import read_plan
 from autograder.intake.reader import add_helpers, assemble
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import IMITATION
@@ -47,6 +48,8 @@ def check(target: str) -> None:
     else does. An exception would also stop Run All.
     """
     course, exercises = _find(target)
+    if course.modules[exercises[0].module].notebook:
+        raise InputError("Run this notebook's own tests, or save it and run `autograder check`.")
     with redirect_stderr(io.StringIO()), warnings.catch_warnings(action="ignore"):
         work = _work(course, exercises[0].module)
         with Judge(course, IMITATION, hidden=False) as judge:
@@ -94,6 +97,26 @@ def load(module: str) -> None:
     """Let `exercises.MODULE` mean the student's work on that module, even in another notebook."""
     course, _ = _find(module)
     Loader(_saved_work(course, [module])).load(module)
+
+
+class Grader:
+    """What an imported Otter notebook calls `grader`. It tests the variables as they are now."""
+
+    def __init__(self, module: str) -> None:
+        self._cells = read_plan(_find(module)[0], module).cells
+
+    def check(self, question: str) -> None:
+        from autograder.beside.stand_ins import run_case
+
+        steps = [step for cell in self._cells if cell.name == question for step in cell.steps]
+        for step in steps:
+            try:
+                run_case(step.style, step.code, step.output, _shell().user_ns)
+            except Exception as error:
+                lines = [f"Failed: {step.title}", step.code, f"{type(error).__name__}: {error}"]
+                print("\n".join([*lines, step.message]).strip(), file=sys.stderr)
+                return
+        print(f"{question} passes its {len(steps)} visible tests.")
 
 
 def _shell() -> Any:

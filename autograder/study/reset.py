@@ -19,6 +19,10 @@ def reset(course: Course, exercises: Sequence[Exercise]) -> list[tuple[str, str]
     """Reset exercises in exercises/ and notebooks/. Name each changed file, and its old copy."""
     changes: dict[Path, bytes] = {}
     for module in dict.fromkeys(exercise.module for exercise in exercises):
+        if notebook_name := course.modules[module].notebook:
+            raise InputError(
+                f"To start {module} again, rename notebooks/{notebook_name}, and fetch a new one."
+            )
         stub = course.contracts[module].text
         chosen = [exercise for exercise in exercises if exercise.module == module]
         script, notebook = course.stub(module), course.path(files.NOTEBOOK, module)

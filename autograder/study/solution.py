@@ -23,6 +23,11 @@ _LONGEST = 20_000
 
 def published(course: Course, module: str) -> Source:
     """Read a module's solution, from the course or from what its instructor has published."""
+    if notebook := course.modules[module].notebook:
+        place = f"solutions/{notebook}" if course.has_solutions else f"published/{module}.py"
+        raise InputError(
+            f"{module} is a notebook. Once you have its solutions, they are in {place}."
+        )
     if text := read_text(course.root, files.SOLUTION, module):
         return Source(module, as_published(text, module))
     if text := read_text(course.root, files.PUBLISHED, module):

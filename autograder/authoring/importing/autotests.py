@@ -1,59 +1,70 @@
-"""nbgrader's `### AUTOTEST` lines, which stand for "this has the value that the solution gives"."""
+"""nbgrader's AUTOTEST lines, written out from the templates in its autotests.yml."""
 
-import ast
-import io
-import re
-from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
-from pathlib import Path
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from itertools import count
 from typing import Any
 
-from autograder.authoring.importing.source import Cell
-from autograder.authoring.importing.suites import BEGIN_HIDDEN, END_HIDDEN
-from autograder.intake.magics import plain_python
+import jinja2
+import yaml
 
-AUTOTEST = re.compile(r"^([ \t]*)#+ *(HASHED +)?AUTOTEST +(.*)", re.MULTILINE)
+from autograder.authoring.importing.reading import Json, Reading
 
-
-def expand_autotests(cells: list[Cell], folder: Path) -> None:
-    """Run the notebook, as nbgrader does, and write the values into its tests.
-
-    A line whose value cannot be written down is left as it is.
-    """
-    if not any(cell.kind == "test" and AUTOTEST.search(cell.text) for cell in cells):
-        return
-    seen: dict[str, list[str]] = {}
-
-    def record(expression: str, value: Any) -> None:
-        seen.setdefault(expression, []).append(repr(getattr(value, "tolist", lambda: value)()))
-
-    def recorder(line: re.Match[str]) -> str:
-        return line[1] + "; ".join(f"_record({e!r}, {e})" for e in _expressions(line))
-
-    def check(line: re.Match[str]) -> str:
-        try:
-            values = {
-                e: ast.literal_eval(value) for e in _expressions(line) for (value,) in [seen[e]]
-            }
-        except (KeyError, ValueError, SyntaxError):
-            return line[0]
-        checks = [f"expect({expression}, {value!r})" for expression, value in values.items()]
-        is_hidden = line[2] and line.string.count(
-            BEGIN_HIDDEN[4:], 0, line.start()
-        ) == line.string.count(END_HIDDEN[4:], 0, line.start())
-        checks = [BEGIN_HIDDEN, *checks, END_HIDDEN] if is_hidden else checks
-        return "\n".join(line[1] + text for text in checks)
-
-    namespace = {"__name__": "__main__", "_record": record}
-    with chdir(folder), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        for cell in (cell for cell in cells if cell.is_code):
-            seen.clear()
-            with suppress(Exception, SystemExit):
-                exec(plain_python(AUTOTEST.sub(recorder, cell.text), ()), namespace)
-            seen.update({expression: list(set(values)) for expression, values in seen.items()})
-            cell.text = AUTOTEST.sub(check, cell.text)
+# Runs code in the solution's notebook, and returns the value that Jupyter would show.
+Run = Callable[[str], str]
+Start = Callable[[Reading], AbstractContextManager[Run]]
 
 
-def _expressions(line: re.Match[str]) -> list[str]:
-    parts = [part.strip() for part in line[3].split(";") if part.strip()]
-    # A type cannot be written down as a value, but its name can.
-    return [re.sub(r"^type\([^()]*\)$", r"\g<0>.__name__", part) for part in parts]
+def has_autotests(cells: list[Json], word: str) -> bool:
+    code = (cell["source"] for cell in cells if cell["cell_type"] == "code")
+    return any(_is_autotest(line, word) for text in code for line in text.split("\n"))
+
+
+def _is_autotest(line: str, word: str) -> bool:
+    return word in line and line.strip().startswith("#")
+
+
+def expand(cells: list[Json], file: bytes, word: str, hashed: str, run: Run) -> None:
+    """Run the cells in order, and write out their AUTOTESTs."""
+    kernels = yaml.safe_load(file)
+    rules = kernels.get("python3") or kernels["python"]
+    for index, cell in enumerate(cells):
+        text = cell["source"]
+        if not has_autotests([cell], word):
+            run(text if cell["cell_type"] == "code" else "")
+            continue
+        # These are nbgrader's salts, so a notebook that it released has the same visible tests.
+        salts = count(int(hashlib.sha256(f"{text}{index}".encode()).hexdigest(), 16) % 10**6 + 1)
+        lines, waiting, setup = [], [], [rules["setup"]] if rules.get("setup") else []
+        for line in text.split("\n"):
+            if not _is_autotest(line, word):
+                lines.append(line)
+                waiting.append(line)
+                continue
+            run("\n".join(waiting + setup))
+            lines += setup
+            waiting, setup = [], []
+            before, _, listed = line.partition(word)
+            for snippet in filter(None, map(str.strip, listed.split(";"))):
+                salt = f"{next(salts):x}" if hashed in before else None
+                lines += [*_checks(snippet, salt, rules, run), ""]
+        run("\n".join(waiting))
+        cell["source"] = "\n".join([*lines, rules["success"]] if rules.get("success") else lines)
+
+
+def _checks(snippet: str, salt: str | None, rules: dict[str, Any], run: Run) -> Iterator[str]:
+    def fill(template: str, snippet: str, **others: str) -> str:
+        return str(jinja2.Template(template).render(snippet=snippet, **others))
+
+    def value(code: str) -> str:
+        if not (shown := run(code)):
+            raise ValueError(f"the solution gives no value for AUTOTEST {snippet}")
+        return shown.strip('"').strip("'")
+
+    kind = value(fill(rules["dispatch"], snippet))
+    for test in rules["templates"].get(kind) or rules["templates"]["default"]:
+        code = fill(rules["normalize"], fill(test["test"], snippet))
+        code = fill(rules["hash"], code, salt=salt) if salt else code
+        message = fill(test["fail"], snippet).replace('"', '\\"')
+        yield fill(rules["check"], code, value=value(code), message=message)

@@ -8,17 +8,20 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC
 from importlib.util import find_spec
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from autograder.course import Course
 from autograder.errors import GraderFault, InputError
+from autograder.intake.plan import HANDED_IN
 
 if TYPE_CHECKING:
     from autograder.classroom.marks.sheet import Mark, Sheet
 
 # The manual scores that we set, kept in nbgrader's own file, to tell them from a person's.
 _OURS = "autograder_manual_score"
+# The names of a notebook, and of its assignment.
+Place = tuple[str, str]
 
 
 def check_nbgrader(path: Path) -> None:
@@ -35,7 +38,7 @@ def check_nbgrader(path: Path) -> None:
 def write_nbgrader(
     sheet: "Sheet", course: Course, path: Path, once_marked: Collection[str]
 ) -> None:
-    """Write each module as an assignment, which holds one notebook of the same name.
+    """Write each module as a notebook: the one it was imported from, or else one of its own name.
 
     `nbgrader autograde` replaces automatic scores and late penalties, so each mark also goes in as
     a manual score, after its penalty. Those who were `once_marked` by us, and have no mark now,
@@ -51,7 +54,11 @@ def write_nbgrader(
     # By module: the name of each exercise's or question's cell, by its id.
     modules: dict[str, dict[str, str]] = defaultdict(dict)
     for id in sheet.points.keys() & course.exercises.keys():
-        modules[course.exercises[id].module][id] = course.exercises[id].cell
+        exercise = course.exercises[id]
+        if not course.modules[exercise.module].notebook:
+            modules[exercise.module][id] = exercise.cell
+        elif exercise.name != HANDED_IN:
+            modules[exercise.module][id] = exercise.name
     for question in sheet.questions:
         module, _, name = question.id.partition(".")
         modules[module][question.id] = name
@@ -60,25 +67,35 @@ def write_nbgrader(
             warnings.catch_warnings(action="ignore", category=SAWarning),  # about nbgrader's tables
             Gradebook(f"sqlite:///{path.resolve()}") as book,
         ):
+            places = {module: _place(course, module) for module in modules}
             for module, cells in modules.items():
-                book.update_or_create_assignment(module)
-                book.update_or_create_notebook(module, module)
+                book.update_or_create_assignment(places[module][1])
+                source = book.update_or_create_notebook(*places[module])
+                known = {cell.name: cell for cell in [*source.grade_cells, *source.task_cells]}
                 for id, name in cells.items():
-                    cell = {"max_score": sheet.all_points[id], "cell_type": "code"}
-                    book.update_or_create_grade_cell(name, module, module, **cell)
+                    cell = known.get(name) or book.add_grade_cell(
+                        name, *places[module], max_score=0, cell_type="code"
+                    )
+                    cell.max_score = sheet.all_points[id]
             for mark in sheet.marks:
                 for module, cells in modules.items():
                     if mark.counts:
-                        _write_module(book, sheet, mark, module, cells)
+                        _write_module(book, sheet, mark, module, places[module], cells)
                     elif mark.entry.id in once_marked:
-                        _clear_module(book, mark.entry.id, module, cells.values())
+                        _clear_module(book, mark.entry.id, places[module], cells.values())
             book.db.commit()
     except (SQLAlchemyError, InvalidEntry) as error:
         raise GraderFault(f"Cannot write marks into {path}: {error}") from None
 
 
+def _place(course: Course, module: str) -> Place:
+    source = course.modules[module].notebook if module in course.modules else ""
+    path = PurePosixPath(source or f"{module}/{module}.ipynb")
+    return path.stem, path.parent.name
+
+
 def _write_module(
-    book: Any, sheet: "Sheet", mark: "Mark", module: str, cells: dict[str, str]
+    book: Any, sheet: "Sheet", mark: "Mark", module: str, place: Place, cells: dict[str, str]
 ) -> None:
     from nbgrader.api import Grade, SubmittedNotebook
 
@@ -89,11 +106,11 @@ def _write_module(
         share, kept = (mark.score or 0) / (sheet.max_score or 1), 1
         scores = {id: points * share for id, points in sheet.all_points.items()}
     book.update_or_create_student(mark.entry.id)
-    submission = book.update_or_create_submission(module, mark.entry.id)
+    submission = book.update_or_create_submission(place[1], mark.entry.id)
     if time := mark.late.module_times.get(module) or mark.late.module_times.get(""):
         submission.timestamp = time.astimezone(UTC).replace(tzinfo=None)
     # nbgrader does not add a notebook or a cell to a submission that is older than it.
-    source = book.find_notebook(module, module)
+    source = book.find_notebook(*place)
     notebook = next((n for n in submission.notebooks if n.notebook is source), None)
     if notebook is None:
         book.db.add(notebook := SubmittedNotebook(notebook=source, assignment=submission))
@@ -101,7 +118,7 @@ def _write_module(
     by_a_person = 0.0
     for id, name in cells.items():
         if (grade := grades.get(name)) is None:
-            cell = book.find_grade_cell(name, module, module)
+            cell = book.find_graded_cell(name, *place)
             book.db.add(grade := Grade(cell_id=cell.id, notebook=notebook))
         grade.auto_score = scores[id]
         grade.needs_manual_grade = False
@@ -112,11 +129,11 @@ def _write_module(
         notebook.late_submission_penalty = by_a_person * (1 - kept)
 
 
-def _clear_module(book: Any, student: str, module: str, cells: Collection[str]) -> None:
+def _clear_module(book: Any, student: str, place: Place, cells: Collection[str]) -> None:
     from nbgrader.api import MissingEntry
 
     with suppress(MissingEntry):
-        notebook = book.find_submission_notebook(module, module, student)
+        notebook = book.find_submission_notebook(*place, student)
         notebook.late_submission_penalty = None
         for grade in notebook.grades:
             if grade.name in cells:

@@ -1,0 +1,148 @@
+"""The worker's side of a notebook: IPython, which runs one cell for each message.
+
+The shell is made on import, so that every worker is forked with it ready.
+"""
+
+import io
+import linecache
+import os
+import signal
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+import numpy.testing  # noqa: F401 (most notebooks use it)
+from IPython.core.displayhook import DisplayHook
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
+
+from autograder.beside import decoys, stand_ins
+from autograder.sandbox.worker import refusals
+
+_LONGEST_TEXT = 2000
+
+
+class _Sink(io.TextIOBase):
+    encoding = "utf-8"
+
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+class _Unformatted(DisplayHook):
+    """Only a test's value is ever read, and formatting a table is slow."""
+
+    def compute_format_data(self, result: object) -> tuple[dict[str, str], dict[str, str]]:
+        return {}, {}
+
+
+class _Shell(InteractiveShell):
+    """IPython with no screen and no shell commands."""
+
+    error: BaseException | None = None
+
+    def showtraceback(self, *args: object, **kwargs: object) -> None:
+        self.error = sys.exception()
+
+    def enable_matplotlib(self, gui: object = None) -> tuple[str, str]:
+        return "inline", "agg"
+
+    def getoutput(self, *args: object, **kwargs: object) -> SList:
+        return SList()
+
+    def skip(self, *args: object, **kwargs: object) -> None: ...
+
+    showsyntaxerror = showtraceback
+    system = enable_gui = ask_exit = init_virtualenv = skip
+
+
+def _make_shell() -> Any:
+    config = Config(
+        HistoryManager={"enabled": False}, DisplayFormatter={"active_types": ["text/plain"]}
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        shell: Any = _Shell.instance(
+            config=config, ipython_dir=folder, displayhook_class=_Unformatted
+        )
+        shell.run_cell("%matplotlib inline\nNone", silent=True)  # loads what a first cell would
+    for name in ("bash", "sh", "script", "cmd"):
+        shell.register_magic_function(shell.skip, "cell", name)
+    for name in ("pip", "conda", "mamba", "uv"):
+        shell.register_magic_function(shell.skip, "line", name)
+    shell.user_ns["grader"] = stand_ins.Idle()
+    return shell
+
+
+_shell = _make_shell()
+stand_ins.install()
+
+
+def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
+    sys.stdout = sys.stderr = _Sink()
+    os.makedirs("notebook", exist_ok=True)
+    os.chdir("notebook")
+    sys.path.insert(0, os.getcwd())
+    decoys.install()
+    labels: dict[str, str] = {}
+    while True:
+        send(_run_step(SimpleNamespace(**receive()), labels))
+
+
+def _run_step(step: SimpleNamespace, labels: dict[str, str]) -> dict[str, Any]:
+    """Run a cell or a case, and interrupt it as Jupyter's stop button would if it is endless."""
+    reply: dict[str, Any] = {}
+
+    def interrupt(*_: object) -> None:
+        reply["timeout"] = True
+        raise KeyboardInterrupt
+
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        # In Jupyter, showing the figures closes them, and so does the end of a cell.
+        pyplot.close("all")
+        vars(pyplot)["show"] = lambda *args, **kwargs: pyplot.close("all")
+    signal.signal(signal.SIGPROF, interrupt)
+    _shell.error = None
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_PROF, step.seconds, 0.5)
+            exec(step.prelude, _shell.user_ns)
+            reply["value"] = _execute(step, labels)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+    except BaseException as error:
+        refusal = refusals.advice(error)
+        reply["error"] = _describe(error, labels) + refusal
+        reply["limit"] = bool(refusal) or isinstance(error, ModuleNotFoundError)
+    return reply
+
+
+def _execute(step: SimpleNamespace, labels: dict[str, str]) -> str:
+    """Return the text that Jupyter would show as a test's value."""
+    if step.style != "cell":
+        labels["<test>"] = step.label
+        linecache.cache["<test>"] = (0, None, step.code.splitlines(True), "<test>")
+        stand_ins.run_case(step.style, step.code, step.output, _shell.user_ns)
+        return ""
+    labels[f"<ipython-input-{_shell.execution_count}"] = step.label
+    result = _shell.run_cell(step.code, store_history=True)
+    if error := result.error_before_exec or result.error_in_exec or _shell.error:
+        raise error
+    if result.result is None or not step.is_test:
+        return ""
+    return str(_shell.display_formatter.format(result.result)[0].get("text/plain", ""))[:100_000]
+
+
+def _describe(error: BaseException, labels: dict[str, str]) -> str:
+    """Say what was raised, and through which lines of the notebook."""
+    lines = []
+    for frame in traceback.extract_tb(error.__traceback__):
+        if label := labels.get(frame.filename.rsplit("-", 1)[0]):
+            lines.append(f"{label}, line {frame.lineno}: {(frame.line or '')[:200]}")
+    what = "".join(traceback.format_exception_only(error)).strip()
+    if isinstance(error, SyntaxError):
+        what = f"line {error.lineno}: {(error.text or '').strip()}\nSyntaxError: {error.msg}"
+    return "\n".join([*list(dict.fromkeys(lines))[-3:], what[:_LONGEST_TEXT]])

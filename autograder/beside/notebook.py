@@ -1,0 +1,293 @@
+"""Marking an imported notebook, as nbgrader or Otter would."""
+
+import ast
+import json
+import math
+import re
+import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from msgspec import structs
+
+from autograder.beside import decoys
+from autograder.beside.cells import OUT_OF_TIME, Outcome, Runner, Task, tasks_for
+from autograder.beside.worker import libraries_for
+from autograder.course import Course, Exercise
+from autograder.course.files import Files
+from autograder.errors import GraderFault, InputError
+from autograder.intake.magics import plain_python
+from autograder.intake.placing import solved
+from autograder.intake.plan import Plan, Step, notebook_path, read_plan, source_digest
+from autograder.result import ExerciseResult, Result, Status, Verdict
+from autograder.sandbox.host.launch import Launcher
+from autograder.source.source import Source, Submission
+from autograder.text import decode, printable
+
+Outcomes = dict[Task, Outcome]
+# Decoys may run this long past a deadline, so that the tests that passed before it can count.
+_GRACE_SECONDS = 15
+_DRAWS = re.compile(r"matplotlib|pylab|seaborn|\.(plot|hist|boxplot)\b")
+
+
+class NotebookSuite:
+    def __init__(self, course: Course, module: str, launcher: Launcher, hidden: bool) -> None:
+        self._course, self._module, self._launcher, self._hidden = course, module, launcher, hidden
+        self._path = notebook_path(course, module)
+        self._visible = read_plan(course, module)
+        self._plan = read_plan(course, module, hidden)
+
+    def prepare(self) -> None:
+        if self._hidden:
+            _ = self._decoys
+
+    @cached_property
+    def _files(self) -> Files:
+        try:
+            names = [*self._plan.files, *self._plan.own_files]
+            return {name: (self._path.parent / name).read_bytes() for name in names}
+        except OSError as error:
+            raise InputError(f"{self._path.name} needs {error.filename}, which is gone.") from None
+
+    def _run(
+        self,
+        tasks: Sequence[Task],
+        plan: Plan,
+        helpers: Files,
+        deadline: float = math.inf,
+        endless: Sequence[Step] = (),
+    ) -> Outcomes:
+        """Run the tasks up to the last test. The course's files replace the student's."""
+        last = max((at for at, task in enumerate(tasks) if task.step.exercise), default=-1)
+        files = helpers | {name: self._files[name] for name in plan.files}
+        draws = any(_DRAWS.search(task.step.code) for task in tasks)
+        libraries = [*self._libraries, "matplotlib"] if draws else self._libraries
+        limits = self._course.limits(self._module)
+        runner = Runner(self._launcher, limits, files, libraries, plan.prelude, deadline)
+        return runner.run(tasks[: last + 1], endless)
+
+    @cached_property
+    def _libraries(self) -> list[str]:
+        """The libraries that the course's own code imports."""
+        texts = [plain_python(text, ()) for text in self._plan.code()]
+        texts += [decode(data) for name, data in self._files.items() if name.endswith(".py")]
+        own = {part.removesuffix(".py") for name in self._files for part in name.split("/")}
+        return libraries_for(self._course, texts, {*own, "nose", "otter"})
+
+    def try_solution(self, visible: bool = False) -> Outcomes:
+        plan = self._visible if visible else self._plan
+        return self._run(tasks_for(solved(self._plan), plan), plan, self._own_files)
+
+    @property
+    def _own_files(self) -> Files:
+        return {name: self._files[name] for name in self._plan.own_files}
+
+    @cached_property
+    def rehearsal(self) -> Outcomes:
+        """What the solution does. Nobody is graded if it is our limits that fail it."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            digest = source_digest(json.loads(decode(self._path.read_bytes())))
+            if digest != self._plan.source_digest:
+                raise InputError(
+                    f"{self._path} has changed since its tests were read. "
+                    f"Run `autograder verify {self._module} --fix`."
+                )
+        outcomes = self.try_solution()
+        limited = [f"{t.label}: {o.error}" for t, o in outcomes.items() if o.limit]
+        if limited and any(o.error and t.step.points for t, o in outcomes.items()):
+            raise GraderFault(
+                f"The solution in {self._path} cannot run here. Install what it lacks, or raise "
+                f"[limits] in course/{self._module}.toml.\n{printable(limited[0])}"
+            )
+        return outcomes
+
+    @cached_property
+    def _decoys(self) -> dict[Step, Step]:
+        """For each test that has one, a decoy that the solution fails."""
+        tests = [t.step for t, o in self.rehearsal.items() if t.step.exercise and not o.error]
+        made = {test: decoy for test in tests if (decoy := _decoy(test))}
+        fooled = self._fooled(list(self.rehearsal), made, self._own_files)
+        return {test: decoy for test, decoy in made.items() if test not in fooled}
+
+    def _fooled(
+        self,
+        tasks: Sequence[Task],
+        copies: dict[Step, Step],
+        helpers: Files,
+        deadline: float = math.inf,
+    ) -> list[Step]:
+        """Run the notebook with copies in place of some tests, and return those that pass."""
+        last = max((at for at, task in enumerate(tasks) if task.step in copies), default=-1)
+        changed = [replace(task, step=copies.get(task.step, task.step)) for task in tasks]
+        outcomes = self._run(changed[: last + 1], self._plan, helpers, deadline).values()
+        return [t.step for t, o in zip(tasks, outcomes) if t.step in copies and not o.error]
+
+    def without_decoy(self) -> tuple[list[str], int]:
+        tests = [task.step for task in self.rehearsal if task.step.exercise]
+        return [test.title for test in tests if test not in self._decoys], len(tests)
+
+    def grade(
+        self, submission: Submission, exercises: Sequence[Exercise], deadline: float
+    ) -> Result:
+        if (source := submission.sources.get(self._module)) is None:
+            text = f"{self._path.name} was not handed in."
+            return Result.of(
+                [ExerciseResult(e.id, "not_started", 0, e.points, text) for e in exercises]
+            )
+        self.prepare()
+        helpers = _helpers(submission, self._module)
+        asked = {exercise.name for exercise in exercises}
+        outcomes = self._run(tasks_for(source, self._plan), self._plan, helpers, deadline)
+        # A test that the solution fails, and that has no points, says nothing about the work.
+        rehearsal = self.rehearsal.items() if self._hidden else ()
+        void = {
+            *self._plan.void,
+            *(t.step.title for t, o in rehearsal if o.error and not t.step.points),
+        }
+        tests = {t.step: o for t, o in outcomes.items() if t.step.exercise in asked}
+        tests = {step: tests[step] for step in tests if step.title not in void}
+        failed = [step for step in tests if tests[step].error]
+        shown = self._shown(source, outcomes, failed, helpers, deadline)
+        results = [self._result(e, source, tests, shown) for e in exercises]
+        if not self._hidden:
+            return Result.of(results)
+        copies = {step: self._decoys[step] for step in self._decoys.keys() & tests.keys() - failed}
+        finishing = [t for t, o in outcomes.items() if not (o.timeout and t.step.exercise)]
+        fooled = self._fooled(finishing, copies, helpers, deadline + _GRACE_SECONDS)
+        return Result.of(
+            results,
+            warnings=self._warnings(source, outcomes, failed),
+            reusable=OUT_OF_TIME not in outcomes.values(),
+            held=decoys.held(self._module, [step.title for step in fooled]),
+        )
+
+    def _shown(
+        self, source: Source, run: Outcomes, failed: list[Step], helpers: Files, deadline: float
+    ) -> Outcomes:
+        """Return outcomes that a student may see: those of a worker that held nothing hidden."""
+        wanted = {step.exercise for step in failed}.intersection(source.begun)
+        tasks = tasks_for(source, self._visible)
+        last = max((at for at, t in enumerate(tasks) if t.step.exercise in wanted), default=-1)
+        start = list(run)[: last + 1]
+        is_public = self._plan.files == self._visible.files and not self._plan.prelude
+        if is_public and not any(task.step.hidden for task in start):
+            return {task: run[task] for task in start}
+        endless = [t.step for t, o in run.items() if o.timeout and t.step.exercise]
+        return self._run(tasks[: last + 1], self._visible, helpers, deadline, endless)
+
+    def _result(
+        self, exercise: Exercise, source: Source, tests: dict[Step, Outcome], shown: Outcomes
+    ) -> ExerciseResult:
+        own = {step: outcome for step, outcome in tests.items() if step.exercise == exercise.name}
+        failed = [step for step in own if own[step].error]
+        share = sum(_earned(*item) for item in own.items()) / (sum(s.points for s in own) or 1)
+        if failed and exercise.name in self._plan.all_or_nothing:
+            share = 0
+        is_short = any(_earned(step, own[step]) < step.points for step in own)
+        seen = [(t, o) for t, o in shown.items() if o.error and t.step.exercise == exercise.name]
+        seen = [(t, o) for t, o in seen if t.step.title not in self._visible.void]
+        broken = [(t, o) for t, o in shown.items() if o.error and exercise.name in t.answers]
+        status: Status = "failed" if failed or is_short else "passed"
+        lines = [f"Failed: {t.step.title}\n{_indented(t.step.message, o.error)}" for t, o in seen]
+        lines = lines[:1] + [f"Also failed: {task.step.title}" for task, _ in seen[1:]]
+        lines += [f"{task.label} failed:\n{_indented(o.error)}" for task, o in broken[:2]]
+        titles = {task.step.title for task, _ in seen}
+        lines += [
+            f"Failed a hidden test: {s.title}" for s in failed if s.hidden and s.title not in titles
+        ]
+        if seen and seen[0][1].timeout:
+            status = "timeout"
+        is_untested = not self._hidden and not any(map(_has_code, own))
+        is_asked = any(exercise.name in given.answers for given in self._plan.cells)
+        if is_asked and exercise.name not in source.begun and (failed or is_untested):
+            status, lines = "not_started", ["Not started yet."]
+        detail = [f"Failed: {s.title}\n{_indented(own[s].error)}" for s in failed if s.hidden]
+        score = round(exercise.points * share, 4)
+        working = f"Its tests gave {score:g} of {exercise.points:g} points."
+        return ExerciseResult(
+            exercise.id,
+            status,
+            score,
+            exercise.points,
+            feedback="" if status == "passed" else "\n".join(lines or [working]),
+            tests=tuple(Verdict(step.title, step.hidden, step not in failed) for step in own),
+            file=source.file,
+            detail="\n".join(detail) or None,
+            working=working if 0 < score < exercise.points else "",
+        )
+
+    def _warnings(self, source: Source, run: Outcomes, failed: list[Step]) -> tuple[str, ...]:
+        """Tell the instructor of lost points that may not be the student's doing."""
+        lost = {step for step in failed if step.points and step.exercise in source.begun}
+        put_back = [cell.given for cell in source.notebook if not cell.number]
+        moved = [g for at, g in enumerate(self._plan.cells) if at in put_back and g.text.strip()]
+        found = {
+            "the solution fails it too": [t.step for t, o in self.rehearsal.items() if o.error],
+            "its cell was not in the notebook, and was put back": [
+                s for g in moved for s in g.steps
+            ],
+        }
+        warnings = [
+            f"In {self._module}, {step.title} failed, but {why}."
+            for why, steps in found.items()
+            for step in steps
+            if step in lost
+        ]
+        if lost and any(outcome.limit for outcome in run.values()):
+            warnings.append(
+                f"In {self._module}, a cell crashed, met a limit or lacked a library, which may "
+                "have cost points."
+            )
+        return tuple(warnings)
+
+
+def _helpers(submission: Submission, module: str) -> Files:
+    """Return the student's own Python files that the notebook imports."""
+    used = {name: s.text for name, s in submission.used_by(module).items() if name != module}
+    packages = {name.rpartition(".")[0] for name in used}
+    return {
+        name.replace(".", "/") + ("/__init__.py" if name in packages else ".py"): text.encode()
+        for name, text in used.items()
+    }
+
+
+def _earned(step: Step, outcome: Outcome) -> float:
+    """A test cell whose value is a number earns that many points, as in nbgrader."""
+    if outcome.error:
+        return 0
+    with suppress(ValueError):
+        if 0 <= float(outcome.value) <= step.points:
+            return float(outcome.value)
+    return step.points
+
+
+def _has_code(step: Step) -> bool:
+    return bool(re.search(r"(?m)^\s*[^#\s]", step.code))
+
+
+def _indented(*texts: str) -> str:
+    return textwrap.indent(printable("\n".join(filter(None, texts)), 3000), "  ")
+
+
+def _decoy(test: Step) -> Step | None:
+    if test.style == "function":
+        code, changed = decoys.decoy_file(test.code, [1])
+        return structs.replace(test, code=code) if changed else None
+    code = plain_python(test.code, ())
+    if test.style == "cell":
+        copy = decoys.decoy_cell(code)
+        return structs.replace(test, code=copy) if copy else None
+    # What a doctest must print is asserted instead, and one that defines a test gets its decoy.
+    with suppress(SyntaxError, ValueError, TypeError):
+        statements = ast.parse(code).body
+        if test.output and statements and isinstance(last := statements[-1], ast.Expr):
+            value = ast.literal_eval(test.output.strip())
+            wanted = "" if value is True else f" == {value!r}"
+            statements[-1:] = ast.parse(f"assert ({ast.unparse(last)}){wanted}").body
+        code = "\n".join(map(ast.unparse, statements))
+    lines = [s.lineno for s in ast.parse(code).body if isinstance(s, ast.FunctionDef)]
+    inner, changed = decoys.decoy_file(code, lines)
+    copy = decoys.decoy_cell(code) or (inner if changed else None)
+    return structs.replace(test, code=copy, style="script") if copy else None
