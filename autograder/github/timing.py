@@ -66,5 +66,6 @@ def begun_modules(
         asked = list(module.questions)
         documents = {file for file in files if asked and is_named(PurePosixPath(file), asked)}
         has_prose = documents or (asked and written(program, stub(course, name), name, asked))
-        if has_prose or any(map(program.started, module.exercises)):
+        has_cells = name in submission.sources and submission.sources[name].begun
+        if has_prose or has_cells or any(map(program.started, module.exercises)):
             yield name, documents | {source.file for source in submission.used_by(name).values()}

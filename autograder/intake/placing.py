@@ -126,11 +126,6 @@ def solved(plan: Plan) -> Source:
     return place(Source("the solution", "", notebook=tuple(cells)), plan)
 
 
-def answer_cells(source: Source, name: str) -> list[Cell]:
-    """Return what the student wrote for an exercise or question. It is empty if untouched."""
-    return [cell for cell in source.notebook if name in cell.answers]
-
-
 def given_code(course: Course, module: str) -> Source:
     """Return all the code that students were given."""
     cells = read_plan(course, module).cells

@@ -62,6 +62,7 @@ def write_nbgrader(
     for question in sheet.questions:
         module, _, name = question.id.partition(".")
         modules[module][question.id] = name
+    imported = {name for name, module in course.modules.items() if module.notebook}
     try:
         with (
             warnings.catch_warnings(action="ignore", category=SAWarning),  # about nbgrader's tables
@@ -79,7 +80,8 @@ def write_nbgrader(
                     cell.max_score = sheet.all_points[id]
             for mark in sheet.marks:
                 for module, cells in modules.items():
-                    if mark.counts:
+                    # An imported notebook's questions may be marked in nbgrader, later.
+                    if mark.counts or (mark.status == "unmarked" and module in imported):
                         _write_module(book, sheet, mark, module, places[module], cells)
                     elif mark.entry.id in once_marked:
                         _clear_module(book, mark.entry.id, places[module], cells.values())
@@ -120,6 +122,10 @@ def _write_module(
         if (grade := grades.get(name)) is None:
             cell = book.find_graded_cell(name, *place)
             book.db.add(grade := Grade(cell_id=cell.id, notebook=notebook))
+        if id not in scores:
+            _set_manual_score(book, grade, None)
+            grade.auto_score, grade.needs_manual_grade = None, grade.manual_score is None
+            continue
         grade.auto_score = scores[id]
         grade.needs_manual_grade = False
         if not _set_manual_score(book, grade, round(scores[id] * kept, 6)):

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -21,6 +22,7 @@ from autograder.course import Course, Exercise
 from autograder.course.key import digest
 from autograder.course.stubs import make_stub
 from autograder.intake.files import File
+from autograder.intake.placing import given_code
 from autograder.source.blocks import split
 from autograder.source.program import Imported, Program
 from autograder.source.source import Source, Submission
@@ -127,6 +129,8 @@ def _without(parts: list[Part], places: set[_Place], known: Collection[str] = ()
 
 def stub(course: Course, module: str) -> Source:
     """Return the stub as students got it, since the one in exercises/ may be filled in."""
+    if course.modules[module].notebook:
+        return given_code(course, module)
     return Source(module, make_stub(decode(course.solution(module).read_bytes())))
 
 
@@ -155,7 +159,7 @@ def exercise_answers(
     answers = {}
     counted: set[ast.stmt] = set()
     fixed, effects = cache(lambda module: fixed_names(program, module, course)), cache(Effects)
-    for exercise in filter(program.defines, exercises):
+    for exercise in (e for e in exercises if program.defines(e) or program.started(e)):
         found, run = _statements(program, exercise, course, effects), []
         for statement, module in found.items() if program.started(exercise) else ():
             if statement not in counted:  # a helper of several exercises is compared only once
@@ -178,6 +182,12 @@ def _statements(
     program: Program, exercise: Exercise, course: Course, effects: Callable[[ast.stmt], Effects]
 ) -> dict[ast.stmt, str]:
     """Return the exercise's definition, then its helpers but no other exercise, with the module."""
+    if (source := program.sources[exercise.module]).notebook:
+        numbers = {cell.number for cell in source.notebook if exercise.name in cell.answers}
+        within = (
+            s for s in source.statements if max(1, bisect_right(source.cells, s.lineno)) in numbers
+        )
+        return dict.fromkeys(within, exercise.module)
     found: dict[ast.stmt, str] = {}
     asked = {(other.module, other.definition) for other in course.exercises.values()}
     pending, own = deque([(exercise.module, exercise.definition)]), True

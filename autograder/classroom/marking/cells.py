@@ -15,6 +15,8 @@ from autograder.course import Course, Module
 from autograder.course.modules import goes_by
 from autograder.errors import InputError
 from autograder.intake.magics import without_setup
+from autograder.intake.plan import read_plan
+from autograder.source.source import Source
 from autograder.text import printable
 
 MAX_TEXT_KB = 100
@@ -37,6 +39,10 @@ def given(course: Course, module: str) -> set[str]:
 
     pieces = list(_PLACEHOLDERS)
     with suppress(InputError):  # it cannot have been released
+        if course.modules[module].notebook:
+            for given in read_plan(course, module).cells:
+                pieces += _pieces(given.text, given.is_code)
+            return set(map(_plain, pieces))
         for cell in json.loads(make_notebook(course, course.modules[module], False))["cells"]:
             pieces += _pieces("".join(cell["source"]), cell["cell_type"] == "code")
     return set(map(_plain, pieces))
@@ -76,13 +82,17 @@ class CellReader:
         self._open: tuple[str, ...] = ()
         self._level = 0
 
-    def read(self, cells: list[Json], file: str, starts: Sequence[int]) -> Iterator[Filed]:
-        """Yield the parts in order. `starts` has the line of the module at which each cell is."""
+    def read(self, cells: list[Json], file: str, source: Source) -> Iterator[Filed]:
+        """Yield the parts in order. `source` is the code that was read from these cells."""
+        starts, placed = source.cells, {cell.number - 1: cell.answers for cell in source.notebook}
         for number, cell in enumerate(cells):
             text, is_code = "".join(cell.get("source", "")), cell["cell_type"] == "code"
             id = str(cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", ""))
             defined = set(_DEFINED.findall(text) if is_code else ())
-            if named := questions_in(id, self._names) or self._using(defined):
+            if placed:  # in an imported notebook, it is known what each cell answers
+                named = self._using(set(placed.get(number, ())))
+                self._begin(named, 0)
+            elif named := questions_in(id, self._names) or self._using(defined):
                 self._begin(named, self._level if named == self._open else 0)
             elif defined & self._exercises or (id and (is_code or not self._level)):
                 self._begin((), 0)
@@ -91,7 +101,9 @@ class CellReader:
                 code = Part(prose(without_setup(text), "text").text, file, start)
                 yield from self._code(code, cell.get("outputs", []))
             else:
-                yield from self._markdown(text, cell.get("attachments") or {}, bool(named))
+                yield from self._markdown(
+                    text, cell.get("attachments") or {}, bool(named or placed)
+                )
 
     def _begin(self, questions: tuple[str, ...], level: int) -> None:
         self._open, self._level = questions, level

@@ -17,7 +17,7 @@ from autograder.course import Course
 from autograder.errors import Unreadable
 from autograder.intake.files import File
 from autograder.intake.notebook import is_notebook
-from autograder.source.source import Submission
+from autograder.source.source import Source, Submission
 from autograder.text import decode, printable
 
 MAX_DOCUMENTS = 50
@@ -95,11 +95,11 @@ class DocumentReader:
         sources = {n: s for n, s in submission.sources.items() if s.file == str(file.path)}
         modules = tuple(m for m in self._course.modules if m in sources or m == file.path.stem)
         if wanted := [module for module in self._modules if module in modules or not modules]:
-            starts = next((source.cells for source in sources.values()), ())
+            source = next(iter(sources.values()), Source("", ""))
             known = set[str]().union(*map(self._given, wanted))
             reader = CellReader([self._course.modules[m] for m in wanted], known, self._attach)
             cells = json.loads(decode(file.read()))["cells"]
-            for part, own in reader.read(cells, str(file.path), starts):
+            for part, own in reader.read(cells, str(file.path), source):
                 yield Document(part, own or (() if modules else questions), modules)
 
     def _attach(self, data: bytes, suffix: str) -> Part:
