@@ -8,7 +8,7 @@ from autograder.course import Course
 from autograder.intake.reader import read_submission
 from autograder.judge.review import review
 from autograder.source.blocks import split_once
-from autograder.source.program import Program
+from autograder.source.program import Program, read_names
 from benchmarks.measure import ROOT, report
 
 MEAN = "def mean(x):\n    return a0(x) / len(x)\n"
@@ -29,6 +29,7 @@ def run(scratch: Path, rounds: int) -> None:
         text = MEAN + "".join(line.format(n=n, next=n + 1) for n in range(size // 8))
         path.write_text(text[: text.rindex("\n", 0, size)])
         split_once.cache_clear()
+        read_names.cache_clear()
         start = time.process_time()
         program = Program(read_submission(path, course).sources, course.modules)
         review(program, course.exercises["descriptive.mean"], course)

@@ -18,6 +18,7 @@ from autograder.intake.notebook import DEFINED, is_notebook, modules_in
 from autograder.intake.unread import Unread
 from autograder.source.imports import OTHER_LIBRARIES, Import, with_imported
 from autograder.source.program import Program
+from autograder.source.references import lines_using
 from autograder.source.source import Source, Submission
 from autograder.text import printable
 
@@ -189,7 +190,8 @@ def add_helpers(
             if file.path.is_relative_to(folder):
                 parts = file.path.relative_to(folder).with_suffix("").parts
                 helpers.setdefault(".".join(parts).removesuffix(".__init__"), file)
-    if any("sys.path" in source.text for source in sources.values()):  # any subfolder may be on it
+    if any(lines_using("sys.path", source.statements) for source in sources.values()):
+        # Any subfolder may be on it.
         for file in [file for file in helpers.values() if file.path.stem not in OTHER_LIBRARIES]:
             helpers.setdefault(file.path.stem, file)
     # An LMS or a browser numbers a file that it has seen before. The highest is the latest.

@@ -139,7 +139,8 @@ class Unread:
                 self.tell(text, instructor=(owner or name) in asked)
 
     def _too_new(self, source: Source) -> None:
-        for line, what, version in islice(missing_features(source.text), _MOST_NAMED):
+        missing = missing_features(source.text, source.statements)
+        for line, what, version in islice(missing, _MOST_NAMED):
             self.tell(
                 f"{source.where(line)} uses {what}, which needs Python {version}. It was graded "
                 f"with Python {sys.version_info.major}.{sys.version_info.minor}."

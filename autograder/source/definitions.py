@@ -2,9 +2,10 @@
 
 import ast
 import builtins
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache
 
+from autograder.source.imports import every_statement, imports_in
 from autograder.source.references import chain, references_in
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -71,7 +72,7 @@ def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, S
     libraries: set[str] = set()
     # Found only when wanted, since most files have no code outside their definitions.
     called = cache(lambda: set(_used_as_functions(statements)))
-    dotted = cache(lambda: set(_used_as_libraries(statements)))
+    dotted = cache(lambda: _before_a_dot(s for s in statements if isinstance(s, Definition)))
     declared = cache(lambda: set(_declared_global(statements)))
     for statement in statements:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
@@ -87,7 +88,8 @@ def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, S
         elif _assigns_a_function(statement, variables):  # such as `sum = np.sum`, which is meant
             yield statement, bound & written
         else:
-            hidden = {n for n in bound & libraries if n in dotted() and not _reads(statement, n)}
+            # `random = random.Random(0)` uses the library that it replaces, so it is meant.
+            hidden = {n for n in bound & libraries if n in dotted() - _before_a_dot([statement])}
             variables |= bound - hidden
             bound |= declared() if written else set()  # it may call a function that rebinds these
             shadowed = {name for name in bound if hasattr(builtins, name) and name in called()}
@@ -95,8 +97,8 @@ def with_protected(statements: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, S
 
 
 def _declared_global(statements: Sequence[ast.stmt]) -> list[str]:
-    nodes = (node for statement in statements for node in ast.walk(statement))
-    return [name for node in nodes if isinstance(node, ast.Global) for name in node.names][:100]
+    found = (s for s in every_statement(statements) if isinstance(s, ast.Global))
+    return [name for statement in found for name in statement.names][:100]
 
 
 def _assigns_a_function(statement: ast.stmt, variables: Set[str]) -> bool:
@@ -108,7 +110,7 @@ def _assigns_a_function(statement: ast.stmt, variables: Set[str]) -> bool:
             while isinstance(value, ast.Attribute):
                 value = value.value
             return isinstance(value, ast.Name) and value.id not in variables
-    return any(isinstance(node, ast.alias) for node in ast.walk(statement))
+    return bool(imports_in([statement]))
 
 
 def _used_as_functions(statements: Sequence[ast.stmt]) -> Iterator[str]:
@@ -126,18 +128,10 @@ def _used_as_functions(statements: Sequence[ast.stmt]) -> Iterator[str]:
         yield from (name.id for name in used if isinstance(name, ast.Name))
 
 
-def _used_as_libraries(statements: Sequence[ast.stmt]) -> Iterator[str]:
-    """The names that definitions put before a dot."""
-    definitions = (s for s in statements if isinstance(s, ast.FunctionDef | ast.ClassDef))
-    for node in (node for definition in definitions for node in ast.walk(definition)):
-        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-            yield node.value.id
-
-
-def _reads(statement: ast.stmt, name: str) -> bool:
-    """Whether it uses the library that it replaces, as in `random = random.Random(0)`."""
-    uses = references_in(statement).references
-    return any(use.path and getattr(use.root, "id", "") == name for use in uses)
+def _before_a_dot(statements: Iterable[ast.stmt]) -> set[str]:
+    """The module's names that some code puts before a dot."""
+    uses = (use for statement in statements for use in references_in(statement).references)
+    return {getattr(use.root, "id", "") for use in uses if use.path and not use.local}
 
 
 def _assigns_own_code(statement: ast.stmt, written: Set[str]) -> bool:

@@ -54,13 +54,19 @@ def imports_of(statement: ast.AST) -> list[Import]:
     return []
 
 
-def imports_in(statements: Iterable[ast.AST]) -> Iterator[Import]:
-    """Yield every import of some code, however deep in its functions and blocks."""
+def every_statement(statements: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """Yield some statements and all those inside them, which is far quicker than `ast.walk`."""
     pending = list(statements)
     while pending:
-        yield from imports_of(statement := pending.pop())
-        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-            pending += getattr(statement, block, [])
+        yield (statement := pending.pop())
+        if hasattr(statement, "body") or hasattr(statement, "cases"):
+            for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+                pending += getattr(statement, block, [])
+
+
+def imports_in(statements: Iterable[ast.AST]) -> list[Import]:
+    """List every import of some code, however deep in its functions and blocks."""
+    return [found for statement in every_statement(statements) for found in imports_of(statement)]
 
 
 def own_name(name: str, level: int, importer: str, modules: Container[str]) -> str | None:

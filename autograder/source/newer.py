@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterator
 
+from autograder.source.references import lines_using
+
 _LONGEST_LINE = 1000
 _STRING = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
 _FIELD = rf"""\{{(?:[^{{}}"']|{_STRING}|\{{[^{{}}]*+\}})*\}}"""
@@ -31,18 +33,14 @@ _ADDED = {
 }
 
 
-def missing_features(text: str) -> Iterator[tuple[int, str, str]]:
+def missing_features(text: str, statements: list[ast.stmt]) -> Iterator[tuple[int, str, str]]:
     """Find what the code uses and our Python lacks, each with its line and its first version."""
     if sys.version_info < (3, 14) and (found := _T_STRING.search(text)):
         yield text.count("\n", 0, found.start()) + 1, "a t-string", "3.14"
     for minor, names in _ADDED.items():
         for name in names.split() if minor > sys.version_info.minor else ():
-            library, member = name.split(".")
-            imported = rf"from {library} import[^\n]{{0,200}}\b{member}\b"
-            if member in text and (
-                found := re.search(rf"\b{library}\.{member}\b|{imported}", text)
-            ):
-                yield text.count("\n", 0, found.start()) + 1, name, f"3.{minor}"
+            if name.partition(".")[2] in text and (lines := lines_using(name, statements)):
+                yield min(lines), name, f"3.{minor}"
 
 
 def in_older_syntax(line: str) -> str:

@@ -5,7 +5,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 from autograder.source.blocks import Problem, split_once
@@ -97,17 +97,13 @@ class Program:
 
     def __init__(self, sources: dict[str, Source], course_modules: Iterable[str] = ()) -> None:
         self.sources = sources
-        self.known = {*sources, *course_modules}
+        self.known = frozenset({*sources, *course_modules})
         self._names: dict[str, Names] = {}
 
     def names(self, module: str) -> Names:
         if module not in self._names:
-            self._names[module] = names = Names()
-            if module in self.sources:
-                blocks = split_once(self.sources[module].text, tuple(self.sources[module].cells))
-                names.problems, names.statements = blocks.problems, blocks.statements
-                for statement, protected in with_protected(blocks.statements):
-                    self._bind(module, statement, names, protected)
+            source = self.sources.get(module, Source("", ""))
+            self._names[module] = read_names(module, source.text, tuple(source.cells), self.known)
         return self._names[module]
 
     def imported(
@@ -133,7 +129,9 @@ class Program:
         """The names of the submission's other files that a module imports, anywhere in it."""
         return imported_files(self.sources[module].imports, self.known) - {module}
 
-    def _bind(self, module: str, block: ast.stmt, names: Names, protected: Set[str]) -> None:
+    def bind(self, module: str, block: ast.stmt, names: Names, protected: Set[str]) -> None:
+        """Add to a module's names those that a top-level block binds."""
+
         def bind(name: str, target: ast.stmt | Imported, replaces: bool) -> None:
             if name not in protected:
                 names.bind(name, target, replaces)
@@ -155,11 +153,11 @@ class Program:
                         else:
                             bind(name, target, certain)
                 case ast.Assign() | ast.AnnAssign():
-                    read = references_in(statement).reads
                     for place in _places(statement):
                         name = getattr(root_of(place), "id", "")
                         if isinstance(place, ast.Name):  # `f = cache(f)` still runs the old `f`
-                            bind(name, statement, certain and name not in read)
+                            is_kept = name in names.bound and name in references_in(statement).reads
+                            bind(name, statement, certain and not is_kept)
                         # `Value.exp = helper` adds to Value, but `np.pi = 3` adds nothing to np.
                         elif name in names.bound and isinstance(names.bound[name][-1], ast.stmt):
                             names.bound[name].append(statement)
@@ -195,6 +193,16 @@ class Program:
             return False
         changed = (names.fingerprint(part) != given for part, given in exercise.starter)
         return not exercise.starter or any(changed)
+
+
+@lru_cache(maxsize=48)  # choosing a file, searching it and testing it each ask for its names
+def read_names(module: str, text: str, cells: tuple[int, ...], known: frozenset[str]) -> Names:
+    blocks = split_once(text, cells)
+    names = Names(problems=blocks.problems, statements=blocks.statements)
+    program = Program({}, known)
+    for statement, protected in with_protected(blocks.statements):
+        program.bind(module, statement, names, protected)
+    return names
 
 
 def is_untouched(definition: ast.stmt, exercise: Asked) -> bool:

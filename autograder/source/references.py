@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.source.imports import imports_of
+from autograder.source.imports import imports_in, imports_of
 from autograder.source.without import SYNTAX
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -119,6 +119,18 @@ def references_in(node: ast.AST, skipped_members: frozenset[str] = frozenset()) 
     return _Reader(skipped_members).read(node)
 
 
+def lines_using(name: str, statements: list[ast.stmt]) -> list[int]:
+    """Find where some code imports or uses a library's member, such as "sys.path"."""
+    library, member = name.split(".")
+    imports = imports_in(statements)
+    lines = [found.line for found in imports if found.path == name]
+    aliases = {found.name for found in imports if found.path == library}
+    for statement in statements if aliases else ():
+        uses = (use for use in references_in(statement).references if use.path[:1] == (member,))
+        lines += [use.line for use in uses if getattr(use.root, "id", "") in aliases]
+    return lines
+
+
 class _Reader:
     def __init__(self, skipped_members: Collection[str]) -> None:
         self._skipped_members = skipped_members
@@ -156,7 +168,7 @@ class _Reader:
                 found.calls += [(scope.function, called) for called in local or [name.id]]
             elif name.id == "self" and len(path) == 1:
                 found.calls += [(scope.function, method) for method in scope.methods(path[0])]
-        return reference._replace(local=local)
+        return reference._replace(local=local) if local else reference
 
     def _changes(self, place: ast.expr, scope: _Scope) -> None:
         self._if_global.append((root_of(place), scope, self._found.changes))

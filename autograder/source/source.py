@@ -41,7 +41,7 @@ class Source(Struct, frozen=True):
 
     @property
     def imports(self) -> list[Import]:
-        return list(imports_in(self.statements))
+        return imports_in(self.statements)
 
     def where(self, line: int) -> str:
         """Name a line as the student's editor or notebook shows it."""
@@ -58,7 +58,7 @@ class Source(Struct, frozen=True):
 @lru_cache(maxsize=256)
 def imports_of_text(text: str) -> list[Import]:
     """Find every import of a file. One in a block with a syntax error never runs, so is none."""
-    return list(imports_in(split(text).statements))
+    return imports_in(split(text).statements)
 
 
 @lru_cache(maxsize=4)
