@@ -20,6 +20,8 @@ PARTS = (
     "reading",
     "review",
     "similarity",
+    "site_speed",
+    "site_verdicts",
 )
 
 

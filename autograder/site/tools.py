@@ -23,6 +23,7 @@ WEB = Path(__file__).with_name("web")
 STAND_INS = {"psutil.py": b"Process = None\n"}
 _PINS = ("package.json", "package-lock.json", "wheels.txt")
 _PLATFORM = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32")
+WHEELS = ("--no-deps", "--only-binary=:all:", *_PLATFORM)
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 _UNUSED = re.compile(
     r"^bin/|/(tests|f2py|include)/|\.(pyi|a)$|/RECORD$"
@@ -41,7 +42,7 @@ def zipped(files: Files) -> bytes:
     return data.getvalue()
 
 
-def _run(*command: object, cwd: Path) -> None:
+def run_tool(*command: object, cwd: Path) -> None:
     program = shutil.which(str(command[0])) or str(command[0])
     done = subprocess.run([program, *map(str, command[1:])], cwd=cwd, capture_output=True)
     if done.returncode:
@@ -73,10 +74,9 @@ class Tools:
             self.folder = kept
 
     def _fetch(self) -> None:
-        _run("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", cwd=self.folder)
-        options = ["--no-deps", "--no-compile", "--only-binary=:all:", *_PLATFORM]
-        pip = [sys.executable, "-m", "pip", "install", *options]
-        _run(*pip, "--target=wheels", "-r", "wheels.txt", cwd=self.folder)
+        run_tool("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", cwd=self.folder)
+        pip = [sys.executable, "-m", "pip", "install", "--no-compile", *WHEELS]
+        run_tool(*pip, "--target=wheels", "-r", "wheels.txt", cwd=self.folder)
         wheels = read_files(self.folder / "wheels", ".")
         wanted = {name: content for name, content in wheels.items() if not _UNUSED.search(name)}
         pyodide = self.folder / "node_modules" / "pyodide"
@@ -98,7 +98,7 @@ class Tools:
         """Pack files with bytecode in the place of source, which a browser is slow to compile."""
         with self._scripts() as scripts:
             write_files(source := scripts / "source", files)
-            _run("node", "node.js", "compile", source, cwd=scripts)
+            run_tool("node", "node.js", "compile", source, cwd=scripts)
             packed = dict(files)
             for path in source.rglob("*.pyc"):
                 name = path.relative_to(source).as_posix()
@@ -109,7 +109,7 @@ class Tools:
     def bundles(self) -> Files:
         """Return the page's scripts and styles, joined with the libraries that they import."""
         with self._scripts() as scripts:
-            _run("node", "bundle.js", cwd=scripts)
+            run_tool("node", "bundle.js", cwd=scripts)
             files = read_files(scripts / "out", ".")
         notices = sorted((self.folder / "node_modules").glob("**/LICENSE*"))
         files["licences.txt"] = b"\n\n".join(

@@ -21,6 +21,7 @@ from autograder.result import Result
 from autograder.sandbox.host.launch import IMITATION
 from autograder.site.browser import processes
 from autograder.site.browser.console import Console
+from autograder.source.program import Program
 from autograder.study.checker import Checker, own_work
 from autograder.study.reset import reset
 
@@ -75,7 +76,13 @@ class Commands:
             contents = {Path(name).name: base64.b64decode(data) for name, data in files.items()}
             write_files(Path(folder), contents)
             found = read_submission(Path(folder), self._course)
-        work = {f"{name.replace('.', '/')}.py": s.text for name, s in found.sources.items()}
+        # A module in which nothing is started must not replace the learner's work on it.
+        program, modules = Program(found.sources, self._course.modules), self._course.modules
+        work = {
+            f"{name.replace('.', '/')}.py": source.text
+            for name, source in found.sources.items()
+            if name not in modules or any(map(program.started, modules[name].exercises))
+        }
         return {"work": work, "notes": found.notes}
 
 

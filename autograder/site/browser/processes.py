@@ -25,7 +25,7 @@ import numpy as np
 
 from autograder.course import Course, Limits
 from autograder.sandbox.host import client, launch
-from autograder.sandbox.worker import libraries, scratch, serve
+from autograder.sandbox.worker import libraries, refusals, scratch, serve
 from autograder.sandbox.worker.server import BLOCK, QUESTION
 from autograder.timeout import TimeLimit, TooSlow
 
@@ -44,6 +44,7 @@ class State:
         self._streams = sys.stdout, sys.stderr, tempfile.tempdir
         self._random = random.getstate(), np.random.get_state()
         self._filters = warnings.filters[:]
+        self._listeners = refusals.listeners[:]
         self._depth = sys.getrecursionlimit()
         self._names = {name: vars(sys.modules[name]).copy() for name in _LIBRARIES}
         self._modules = {name: sys.modules[name] for name in _own_modules()}
@@ -59,6 +60,7 @@ class State:
         random.setstate(self._random[0])
         np.random.set_state(self._random[1])
         vars(warnings)["filters"] = self._filters
+        refusals.listeners[:] = self._listeners
         with suppress(RecursionError):  # a limit below the depth that we are at
             sys.setrecursionlimit(self._depth)
 

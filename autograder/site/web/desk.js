@@ -18,15 +18,19 @@ export class Desk {
     this.editor = new Editor($("editor"), {
       onEdit: (text) => files.save(this.file, text),
       onMove: (place) => this.#follow(place),
-      onCheck: () => this.check(),
     });
+    $("module").onkeydown = (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      this.check();
+    };
     $("check").onclick = () => this.check();
     $("check-all").onclick = () => this.check(this.module.exercises.filter(({ local }) => !local));
     $("stop").onclick = () => python.stop();
     $("hint").onclick = () => this.#hint();
     $("reset").onclick = () => this.#reset();
     $("prompt").onclick = () => this.#showPrompt($("console").hidden);
-    $("entry").onkeydown = (event) => this.#enter(event);
+    $("entry").addEventListener("keydown", (event) => this.#enter(event));
   }
 
   open(module, page) {
@@ -146,7 +150,7 @@ export class Desk {
 
   #solution(exercise, label) {
     const innerHTML = this.page.solutions[exercise.id];
-    return innerHTML && element("details", {}, element("summary", {}, label), element("pre", { innerHTML }));
+    return innerHTML && element("details", {}, element("summary", {}, label), Object.assign(element("pre"), { innerHTML }));
   }
 
   #hint() {
@@ -189,7 +193,7 @@ export class Desk {
   #enter(event) {
     const { value: code } = $("entry");
     if (event.key === "ArrowUp" && !code) $("entry").value = this.lastEntry ?? "";
-    if (event.key !== "Enter" || event.shiftKey) return;
+    if (event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const print = (text) => {
       $("transcript").append(text.trim() && `\n${text.trimEnd()}`);
@@ -197,7 +201,7 @@ export class Desk {
     };
     this.#work(async () => {
       [this.lastEntry, $("entry").value] = [code, ""];
-      print(code.startsWith(">>>") ? code : `>>> ${code}`);
+      print(code.startsWith(">>>") ? code.match(/^(>>>|\.\.\.).*/gm).join("\n") : `>>> ${code}`);
       print(await this.python.ask("run", { work: this.files.all(), module: this.module.name, code }));
     }, print);
   }

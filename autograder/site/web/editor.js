@@ -29,14 +29,19 @@ const colours = tagHighlighter([
 ]);
 
 export class Editor {
-  constructor(parent, { onEdit, onMove, onCheck }) {
+  constructor(parent, { onEdit, onMove }) {
     this.view = new EditorView({ parent });
     this.extensions = [
-      keymap.of([{ key: "Mod-Enter", run: () => (onCheck(), true) }, indentWithTab]),
+      keymap.of([{ key: "Mod-Enter", run: () => true }, indentWithTab]), // the page checks on it
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
       [python(), indentUnit.of("    "), indentOnInput(), syntaxHighlighting(colours), failingLine],
       [history(), lineNumbers(), highlightActiveLineGutter(), bracketMatching(), closeBrackets()],
       EditorView.lineWrapping,
+      // Someone who is only tabbing through must not indent the code, so Tab waits for another key.
+      EditorView.domEventObservers({
+        focus: (_, view) => view.setTabFocusMode(1e9),
+        click: (_, view) => view.setTabFocusMode(false),
+      }),
       EditorView.contentAttributes.of({ "aria-label": "Your code. Press Escape and then Tab to leave." }),
       EditorView.updateListener.of(({ docChanged, selectionSet, transactions, state }) => {
         if (transactions.some((step) => step.annotation(fromElsewhere))) return;

@@ -32,7 +32,7 @@ export class Python {
   }
 
   stop() {
-    this.#end?.(`Stopped. ${SAFE}`);
+    if (this.isReady) this.#end?.(`Stopped. ${SAFE}`);
   }
 
   async #start() {
@@ -54,7 +54,7 @@ export class Python {
       let silent = 0;
       const timer = setInterval(() => {
         if (name !== "start" && ++silent > this.settings.patience)
-          this.#end(`Your code ran out of time, and had to be stopped. Look for an endless loop, a wait, or one huge calculation. ${SAFE}`);
+          this.#end(`Your code ran out of time, and had to be stopped. Look for a loop or recursion that never ends, a wait, or one huge calculation. ${SAFE}`);
       }, 1000);
       const settle = (outcome, value) => {
         clearInterval(timer);

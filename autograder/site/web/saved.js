@@ -3,7 +3,7 @@
 import { warn } from "./dom.js";
 
 const FORMAT = 1;
-const MOST_EARLIER = 30;
+const MOST_EARLIER = 60;
 // Several sites may share a host, and so its storage.
 export const HOME = new URL(".", location).pathname;
 const PREFIX = `autograder ${FORMAT} ${HOME} `;

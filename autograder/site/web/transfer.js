@@ -34,7 +34,7 @@ export function offerTransfer(python, files, changed) {
     const contents = await Promise.all(chosen.map(async (file) => [file.name, await inBase64(file)]));
     const { work, notes } = await python.ask("read", { files: Object.fromEntries(contents) });
     const now = files.all();
-    const names = Object.keys(work).filter((name) => ![files.stubs[name], now[name]].includes(work[name]));
+    const names = Object.keys(work).filter((name) => work[name] !== now[name]);
     for (const name of names) put(name, work[name]);
     const done = names.length ? `Loaded ${names.join(", ")}.` : "That holds no work that is not here already.";
     await recheck(names, [done, ...notes].join(" "));

@@ -38,6 +38,7 @@ async function load(settings) {
   return {};
 }
 
+setInterval(alive, 1000); // for while Python is idle, and a download is awaited
 onmessage = async ({ data: [name, options] }) => {
   try {
     postMessage(await (name === "start" ? load(options) : ask(name, options)));

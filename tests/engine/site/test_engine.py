@@ -95,6 +95,11 @@ def test_an_endless_loop_is_stopped(ask):
     assert check_mean(ask, RIGHT)["status"] == "passed"
 
 
+def test_a_later_worker_reports_its_own_want_of_memory(ask):
+    check_mean(ask, RIGHT)
+    assert "more memory than the limit" in check_mean(ask, "raise MemoryError")["feedback"]
+
+
 @pytest.mark.parametrize(
     "harm",
     ["np.asarray = np.random.seed = 0", "np.seterr(all='raise')", "sys.stdout = None", "exit()"],
@@ -119,11 +124,12 @@ def test_reset_keeps_the_rest_of_the_file(ask):
     assert "NotImplementedError" in text and RIGHT not in text and "mine = 1" in text
 
 
-def test_files_are_loaded_as_grade_reads_them(ask):
+def test_files_are_loaded_as_grade_reads_them(ask, shared_course):
     def read(name, content):
         return ask("read", files={name: base64.b64encode(content).decode()})
 
     text = f"from .aid import one  # é\n{MEAN.format(RIGHT)}"
     saved = {"me/stats.py": text.replace("\n", "\r\n").encode("utf-16"), "me/aid.py": b"one = 1\n"}
     assert read("work.zip", zipped(saved))["work"] == {"stats.py": text, "aid.py": "one = 1\n"}
+    assert read("stats.py", shared_course.stub("stats").read_bytes())["work"] == {}
     assert "no exercise file" in read("notes.txt", b"hello")["error"]
