@@ -1,14 +1,15 @@
 """The pyproject.toml of a student's repository, and our edits to an instructor's."""
 
-import re
 import secrets
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import tomlkit
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 from autograder.authoring.installation import stock_folder
 from autograder.course import Course
@@ -16,24 +17,16 @@ from autograder.course.files import CELLS, FOLDERS, HIDDEN_CELLS, SETTINGS, File
 from autograder.course.settings import read_toml
 from autograder.errors import InputError
 from autograder.intake.plan import read_plan
+from autograder.source.source import imports_of_text
 from autograder.text import decode
 
 _PUBLIC_PROJECT = ("name", "version", "license", "requires-python", "dependencies", "scripts")
 _PUBLIC_SETTINGS = ("format", "title", "examples", "without", "libraries", "twins", "limits")
-# Students install these only if the course's own public code shows the sign that it uses one.
-_INSTRUCTOR_LIBRARIES = {
-    "httpx": rb"httpx",
-    "ipython": rb"IPython",
-    "jinja2": rb"jinja2",
-    "math-core": rb"math_core",
-    "nh3": rb"nh3",
-    "openpyxl": rb"openpyxl|\.xlsx",
-    "pyyaml": rb"import yaml",
-    "python-dateutil": rb"dateutil",
-    "tomlkit": rb"tomlkit",
-    "traitlets": rb"traitlets",
-    "tzdata": rb"zoneinfo",
-}
+# Students install these only if the course's own public code needs one.
+_INSTRUCTOR_LIBRARIES = (
+    *("httpx", "ipython", "jinja2", "markdown-it-py", "math-core", "nh3", "openpyxl", "packaging"),
+    *("pygments", "python-dateutil", "pyyaml", "tomlkit", "traitlets", "tzdata"),
+)
 
 
 def student_project(course: Course, released: Files) -> bytes:
@@ -42,8 +35,10 @@ def student_project(course: Course, released: Files) -> bytes:
     base = ours if "autograder" in ours.get("project", {}).get("scripts", {}) else read_toml(stock)
     project = _only(base["project"], _PUBLIC_PROJECT)
     listed = dict.fromkeys([*project["dependencies"], *declared_libraries(course)])
-    needed = [dependency for dependency in listed if _is_needed(dependency, released)]
-    project["dependencies"] = needed + _lacking(needed, used_libraries(course, released))
+    used = used_libraries(course, released)
+    spare = set(_INSTRUCTOR_LIBRARIES) - {*map(plain_name, used), *_unimported(course, released)}
+    needed = [dependency for dependency in listed if plain_name(dependency) not in spare]
+    project["dependencies"] = needed + _lacking(needed, used)
     document = {
         "build-system": base["build-system"],
         "project": project,
@@ -85,29 +80,38 @@ def used_libraries(course: Course, files: Files) -> set[str]:
     providers = metadata.packages_distributions()
     for library in set(course.settings.libraries) - providers.keys():
         raise InputError(f"The course's library {library} is not installed. Install it first.")
-    code = "\n".join(decode(content) for name, content in files.items() if name.endswith(".py"))
-    for name, module in course.modules.items():
-        if module.notebook and CELLS.format(module=name) in files:
-            plan = read_plan(course, name, hidden=HIDDEN_CELLS.format(module=name) in files)
-            code += "\n".join(["\nimport IPython", *plan.code()])
-    imported = set(re.findall(r"^\s*(?:from|import) +(\w+)", code, re.MULTILINE))
     own = {"autograder", "nose", "otter", *FOLDERS, *(Path(name).stem for name in files)}
-    wanted = (imported - own) | set(course.settings.libraries)
+    wanted = (_imported(course, files) - own) | set(course.settings.libraries)
     return {name for library in wanted for name in providers.get(library, [])}
 
 
+def _imported(course: Course, files: Files) -> set[str]:
+    texts = [decode(content) for name, content in files.items() if name.endswith(".py")]
+    for name, module in course.modules.items():
+        if module.notebook and CELLS.format(module=name) in files:
+            plan = read_plan(course, name, hidden=HIDDEN_CELLS.format(module=name) in files)
+            texts += ["import IPython", *plan.code()]
+    return {found.top for text in texts for found in imports_of_text(text)}
+
+
+def _unimported(course: Course, files: Files) -> Iterator[str]:
+    """Yield the packages that these files need though they do not import them."""
+    if "zoneinfo" in _imported(course, files):
+        yield "tzdata"
+    if any(name.endswith(".xlsx") for name in files):
+        yield "openpyxl"
+
+
 def plain_name(dependency: str) -> str:
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", dependency)[0]).lower()
+    """Name the package that a requirement is for, in the form in which names are compared."""
+    try:
+        return canonicalize_name(Requirement(dependency).name)
+    except InvalidRequirement as error:
+        raise InputError(f"Cannot read the requirement {dependency!r}: {error}") from None
 
 
 def _lacking(dependencies: Sequence[str], used: set[str]) -> list[str]:
     return sorted(set(map(plain_name, used)) - set(map(plain_name, dependencies)))
-
-
-def _is_needed(dependency: str, released: Files) -> bool:
-    sign = _INSTRUCTOR_LIBRARIES.get(plain_name(dependency))
-    code = (content for name, content in released.items() if name.endswith(".py"))
-    return sign is None or any(re.search(sign, content) for content in code)
 
 
 def _only(table: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:

@@ -24,14 +24,13 @@ from autograder.course.stubs import make_stub
 from autograder.intake.files import File
 from autograder.intake.placing import given_code
 from autograder.source.blocks import split
+from autograder.source.definitions import lines_of
 from autograder.source.program import Imported, Program
 from autograder.source.source import Source, Submission
 from autograder.text import decode
 
 # A file, and the number of a line in it.
 _Place = tuple[str, int]
-# A line that goes on with the statement above it.
-_INSIDE = re.compile(r"\s|$|[)\]}]")
 _QUOTED = re.compile(r"""\w+ *= *[rR]?("{3}|'{3}|"|')((?:(?!\1).)*)\1""", re.DOTALL)
 
 
@@ -239,13 +238,9 @@ def _named(program: Program, module: str, names: Sequence[str]) -> Iterator[Part
 
 
 def _code(source: Source, statement: ast.stmt) -> Part:
-    """Return a statement's lines. The indents settle where it ends, in case it did not parse."""
-    lines = source.text.split("\n")
-    start = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])]) - 1
-    start, stop = min(start, len(lines) - 1), statement.end_lineno or start + 1
-    if not statement.col_offset:
-        while start and _INSIDE.match(lines[start]):
-            start -= 1
-        while stop < len(lines) and _INSIDE.match(lines[stop]):
-            stop += 1
+    """Return a statement's lines, with the indented comments that end it."""
+    lines, span = source.text.split("\n"), lines_of(statement)
+    start, stop = span.start - 1, span.stop - 1
+    while lines[start][:1].strip() and stop < len(lines) and not lines[stop][:1].strip():
+        stop += 1
     return Part("\n".join(lines[start:stop]).rstrip(), source.file, start + 1)
