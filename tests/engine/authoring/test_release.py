@@ -116,7 +116,10 @@ def test_a_release_installs_what_it_imports_and_no_more(course, publish, out):
     publish()
     assert not re.search("autograder/(authoring|classroom|gradescope)", "\n".join(tracked(out)))
     # `github start` is the only user of api.py, and its workflow installs httpx for it.
-    code = [p for p in out.glob("autograder/**/*.py") if p.name not in ("api.py", "github.py")]
+    apart = ("github/api.py", "cli/github.py")
+    # These run only inside IPython, which a release has if it has an imported notebook.
+    apart += ("beside/kernel.py", "study/notebook.py")
+    code = [p for p in out.glob("autograder/**/*.py") if not p.as_posix().endswith(apart)]
     used = {name for path in code for name in imports(path.read_text())}
     for name in filter(re.compile(r"autograder\.").match, used):
         path = out / name.replace(".", "/")
@@ -127,9 +130,9 @@ def test_a_release_installs_what_it_imports_and_no_more(course, publish, out):
     everyones = {re.match(r"[\w-]+", d)[0].lower() for d in PROJECT["project"]["dependencies"]}
     assert libraries & everyones <= installed()
 
-    append(course.suite("stats", hidden=False), "import dateutil\n")
+    append(course.suite("stats", hidden=False), "import os, dateutil  # and not: import yaml\n")
     publish()
-    assert "python-dateutil" in installed()
+    assert "python-dateutil" in installed() and "pyyaml" not in installed()
 
 
 def test_data_is_released_with_the_modules_that_use_it(course, publish, out):

@@ -1,5 +1,6 @@
 """Starter code: lines around a marked region, and programs with a fault to mend."""
 
+import csv
 import json
 
 import pytest
@@ -14,6 +15,7 @@ from autograder.errors import InputError
 from autograder.intake.reader import read_submission
 from autograder.judge.judge import Judge
 from autograder.study.reset import reset
+from tests.engine import commands
 from tests.engine.grading.courses import results, shares, write
 
 SOLUTION = '''\
@@ -182,8 +184,20 @@ def test_it_is_verified_released_checked_and_reset(judge, tmp_path):
     assert theirs.exercises == judge.course.exercises
     assert theirs.stub("m").read_text() == STUB
     theirs.stub("m").write_text(edited(IDLE_EDITS).replace(*MENDS["minutes"]))
+    checked = json.loads(commands.run("check", "--json", cwd=theirs.root).stdout)
+    assert {e["id"]: e["status"] for e in checked["exercises"]}["m.halved"] == "failed"
     reset(theirs, theirs.select())
     assert theirs.stub("m").read_text() == STUB
+
+
+def test_a_class_run_gives_marks_only_for_what_is_mended(hand_in, tmp_path):
+    texts = {"student-01": STUB, "student-02": edited(IDLE_EDITS), "student-03": edited(MENDS)}
+    folder = hand_in({f"{name}/m.py": text for name, text in texts.items()})
+    root = write(tmp_path, {"solutions/m.py": SOLUTION}).root
+    done = commands.run("class", "grade", folder, "--jobs", 1, cwd=root)
+    assert done.returncode == 0, done.stderr
+    with (root / "results/grades.csv").open(encoding="utf-8-sig") as file:
+        assert [float(row["score"]) for row in csv.DictReader(file)] == [0, 0, 5]
 
 
 ONE = '''\
