@@ -30,7 +30,7 @@ from autograder.course.files import (
     read_files,
     row_for,
 )
-from autograder.course.stubs import REGION, STARTER, make_stub
+from autograder.course.stubs import REGION, make_stub, with_starter_code
 from autograder.errors import InputError
 from autograder.intake.files import CODE_SUFFIXES, list_files
 from autograder.intake.plan import read_plan
@@ -180,7 +180,7 @@ def _secrets(course: Course) -> Iterator[_Secret]:
     solutions = {name: _text(name, (course.root / name).read_bytes()) for name in own}
     yield from _notebook_secrets(course, imported)
     # Starter code is meant to be much like the solution, and like every other answer.
-    stubs = (make_stub(text, name) for name, text in solutions.items() if STARTER in text)
+    stubs = (make_stub(text, name) for name, text in solutions.items() if with_starter_code(text))
     by_hand = {m: course.contracts[m].text for m in course.modules if has_own_stub(course, m)}
     starters = {gram for stub in [*stubs, *by_hand.values()] for gram in _grams(stub)}
     secrets = list(_private_code(course, solutions))

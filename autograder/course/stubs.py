@@ -19,7 +19,7 @@ REGION = re.compile(
 _MISTYPED = re.compile(
     rf"^[ \t]*+(?!{BEGIN}|{END})(#+[ \t]*(?i:(?:begin|end)[ _]*solution)\b)[ #]*$", re.MULTILINE
 )
-_LIKE_STARTER = re.compile(r"^.*?(?:##[ \t]*(?i:starter)\b|#[ \t]*STARTER\b).*", re.MULTILINE)
+_LIKE_STARTER = re.compile(r"#+[ \t]*(?:STARTER\b.*|(?i:starter):?[ \t]*$)", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"^([A-Za-z]\w*)(?:: [^=\n]+)? = ", re.MULTILINE)
 
 
@@ -33,7 +33,7 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
         raise InputError(f'In {origin}, change "{mistyped[1]}" to exactly {BEGIN} or {END}.')
     if not re.fullmatch("(BEGINEND)*", "".join(re.findall("### (BEGIN|END) SOLUTION", solution))):
         raise InputError(f"In {origin}, each {BEGIN} needs one {END} after it.")
-    if "autograder" in solution and STARTER not in solution:
+    if "autograder" in solution and not with_starter_code(solution):
         _require_marked(solution, origin)
     solution = with_starters(without_inputs(solution, origin, keep_lines=False), origin)
 
@@ -53,18 +53,17 @@ def make_stub(solution: str, origin: object = "the solution") -> str:
 
 def with_starters(solution: str, origin: object) -> str:
     """Replace each marked region that has starter code by that code."""
-    text = REGION.sub(lambda r: r[0] if r["starter"] is None else _starter(r, origin), solution)
-    if stray := _LIKE_STARTER.search(text):
+    inside = "".join(r["code"] + (r["starter"] or "") for r in REGION.finditer(solution))
+    stray = _LIKE_STARTER.search(inside) or re.search(rf"(?m){STARTER}$", REGION.sub("", solution))
+    if stray:
         raise InputError(
             f'In {origin}, change "{stray[0].strip()}" to exactly {STARTER}, once, on a line of '
             f"its own between {BEGIN} and {END}."
         )
-    return text
+    return REGION.sub(lambda r: r[0] if r["starter"] is None else _starter(r, origin), solution)
 
 
 def _starter(region: re.Match[str], origin: object) -> str:
-    if _LIKE_STARTER.search(region["code"] + region["starter"]):
-        raise InputError(f"In {origin}, a marked region has {STARTER} twice.")
     if code := re.search(r"(?m)^[ \t]*+[^#\n].*", region["starter"]):
         raise InputError(
             f'In {origin}, put "# " before "{code[0].strip()}". The lines under {STARTER} are '

@@ -237,6 +237,12 @@ def test_a_stub_follows_its_starter_code_unless_somebody_has_worked_on_it(tmp_pa
     assert "n + n + n" in renewed("return 4 * n").read_text()
 
 
+def test_a_comment_about_starter_code_is_only_a_comment():
+    assert "### STARTER CODE" in make_stub("### STARTER CODE\n" + ONE.format("return n"))
+    with pytest.raises(InputError, match="students would get its code"):
+        make_stub("### STARTER CODE\n" + ONE.partition("    ###")[0])
+
+
 def test_an_exercise_with_no_region_of_its_own_or_in_a_helper_is_refused(tmp_path):
     given_away = '\n@inputs(lambda rng: 1)\ndef g(n):\n    """G."""\n    return f(n) + 1\n'
     course = write(tmp_path, {"solutions/m.py": ONE.format("return n") + given_away})
