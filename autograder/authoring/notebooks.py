@@ -18,7 +18,7 @@ from autograder.errors import InputError
 def blank_notebooks(course: Course, modules: Sequence[str]) -> Files:
     """The notebooks/ folder of a student's repository."""
     files = {"notebooks/README.md": (TEMPLATES / "notebook-folder.md").read_bytes()}
-    for name in (name for name in modules if not course.modules[name].notebook):
+    for name in (name for name in modules if not course.modules[name].beside):
         carried = _carried_course(course, name)
         notebook = make_notebook(course, course.modules[name], False, setup_code(name, carried))
         files[NOTEBOOK.format(module=name)] = notebook

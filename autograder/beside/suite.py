@@ -18,6 +18,7 @@ from autograder.errors import GraderFault
 from autograder.result import ExerciseResult, Result, Status, Verdict
 from autograder.sandbox.host.launch import Launcher
 from autograder.source.definitions import lines_of
+from autograder.source.program import Program
 from autograder.source.source import Source, Submission
 from autograder.text import decode, printable
 
@@ -143,14 +144,13 @@ class PytestSuite:
             seen, obstacle = self.try_visible(submission, deadline)
         elif not self._visible.exists and any(outcome.verdict != "passed" for _, outcome in seen):
             obstacle = self.try_visible(submission, deadline)[1]  # this only imports the module
-        stub = read_text(self._course.root, files.CONTRACT, name)
-        if "BEGIN SOLUTION" in read_text(self._course.root, files.SOLUTION, name):
-            stub = self._course.contracts[name].text
-        is_stub = source.text.strip() == stub.strip()
+        is_stub = source.text.strip() == self._course.contracts[name].text.strip()
+        program = Program(submission.sources)
+        blank = [e for e in exercises if is_stub or not (obstacle or program.started(e))]
         is_private = any(n.startswith(files.PRIVATE_DATA) for n in self._files[-1].files)
         results = [
             _result(
-                e, [s for s in seen if s[0].exercise == e], obstacle, source, is_stub, is_private
+                e, [s for s in seen if s[0].exercise == e], obstacle, source, e in blank, is_private
             )
             for e in exercises
         ]
@@ -206,7 +206,7 @@ def _owner(test: str, used: set[str], exercises: Sequence[Exercise]) -> Exercise
             return exercise
     free = [exercise for exercise in exercises if not exercise.tests] or list(exercises)
     of_class = [e for e in free if plain(forms[1]) == "test" + plain(e.name)]
-    possible = of_class or [e for e in free if e.definition in used] or free
+    possible = of_class or [e for e in free if e.name.partition(".")[0] in used] or free
     named = [exercise for exercise in possible if plain(exercise.name) in plain(function)]
     return max(named, key=lambda exercise: len(exercise.name), default=possible[-1])
 

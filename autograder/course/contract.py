@@ -10,7 +10,7 @@ from autograder.course import files
 from autograder.course.inputs import has_inputs
 from autograder.course.stubs import BEGIN, make_stub, parse, with_starter_code
 from autograder.source.definitions import is_stub
-from autograder.source.program import Imported, Names, Program
+from autograder.source.program import WHOLE_FILE, Imported, Names, Program
 from autograder.source.references import references_in
 from autograder.source.source import Source
 from autograder.text import decode
@@ -61,6 +61,8 @@ class Contract:
 
         Where there is no TODO, the fault may be in any helper that is not itself `asked` for.
         """
+        if name == WHOLE_FILE:
+            return ((name, self._names.fingerprint(name)),)
         if name not in self.definitions or is_stub(self.definitions[name], tuple(members)):
             return ()
         parts = parts_of(name, members)
@@ -73,6 +75,9 @@ class Contract:
                     reads = set() if isinstance(code, Imported) else references_in(code).reads
                     parts += sorted(reads - taken - set(parts))
         return tuple((part, self._names.fingerprint(part)) for part in parts)
+
+    def has(self, name: str) -> bool:
+        return name.partition(".")[0] in self._names.bound
 
     def gives_away(self, name: str, starter: tuple[tuple[str, str], ...]) -> bool:
         """Whether the stub lacks an exercise, or holds all of its solution."""

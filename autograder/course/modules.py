@@ -12,6 +12,7 @@ from autograder.course.contract import parts_of, read_contract, read_text
 from autograder.course.inputs import has_inputs
 from autograder.course.settings import Limits, Positive, convert, read_toml
 from autograder.course.stubs import parse
+from autograder.source.program import WHOLE_FILE
 from autograder.source.without import check_bans
 
 SideRule = Literal["arguments", "rng"]
@@ -41,6 +42,8 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     tests: tuple[str, ...] = ()
     # From the stub, and no setting: each part of its starter code, with that part's fingerprint.
     starter: tuple[tuple[str, str], ...] = ()
+    # Likewise: whether it stands for the whole file, as the stub defines nothing of its name.
+    is_whole: bool = False
 
     def __post_init__(self) -> None:
         check_bans(self.without)
@@ -52,7 +55,7 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def definition(self) -> str:
         """The function, class or variable that the student writes."""
-        return self.name.partition(".")[0]
+        return WHOLE_FILE if self.is_whole else self.name.partition(".")[0]
 
     @property
     def parts(self) -> list[str]:
@@ -121,6 +124,8 @@ def read_module(root: Path, name: str) -> Module | None:
         return None
     if beside and not entries:
         entries = {WHOLE: {}}
+    for key, entry in entries.items():
+        entry["is_whole"] = beside and not (table.get("notebook") or contract.has(key))
     shared = {"side_rules": table.get("side_rules", ())}
     settings = [shared | entry | {"module": name, "name": key} for key, entry in entries.items()]
     exercises = [convert(entry, Exercise, path) for entry in settings]

@@ -15,6 +15,8 @@ from autograder.source.references import references_in, root_of
 from autograder.source.source import Source
 
 _MOST_KEPT = 10
+# Stands for all of a module's code, where the name of a definition is wanted.
+WHOLE_FILE = "*"
 
 
 class Asked(Protocol):
@@ -64,10 +66,15 @@ class Names:
                 found[name].append(statement)
         return found
 
+    def bindings(self, name: str) -> list[ast.stmt | Imported]:
+        if name == WHOLE_FILE:
+            return [s for s in self.statements if isinstance(s, Definition | ast.Assign)]
+        return self.bound.get(name, [])
+
     def code_of(self, part: str) -> list[ast.stmt | Imported]:
         """The code that gives a name, or a "Class.method", its value."""
         name, _, member = part.partition(".")
-        found = self.bound.get(name, [])
+        found = self.bindings(name)
         if member:
             inner = (m for b in found for m in (b.body if isinstance(b, ast.ClassDef) else [b]))
             return [m for m in inner if getattr(m, "name", member) == member]
@@ -180,14 +187,14 @@ class Program:
 
     def defines(self, exercise: Asked) -> bool:
         names = self.names(exercise.module)
-        return exercise.definition in names.bound or any(star.own for star in names.starred)
+        return bool(names.bindings(exercise.definition)) or any(star.own for star in names.starred)
 
     def started(self, exercise: Asked) -> bool:
         """Whether there is anything for this exercise but a stub, or its untouched starter code."""
         if (source := self.sources.get(exercise.module)) and source.notebook:
             return exercise.definition in source.begun
         names = self.names(exercise.module)
-        if not (bindings := names.bound.get(exercise.definition)):
+        if not (bindings := names.bindings(exercise.definition)):
             return self.defines(exercise)
         if all(is_stub(binding, exercise.members) for binding in bindings):
             return False

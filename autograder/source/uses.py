@@ -144,7 +144,7 @@ class _Walker:
     def _follow(self, module: str, name: str, rest: Path, line: int) -> None:
         """Follow the global `name` of `module`, used as `name.rest`."""
         names = self._program.names(module)
-        bindings = names.bound.get(name, [])
+        bindings = names.bindings(name)
         self._steps += 1 + len(bindings)
         if not bindings:
             self._follow_unbound(module, name, rest, line)

@@ -26,6 +26,9 @@ def reset(course: Course, exercises: Sequence[Exercise]) -> list[tuple[str, str]
         stub = course.contracts[module].text
         chosen = [exercise for exercise in exercises if exercise.module == module]
         script, notebook = course.stub(module), course.path(files.NOTEBOOK, module)
+        if any(exercise.is_whole for exercise in chosen):
+            changes[script] = stub.encode()
+            continue
         changes[script] = _reset_script(script, stub, chosen) if script.exists() else stub.encode()
         if notebook.exists():
             changes[notebook] = _reset_notebook(notebook, stub, chosen)

@@ -57,6 +57,8 @@ def print_beside(
 
 def answer_code(course: Course, exercise: Exercise, source: Source) -> str:
     """Cut out an exercise's code and its helpers, without their docstrings."""
+    if exercise.is_whole:
+        return printable(source.text.expandtabs(4).rstrip(), _LONGEST)
     lines, module = source.text.split("\n"), exercise.module
     # The helpers of the class's other methods would give those exercises away.
     others = {m for e in course.modules[module].exercises for m in e.members} - {*exercise.members}

@@ -20,14 +20,12 @@ from autograder.classroom.marking.parts import ALL, STRAY, Answer, Part, squeeze
 from autograder.classroom.marking.tokens import letters, tokens
 from autograder.course import Course, Exercise
 from autograder.course.key import digest
-from autograder.course.stubs import make_stub
 from autograder.intake.files import File
 from autograder.intake.placing import given_code
 from autograder.source.blocks import split
 from autograder.source.definitions import lines_of
 from autograder.source.program import Imported, Program
 from autograder.source.source import Source, Submission
-from autograder.text import decode
 
 # A file, and the number of a line in it.
 _Place = tuple[str, int]
@@ -130,7 +128,7 @@ def stub(course: Course, module: str) -> Source:
     """Return the stub as students got it, since the one in exercises/ may be filled in."""
     if course.modules[module].notebook:
         return given_code(course, module)
-    return Source(module, make_stub(decode(course.solution(module).read_bytes())))
+    return Source(module, course.contracts[module].text)
 
 
 def written(program: Program, given: Source, module: str, names: Sequence[str]) -> list[Part]:
@@ -194,7 +192,7 @@ def _statements(
     while pending:
         module, name = pending.popleft()
         names, used = program.names(module), []
-        for binding in names.bound.get(name) or [star.then(name) for star in names.starred]:
+        for binding in names.bindings(name) or [star.then(name) for star in names.starred]:
             if isinstance(binding, Imported):
                 used += _imported(program, binding)
                 continue
