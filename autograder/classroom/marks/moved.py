@@ -75,7 +75,7 @@ def _causes(
             cause += f", or {', '.join(tools[:_NAMED])} did" if tools else ""
         causes.append(f"{cause}: {changes}")
     if old.by_hand != new.by_hand:
-        causes.append("marked by hand")
+        causes.append("marked by hand" if before.max_score == sheet.max_score else "new points")
     if old.decisions != new.decisions:
         causes.append(new.decisions or f"no longer {old.decisions}")
     elif old.lateness not in (None, new.lateness) and old.status == new.status:
