@@ -62,9 +62,15 @@ class _Listener:
         self._folder = os.getcwd() + os.sep
         self.has_collected = False
         self._advice = ""
-        self._refusals: list[refusals.Refusal] = []
-        refusals.listeners.append(self._refusals.append)
+        self._was_refused = False
+        refusals.listeners.append(self._note_refusal)
         self._opened: set[str] = set()
+
+    def _note_refusal(self, refusal: object) -> None:
+        """Note one that the student's code met. pytest tries some things, and does without."""
+        for frame, _ in traceback.walk_stack(None):
+            file = frame.f_code.co_filename.partition(self._folder)[2]
+            self._was_refused |= bool(file) and not file.startswith("tests" + os.sep)
 
     def note_opened(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in ("open", "sqlite3.connect") and isinstance(arguments[0], str | os.PathLike):
@@ -100,7 +106,7 @@ class _Listener:
             # pytest's own account of a failure takes longer than most tests.
             vars(item)["repr_failure"] = partial(_describe, self._folder)
             tests.append({"name": name, "line": line, "docstring": docstring.strip()[:200]})
-        self._send({"tests": tests, "error": self._failures()})
+        self._send({"tests": tests, "error": self._failures(), "limited": self._was_refused})
         self.has_collected = True
         wanted = [items[name] for name in self._receive()]
         for item, following in zip(wanted, [*wanted[1:], None]):
@@ -126,7 +132,7 @@ class _Listener:
         return {
             "verdict": "failed" if failure else "passed" if ran else "skipped",
             "text": failure + advice,
-            "limited": bool(failure and (advice or self._refusals)),
+            "limited": bool(failure and (advice or self._was_refused)),
             "skips": skips,
             "opened": sorted(self._opened),
         }

@@ -41,6 +41,7 @@ class Outcome(Struct, frozen=True):
 class _Collected(Struct, frozen=True):
     tests: list[Test] = []
     error: str = ""
+    limited: bool = False
 
 
 @dataclass
@@ -116,7 +117,7 @@ def _continue(run: Run, worker: Worker, names: Collection[str] | None) -> bool:
         run.obstacle = _lost("While it was being imported, your code", lost)
         return True
     if collected.error:
-        run.obstacle = Outcome("error", collected.error)
+        run.obstacle = Outcome("error", collected.error, collected.limited)
         return True
     run.tests = collected.tests
     found = dict.fromkeys(test.name for test in collected.tests)

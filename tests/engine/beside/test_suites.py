@@ -75,6 +75,7 @@ def test_the_instructor_is_told_of_a_mark_lost_to_the_sandbox(judge):
     result = grade(judge, tax_after("if pence == 150: __import__('socket').socket()"))
     assert "sandbox does not allow" in result.exercises[0].feedback
     assert "sandbox" in result.warnings[0]
+    assert grade(judge, f"__import__('socket').socket()\n{SOLUTION}").warnings == result.warnings
 
 
 def test_a_hidden_test_shows_only_its_title(judge):
@@ -284,3 +285,50 @@ def test_a_module_sets_its_own_memory_and_only_known_limits(other, tmp_path):
     assert other(shop.FILES | {"course/shop.toml": settings}, hungry)[0].score == 1
     with pytest.raises(InputError, match="unknown field `memory`"):
         write(tmp_path, {"course/shop.toml": "[limits]\nmemory = 1"}).select()
+
+
+FIXTURES = """
+import asyncio, logging, unittest, warnings
+from pathlib import Path
+import pytest
+from hypothesis import given, strategies as st
+from shop import tax
+
+def test_files(tmp_path, monkeypatch):
+    rate = int(Path("data/rate.txt").read_text())
+    monkeypatch.chdir(tmp_path)
+    Path("bill").write_text(Path(__file__).with_name("bill.txt").read_text())
+    assert tax(int((tmp_path / "bill").read_text())) == rate
+
+def test_streams(capfd, caplog):
+    print(tax(100))
+    logging.warning("%d", tax(100))
+    assert (capfd.readouterr().out, caplog.messages) == ("20\\n", ["20"])
+
+def test_warnings():
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.warn(str(tax(100)))
+    assert str(caught[0].message) == "20"
+
+@given(st.integers(1, 10**6))
+def test_property(n):
+    assert tax(100 * n) == 20 * n
+
+@pytest.mark.xfail
+def test_known_fault():
+    assert tax(1) == 0.2
+
+class Later(unittest.IsolatedAsyncioTestCase):
+    async def test_waiting(self):
+        await asyncio.sleep(0)
+        self.assertEqual(tax(100), 20)
+"""
+
+
+def test_fixtures_and_libraries_work_and_meet_no_refusal(tmp_path):
+    files = {"tests/visible/test_shop.py": FIXTURES, "tests/visible/bill.txt": "100"}
+    files |= {"data/rate.txt": "20", "course/shop.toml": "beside = true"}
+    with Judge(write(tmp_path, files | {"solutions/shop.py": SOLUTION})) as own:
+        right, wrong = grade(own, SOLUTION), grade(own, SOLUTION.replace("= 20", "= 5"))
+    assert (verdicts(right), right.held) == ([True] * 5, ())
+    assert (verdicts(wrong), wrong.warnings) == ([False] * 5, ())
