@@ -4,8 +4,10 @@ import ast
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from numbers import Number
+from pathlib import Path
 from types import ModuleType
 
 import numpy as np
@@ -13,6 +15,7 @@ from hypothesis.strategies import SearchStrategy
 
 from autograder.course import Course, Exercise
 from autograder.course.stubs import drawing_in
+from autograder.judge import reads
 from autograder.source.definitions import Definition
 from autograder.source.imports import PACKAGES, Import, imported_files, imports_in
 from autograder.source.references import references_in
@@ -20,6 +23,7 @@ from autograder.source.source import Source
 
 # So many numbers are a shape or a few options. Fewer letters or digits turn up by chance.
 _FEW, _SHORTEST = 3, 4
+_GENERATORS = ("default_rng", "RandomState", "Random")
 _NUMBER = re.compile(r"\d+(?:\.\d*)?(?:e[-+]?\d+)?")
 
 
@@ -47,13 +51,19 @@ class Pools:
         ]
 
     def has_pool(self, solution: ModuleType) -> bool:
-        """Whether it uses a private file of code, a private variable or a written-out list."""
+        """Whether it uses a private file of code, or values that are the same for every seed."""
         variables = (s for s in self._private if not isinstance(s, Definition))
-        names = (name for statement in variables for name in references_in(statement).binds)
+        values = [vars(solution).get(name) for s in variables for name in references_in(s).binds]
+        # A function that is given nothing, not even `rng`, is as good as a variable.
+        for statement in self._private:
+            match statement:
+                case ast.FunctionDef(args=ast.arguments(args=[], posonlyargs=[], vararg=None)):
+                    with suppress(Exception):
+                        values.append(vars(solution)[statement.name]())
         return (
             any(map(self._is_private, imports_in(self._used)))
-            or not all(_is_harmless(vars(solution).get(name)) for name in names)
-            or any(_constants_in(node) > _FEW for node in self._nodes)
+            or not all(map(_is_harmless, values))
+            or any(_constants_in(node) > _FEW or _has_own_seed(node) for node in self._nodes)
         )
 
     def shows_value(self, arguments: object) -> bool:
@@ -83,6 +93,9 @@ class Pools:
         first, _, rest = found.path.partition(".")
         if first == "tests":
             return not rest.startswith(("support", "visible"))
+        file = getattr(sys.modules.get(first), "__file__", None) or ""
+        if Path(file).absolute().is_relative_to(self._course.root / "tests"):  # through sys.path
+            return reads.is_private(self._course, str(Path(file).absolute()))
         if not (files := imported_files([found], self._sources)):
             return first in PACKAGES
         contract = self._course.contracts.get(files.pop())
@@ -114,6 +127,14 @@ def _constants_in(node: ast.AST | None) -> int:
         case ast.UnaryOp(operand=operand):
             return _constants_in(operand)
     return int(isinstance(node, ast.Constant))
+
+
+def _has_own_seed(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _GENERATORS:
+            given = [*node.args, *(keyword.value for keyword in node.keywords)]
+            return all(isinstance(v, ast.Constant) or getattr(v, "id", "").isupper() for v in given)
+    return False
 
 
 def _is_harmless(value: object) -> bool:

@@ -5,6 +5,7 @@ import json
 import lzma
 import re
 import struct
+import sys
 import textwrap
 from contextlib import suppress
 
@@ -169,6 +170,24 @@ def test_the_search_finds_the_value_in_a_recording_and_in_a_notebook():
     for value in (MARK, float(MARK), np.full(3, MARK), [str(MARK), "abcdefgh"]):
         recording = json.dumps([base64.b64encode(CODEC.encode([value, 1.5])).decode()]).encode()
         assert is_marked(recording) and is_marked(base64.b64encode(lzma.compress(recording)))
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "def _rows(): return np.sqrt(np.arange(900))\n@inputs(lambda r: r.choice(_rows(), 3))",
+        "@inputs(lambda r: r.choice(np.random.default_rng(5).normal(size=900), 3))",
+        "import sys\nsys.path.append('tests/hidden')\nimport exam_rows\n"
+        "@inputs(lambda r: r.choice(exam_rows.ROWS, 3))",
+    ],
+)
+def test_a_pool_that_is_computed_gives_no_probes(tmp_path, monkeypatch, above):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    files = {"tests/hidden/exam_rows.py": "ROWS = range(900)"}
+    files["solutions/m.py"] = HEADER + solved("f(x)", "return 2 * x", above=above)
+    with Judge(write(tmp_path, files)) as judge:
+        judge.prepare(judge.course.select())
+        assert judge.probes.inputs(judge.course.exercises["m.f"]) == []
 
 
 def test_a_written_probe_may_not_read_a_private_file(tmp_path):
