@@ -70,8 +70,8 @@ export class Desk {
   #introduce(exercise) {
     const name = element("code", {}, exercise.name);
     if (exercise.local)
-      return [note(name, ` can be checked only in a local copy of the course, because ${exercise.local}. You can write it here, download it from Your work, and run `,
-        element("code", {}, "autograder check"), " there."), this.#onward(exercise, false)];
+      return [note(name, ` can be checked only in a local copy of the course, because ${exercise.local}. `,
+        !$("editor").inert && "You can still write it here, and download it from Your work."), this.#onward(exercise, false)];
     if (status(exercise) === "passed") return [note(name, " passed when it was last checked."), this.#onward(exercise)];
     return [
       note("Make ", name, " do what its docstring says.", this.editor.isBlank(exercise) && " Your code replaces the # TODO and the line under it.",

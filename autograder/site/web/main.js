@@ -66,5 +66,6 @@ addEventListener("hashchange", async () => {
   await show();
   ($("home").hidden ? $("reading") : $("home").querySelector("h1")).focus({ preventScroll: true });
 });
+$("unstarted").remove();
 await show();
 python.ask("start").catch(() => {});

@@ -12,6 +12,8 @@ from autograder.course.files import write_files
 from autograder.errors import InputError
 from autograder.site.build import build, course_files
 from autograder.site.syllabus import routes
+from autograder.site.trial import local_only
+from tests.engine.beside import shop
 
 SEED, ROW = "5f1d9c0a77e2b4c8", b"0.1234,9.8765,a private row"
 
@@ -78,6 +80,16 @@ def test_other_peoples_folders_are_left_alone(course, place):
     with pytest.raises(InputError, match="left alone|is a file|outside it"):
         build(course, course.root / place, False, print)
     assert (course.root / "mine/index.html").read_bytes() == b"mine"
+
+
+def test_a_module_that_runs_beside_its_tests_needs_a_local_copy(course):
+    write_files(course.root, {name: text.encode() for name, text in shop.FILES.items()})
+    course = Course.find(course.root)
+    files = unpacked(course_files(course, ["shop"], with_solutions=False))
+    assert "def tax" in json.loads(files["stubs.json"])["shop.py"]
+    assert b"7654321" not in b"".join(files.values())
+    module = course.modules["shop"]
+    assert [*local_only(course, [module], None, None, print)] == [e.id for e in module.exercises]
 
 
 def test_a_students_copy_has_no_site_command():
