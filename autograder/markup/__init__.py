@@ -51,6 +51,9 @@ _FORMULA = re.compile(
     r"|(?P<times>(?<=[\w)\]])\*\*?(?=[\w(]))|\\.",
     re.DOTALL | re.MULTILINE,
 )
+# What stands in for one meanwhile. No text can hold it, since nobody can guess it.
+_MARK = f"formula{secrets.token_hex(8)}x"
+_MARKED = re.compile(rf"{_MARK}(\d+)x")
 # The converter is compiled code, which a long formula or a macro that doubles itself would crash.
 _LONGEST_FORMULA = 3000
 _DEFINITION = re.compile(r"\\[a-zA-Z]*(?:def|let|command|environment)(?![a-zA-Z])")
@@ -66,16 +69,16 @@ _SYNONYMS = {
 
 def markdown(text: str, addresses: Addresses = lambda address: None) -> str:
     """Render Markdown with its mathematics and code. A tag that is not allowed is shown as text."""
-    mark, formulas = f"formula{secrets.token_hex(8)}x", list[re.Match[str]]()
+    formulas: list[re.Match[str]] = []
 
     def set_aside(found: re.Match[str]) -> str:
         if found.lastgroup in (None, "fence", "ticks"):
             return found[0]
         formulas.append(found)
-        return f"{mark}{len(formulas) - 1}x"
+        return f"{_MARK}{len(formulas) - 1}x"
 
     def as_typed(code: str) -> str:
-        return re.sub(rf"{mark}(\d+)x", lambda found: formulas[int(found[1])][0], code)
+        return _MARKED.sub(lambda found: formulas[int(found[1])][0], code)
 
     def rendered(found: re.Match[str]) -> str:
         one = formulas[int(found[1])]
@@ -93,7 +96,7 @@ def markdown(text: str, addresses: Addresses = lambda address: None) -> str:
             token.type, token.content = "html_block", formula(token.content, True)
     page = _parser().renderer.render(tokens, _parser().options, {})
     page = re.sub(r"<[^<>]*>", lambda tag: as_typed(tag[0]), page)
-    return inert(re.sub(rf"{mark}(\d+)x", rendered, page), addresses)
+    return inert(_MARKED.sub(rendered, page), addresses)
 
 
 def formula(latex: str, display: bool) -> str:

@@ -39,6 +39,8 @@ class Snapshot:
             not teams and any(entry.result for entry in run.entries)
         ):
             raise InputError("The answers are not ready to review. Run `class grade` again first.")
+        # By question, then by student.
+        self.keys = {q.id: {id: self.answer(id, q.id).key for id in teams} for q in self.questions}
         self.failures: dict[tuple[str, str], ExerciseResult] = {}
         for id, (entry, *_) in teams.items():
             if entry.result and isinstance(result := book.result(entry.result), Result):
@@ -108,9 +110,9 @@ class Snapshot:
         )
 
     def unmarked_twins(self, question: str, student: str) -> list[str]:
-        key, others = self.answer(student, question).key, self.teams.keys() - {student}
-        others -= self.state.marked(question).keys()
-        return [id for id in sorted(others) if self.answer(id, question).key == key]
+        keys = self.keys[question]
+        twins = [id for id, key in keys.items() if key == keys[student] and id != student]
+        return [id for id in twins if self.state.score(question, id) is None]
 
     def seen(self, student: str, about: str) -> Seen:
         return {entry.id: self.answer(student, about).key for entry in self.teams[student]}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 from autograder import markup
@@ -17,6 +18,8 @@ from autograder.review.snapshot import Snapshot
 View = dict[str, Any]
 _REUSED = 50
 _HISTORY = 200
+# The same prompt and rubric come with every answer.
+_rendered = lru_cache(maxsize=1000)(markup.markdown)
 
 
 def title(now: Snapshot) -> str:
@@ -41,11 +44,11 @@ def _progress(now: Snapshot, question: Question) -> View:
 
 def _done(now: Snapshot, question: str) -> set[str]:
     """Return the teams whose answer is marked and has not changed since, or is overridden."""
-    marked = now.state.marked(question).items()
+    marked, keys = now.state.marked(question).items(), now.keys[question]
+    done = {id for id, given in marked if given.answer == keys[id]}
     overridden = {id for id, own in now.overrides.items() for o in own if o.exercise == question}
-    return {id for id, given in marked if given.answer == now.answer(id, question).key} | {
-        id for id in overridden & now.teams.keys() if all(e.id in overridden for e in now.teams[id])
-    }
+    teams = (now.teams[id] for id in overridden if id in now.teams)
+    return done | {team[0].id for team in teams if all(e.id in overridden for e in team)}
 
 
 def next_left(now: Snapshot, id: str, after: str | None, taken: Collection[str]) -> str | None:
@@ -61,7 +64,7 @@ def question(now: Snapshot, id: str, student: str) -> View:
     given, place, uses = state.given[id].get(student), order.index(student), now.uses(id)
     is_marked = given is not None and state.score(id, student) is not None
     return answer(now, id, student) | {
-        "prompt": markup.markdown(asked.title),
+        "prompt": _rendered(asked.title),
         "most": asked.points,
         "rubric": [
             {"id": item.id, "points": item.points, "uses": uses[item.id], **_text(item.text)}
@@ -94,6 +97,7 @@ def more(now: Snapshot, about: str, student: str) -> View:
 def answer(now: Snapshot, about: str, student: str) -> View:
     found = now.answer(student, about)
     notes = [note for note in now.state.notes.values() if note.about == about and note.students]
+    parts = show(now, student, found.parts)
     texts = Counter(note.text for note in reversed(notes) if note.text)
     return {
         "about": about,
@@ -101,10 +105,9 @@ def answer(now: Snapshot, about: str, student: str) -> View:
         "key": found.key,
         "label": now.label(student),
         "whole": found.whole,
-        "parts": show(now, student, found.parts),
+        "parts": parts,
         "notes": [
-            _note(now, note)
-            | ({"old": True, "place": None} if seen != found.key and not note.group else {})
+            _note(now, note) | _place(note, parts, seen == found.key)
             for note in notes
             if (seen := note.students.get(student)) and student in now.state.holders(note)
         ],
@@ -119,8 +122,16 @@ def answer(now: Snapshot, about: str, student: str) -> View:
     }
 
 
+def _place(note: Note, parts: list[View], is_same_answer: bool) -> View:
+    if not is_same_answer:
+        return {"old": not note.group}
+    part, line = note.place or (0, 0)
+    quote = note.place and markup.markdown(parts[part]["lines"][line].strip())
+    return {"place": note.place, "quote": quote}
+
+
 def _text(text: str) -> View:
-    return {"text": text, "html": markup.markdown(text)}
+    return {"text": text, "html": _rendered(text)}
 
 
 def _note(now: Snapshot, note: Note) -> View:
@@ -129,7 +140,7 @@ def _note(now: Snapshot, note: Note) -> View:
         **_text(note.text),
         "score": note.score,
         "most": now.state.points.get(note.about),
-        "place": note.place,
+        "place": None,
         "group": bool(note.group),
         "saved": bool(note.signatures),
         "reached": len(now.state.holders(note)),

@@ -70,6 +70,8 @@ def describe(rows: Sequence[Row[Change]], whom: Whom, since: int = 0) -> dict[in
             more = f", and {count(len(others), 'other edit')}" if others else ""
             said[row.id] = say(first) + more
         for edit in row.record.edits:
+            if isinstance(edit, Score):
+                continue  # nearly all of them
             if isinstance(edit, Item):
                 wordings[edit.question, edit.id].append((row.id, f"“{edit.text}”"))
             elif isinstance(edit, Note):

@@ -35,7 +35,8 @@ export function showAnswer(answer, go, { marked = [], seen = null, id = "" } = {
     }
     const quoted = part.lines.map((text, number) => {
       const notes = [notesAt([index, number])].flat(2).filter(Boolean);
-      return notes.length > 0 && [el("p.quote", {}, text), notes];
+      const html = answer.notes.find((one) => same(one.place, [index, number]))?.quote;
+      return notes.length > 0 && [html ? rendered("div.quote", html) : el("p.quote", {}, text), notes];
     });
     return [block(part, `${answer.label} ${answer.about}`, go.screen, [id, index]), quoted];
   });

@@ -56,7 +56,7 @@ export function table(headings, rows) {
     element.dataset.heading = headings[column];
     return element;
   };
-  return el("table", {},
+  return el("table.list", {},
     el("thead", {}, el("tr", {}, headings.map((text) => el("th", {}, text)))),
     el("tbody", {}, rows.map((cells) => el("tr", {}, cells.map(cell)))));
 }

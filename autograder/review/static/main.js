@@ -34,9 +34,10 @@ const go = {
 function draw(path, view) {
   const { content, keys, edits, ...page } = PAGES[path[0]](view, go);
   shown = { path, view, keys: { ...keys, ...(!go.final && { ...edits, z: undo }) }, ...page };
-  const scrolled = $("aside")?.scrollTop;
+  const { scrolled } = go.screen;
   $("main").replaceChildren(content);
-  $("aside")?.scrollTo(0, scrolled);
+  if (scrolled) $("aside")?.scrollTo(0, scrolled);
+  $("aside")?.addEventListener("scroll", (event) => (go.screen.scrolled = event.target.scrollTop));
   showUnsent();
 }
 
