@@ -40,13 +40,14 @@ class Store:
         self.problem, self.unwritten = "", False
         self._changed = time.monotonic()
         self._turn = threading.Lock()
-        self._stamp = self._outside_changes = 0
+        self._stamp = self._readings = 0
+        self._last_rows: dict[str, int] = {}
         self._take_rubrics(book)
 
     @property
     def revision(self) -> str:
         """It changes whenever a page might."""
-        return f"{id(self.now.run)} {len(self.now.state.rows)} {self._outside_changes}"
+        return f"{self._readings} {len(self.now.state.rows)}"
 
     def change(self, marker: str, window: str, seen: int, action: Action) -> str:
         """Log an action, and say what it did. It is on the disk when this returns."""
@@ -98,19 +99,25 @@ class Store:
         if not (self.out / FILE).is_file():
             raise InputError(f"{self.out / FILE} has gone. Put it back, and try again.")
         with open_gradebook(self.out, on_wait) as book:
-            if (run := book.latest(Run, self.now.run.key)) is None:
-                raise InputError("The assignment was renamed. Start `class review` again.")
-            if run != self.now.run:
-                self.now = Snapshot(Course.find(self.now.course.root), book, run, self.names)
-                self._take_rubrics(book)
-            elif (self.out / FILE).stat().st_mtime_ns != self._stamp:
-                now = copy(self.now)
-                now.read_decisions(book)
-                self.now = now
-                self._outside_changes += 1
-            self._read_log(book)
+            if book.last_rows() != self._last_rows:
+                self._take_in(book)
             yield book
+            self._last_rows = book.last_rows()
             self._stamp = (self.out / FILE).stat().st_mtime_ns
+
+    def _take_in(self, book: Gradebook) -> None:
+        """Read what other programs have added."""
+        if (run := book.latest(Run, self.now.run.key)) is None:
+            raise InputError("The assignment was renamed. Start `class review` again.")
+        if run != self.now.run:
+            self.now = Snapshot(Course.find(self.now.course.root), book, run, self.names)
+            self._take_rubrics(book)
+        else:
+            now = copy(self.now)
+            now.read_decisions(book)
+            self.now = now
+            self._read_log(book)
+        self._readings += 1
 
     def _take_rubrics(self, book: Gradebook) -> None:
         items = new_items(self.now.course, self.now.questions, self.now.state)
