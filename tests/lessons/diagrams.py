@@ -404,6 +404,25 @@ def attention(ax):
         label(ax, x, low - 0.5, name, weight="bold")
 
 
+def language(ax):
+    window, side = "rabbit", 0.5
+    table(ax, 0.3, 1.85, [list(window)], "white")
+    label(ax, 1.44, 1.2, "a window of T + 1 tokens")
+    for top, letters, fill, name in [
+        (0.65, window[:-1], PALE_BLUE, "read: the first T"),
+        (3.05, window[1:], PALE_ORANGE, "predict: the last T"),
+    ]:
+        for i, letter in enumerate(letters):
+            tile(ax, 4.0 + 0.95 * i, top - side, side, side, fill, letter)
+        label(ax, 3.85, top - side / 2, name, ha="right")
+    for i in range(5):
+        x = 4.25 + 0.95 * i
+        for j in range(i + 1):
+            line(ax, (4.25 + 0.95 * j, 0.65), (x, 1.55), color=BLUE, linewidth=0.9)
+        tile(ax, x - 0.35, 1.55, 0.7, 0.45, "white", "logits")
+        arrow(ax, (x, 2.0), (x, 2.55))
+
+
 def projects(ax):
     tile(ax, 0.2, 1.75, 8.6, 1.3, PALE_BLUE)
     tile(ax, 0.2, 0.15, 8.6, 1.3, PALE_ORANGE)

@@ -355,6 +355,20 @@ def attention(s):
     ]
 
 
+def language(s):
+    banana, logits = np.array([1, 0, 2, 0, 2, 0]), np.log([0.5, 0.3, 0.2])
+    chances = np.array([[0.5, 0.5], [0.25, 0.75], [0.125, 0.875]])
+    merged = " ".join(["a", "b", "n", "an"][token] for token in s.merge_pair(banana, 3)[0])
+    return [
+        f"the chances of a, b and n after it are {row(s.fit_bigram(banana, 3, 1)[0])}.",
+        f"The chances 0.5, 0.25 and 0.125 give {s.perplexity(chances, np.zeros(3, int)):g}.",
+        r"At $\tau = 0.5$, the probabilities (0.5, 0.3, 0.2) are squared and rescaled, to "
+        f"{row(s.next_token_pmf(logits, 0.5, 1), 3)}.",
+        f"With $p = 0.7$, (0.5, 0.3, 0.2) becomes {row(s.next_token_pmf(logits, 1, 0.7))}.",
+        f"One merge turns b a n a n a into {merged}.",
+    ]
+
+
 def projects(s):
     from tests.support.projects import read
 
