@@ -54,5 +54,29 @@ class Mismatch(AssertionError):
         self.doubt = doubt
 
 
+class NotRaised(Mismatch):
+    """An exception was wanted, and the call returned."""
+
+    def __init__(self, expected: str) -> None:
+        super().__init__(expected, "Nothing was raised.")
+
+
 class GraderFault(AutograderError):
     """A test, the reference or the machine is at fault, so nobody gets a mark."""
+
+
+class Undeclared(GraderFault):
+    """The solution changes an argument, and its test does not say so."""
+
+    def __init__(self, function: str, parameter: str) -> None:
+        super().__init__(function, parameter)
+        self.function = function
+        self.parameter = parameter
+
+    def __str__(self) -> str:
+        return (
+            f"The solution of {self.function} changes an argument, {self.parameter}, and its test "
+            f'does not say so. Have it work on a copy, or add changes="{self.parameter}" to '
+            "@inputs or agree if every answer must do the same. In a course from an earlier "
+            "version, run `autograder upgrade` first."
+        )

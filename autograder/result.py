@@ -55,6 +55,8 @@ class ExerciseResult(Struct, frozen=True):
     put_right: tuple[str, ...] = ()
     # For the instructor alone.
     behaviour: Behaviour | None = None
+    # Whether the time for the whole submission was used up before this had its mark.
+    was_not_run: bool = False
 
     @property
     def module(self) -> str:

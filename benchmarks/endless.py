@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge.grading import OUT_OF_TIME
 from autograder.judge.judge import Judge
 from autograder.source.source import Source, Submission
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, report
@@ -50,7 +49,7 @@ def _whole_course(course: Course) -> None:
         start = time.monotonic()
         result = judge.grade(work, course.select(), seconds=SECONDS)
         seconds = time.monotonic() - start
-    tested = sum(e.feedback != OUT_OF_TIME.text for e in result.exercises)
+    tested = sum(not e.was_not_run for e in result.exercises)
     report(f"all are endless: the time taken, of {SECONDS} s allowed", f"{seconds:.0f} s")
     report(
         f"for each of the {tested} that were run", f"{seconds / tested / limits.cpu_seconds:.2f}"

@@ -10,7 +10,6 @@ from unittest import mock
 
 from autograder.course import Course
 from autograder.intake.reader import read_submission
-from autograder.judge import script
 from autograder.judge.suites import Suites
 from autograder.sandbox.worker import calls
 from autograder.sandbox.worker.loader import Loader
@@ -41,7 +40,7 @@ def floor(course: Course, students: Iterable[Path]) -> list[tuple[float, int]]:
     """Find the seconds and the number of calls for each submission."""
     with closing(Suites(course)) as suites, suites.session.active():
         for exercise in course.exercises.values():
-            suites.ready(exercise, False), suites.ready(exercise, True)
+            suites.specification(exercise)
         return [_time(suites, student) for student in students]
 
 
@@ -59,13 +58,13 @@ def _time(suites: Suites, student: Path) -> tuple[float, int]:
     with (
         mock.patch.object(calls, "resolve", lambda *where: inside.timing(resolve(*where))),
         mock.patch.object(Server, "_call_back", call_directly),
-        mock.patch.object(script, "run_ahead", lambda *_: []),
     ):
         for exercise in course.exercises.values():
             remote = suites.local(exercise.module, loader.load(exercise.module))
-            for hidden in (False, True):
+            found = suites.specification(exercise)
+            for hidden, tests in ((False, found.visible), (True, found.hidden)):
                 with suites.runner(remote, exercise, hidden) as runner:
-                    for test in suites.ready(exercise, hidden):
+                    for test in tests:
                         runner.run(test)
             remote.worker.stop()
     return inside.seconds - crossing.seconds, inside.count

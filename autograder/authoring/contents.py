@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import closing
 
 import jinja2
+import msgspec
 
 from autograder.authoring.importing.generated import student_copy
 from autograder.authoring.installation import ENGINE, TEMPLATES, stock_folder
@@ -17,6 +19,7 @@ from autograder.course.files import (
     SETTINGS,
     SOLUTION,
     STUB,
+    SUBJECTS,
     Files,
     Who,
     course_names,
@@ -110,7 +113,17 @@ def course_part(course: Course, modules: Sequence[str]) -> Files:
             files |= found
             wanted += files_used_by(name, found[name], optional)
     files["pyproject.toml"] = student_project(course, files)
-    return files
+    return files | _subjects(course, modules)
+
+
+def _subjects(course: Course, modules: Sequence[str]) -> Files:
+    """Write down which exercise each visible test is about, where only the solution can tell."""
+    from autograder.judge.suites import Suites  # pytest is slow to import
+
+    apart = [module for module in modules if not course.modules[module].beside]
+    with closing(Suites(course, hidden=False)) as suites:
+        found = {module: suites.subjects(module, hidden=False) for module in apart}
+    return {SUBJECTS.format(module=m): msgspec.json.encode(its) for m, its in found.items() if its}
 
 
 def solution_text(course: Course, module: str) -> str:

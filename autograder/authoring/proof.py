@@ -8,6 +8,7 @@ import numpy as np
 
 from autograder.authoring import beside, generated, variants
 from autograder.authoring.findings import Findings
+from autograder.authoring.gaps import gaps
 from autograder.authoring.rules import Rules
 from autograder.course import Exercise, Module
 from autograder.course.files import ADVICE
@@ -104,11 +105,7 @@ class _Proof:
                         f"{exercise.id} has the side rule {rule!r} in silence: say "
                         f'"{sentence}" in the docstring at the top of {file}.'
                     )
-            if why := self.judge.suites.false_examples.get(exercise.id):
-                yield (
-                    f"{exercise.id}: the solution fails an example in its docstring. Correct the "
-                    f"example, or end its line with `# doctest: +SKIP`.\n{why}"
-                )
+            yield from gaps(self.judge.suites, exercise)
 
     def right_answers(self) -> Iterator[str]:
         yield from self._right("the solution", self.solutions, self.exercises)

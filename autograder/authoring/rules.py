@@ -12,6 +12,7 @@ from autograder.judge.judge import Judge
 from autograder.judge.marks import SIDE_RULE
 from autograder.judge.work import Work
 from autograder.result import ExerciseResult
+from autograder.source.uses import reach
 
 _BLANK = "def {name}(*args, **kwargs):\n    raise NotImplementedError"
 _SLOWER_FAULTS = {
@@ -62,7 +63,7 @@ class Rules:
             )
             if trivial.bar_for(self.judge.suites, exercise).starter_passes:
                 yield f"{exercise.id}: its starter code passes every test. Add one that it fails."
-            if trivial.bar_for(self.judge.suites, exercise).is_hollow:
+            if trivial.bar_for(self.judge.suites, exercise).is_too_easy:
                 yield f"{exercise.id}: an answer that does no work earns points. {remedy}"
                 continue
             # Repeating the first answer still does the work for one object, or for one fixed case.
@@ -97,6 +98,14 @@ class Rules:
                         f"\n{result.feedback}"
                     )
 
+    def _is_worth_trying(self, work: Work, caller: Exercise, exercise: Exercise) -> bool:
+        """A module that sets its own limits is slow, so only its direct calls are tried."""
+        if not self.course.modules[caller.module].limits:
+            return True
+        between = {(e.module, e.definition) for e in self.course.exercises.values()}
+        between -= {(caller.module, caller.definition), target := (exercise.module, exercise.name)}
+        return target in reach(work.program, caller, (), between).definitions
+
     def charged_once(self, thorough: bool) -> Iterator[str]:
         """Plant one fault at a time. No exercise that may be put right for it loses a mark."""
         work = Work(self.course, self.solutions)
@@ -107,6 +116,7 @@ class Rules:
                 for other in self.course.exercises.values()
                 if exercise in work.review(other).needs or thorough and other.module == self.module
                 if self.judge.earlier.replaceable(work, other, [exercise])
+                and self._is_worth_trying(work, other, exercise)
             ]
             forms = {"a blank": _BLANK, **(_SLOWER_FAULTS if thorough else {})}
             faults = {what: form.format(name=exercise.name) for what, form in forms.items()}

@@ -13,6 +13,7 @@ from typing import Any
 import tomlkit
 
 from autograder.authoring import git
+from autograder.authoring.declarations import Declarations, declare
 from autograder.authoring.installation import stock_folder
 from autograder.authoring.mentions import files_used_by
 from autograder.authoring.project import plain_name
@@ -30,6 +31,7 @@ from autograder.authoring.stock import (
 )
 from autograder.course import Course
 from autograder.course.files import DATA, PRIVATE_DATA, list_names, module_of, write_files
+from autograder.course.settings import FORMAT
 from autograder.errors import InputError
 from autograder.text import decode
 
@@ -50,6 +52,7 @@ class Upgraded:
     left_alone: list[str] = field(default_factory=list)
     saved: list[str] = field(default_factory=list)
     given_side_rules: list[str] = field(default_factory=list)
+    declarations: Declarations = field(default_factory=Declarations)
 
 
 def saved_folder(course: Course) -> Path:
@@ -94,6 +97,9 @@ class _Upgrade:
         ):
             self._plan_file(name, taken)
         self._plan_data(taken)
+        if self.course.settings.format < FORMAT:
+            staying = [module for module in self.course.modules if module not in taken]
+            self.done.declarations = declare(self.course, staying)
         if self.old.version in ("", "0.1.0"):
             for module in (m for m in self.course.modules if m not in taken):
                 if changes := with_side_rules(self.course, module, surely_old=bool(self.found)):
@@ -203,6 +209,7 @@ class _Upgrade:
                 _set(document, key, list(_with_others(new[key], ours[key])))
             elif key in ours and key in new:
                 self.done.left_alone.append(f"{'.'.join(key)} in {PROJECT}")
+        _set(document, ("tool", "autograder", "format"), FORMAT)
         return tomlkit.dumps(document).encode()
 
     def _write(self) -> None:

@@ -32,7 +32,7 @@ def _draw_missing(judge: "Judge", submission: "Submission", exercises: list["Exe
 
     course = judge.course
     exercises = [e for e in exercises if not course.modules[e.module].beside]
-    missing = [e for e in exercises if not judge.suites.location(e, hidden=True).exists()]
+    missing = [e for e in exercises if not judge.suites.location(e.id).exists()]
     begun = {e.module for e in filter(Program(submission.sources).started, missing)}
     if len(begun) >= _WORTH_A_POOL and core_count() > 1:
         if sys.stderr.isatty():

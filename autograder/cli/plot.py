@@ -53,7 +53,7 @@ def plot(target: str, out: Path | None, submission: Path | None) -> None:
     backend = None if out else pictures.screen()
     matplotlib.use("agg")  # whatever the student's code draws for itself stays off the screen
 
-    seconds = 2 * course.settings.limits.cpu_seconds
+    seconds = 2 * course.limits(module).cpu_seconds
     picture = pictures.draw(course.picture(module), pictures.load(work, module, seconds), seconds)
     for note in picture.notes:
         click.echo(note)

@@ -117,6 +117,7 @@ def upgrade(take: tuple[str, ...]) -> None:
     kept = [f"{module} ({why})" for module, why in done.kept.items()]
     for label, names in {
         "Their side rules are now written in their settings": done.given_side_rules,
+        "Now declared in their solutions and tests": done.declarations.written,
         "Stock modules that stay as they were, unless you add --take MODULE": kept,
         "New stock modules, which --take MODULE adds": done.offered,
         "Your edits were merged with the new version": done.merged,
@@ -125,6 +126,8 @@ def upgrade(take: tuple[str, ...]) -> None:
     }.items():
         if names:
             click.echo(f"{label}: {', '.join(names)}.")
+    for question in done.declarations.open:
+        click.secho(f"  - {question}", fg="yellow")
     if done.changed:
         course = find_course()
         if own := [module for module in course.modules if module not in done.taken]:

@@ -20,6 +20,8 @@ NOTEBOOK = "notebooks/{module}.ipynb"
 SETTINGS = "course/{module}.toml"
 PICTURE = "course/pictures/{module}.py"
 RECORDING = "course/recordings/{module}.json"
+# Which exercise each visible test is about, where that takes the solution to find out.
+SUBJECTS = "course/subjects/{module}.json"
 ADVICE = "course/advice/{module}.json"
 # The cells and tests of an imported notebook, without and with all that is hidden.
 CELLS, HIDDEN_CELLS = "course/cells/{module}.json", "tests/hidden/{module}.json"
@@ -87,6 +89,7 @@ TABLE = (
     Row(DATA, Who.USED, graded=True),
     Row(SETTINGS, Who.MODULE, graded=True),
     Row(CONTRACT, Who.MADE, graded=True),
+    Row(SUBJECTS, Who.MADE, graded=True),
     Row(RECORDING, Who.MODULE, graded=True),
     Row(ADVICE, Who.MODULE, graded=True),
     Row(CELLS, Who.MODULE, graded=True),

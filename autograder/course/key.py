@@ -3,21 +3,24 @@
 Stored cases, stored results and a pull request's comment are reused only under an equal key.
 """
 
+import ast
 import hashlib
 import os
-import re
 import sys
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from autograder.course import Course, Exercise, files
+from autograder.course import Course, Exercise, files, store
+from autograder.source.imports import imports_in
 
 # The parts of the engine that take no part in reaching a result.
 _OUTER_PARTS = (
     "authoring",
+    "canvas",
     "classroom",
     "cli",
     "github",
@@ -27,7 +30,7 @@ _OUTER_PARTS = (
     "site",
     "study",
 )
-_MARKING_SETTINGS = ("seed", "examples", "without", "twins", "limits", "libraries")
+_MARKING_SETTINGS = ("format", "seed", "examples", "without", "twins", "limits", "libraries")
 
 
 def digest(parts: Iterable[object]) -> str:
@@ -69,7 +72,7 @@ class Keys:
     def _by_owner(self) -> dict[str, list[str]]:
         """The files of each module, and under "" those that any module may use."""
         modules = self._course.modules
-        kinds = [files.SOLUTION, files.CONTRACT, files.SETTINGS, files.RECORDING]
+        kinds = [files.SOLUTION, files.CONTRACT, files.SETTINGS, files.RECORDING, files.SUBJECTS]
         kinds += [files.VISIBLE, files.HIDDEN, files.PROBES, files.SUPPORT, files.ADVICE]
         owners = {kind.format(module=module): module for module in modules for kind in kinds}
         found: dict[str, list[str]] = {name: [] for name in ["", *modules]}
@@ -79,12 +82,13 @@ class Keys:
 
     @cache  # noqa: B019 (a process makes only a few of these objects)
     def _imports(self, owner: str) -> set[str]:
-        code = b"\n".join(self.files[name] for name in self._by_owner[owner] if name[-3:] == ".py")
-        lines = re.findall(rb"\b(?:from +\S+ +)?import +(?:\([^)]*|.*)", code)
-        # The engine's strategies, such as `vectors`, may have the names of modules.
-        lines = [line for line in lines if not re.match(rb"from +autograder\.[^;]*$", line)]
-        words = set(re.findall(r"[^\W_]\w*", b" ".join(lines).decode(errors="replace")))
-        return {word.removeprefix("test_") for word in words} & self._course.modules.keys()
+        """Find the modules whose files some code of this owner's imports."""
+        texts = [self.files[name] for name in self._by_owner[owner] if name.endswith(".py")]
+        # Parsing every suite takes longer than an unchanged regrade does.
+        path, key = self._course.state / "imports" / f"_{owner}", digest([tools(), texts])
+        if (names := store.load(path, key, list[str])) is None:
+            store.save(path, key, names := _imported_names(texts))
+        return {name.removeprefix("test_") for name in names} & self._course.modules.keys()
 
     def covered(self, module: str) -> list[str]:
         """The files under a module's key: shared ones, its own, and those of what they import."""
@@ -94,22 +98,32 @@ class Keys:
             pending += self._imports(owner) - owners
         return sorted(name for owner in owners for name in self._by_owner[owner])
 
-    def names_private_data(self, module: str, but_for: tuple[str, ...] = ()) -> bool:
-        """Whether a module's code, outside the given folders, may read a private file."""
-        private = [Path(name) for name in self.files if name.startswith(files.PRIVATE_DATA)]
-        names = [name for name in self.covered(module) if not name.startswith(but_for)]
-        code = [self.files[name] for name in names if name.endswith(".py")]
-        words = [path.name for path in private] + ["hidden/data", '/ "data"'] * bool(private)
-        # Without its ending, a name counts at the start of a string or a path's part, not in prose.
-        words += [before + path.stem for path in private for before in "\"'/}"]
-        return any(word.encode() in text for text in code for word in words)
-
     def of(self, module: str) -> str:
         if module not in self._keys:
             settings = [getattr(self._course.settings, name) for name in _MARKING_SETTINGS]
             contents = {name: self.files[name] for name in self.covered(module)}
             self._keys[module] = digest([tools(), repr(settings), module, contents])
         return self._keys[module]
+
+    def of_result(
+        self,
+        exercises: Iterable[Exercise],
+        guards: Collection[str],
+        called: Collection[str] | None = None,
+    ) -> str:
+        """Give the key for the marks of some exercises, whose answers may call these modules.
+
+        By default those are all the released modules that come before them.
+        """
+        order, released, exercises = list(self._course.modules), self._course.select(), [*exercises]
+        if called is None:
+            last = max((order.index(exercise.module) for exercise in exercises), default=-1)
+            called = {e.module for e in released if order.index(e.module) < last}
+        modules = [m for m in order if m in called or any(e.module == m for e in exercises)]
+        # The reference answers only for an exercise that is released.
+        answered = [exercise.id for exercise in released if exercise.module in modules]
+        asked = [exercise.id for exercise in exercises]
+        return digest([*map(self.of, modules), asked, answered, sorted(guards)])
 
     def covers(self, module: str, path: str) -> bool:
         """Whether a change to this file or folder, or its appearing, changes the module's key."""
@@ -119,12 +133,11 @@ class Keys:
         return files.row_for(f"{name}/_" if os.path.isdir(path) else str(name)).graded
 
 
-def fingerprint(course: Course, exercises: Iterable[Exercise], guards: Collection[str]) -> str:
-    """The key for a whole result. An exercise may call any released one that comes before it."""
-    keys, exercises = Keys(course), list(exercises)
-    order = list(course.modules)
-    last = max((order.index(exercise.module) for exercise in exercises), default=-1)
-    used = {e.module for e in course.select() if order.index(e.module) < last}
-    used |= {exercise.module for exercise in exercises}
-    modules = [keys.of(module) for module in order if module in used]
-    return digest([modules, [exercise.id for exercise in exercises], sorted(guards)])
+def _imported_names(texts: list[bytes]) -> list[str]:
+    statements: list[ast.stmt] = []
+    for text in texts:
+        with suppress(SyntaxError, ValueError):  # which is reported when the file is used
+            statements += ast.parse(text).body
+    paths = [found.path.split(".") for found in imports_in(statements)]
+    # The engine's strategies, such as `vectors`, may have the names of modules.
+    return sorted({name for path in paths if path[0] != "autograder" for name in path})

@@ -1,5 +1,6 @@
 """A module and its exercises: derived from its solution, with its optional settings added."""
 
+import ast
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -145,7 +146,8 @@ def _with_derived(
     definitions = {name.partition(".")[0] for name in listed}
     derived = [name for name in blanks if name not in definitions and not name.startswith("_")]
     if derived and listed:
-        derived = [name for name in derived if _is_tested(root, module, name)]
+        variables = read_contract(root, module).variables
+        derived = [n for n in derived if n in variables or _is_tested(root, module, n)]
     if not derived:
         return listed
     places = {name: place for place, name in enumerate(blanks)}
@@ -154,8 +156,12 @@ def _with_derived(
 
 
 def _is_tested(root: Path, module: str, name: str) -> bool:
-    solution, suite = (read_text(root, kind, module) for kind in (files.SOLUTION, files.HIDDEN))
-    if re.search(rf"(?m)^{name} = ", solution) or re.search(rf"\b{name}\b", suite):
-        return True
-    statements = parse(solution, module).body
-    return any(has_inputs(node) for node in statements if getattr(node, "name", "") == name)
+    """Whether it has `@inputs`, or the code of the hidden suite names it. A comment does not."""
+    solution, suite = (
+        parse(read_text(root, kind, module), kind.format(module=module))
+        for kind in (files.SOLUTION, files.HIDDEN)
+    )
+    for node in ast.walk(suite):
+        if name in (getattr(node, field, None) for field in ("id", "attr", "name", "value")):
+            return True
+    return any(has_inputs(node) for node in solution.body if getattr(node, "name", "") == name)

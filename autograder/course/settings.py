@@ -12,7 +12,7 @@ from autograder.errors import InputError
 from autograder.source.without import check_bans
 from autograder.text import decode
 
-FORMAT = 1
+FORMAT = 2
 Positive = Annotated[float, Meta(gt=0, lt=1e9)]
 T = TypeVar("T")
 
@@ -29,7 +29,8 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    format: int = FORMAT
+    # Format 1 left some facts to the wording of docstrings. `upgrade` writes them down.
+    format: int = 1
     title: str = "Exercises"
     # Draws the hidden cases. The stock course has none, so its hidden cases are public.
     seed: str | int | None = None

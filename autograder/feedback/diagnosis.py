@@ -40,8 +40,10 @@ def looks_wrong(seen: list[Observation], recording: Recording) -> str | None:
     return None
 
 
-def is_right_on_valid_input(seen: list[Observation], recording: Recording) -> bool:
-    return all(same(s, r, r) for s, r in zip(seen, recording.right) if not r.raised)
+def share_right(seen: list[Observation], recording: Recording) -> float:
+    """Find the share of the probes with valid input on which some code is right."""
+    verdicts = [same(s, r, r) for s, r in zip(seen, recording.right) if not r.raised]
+    return sum(verdicts) / len(verdicts) if verdicts else 1.0
 
 
 def _agrees_on_a_value(row: Row) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from autograder.errors import Mismatch
+from autograder.errors import Doubt, Mismatch, NotRaised
 from autograder.result import Status
+from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.raised import Raised
-from autograder.sandbox.host.remote import MAX_CALLS_SHOWN, Call, Remote
+from autograder.sandbox.host.remote import MAX_CALLS_SHOWN, Remote
 from autograder.sandbox.worker.calls import BINARY, COMPARISONS
 from autograder.sandbox.worker.loader import describe_error
 from autograder.sandbox.worker.wire import Surface
@@ -39,6 +40,8 @@ class Failure:
     # For advice: the kind of failure, and the error, the error wanted or the shapes concerned.
     symptom: Symptom = ""
     detail: str = ""
+    # Why the answer may be right even so.
+    doubt: Doubt | None = None
 
 
 def explain(error: BaseException, remote: Remote) -> Failure:
@@ -51,11 +54,8 @@ def explain(error: BaseException, remote: Remote) -> Failure:
     place = None
     if isinstance(error, Lost):
         status = "timeout" if error.timeout else "error"
-        hint = (
-            " Look for a loop that never ends, or a method that is far too slow."
-            if "CPU" in str(error)
-            else ""
-        )
+        hint = " Look for a loop that never ends, or a method that is far too slow."
+        hint = hint if error.ending == "cpu" else ""
         rows.append(("Stopped", f"Your code {error}.{hint}"))
     elif isinstance(error, Raised):
         status = "error"
@@ -74,7 +74,13 @@ def explain(error: BaseException, remote: Remote) -> Failure:
     if calls and (printed := calls[-1].printed.strip().split("\n")) != [""]:
         more = ["..."] if len(printed) > _MAX_PRINTED_LINES else []
         rows.append(("Printed", "\n".join([p[:200] for p in printed[:_MAX_PRINTED_LINES]] + more)))
-    return Failure(status, _table(rows), place, *_symptom(error, calls))
+    doubt = error.doubt if isinstance(error, Mismatch) else None
+    return Failure(status, _table(rows), place, *_symptom(error, calls), doubt)
+
+
+def explain_slowness(seconds: float) -> Failure:
+    text = f"Your code is too slow: a test has {seconds:g} CPU seconds for all of its cases."
+    return Failure("timeout", _table([("Stopped", text)]), symptom="lost")
 
 
 def _symptom(error: BaseException, calls: list[Call]) -> tuple[Symptom, str]:
@@ -83,7 +89,7 @@ def _symptom(error: BaseException, calls: list[Call]) -> tuple[Symptom, str]:
     if isinstance(error, Raised):
         wanted = vars(error).get("expected")
         return ("wrong_error", wanted) if wanted else ("raised", error.text)
-    if isinstance(error, Mismatch) and error.why == "Nothing was raised.":
+    if isinstance(error, NotRaised):
         return "not_raised", error.expected
     if wanted := re.match(r"DID NOT RAISE \W*(?:class ')?(\w+)", str(error)):
         return "not_raised", f"a {wanted[1]}"
@@ -102,7 +108,7 @@ def explain_probe(error: Exception | None, wanted: str | None, remote: Remote) -
         return None
     if wanted and error:
         vars(error)["expected"] = f"a {wanted}"
-    error = error or Mismatch(f"a {wanted}", "Nothing was raised." if wanted else "")
+    error = error or (NotRaised(f"a {wanted}") if wanted else Mismatch("another result"))
     place = error.frames[-1][:2] if isinstance(error, Raised) and error.frames else None
     return Failure(
         "failed", printable(" ".join(call.split())), place, *_symptom(error, [*remote.calls])

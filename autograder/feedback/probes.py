@@ -56,19 +56,22 @@ class Recordings(Struct, frozen=True):
         return text.replace('{"advice"', '\n  {"advice"').replace('{"right"', '\n {"right"') + "\n"
 
 
-def observe(probes: list[Callable[[], object]], remote: Remote) -> list[Observation]:
+def observe(
+    probes: list[Callable[[], object]], remote: Remote, seconds: float | None = None
+) -> list[Observation]:
+    """Run probes, each of which has `seconds`, or by default the whole limit."""
     bind(remote)
     seen: list[Observation] = []
     for probe in probes:
         stalled = bool(seen) and seen[-1].raised in (TIMEOUT, UNSEEN)
-        seen.append(Observation(raised=UNSEEN) if stalled else _observe(probe, remote))
-    remote.undo_changes()
+        seen.append(Observation(raised=UNSEEN) if stalled else _observe(probe, remote, seconds))
+    remote.begin_case()  # which puts back the arguments that were changed
     bind(None)
     return seen
 
 
-def _observe(probe: Callable[[], object], remote: Remote) -> Observation:
-    remote.begin_test()
+def _observe(probe: Callable[[], object], remote: Remote, seconds: float | None) -> Observation:
+    remote.begin_test(seconds=seconds)
     value = raised = None
     try:
         with np.errstate(all="ignore"):

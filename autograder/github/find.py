@@ -6,7 +6,7 @@ import click
 from msgspec.structs import replace
 
 from autograder.course import Course
-from autograder.course.key import digest, fingerprint
+from autograder.course.key import Keys, digest
 from autograder.errors import GraderFault, InputError, NoMark
 from autograder.github import actions, tasks
 from autograder.github.api import GitHub, Refused, Throttled
@@ -21,7 +21,7 @@ MAX_QUEUE_MB = 200
 
 def edition(course: Course, marks: bool) -> str:
     """Make a key that changes with whatever can change a comment."""
-    return digest([fingerprint(course, course.select(), SANDBOX), marks])[:16]
+    return digest([Keys(course).of_result(course.select(), SANDBOX), marks])[:16]
 
 
 def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bool) -> None:

@@ -1,73 +1,82 @@
 """Finding advice for a submission's failures, on public inputs. No mark depends on it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from autograder.course import Exercise
-from autograder.feedback.diagnosis import diagnose, is_right_on_valid_input
+from autograder.feedback.diagnosis import diagnose, share_right
 from autograder.feedback.patterns import general_advice
 from autograder.feedback.probes import Observation
 from autograder.feedback.saved import saved_advice, signature
 from autograder.feedback.slips import advice
 from autograder.feedback.slips.code import Code, names
-from autograder.judge.attempt import Attempt
+from autograder.judge.attempt import Advice, Attempt
 from autograder.judge.grading import Grading
-from autograder.judge.runner import Outcome, hurry
+from autograder.judge.outcome import Outcome
+from autograder.judge.probes import Probes
+from autograder.judge.suites import Suites
 from autograder.judge.trials import Probe, Trials
 
-if TYPE_CHECKING:
-    from autograder.judge.judge import Judge
+# Code that has run out of time gets this share of the limit for each probe.
+_HURRIED = 0.02
 
 
 class Adviser:
-    def __init__(self, judge: "Judge", grading: Grading) -> None:
-        self._judge = judge
-        self._course = judge.course
+    def __init__(self, suites: Suites, probes: Probes, grading: Grading) -> None:
+        self._suites = suites
+        self._probes = probes
         self._grading = grading
+        self._course = suites.course
         self._work = grading.work
-        # What each exercise did on its probes.
-        self._seen: dict[str, list[Observation]] = {}
+        # What each exercise did on its probes, with these earlier ones put right.
+        self._seen: dict[tuple[Exercise, ...], list[Observation]] = {}
 
-    def _observe(self, attempts: Iterable[Attempt], replaced: Collection[Exercise] = ()) -> None:
+    def advise(self, attempts: Sequence[Attempt]) -> dict[Exercise, Advice]:
+        """Advise on the failing attempts at some exercises of one module."""
+        self._observe(a for a in attempts if not a.first and self._probes.recording(a.exercise))
+        return {attempt.exercise: self._advise(attempt) for attempt in attempts}
+
+    def _advise(self, attempt: Attempt) -> Advice:
+        exercise, recording = attempt.exercise, self._probes.recording(attempt.exercise)
+        fix_first = self._to_fix_first(attempt)
+        # What a broken helper causes is no mistake of its caller. One that is mostly right is
+        # unlikely to cause just what a known mistake does, or what one edit puts right.
+        may_be_own = all(self._share_right(other) > 0.5 for other in fix_first)
+        text, public = None, ""
+        if recording and may_be_own:
+            self._observe([attempt], replaced := _replaced(attempt))
+            seen = self._seen[exercise, *replaced]
+            public = signature(seen, recording.right, attempt.cases(hidden=False))
+            text = saved_advice(self._course, exercise, public) or diagnose(seen, recording)
+        is_own = bool(text)
+        with suppress(RecursionError, ValueError):  # code that Python cannot write out again
+            if not text:
+                text, is_own = self._find_slip(attempt, bool(fix_first), may_be_own)
+        if fix_first and not is_own:
+            return Advice(text, tuple(fix_first))
+        return Advice(text, signature=public)
+
+    def _observe(self, attempts: Iterable[Attempt], replaced: Sequence[Exercise] = ()) -> None:
         """Watch exercises on their probes, unless that has been done."""
-        probes = self._judge.probes
-        wanted = [a for a in attempts if a.exercise.id not in self._seen and not a.obstacle]
+        wanted = [a for a in attempts if (a.exercise, *replaced) not in self._seen]
         for module, group in groupby(wanted, key=lambda attempt: attempt.exercise.module):
-            with self._grading.remote(module, replaced) as remote:
+            with self._grading.tester.remote(module, replaced) as remote:
                 for attempt in group:
-                    remote.worker.seconds = remote.worker.limits.cpu_seconds
-                    if attempt.timed_out:
-                        hurry(remote, None)
-                    self._seen[attempt.exercise.id] = probes.observe(attempt.exercise, remote)
+                    seconds = _HURRIED * remote.worker.limits.cpu_seconds
+                    self._seen[attempt.exercise, *replaced] = self._probes.observe(
+                        attempt.exercise, remote, seconds if attempt.timed_out else None
+                    )
 
-    def _is_sound(self, exercise: Exercise) -> bool:
-        """Whether an exercise is right on all its probes with valid input."""
-        attempt = self._grading.attempts[exercise.id]
-        recording = self._judge.probes.recording(exercise)
+    def _share_right(self, exercise: Exercise) -> float:
+        """Find the share of its probes with valid input on which an exercise is right."""
+        (attempt,) = self._grading.attempts([exercise])
         if attempt.obstacle:
-            return attempt.obstacle.status == "failed"  # a ban, which changes no value
+            return float(attempt.obstacle.status == "failed")  # a ban, which changes no value
+        if not (recording := self._probes.recording(exercise)):
+            return 0.0
         self._observe([attempt])
-        return bool(recording and is_right_on_valid_input(self._seen[exercise.id], recording))
-
-    def advise(self, attempts: list[Attempt]) -> None:
-        """Set the `advice`, `signature` and `fix_first` of failing attempts."""
-        probes = self._judge.probes
-        self._observe(a for a in attempts if not a.first and probes.recording(a.exercise))
-        for attempt in attempts:
-            exercise, recording = attempt.exercise, probes.recording(attempt.exercise)
-            attempt.fix_first = self._to_fix_first(attempt)
-            replaced = [other for other in attempt.put_right if not other.members]
-            # What a broken helper causes is no mistake of the exercise that calls it.
-            if recording and not attempt.fix_first:
-                self._observe([attempt], replaced)
-                seen = self._seen[exercise.id]
-                attempt.signature = signature(seen, recording.right, attempt.cases(hidden=False))
-                saved = saved_advice(self._course, exercise, attempt.signature)
-                attempt.advice = saved or diagnose(seen, recording)
-            with suppress(RecursionError, ValueError):  # code that Python cannot write out again
-                attempt.advice = attempt.advice or self._find_slip(attempt)
+        return share_right(self._seen[exercise,], recording)
 
     def _to_fix_first(self, attempt: Attempt) -> list[Exercise]:
         """List the failing exercises that this one's failure may come from."""
@@ -75,51 +84,67 @@ class Adviser:
         # Code that uses `eval` may reach anything, so a later exercise must be named in it.
         own = self._work.program.definition(exercise)
         named = {*names(own)} - {exercise.definition} if own else set()
-        failing = [
+        called = [name for outcome in attempt.outcomes for name in outcome.called]
+        suspects = [
             other
-            for other in self._grading.failing_needs(attempt)
+            for other in self._grading.needs(exercise, called)
             if other not in attempt.put_right
             and (place(other.id) < place(exercise.id) or other.definition in named)
         ]
+        failing = self._grading.failing(suspects)
         # A helper that is right on valid input explains only a failure on invalid input.
-        if failing and not attempt.first and not self._is_sound(exercise):
-            failing = [other for other in failing if not self._is_sound(other)]
+        if failing and not attempt.first and self._share_right(exercise) < 1:
+            failing = [other for other in failing if self._share_right(other) < 1]
         return [o for o in failing if not set(self._work.review(o).needs) & set(failing)] or failing
 
-    def _find_slip(self, attempt: Attempt) -> str | None:
-        """Advise from the student's code, and from what it did in the visible tests and probes."""
-        exercise, probes = attempt.exercise, self._judge.probes
+    def _find_slip(
+        self, attempt: Attempt, is_inherited: bool, may_be_own: bool
+    ) -> tuple[str | None, bool]:
+        """Advise from the student's code, and from what it did in the visible tests and probes.
+
+        Also say whether the failure is surely the exercise's own.
+        """
+        exercise, replaced = attempt.exercise, _replaced(attempt)
         # Nothing that was seen in a second test may be quoted.
-        outcomes = (attempt.first or attempt).outcomes
-        visible = [outcome for outcome in outcomes if not outcome.test.identity.hidden]
-        failure = next((outcome.failure for outcome in visible if outcome.failure), None)
-        broken = {rule for outcome in visible for rule in outcome.breaches}
-        called = {name for outcome in visible for name in outcome.called}
+        as_handed_in, visible = _visible(attempt.first or attempt), _visible(attempt)
+        failure = next((outcome.failure for outcome in as_handed_in if outcome.failure), None)
+        broken = {rule for outcome in as_handed_in for rule in outcome.breaches}
+        called = {name for outcome in as_handed_in for name in outcome.called}
         siblings = [e.definition for e in self._course.modules[exercise.module].exercises]
         code = Code(self._work.program, exercise, siblings, called)
-        found = None
-        if attempt.fix_first or attempt.first:
-            found = advice.whatever_it_calls(code, failure) if failure else None
-            if failure and advice.is_own_crash(code, failure):
-                attempt.fix_first = []
+        recording = self._probes.recording(exercise) if may_be_own else None
+        seen, right = (self._seen[exercise, *replaced], recording.right) if recording else ([], [])
+        watched = list(map(Probe, self._probes.of(exercise), seen, right))
+        found, is_own = None, False
+        if is_inherited or attempt.first:
+            is_own = bool(failure and advice.is_own_crash(code, failure))
+            if may_be_own and not is_own and not any(o.was_stopped for o in visible):
+                with self._trials(attempt, visible, watched) as trials:
+                    is_own = bool(found := advice.by_an_edit(code, trials))
+            found = found or (advice.whatever_it_calls(code, failure) if failure else None)
         else:
-            recording = probes.recording(exercise)
-            seen, right = (self._seen[exercise.id], recording.right) if recording else ([], [])
-            watched = list(map(Probe, probes.of(exercise), seen, right))
             if failure:
-                with self._trials(exercise, visible, watched) as trials:
+                with self._trials(attempt, visible, watched) as trials:
                     found = advice.advise(code, failure, trials, general_advice(seen, right))
             if not found:
-                with self._trials(exercise, [] if failure else visible, watched) as trials:
+                with self._trials(attempt, [] if failure else visible, watched) as trials:
                     found = advice.advise_from_a_probe(code, trials, is_second=bool(failure))
-        return advice.with_side_rules(code, found, bool(failure), broken)
+        return advice.with_side_rules(code, found, bool(failure), broken), is_own
 
     @contextmanager
     def _trials(
-        self, exercise: Exercise, visible: list[Outcome], probes: list[Probe]
+        self, attempt: Attempt, visible: list[Outcome], probes: list[Probe]
     ) -> Iterator[Trials]:
         with (
-            self._grading.remote(exercise.module) as remote,
-            self._judge.suites.runner(remote, exercise, hidden=False) as runner,
+            self._grading.tester.remote(attempt.exercise.module, _replaced(attempt)) as remote,
+            self._suites.runner(remote, attempt.exercise, hidden=False) as runner,
         ):
             yield Trials(runner, visible, probes)
+
+
+def _replaced(attempt: Attempt) -> list[Exercise]:
+    return [other for other in attempt.put_right if not other.members]
+
+
+def _visible(attempt: Attempt) -> list[Outcome]:
+    return [outcome for outcome in attempt.outcomes if not outcome.test.identity.hidden]

@@ -13,12 +13,10 @@ from autograder.judge.script import CODEC, Script, survives
 from autograder.sandbox.worker.wire import Unsendable
 
 
-class Case(Struct, array_like=True):
+class Case(Struct, array_like=True, frozen=True):
     # Encoded, unless they hold something other than plain data.
     arguments: Any
     script: Script | None = None
-    # The CPU time that the case took on the reference.
-    seconds: float | None = None
     # Whether it may draw from the global generators, which must then be seeded.
     is_random: bool = True
 

@@ -19,16 +19,16 @@ from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.launch import Launcher, open_launcher
 from autograder.sandbox.host.raised import Raised
-from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.host.remote import Answerer, Options, Remote
 from autograder.sandbox.worker.calls import changed_places, snapshot
 from autograder.sandbox.worker.wire import Surface
 from autograder.source.bans import find_breach
 from autograder.source.program import Program
 from autograder.source.uses import reach
 
-# Asking the judge takes the student's worker longer than a call of its own would. So each such
-# call adds to its time, up to this many times the usual limit.
-_SECONDS_A_CALL, _MOST_TIME = 2e-4, 4
+# Asking the judge takes the student's worker longer than a call of its own would, so this much is
+# forgiven for each. For the same reason the reference has a longer limit.
+_SECONDS_A_CALL, _LONGER_LIMIT = 5e-4, 4
 
 
 def is_earlier(course: Course, other: Exercise, caller: Exercise) -> bool:
@@ -44,6 +44,7 @@ class Earlier:
         self._guards = guards
         self._launcher: Launcher | None = None
         self._test = 0
+        self._was_misused = False
         self._remote: Remote | None = None
 
     @cached_property
@@ -60,7 +61,12 @@ class Earlier:
         """End the reference's worker, which has seen one submission's arguments."""
         if self._remote:
             self._remote.worker.stop()
-        self._remote = None
+        self._remote, self._was_misused = None, False
+
+    def take_misuse(self) -> bool:
+        """Whether the reference has been passed something that it cannot take, since last asked."""
+        found, self._was_misused = self._was_misused, False
+        return found
 
     def replaceable(
         self, work: Work, caller: Exercise, failing: Iterable[Exercise]
@@ -80,44 +86,44 @@ class Earlier:
         theirs = found.started and find_breach(reach(work.program, other), caller, course.settings)
         return not theirs or bool(found.breach)
 
-    def serve(self, student: Remote, replaced: Collection[Exercise]) -> None:
-        """Answer the student's worker whenever it asks for one of these exercises."""
+    def answerer(self, replaced: Collection[Exercise]) -> Answerer:
+        """Make what answers a student's worker whenever it asks for one of these exercises."""
         targets = {exercise.id: self._target(exercise) for exercise in replaced}
-        worker = student.worker
+        modules = sorted({exercise.module for exercise in replaced})
 
-        def answer(id: str, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
+        def answer(student: Remote, id: str, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
             if id not in targets:
                 raise TypeError(f"{id[:50]} is not answered here")
-            if self._test != student.tests_begun:
-                self._test = student.tests_begun
-                self._renew_allowance()
-            if worker.seconds < _MOST_TIME * worker.limits.cpu_seconds:
-                worker.seconds += _SECONDS_A_CALL
-            reference = self._started(sorted({exercise.module for exercise in replaced}))
+            assert isinstance(student.worker, Worker)
+            student.worker.forgive(_SECONDS_A_CALL)
+            reference = self._started(modules, student)
             try:
-                return _ask(reference, targets[id], args, kwargs, student)
+                answer = _ask(reference, targets[id], args, kwargs, student)
             except Lost as lost:
                 self.release()
-                worker.stop()
-                raise Lost(f"made a call of {id} that {lost}", lost.timeout) from None
+                student.worker.stop()
+                raise Lost(f"made a call of {id} that {lost}", lost.ending) from None
+            self._was_misused |= answer[0] in ("TypeError", "AttributeError", "AssertionError")
+            return answer
 
-        student.earlier = answer
+        return answer
 
     def _target(self, exercise: Exercise) -> str:
         is_variable = exercise.name in self._course.contracts[exercise.module].variables
         return f"{exercise.module}:{'=' * is_variable}{exercise.name}"
 
-    def _started(self, modules: list[str]) -> Remote:
-        if self._remote is None:
+    def _started(self, modules: list[str], student: Remote) -> Remote:
+        """Give the reference's `Remote`, whose time is renewed with each of the student's tests."""
+        if is_new := self._remote is None:
             self._launcher = self._launcher or open_launcher(self._course, self._guards)
             worker = Worker(self._launcher, self._course, self._program.sources, modules)
             self._remote = Remote(worker, self._course.contracts[modules[0]])
-            self._remote.passes_files = False
+        assert self._remote
+        if is_new or self._test != student.tests_begun:
+            self._test = student.tests_begun
+            seconds = _LONGER_LIMIT * student.worker.limits.cpu_seconds
+            self._remote.begin_test(Options(keeps_objects=True, passes_files=False), seconds)
         return self._remote
-
-    def _renew_allowance(self) -> None:
-        if self._remote:
-            self._remote.worker.renew_allowance()
 
 
 def _ask(
@@ -131,7 +137,6 @@ def _ask(
     args, kwargs = list(map(crossing, args)), {name: crossing(v) for name, v in kwargs.items()}
     arguments = [*args, *kwargs.values()]
     before = list(map(snapshot, arguments))
-    reference.keeps_objects, reference.lost = True, None
     reference.begin_case()
     try:
         value = reference.call(target, tuple(args), kwargs)

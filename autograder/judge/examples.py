@@ -17,6 +17,7 @@ from autograder.course.contract import Contract
 from autograder.errors import AutograderError
 from autograder.judge.imports import StudentModule
 from autograder.sandbox.host.client import Lost
+from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import block_shape
@@ -28,6 +29,7 @@ _SHOWN_NAMES |= {name: getattr(np, name) for name in ("float32", "float64", "int
 _SHOWN_NAMES |= {kind.__name__: kind for kind in (Counter, OrderedDict)}
 _SHOWN_NAMES |= dict.fromkeys(("tensor", "Array"), lambda data, **_: np.array(data))
 _UNREADABLE = object()
+_TENSOR_NOTE = re.compile(r",\s*(?:dtype|grad_fn|requires_grad|weak_type)=[^,)]+")
 
 
 class _Axes(Canvas):
@@ -54,8 +56,11 @@ def has_examples(docstring: str) -> bool:
     return bool(re.search(r"^\s*>>> ", docstring, re.MULTILINE))
 
 
-def run_examples(contract: Contract, docstring: str) -> None:
-    """Fail unless the examples hold. A list serves for an array, so each form is tried."""
+def run_examples(contract: Contract, docstring: str) -> list[str]:
+    """Fail unless the examples hold. Return those whose results cannot be read, and so compared.
+
+    A list serves for an array, so each form is tried.
+    """
     remote, failures = bound_remote(), []
     for form in (_as_given, _as_arrays, _as_lists):
         before = remote.call_count
@@ -71,8 +76,9 @@ def run_examples(contract: Contract, docstring: str) -> None:
     raise chosen
 
 
-def _run(contract: Contract, docstring: str, form: Callable[[Any], Any]) -> None:
+def _run(contract: Contract, docstring: str, form: Callable[[Any], Any]) -> list[str]:
     printed: list[object] = []
+    unread = []
     names = _namespace(contract, form)
     names["print"] = lambda *values, **_: printed.append(values[0] if len(values) == 1 else values)
     for example in _examples(docstring):
@@ -87,7 +93,9 @@ def _run(contract: Contract, docstring: str, form: Callable[[Any], Any]) -> None
             exec(example.source, names)
         else:
             value = eval(example.source.strip(), names)
-            _compare(printed[-1] if printed else value, example.want.strip(), bool(printed))
+            if not _compare(printed[-1] if printed else value, example.want.strip(), bool(printed)):
+                unread.append(example.source.strip())
+    return unread
 
 
 @cache
@@ -124,7 +132,8 @@ def _compiled(node: ast.stmt) -> Any:
     return compile(ast.Module([node], []), "<stub>", "exec")
 
 
-def _compare(got: Any, shown: str, was_printed: bool) -> None:
+def _compare(got: Any, shown: str, was_printed: bool) -> bool:
+    """Fail unless a result is as shown. Return False if that was meant to be told, and cannot."""
     if was_printed and isinstance(got, str):
         expect(got, shown)
     elif is_table(got) and _read(shown) is _UNREADABLE:  # so compare its words and numbers
@@ -136,10 +145,14 @@ def _compare(got: Any, shown: str, was_printed: bool) -> None:
         decimals = max(map(len, re.findall(r"\.(\d+)", shown)), default=0)
         if decimals < 3 or not close(got, want, tol=0.51 * 10**-decimals):
             expect(got, want)
+    else:
+        return "..." in shown and not isinstance(got, Handle)
+    return True
 
 
 def _read(shown: str) -> object:
     """Read a value as Python shows it, or as NumPy prints it, without commas."""
+    shown = _TENSOR_NOTE.sub("", shown)
     with_commas = re.sub(r"(?<=[\w.\]])\s+(?=[-\w\[])", ", ", shown)
     for text in () if "..." in shown else (shown, with_commas):
         try:

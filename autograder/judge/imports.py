@@ -10,7 +10,21 @@ from typing import Any
 from autograder.course import Course
 from autograder.course.contract import Contract
 from autograder.sandbox.host.raised import own_exception
-from autograder.testing.code import Bound, Code, student
+from autograder.testing.code import Bound, Code, bound_remote
+
+
+class Imported(Code):
+    """A name of the submission that an ordinary pytest test has imported."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(True, name)
+
+    def __getattr__(self, name: str) -> Any:
+        return Imported(super().__getattr__(name)._name)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        bound_remote().used.add("import")
+        return super().__call__(*args, **kwargs)
 
 
 class StudentModule(ModuleType):
@@ -24,18 +38,19 @@ class StudentModule(ModuleType):
         if name in contract.variables:
             # At import there is no submission yet: `with_variables` fills the name in later.
             is_running = Bound.remote and Bound.remote.contract is contract
-            return getattr(student, name) if is_running else Code(True, f"={name}")
+            variable = Imported(f"={name}")
+            return variable() if is_running else variable
         if name in contract.definitions:
             bases = map(ast.unparse, getattr(contract.definitions[name], "bases", ()))
             kinds = [getattr(builtins, base, None) for base in bases]
             is_error = any(isinstance(k, type) and issubclass(k, Exception) for k in kinds)
-            return own_exception(name) if is_error else Code(True, name)
+            return own_exception(name) if is_error else Imported(name)
         for statement in contract.tree.body:
             match statement:
                 case ast.Assign(targets=[ast.Name(id=found)], value=value) if found == name:
                     with suppress(ValueError):
                         return ast.literal_eval(value)
-                    return Code(True, f"={name}")
+                    return Imported(f"={name}")
         raise AttributeError(f"The stub of {self.__name__} has no {name}.")
 
 
@@ -48,6 +63,11 @@ def student_modules(course: Course) -> dict[str, ModuleType]:
         modules[name] = modules[f"exercises.{name}"] = StudentModule(name, contract)
         setattr(package, name, modules[name])
     return modules
+
+
+def variables_in(namespace: dict[str, Any]) -> list[str]:
+    """List the names in a test's file that stand for the submission's variables."""
+    return [n for n, v in namespace.items() if isinstance(v, Imported) and v._name[0] == "="]
 
 
 @contextmanager

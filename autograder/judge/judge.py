@@ -8,19 +8,21 @@ from pathlib import Path
 from typing import Self
 
 from autograder.beside.grader import Beside
-from autograder.course import Course, Exercise
+from autograder.course import Course, Exercise, store
 from autograder.course.key import digest
 from autograder.course.modules import BY_HAND
 from autograder.errors import InputError
 from autograder.feedback.probes import Observation
-from autograder.judge import store
+from autograder.judge import doubts, marks
 from autograder.judge.adviser import Adviser
+from autograder.judge.attempt import Advice, Attempt
 from autograder.judge.earlier import Earlier
-from autograder.judge.grading import OUT_OF_TIME, Grading
+from autograder.judge.grading import Grading
 from autograder.judge.probes import Probes
 from autograder.judge.report import report
 from autograder.judge.review import require_files
 from autograder.judge.suites import Suites
+from autograder.judge.tester import Tester, Tools
 from autograder.judge.work import Work
 from autograder.result import Result
 from autograder.sandbox.host.launch import SANDBOX, open_launcher
@@ -33,6 +35,7 @@ class Judge:
     `hidden=False` gives `check`: the visible suites alone, with failing cases shrunk.
     `guards` is `SANDBOX`, or `NO_SANDBOX` for trusted code. With a folder as `reuse`, each
     module's result is kept there, and used again while nothing that it depends on has changed.
+    `plain` takes no shortcut and stores nothing. It is slow, and the fast way is proved by it.
     """
 
     def __init__(
@@ -41,6 +44,7 @@ class Judge:
         guards: Collection[str] = SANDBOX,
         hidden: bool = True,
         reuse: Path | None = None,
+        plain: bool = False,
     ) -> None:
         if hidden and not course.has_solutions:
             raise InputError(
@@ -52,10 +56,11 @@ class Judge:
         self.launcher = open_launcher(course, guards)
         self.beside = Beside(course, self.launcher, hidden)
         self.earlier = Earlier(course, guards)
-        self.suites = Suites(course)
+        self.suites = Suites(course, hidden, plain)
         self.probes = Probes(self.suites)
         self._guards = sorted(guards)
-        self._reuse = reuse
+        self._tools = Tools(self.suites, self.launcher, self.earlier)
+        self._reuse = None if plain else reuse
         self._launcher_proved = not hidden
 
     def __enter__(self) -> Self:
@@ -79,9 +84,8 @@ class Judge:
             for exercise in exercises:
                 if self.course.modules[exercise.module].beside:
                     self.beside.suite(exercise.module).prepare()
-                    continue
-                for hidden in {False, self.hidden}:
-                    self.suites.ready(exercise, hidden)
+                else:
+                    self.suites.specification(exercise)
 
     def grade(
         self,
@@ -95,55 +99,77 @@ class Judge:
         `quick` ends each exercise at its first failure, and gives no advice. After `seconds`,
         the marks that are finished stand, and the other exercises are reported as not run.
         """
-        work = Work(self.course, submission)
-        grading = Grading(self, work, quick, time.monotonic() + seconds)
+        deadline = time.monotonic() + seconds
+        grading = Grading(self._tools, Work(self.course, submission), deadline)
         parts = [Result.of([], submission.notes, submission.warnings)]
         with self.suites.session.active():
-            for _, group in groupby(exercises, key=lambda exercise: exercise.module):
-                parts.append(self._grade_module(grading, submission, list(group), quick))
+            for module, group in groupby(exercises, key=lambda exercise: exercise.module):
+                chosen = list(group)
+                if self.course.modules[module].beside:
+                    parts.append(self.beside.suite(module).grade(submission, chosen, deadline))
+                elif self._reuse and not quick:
+                    parts.append(self._find_or_mark(grading, submission, chosen, self._reuse))
+                else:
+                    parts.append(self._mark(grading, chosen, quick))
+                parts.append(Result.of([], self._by_hand(chosen)))
         result = Result.joined(parts)
-        if late := [e.id for e in result.exercises if e.feedback == OUT_OF_TIME.text]:
+        if late := [e.id for e in result.exercises if e.was_not_run]:
             text = f"The time for grading ran out, so these were not run: {', '.join(late)}."
             result = Result.joined([result, Result.of([], (text,), (text,), reusable=False)])
         return result
 
-    def _grade_module(
-        self, grading: Grading, submission: Submission, exercises: list[Exercise], quick: bool
+    def _find_or_mark(
+        self, grading: Grading, submission: Submission, exercises: list[Exercise], folder: Path
     ) -> Result:
-        module, work = exercises[0].module, grading.work
-        if self.course.modules[module].beside:
-            result = self.beside.suite(module).grade(submission, exercises, grading.deadline)
-            return Result.joined([result, Result.of([], self._by_hand(exercises))])
+        """Use a module's stored result, or else mark the module and store that."""
+        module, keys = exercises[0].module, self.suites.keys
         used = submission.used_by(module)
-        modules = [name for name in self.course.modules if name == module or name in used]
-        place, own_key, full_key = None, "", ""
-        if self._reuse and not quick:
-            asked = [[e.id for e in exercises], [e.id for e in self.course.select()], self._guards]
-            # Only a failure brings in the tests of the modules that the student's code imports.
-            own_key = digest([self.suites.keys.of(module), *asked, self.hidden, used])
-            full_key = digest([own_key, *map(self.suites.keys.of, modules)])
-            # A student's own results replace one another, and a class's are told apart.
-            place = self._reuse / (digest([module, used]) if self.hidden else module)
-            if stored := store.load(place, own_key, Result) or store.load(place, full_key, Result):
-                return stored
+        code = [used, sorted(submission.sources), self.hidden]
+        # A student's own results replace one another, and a class's are told apart.
+        place = folder / (digest([module, used]) if self.hidden else module)
+
+        def key(called: Collection[str]) -> str:
+            return digest([keys.of_result(exercises, self._guards, called), code])
+
+        # Only a failure brings in the tests of the modules that the student's code imports.
+        if stored := store.load(place, key(()), Result) or store.load(place, key(used), Result):
+            return stored
+        result = self._mark(grading, exercises, quick=False)
+        # Code may load a file in a way that its source does not show. No key covers that.
+        loaded = {name for part in used for name in grading.tester.loaded[part]}
+        if result.reusable and grading.tester.has_time() and loaded <= used.keys():
+            stands_alone = all(e.status == "passed" and not e.put_right for e in result.exercises)
+            store.save(place, key(() if stands_alone else used), result)
+        return result
+
+    def _mark(self, grading: Grading, exercises: list[Exercise], quick: bool) -> Result:
+        """Test some exercises of one module, mark them, and advise on those that fail."""
+        module, work = exercises[0].module, grading.work
         reviews = {exercise: work.review(exercise) for exercise in exercises}
         warnings = require_files(work.program, reviews, self.course) if self.hidden else ()
         if self.hidden and any(map(work.program.started, exercises)):
             self.prepare(exercises)  # an untouched module earns 0 whatever its cases are
-        attempts = grading.settle(exercises)
-        if not quick and grading.has_time():
-            Adviser(self, grading).advise([a for a in attempts if not (a.passed or a.obstacle)])
-        is_private = self.suites.keys.names_private_data(module)
-        result = Result.of(
-            [report(attempt, grading.mark(attempt), work, is_private) for attempt in attempts],
-            (*grading.notes.get(module, ()), *self._by_hand(exercises)),
-            (*warnings, *(grading.warnings[e.id] for e in exercises if e.id in grading.warnings)),
-            reusable=self.suites.unkeyed.keys().isdisjoint(modules),
-        )
-        if place and result.reusable and grading.has_time():
-            stands_alone = all(attempt.passed and not attempt.put_right for attempt in attempts)
-            store.save(place, own_key if stands_alone else full_key, result)
-        return result
+        attempts = grading.verdicts(exercises) if quick else grading.attempts(exercises)
+        failing = [attempt for attempt in attempts if not (attempt.passed or attempt.obstacle)]
+        advice = {}
+        if failing and not quick and grading.tester.has_time():
+            advice = Adviser(self.suites, self.probes, grading).advise(failing)
+        results = []
+        for attempt in attempts:
+            exercise = attempt.exercise
+            mark = marks.all_or_nothing(attempt) if quick else grading.mark(attempt)
+            is_private = not attempt.passed and self._reads_private_data(attempt)
+            results.append(report(attempt, mark, advice.get(exercise, Advice()), work, is_private))
+        if self.hidden:
+            warnings += tuple(filter(None, map(doubts.warning, attempts)))
+        called = {module, *(name for review in reviews.values() for name in review.modules)}
+        notes = tuple(grading.tester.notes.get(module, ()))
+        return Result.of(results, notes, warnings, self.suites.unkeyed.keys().isdisjoint(called))
+
+    def _reads_private_data(self, attempt: Attempt) -> bool:
+        if not attempt.outcomes:
+            return False
+        return self.suites.specification(attempt.exercise).observed.reads_private_data
 
     def _by_hand(self, exercises: list[Exercise]) -> tuple[str, ...]:
         module = self.course.modules[exercises[0].module]
@@ -152,6 +178,6 @@ class Judge:
 
     def observe(self, submission: Submission, exercise: Exercise) -> list[Observation]:
         """Watch what a submission does on an exercise's probes."""
-        grading = Grading(self, Work(self.course, submission), False, math.inf)
-        with self.suites.session.active(), grading.remote(exercise.module) as remote:
+        tester = Tester(self._tools, Work(self.course, submission), math.inf)
+        with self.suites.session.active(), tester.remote(exercise.module) as remote:
             return self.probes.observe(exercise, remote)

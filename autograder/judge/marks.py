@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from autograder.judge.attempt import Attempt
-from autograder.judge.runner import Outcome
-from autograder.judge.trivial import Bar, share
+from autograder.judge.outcome import Kind, Outcome, share
+from autograder.judge.trivial import Bar
 
 # All are percentages. An answer that is right on no more than LEAST of the ordinary cases earns 0.
 LEAST = 25
@@ -21,10 +21,14 @@ class Mark(NamedTuple):
     working: str = ""
 
 
-def percent(outcomes: list[Outcome], *kinds: str) -> int:
+def percent(outcomes: list[Outcome], *kinds: Kind) -> int:
     """A whole percentage of cases, which is 100 only if it is all of them."""
     found = share(outcomes, *kinds)
     return 100 if found == 1 else min(99, round(100 * found))
+
+
+def all_or_nothing(attempt: Attempt) -> Mark:
+    return Mark(attempt.exercise.points if attempt.passed else 0.0)
 
 
 def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Mark:

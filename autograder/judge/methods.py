@@ -4,28 +4,27 @@ A failing case's calls are made again on the submission and on the reference, si
 the first difference comes from a method of an earlier exercise, the case is that one's fault.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from autograder.course import Exercise
 from autograder.errors import Mismatch
-from autograder.judge.script import READER
 from autograder.judge.suites import Suites
+from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.raised import Raised
-from autograder.sandbox.host.remote import Call, Remote
+from autograder.sandbox.host.remote import Remote
 from autograder.testing.checks import close
-
-# How to look at an object: an operation, and its other arguments.
-Look = tuple[str, tuple[str, ...]]
 
 
 class MethodFaults:
-    def __init__(self, suites: Suites, student: Remote, earlier: list[Exercise]) -> None:
+    def __init__(self, suites: Suites, student: Remote, earlier: Sequence[Exercise]) -> None:
         self._sides = student, suites.local(earlier[0].module)
         self._owners = {member: exercise for exercise in earlier for member in exercise.members}
-        self._looks = sorted(_looks(suites, earlier))
+        self._looks = sorted(
+            {*(k for e in earlier for k in suites.specification(e).observed.looks)}
+        )
         # The exercises in which a case has gone wrong.
         self.blamed: list[Exercise] = []
 
@@ -63,31 +62,11 @@ class MethodFaults:
         return False
 
     def _blame(self, call: Call, methods: dict[int, str]) -> bool:
-        name = call.target.strip("._")
-        if call.target == ".call":
-            member = methods.get(id(call.args[0]), "__call__")
-        elif call.target == ".getattr":
-            member = call.args[1]
-        elif call.target.startswith("."):
-            member = f"__{name}__" if isinstance(call.args[0], Handle) else f"__r{name}__"
-        else:
-            member = name.partition(".")[2] or "__init__"
+        is_method = call.target == ".call" and id(call.args[0]) in methods
+        member = methods[id(call.args[0])] if is_method else call.member
         if (owner := self._owners.get(member)) and owner not in self.blamed:
             self.blamed.append(owner)
         return owner is not None
-
-
-def _looks(suites: Suites, exercises: Iterable[Exercise]) -> set[Look]:
-    """Find the attributes that these exercises' tests read, and whether they take a length."""
-    tests = [t for e in exercises for hidden in (False, True) for t in suites.ready(e, hidden)]
-    scripts = [cases[0].script for test in tests for cases in test.drawn if cases[0].script]
-    found = set()
-    for script in scripts:
-        for request, reply in zip(script.requests, script.replies):
-            target, args, *_ = READER.decode(request)
-            if target in (".getattr", ".len") and b"\xa6object" not in reply:
-                found.add((target, tuple(args[1:])))
-    return found
 
 
 def _make(side: Remote, call: Call, twins: dict[int, list[Any]], number: int) -> object:

@@ -18,18 +18,17 @@ from autograder.feedback.explain import explain, explain_breach
 from autograder.intake.reader import read_submission
 from autograder.judge import derived, properties
 from autograder.judge.imports import student_modules, with_variables
-from autograder.judge.items import COURSE, Identity, identify
+from autograder.judge.items import COURSE, IDENTITY, Identity, suite_of
 from autograder.judge.reference import load_solution, local_remote, solution_sources
-from autograder.judge.runner import configure
+from autograder.judge.runner import for_item
 from autograder.judge.session import has_fixtures
+from autograder.judge.suites import Suites
 from autograder.judge.work import Work
 from autograder.sandbox.host.launch import IMITATION, NO_SANDBOX, SANDBOX, Launcher, open_launcher
-from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.host.remote import Options, Remote
 from autograder.sandbox.worker.calls import reseed
 from autograder.sandbox.worker.loader import Loader
 from autograder.testing.code import bind
-
-_IDENTITY = pytest.StashKey[Identity]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -62,7 +61,7 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def seed(request: pytest.FixtureRequest) -> int:
     """A number fixed by the suite's seed and the test's name."""
-    identity = identify(request.node, request.config.stash[COURSE])
+    identity = request.node.stash.get(IDENTITY, None)
     return identity.seed if identity else properties.seed_for("", request.node.nodeid)
 
 
@@ -77,6 +76,8 @@ class LiveRun:
         self._remote: Remote | None = None
         self._latest: Identity | None = None
         self._solutions: dict[str, ModuleType] = {}
+        # Runs a test on the reference, if nothing else can tell which exercise it is about.
+        self._suites = Suites(course, hidden=course.has_solutions)
 
     @cached_property
     def _work(self) -> Work:
@@ -87,10 +88,18 @@ class LiveRun:
             self._solutions[module] = load_solution(solution_sources(self.course), module)
         return self._solutions[module]
 
+    def identify(self, item: pytest.Item) -> Identity | None:
+        """Say what a test is about, or return None for one outside the two suites."""
+        suite = suite_of(item, self.course)
+        if not suite or not isinstance(item, pytest.Function):
+            return None
+        return self._suites.identify(item, *suite)
+
     def pytest_report_header(self) -> str:
         return f"submission: {self.path}"
 
     def pytest_unconfigure(self) -> None:
+        self._suites.close()
         if self._remote:
             self._remote.worker.stop()
         if self._launcher:
@@ -107,26 +116,28 @@ class LiveRun:
             for module in course.modules:
                 suite = course.suite(module, hidden)
                 if any(map(suite.is_relative_to, asked)) and not course.modules[module].beside:
+                    places = [n for n, item in enumerate(items, 1) if item.path == suite]
                     with _stopping_on_errors():
                         solution = self._solution(module) if hidden else None
-                    more = session.genitems(derived.collector(session, course, module, solution))
-                    places = [n for n, item in enumerate(items, 1) if item.path == suite]
+                        written = filter(None, (self.identify(items[n - 1]) for n in places))
+                        tested = {identity.exercise for identity in written}
+                    made = derived.collector(session, course, module, solution, tested)
                     place = places[-1] if places else len(items)
-                    items[place:place] = more
+                    items[place:place] = session.genitems(made)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         """Bind the submission before the fixtures are set up, since they may call it."""
         with _stopping_on_errors():
-            identity = identify(item, self.course)
+            identity = self.identify(item)
             if identity and isinstance(item, pytest.Function):
-                item.stash[_IDENTITY] = identity
+                item.stash[IDENTITY] = identity
                 if not self._work.obstacle(identity.exercise):
                     self._begin(item, identity)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        identity, test = item.stash.get(_IDENTITY, None), getattr(item, "obj", item)
+        identity, test = item.stash.get(IDENTITY, None), getattr(item, "obj", item)
         if identity is None:
             if properties.is_property(test):
                 properties.fix_seed(test, properties.seed_for("", item.nodeid))
@@ -164,10 +175,13 @@ class LiveRun:
         if latest is None or latest.exercise != exercise:
             remote.begin_exercise(exercise.side_rules)
         bind(remote, self._solution(exercise.module) if identity.hidden else None)
-        configure(remote, item)
         reseed(identity.seed)
-        remote.keeps_objects = has_fixtures(item) and item.fixturenames != ["seed"]
-        remote.begin_test()
+        options = Options(
+            exercise.side_rules,
+            keeps_objects=has_fixtures(item) and item.fixturenames != ["seed"],
+            shares_random="rng" not in exercise.side_rules,
+        )
+        remote.begin_test(for_item(options, item))
 
     def _load(self, module: str) -> Remote:
         if not self.in_process:

@@ -138,10 +138,12 @@ class Probes:
             remote.worker.stop()
         return self._derived[exercise.id]
 
-    def observe(self, exercise: Exercise, remote: Remote) -> list[Observation]:
+    def observe(
+        self, exercise: Exercise, remote: Remote, seconds: float | None = None
+    ) -> list[Observation]:
         with self._suites.session.active():
             remote.begin_exercise(exercise.side_rules)
-            return observe(self.of(exercise), remote)
+            return observe(self.of(exercise), remote, seconds)
 
 
 def _call(name: str, encoded: str) -> object:

@@ -3,8 +3,9 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from importlib.util import source_from_cache
 from pathlib import Path
 from types import ModuleType
 
@@ -53,6 +54,8 @@ def watching(course: Course) -> Iterator[list[str]]:
     # pytest and the import system list these folders, to find their way to a suite.
     on_the_way = {str(root), *map(os.path.abspath, sys.path)}
     for path, was_read in seen.items():
+        with suppress(ValueError):  # an import that finds compiled code does not open its source
+            path = source_from_cache(path)
         temporary = "__pycache__" in path or f"{os.sep}autograder-" in path.removeprefix(str(root))
         temporary |= path.endswith(">")  # such as <string>, which Python tries for a traceback
         if was_read and not (temporary or path in on_the_way or f"{path}{os.sep}".startswith(ours)):

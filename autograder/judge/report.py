@@ -1,11 +1,12 @@
 """From an attempt and its mark to the `ExerciseResult` that people see."""
 
 import textwrap
+from collections.abc import Sequence
 
 from autograder.course import Exercise
 from autograder.feedback.behaviour import describe
 from autograder.feedback.explain import Failure
-from autograder.judge.attempt import Attempt
+from autograder.judge.attempt import OUT_OF_TIME, Advice, Attempt
 from autograder.judge.marks import RULES, Mark, percent
 from autograder.judge.work import Work
 from autograder.result import Behaviour, ExerciseResult, Status, Verdict
@@ -13,13 +14,16 @@ from autograder.result import Behaviour, ExerciseResult, Status, Verdict
 Titled = list[tuple[str, Failure]]
 
 
-def report(attempt: Attempt, mark: Mark, work: Work, is_private: bool) -> ExerciseResult:
+def report(
+    attempt: Attempt, mark: Mark, advice: Advice, work: Work, is_private: bool
+) -> ExerciseResult:
     """With `is_private`, even the instructor's detail leaves out the hidden tests' values."""
     exercise = attempt.exercise
     visible, hidden = _failures(attempt, hidden=False), _failures(attempt, hidden=True)
     # Only a visible failure may shape what a student sees, even the status. Nothing but verdicts
     # is shown of a second test, in which the student's code had the reference's answers.
-    first = attempt.obstacle or (visible[0][1] if visible and not attempt.first else None)
+    shown = _shown(attempt, visible)
+    first = attempt.obstacle or shown
     status: Status = first.status if first else "failed" if visible or hidden else "passed"
     module, line = (first and first.place) or (exercise.module, work.program.line(exercise))
     source = work.sources.get(module)
@@ -31,24 +35,31 @@ def report(attempt: Attempt, mark: Mark, work: Work, is_private: bool) -> Exerci
         status=status,
         score=mark.score,
         max_score=exercise.points,
-        feedback=first.text if first and attempt.obstacle else _feedback(attempt, visible, hidden),
-        mistake=attempt.advice,
+        feedback=attempt.obstacle.text if attempt.obstacle else _feedback(attempt, advice, shown),
+        mistake=advice.text,
         tests=_verdicts(attempt),
         file=source.file if source else None,
         line=line if source and not source.cells else None,
         detail="\n".join(_in_full(*pair) for pair in detail) or None,
         working=" ".join(filter(None, [_charged_once(attempt), mark.working])),
         put_right=tuple(other.id for other in attempt.put_right),
-        behaviour=_behaviour(attempt, is_private),
+        was_not_run=attempt.obstacle is OUT_OF_TIME,
+        behaviour=_behaviour(attempt, advice, is_private),
     )
 
 
-def _behaviour(attempt: Attempt, is_private: bool) -> Behaviour | None:
+def _shown(attempt: Attempt, visible: Titled) -> Failure | None:
+    """Find how the first failing visible test failed on the work as it was handed in."""
+    as_handed_in = _failures(attempt.first, hidden=False) if attempt.first else visible
+    return next((f for title, f in as_handed_in if visible and title == visible[0][0]), None)
+
+
+def _behaviour(attempt: Attempt, advice: Advice, is_private: bool) -> Behaviour | None:
     if obstacle := attempt.obstacle:
         symptoms = {"failed": obstacle.text.partition("\n")[0], "error": "raises SyntaxError"}
         return Behaviour(symptoms[obstacle.status]) if obstacle.status in symptoms else None
     cases = attempt.cases(hidden=False) + attempt.cases(hidden=True)
-    return None if attempt.passed else describe(cases, attempt.signature, is_private)
+    return None if attempt.passed else describe(cases, advice.signature, is_private)
 
 
 def _failures(attempt: Attempt, hidden: bool) -> Titled:
@@ -76,7 +87,7 @@ def _verdicts(attempt: Attempt) -> tuple[Verdict, ...]:
     return (*tests, *rules)
 
 
-def _names(exercises: list[Exercise]) -> str:
+def _names(exercises: Sequence[Exercise]) -> str:
     return " and ".join(exercise.id for exercise in exercises)
 
 
@@ -95,19 +106,21 @@ def _in_full(title: str, failure: Failure) -> str:
     return f"Failed: {title}\n{textwrap.indent(failure.text, '  ')}"
 
 
-def _feedback(attempt: Attempt, visible: Titled, hidden: Titled) -> str:
+def _feedback(attempt: Attempt, advice: Advice, shown: Failure | None) -> str:
     if attempt.passed:
         return _charged_once(attempt)
+    visible, hidden = _failures(attempt, hidden=False), _failures(attempt, hidden=True)
     lines = []
-    if attempt.fix_first:
+    if advice.fix_first:
         lines.append(
-            f"Fix {_names(attempt.fix_first)} first, since this exercise relies on that, and "
+            f"Fix {_names(advice.fix_first)} first, since this exercise relies on that, and "
             "this failure may be inherited from it."
         )
-    if visible and attempt.first:
-        lines.append(f"Failed: {visible[0][0]}")
-    elif visible:
-        lines.append(_in_full(*visible[0]))
+    elif attempt.first:
+        names = _names(attempt.put_right)
+        lines.append(f"This has a fault of its own, since it fails even with {names} put right.")
+    if visible:
+        lines.append(_in_full(visible[0][0], shown) if shown else f"Failed: {visible[0][0]}")
     lines += [f"Also failed: {title}" for title, _ in visible[1:]]
     lines += [f"Failed a hidden test: {title}" for title, _ in hidden]
     return "\n".join(lines)

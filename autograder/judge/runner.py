@@ -1,192 +1,180 @@
-"""The one loop over a test's cases. It serves rehearsal, grading and the trivial answers alike."""
+"""The one loop over a test's cases. It serves rehearsal, grading, trivial answers and advice."""
 
 import random
-import time
 import traceback
 import unittest
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import pytest
 from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.errors import AutograderError, GraderFault, Mismatch
-from autograder.feedback.explain import Failure, explain, explain_breach
+from autograder.feedback.explain import explain, explain_breach, explain_slowness
 from autograder.judge import properties, script
+from autograder.judge.allowance import Allowance
 from autograder.judge.cases import Case
 from autograder.judge.imports import with_variables
-from autograder.judge.items import Identity
+from autograder.judge.items import IDENTITY
+from autograder.judge.outcome import Outcome
 from autograder.judge.session import Session, shares_fixtures
+from autograder.judge.specification import Part, Test
+from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
-from autograder.sandbox.host.remote import Call, Remote
-from autograder.sandbox.worker.calls import global_random_state, reseed
-from autograder.testing.code import Bound, bind
+from autograder.sandbox.host.remote import Options, Remote
+from autograder.sandbox.worker.calls import reseed
+from autograder.testing.code import bind
 
-# How many smaller cases `check` may try, once it has a failing one.
-SHRINK_ATTEMPTS = 100
-# After a timeout, a case may take this many times as long as it took on the reference.
-HURRIED_FACTOR = 30
-_SHORTEST_SECONDS = 0.05
-_MAX_LOSSES = 10
+T = TypeVar("T")
 TEST_ENDINGS = (Exception, pytest.fail.Exception, pytest.skip.Exception, pytest.exit.Exception)
+# A test is given up after this many lost workers. If it is too slow, this many cases are counted.
+MAX_LOSSES, SLOW_SAMPLE = 10, 20
+# A short limit still allows this many times what the reference took.
+_TIMES_THE_REFERENCE = 20
 
 
-@dataclass
-class Test:
-    """One test function. It is one test however many items it is parametrised into."""
+@dataclass(frozen=True)
+class Pace:
+    """How a test is run. By default every case's body runs, in order, until a worker is lost."""
 
-    identity: Identity
-    items: list[tuple[pytest.Function, Identity]] = field(default_factory=list)
-    # Each item's cases, in the same order.
-    drawn: list[list[Case]] = field(default_factory=list)
-    # Whether all its cases are counted, and not just run until one fails.
-    is_counted: bool = False
-
-    @property
-    def size(self) -> int:
-        return sum(map(len, self.drawn))
+    # Send the cases together, judge them by their scripts, and stop once the verdict is known.
+    shortcuts: bool = False
+    # Stop at the first failure even if the cases are counted. No mark comes from such a run.
+    is_brief: bool = False
+    # Time each case by itself, in a fixed shuffled order, and go on after a lost worker.
+    case_by_case: bool = False
+    # The share of `cpu_seconds` that is allowed.
+    share: float = 1.0
 
 
-@dataclass
-class Outcome:
-    test: Test
-    # The first case that failed.
-    failure: Failure | None = None
-    # For each case that was run: "right", "near", "wrong", "raised", "lost" or "excused", and
-    # the value or error that made it so.
-    cases: list[tuple[str, object]] = field(default_factory=list)
-    # The side rules that were broken, and what was called in the cases that failed.
-    breaches: dict[str, Failure] = field(default_factory=dict)
-    called: set[str] = field(default_factory=set)
-
-    def count(self, *kinds: str) -> int:
-        return sum(kind in kinds for kind, _ in self.cases)
-
-
-class _Enough(BaseException):
-    """Stops Hypothesis, which catches ordinary exceptions."""
+PLAIN = Pace()
+FAST = Pace(shortcuts=True)
+CAREFUL = Pace(case_by_case=True)
+# Is told of each case whose body has run, and of what that raised.
+Watcher = Callable[[Part, Case, BaseException | None], None]
 
 
 class Runner:
-    """Runs the tests of one exercise's suite on one `Remote`. Close it afterwards."""
+    """Runs the tests of one exercise on one `Remote`. Close it afterwards.
+
+    `excuse` says whether a failing case, given its calls, is another exercise's fault.
+    """
 
     def __init__(
-        self, session: Session, remote: Remote, tests: list[Test], solution: ModuleType | None
+        self,
+        session: Session,
+        remote: Remote,
+        options: Options,
+        solution: ModuleType | None,
+        excuse: Callable[[list[Call]], bool] | None = None,
     ) -> None:
         self.remote = remote
-        # Once an exercise has run out of time, each further case gets only a short limit.
-        self.hurried = False
-        # Whether to stop at the first failing case, even in a test whose cases are counted.
-        self.is_brief = False
-        # Says whether a failing case, given its calls, is another exercise's fault.
-        self.excuse: Callable[[list[Call]], bool] | None = None
+        # Whether the calls of different cases have been mixed, which code with state may notice.
+        self.has_reordered = False
         self._session = session
+        self._options = options
         self._solution = solution
-        self._fixtures: tuple[pytest.Function, dict[str, Any]] | None = None
-        remote.begin_exercise(tests[0].identity.exercise.side_rules if tests else ())
-        self._shares = any(shares_fixtures(item) for test in tests for item, _ in test.items)
+        self._excuse = excuse
+        self._allowance = Allowance(remote.worker)
+        self._fixtures: dict[str, Any] | None = None
+        remote.begin_exercise(options.rules)
 
     def close(self) -> None:
-        self.remote.keeps_objects = False
-        self.remote.undo_changes()
-        self.remote.worker.seconds = self.remote.worker.limits.cpu_seconds
-        with suppress(Raised, Lost, Mismatch):
-            self._session.tear_down()
+        self.remote.end_exercise()
+        self._tear_down()
         bind(None)
 
-    def run(self, test: Test, sample: int | None = None) -> Outcome:
-        """Run a test. With `sample`, run only about that many of its cases."""
+    def run(self, test: Test, pace: Pace = PLAIN, watch: Watcher | None = None) -> Outcome:
         outcome = Outcome(test)
-        step = max(1, test.size // sample) if sample else 1
-        for (item, identity), cases in zip(test.items, test.drawn):
-            if not self._run_item(item, identity, cases[::step], outcome):
+        for part, case, replies in self._cases(outcome, pace):
+            losses = outcome.losses
+            if not self._judge_by_script(case, replies, outcome):
+                exchanges = self.remote.exchanges
+                error = self.run_case(part, case, replies)
+                if watch:
+                    watch(part, case, error)
+                self._note(part, error, outcome)
+                asked_more = self.remote.exchanges > exchanges
+                if case.script and replies and not (error or self.remote.breaches or asked_more):
+                    case.script.remember(replies)
+                _forget_frames(error)
+            if _is_over(outcome, pace, was_lost=outcome.losses > losses):
                 break
         return outcome
 
-    def _run_item(
-        self, item: pytest.Function, identity: Identity, cases: list[Case], outcome: Outcome
-    ) -> bool:
-        """Run one item's cases. Return False if the rest of the test need not be run."""
-        remote = self.remote
-        self.begin(item, identity)
-        batch, lost = self._run_ahead(cases)
-        order = list(zip(cases, batch))
-        counts = outcome.test.is_counted and not self.is_brief
-        if counts and (lost or self.hurried):
-            random.Random(0).shuffle(order)  # so that those which are run stand for the rest
-        interleaved = len(cases) > 1
-        for case, replies in order:
-            ignores_changes = "arguments" not in remote.rules or "arguments" in outcome.breaches
-            verdict = case.script and case.script.verdict(replies, ignores_changes)
-            if verdict and (verdict[0] == "right" or (outcome.failure and not self.excuse)):
-                outcome.cases.append(verdict)
+    def _cases(self, outcome: Outcome, pace: Pace) -> Iterator[tuple[Part, Case, list[bytes]]]:
+        """Make each case ready, and give it with the replies that the worker has sent ahead."""
+        test, limit = outcome.test, self.remote.worker.limits.cpu_seconds
+        in_order = _shuffled if pace.case_by_case and test.is_counted else list
+        for part in in_order(test.parts):
+            seconds = min(limit, max(pace.share * limit, _TIMES_THE_REFERENCE * part.seconds))
+            self.begin(part, seconds)
+            if not pace.case_by_case:
+                ahead = self._run_ahead(part, outcome) if pace.shortcuts else {}
+                if outcome.was_stopped:
+                    return
+                yield from ((part, case, ahead.get(n, [])) for n, case in enumerate(part.cases))
                 continue
-            exchanges = remote.exchanges
-            error = self.run_case(item, identity, case, replies)
-            if case.script and not (error or remote.breaches or remote.exchanges > exchanges):
-                case.script.accept(replies)
-            if error and interleaved and case.script and len(replies) > case.script.ends[0]:
-                # Code that keeps state may have been confused by other cases between its rounds.
-                _forget_frames(error)
-                error = self.run_case(item, identity, case, [])
-                interleaved = error is None
-            self._note(item, error, outcome)
-            _forget_frames(error)
-            enough = min(_MAX_LOSSES, 2 + outcome.count("right")) if error and remote.lost else 0
-            if (outcome.failure and not counts) or 0 < enough <= outcome.count("lost"):
-                return False
-        if lost and lost.timeout and not outcome.failure and not outcome.count("excused"):
-            remote.calls.clear()  # no one case is endless, but together they are too slow
-            outcome.failure = explain(lost, remote)
-        return True
+            spent = 0.0
+            for case in in_order(part.cases):
+                with self._allowance.for_a_case(outcome, seconds):
+                    yield part, case, []
+                spent += self._allowance.last_used
+                if spent > limit:  # no one case is endless, but together they are too slow
+                    outcome.timed_out = True
+                    outcome.failure = outcome.failure or explain_slowness(limit)
+                    if not test.is_counted or len(outcome.cases) >= SLOW_SAMPLE:
+                        del outcome.cases[SLOW_SAMPLE:]  # the same ones, however fast the machine
+                        return
 
-    def begin(self, item: pytest.Function, identity: Identity) -> None:
-        remote = self.remote
-        bind(remote, self._solution if identity.hidden else None)
-        configure(remote, item)
+    def begin(self, part: Part, seconds: float | None = None) -> None:
+        """Start on an item, with this much time for it."""
+        bind(self.remote, self._solution if part.identity.hidden else None)
+        part.item.stash[IDENTITY] = part.identity
         self._fixtures = None
-        remote.begin_test()
-        remote.keeps_objects = self._shares
+        self.remote.begin_test(for_item(self._options, part.item), seconds)
 
-    def _run_ahead(self, cases: list[Case]) -> tuple[list[list[bytes]], Lost | None]:
-        """Get replies for the cases that have scripts, or say how the worker was lost."""
-        scripts = [case.script for case in cases if case.script]
+    def _run_ahead(self, part: Part, outcome: Outcome) -> dict[int, list[bytes]]:
+        """Get the replies for the cases that have scripts, by the cases' places."""
+        scripts = {n: case.script for n, case in enumerate(part.cases) if case.script}
+        self.has_reordered |= any(len(found.requests) > 1 for found in scripts.values())
         try:
-            ahead = iter(
-                script.run_ahead(self.remote, scripts) if scripts and not self.hurried else []
-            )
-        except Lost as lost:  # asking case by case will show which call is at fault
-            self.hurried |= lost.timeout
-            return [[] for _ in cases], lost
-        return [next(ahead, []) if case.script else [] for case in cases], None
+            return dict(zip(scripts, script.run_ahead(self.remote, list(scripts.values()))))
+        except Lost as lost:
+            outcome.failure = explain(lost, self.remote)
+            outcome.losses, outcome.timed_out = 1, lost.timeout
+            outcome.cases.append(("lost", str(lost)))
+            return {}
 
-    def run_case(
-        self, item: pytest.Function, identity: Identity, case: Case, replies: list[bytes]
-    ) -> BaseException | None:
-        """Run a test's body on one case, and return what it raised."""
+    def _judge_by_script(self, case: Case, replies: list[bytes], outcome: Outcome) -> bool:
+        """Take the one shortcut to a verdict. A test's first failure is left to its body."""
+        if not (case.script and replies):
+            return False
+        ignores_changes = "arguments" not in self._options.rules or "arguments" in outcome.breaches
+        verdict = case.script.verdict(replies, ignores_changes)
+        if verdict and (verdict[0] == "right" or (outcome.failure and not self._excuse)):
+            outcome.cases.append(verdict)
+            return True
+        return False
+
+    def run_case(self, part: Part, case: Case, replies: Sequence[bytes] = ()) -> Any:
+        """Run a test's body on one case, and return what it raised, if anything."""
         remote = self.remote
         if remote.lost:
             self._fixtures = None  # any objects that they hold have gone
-            with suppress(Raised, Lost, Mismatch):
-                self._session.tear_down()
-        remote.begin_case()
-        remote.answered.extend(zip(case.script.requests if case.script else [], replies))
-        if self.hurried:
-            hurry(remote, case.seconds)
-        if self.excuse:
-            remote.calls = deque()
+            self._tear_down()
         if case.is_random:
-            reseed(identity.seed)
+            reseed(part.identity.seed)
+        remote.begin_case(zip(case.script.requests, replies) if case.script else ())
         try:
-            fixtures = self._set_up(item)
-            with with_variables(vars(item.module), identity.variables):
-                _body(item)(**fixtures, **case.fresh_arguments())
+            fixtures = self._set_up(part.item)
+            with with_variables(vars(part.item.module), part.identity.variables):
+                _body(part.item)(**fixtures, **case.fresh_arguments())
         except AutograderError:
             raise
         except TEST_ENDINGS as error:
@@ -195,16 +183,26 @@ class Runner:
 
     def _set_up(self, item: pytest.Function) -> dict[str, Any]:
         """Set fixtures up once for an item, or for each case if they call the submission."""
-        if self._fixtures:
-            return self._fixtures[1]
+        if self._fixtures is not None:
+            return self._fixtures
         before = self.remote.call_count
         fixtures = self._session.set_up(item)
         if self.remote.call_count == before:
-            self._fixtures = item, fixtures
+            self._fixtures = fixtures
         return fixtures
 
-    def _note(self, item: pytest.Function, error: BaseException | None, outcome: Outcome) -> None:
-        remote = self.remote
+    def _tear_down(self) -> None:
+        with suppress(Raised, Lost, Mismatch):
+            self._session.tear_down()
+
+    def _note(self, part: Part, error: BaseException | None, outcome: Outcome) -> None:
+        """Add a case whose body has run to the outcome."""
+        remote, lost = self.remote, self.remote.lost
+        if lost:
+            outcome.losses += 1
+            outcome.timed_out |= lost[0].timeout
+        if outcome.failure and not outcome.test.is_counted:
+            return  # its verdict was known already
         for rule, (call, place) in remote.breaches.items():
             if rule not in outcome.breaches:
                 outcome.breaches[rule] = explain_breach(rule, call, place)
@@ -212,12 +210,10 @@ class Runner:
             outcome.cases.append(("right", None))
             return
         if isinstance(error, NameError | ImportError) and not isinstance(error, Raised):
-            raise fault(item, error, None)
-        lost = remote.lost
-        self.hurried |= bool(lost and lost[0].timeout)
+            raise fault(part.item, error, None)
         calls = list(remote.calls)
         failure = outcome.failure or explain(error, remote)
-        if self.excuse and self.excuse(calls):
+        if self._excuse and self._excuse(calls):
             outcome.cases.append(("excused", None))
             return
         outcome.failure = failure
@@ -227,69 +223,22 @@ class Runner:
         elif isinstance(error, Raised):
             outcome.cases.append(("raised", error.text))
         else:
-            value = calls[-1].value if calls and len(calls[-1].reply) < script.SMALL_REPLY else ...
+            value = script.kept(calls[-1].value, calls[-1].reply) if calls else ...
             outcome.cases.append(("near" if getattr(error, "near", False) else "wrong", value))
 
-    def rehearse(self, item: pytest.Function, identity: Identity, cases: list[Case]) -> list[Case]:
-        """Run an item on the reference. Return its usable cases, now with their scripts."""
-        remote, usable = self.remote, []
-        remote.calls = deque()
-        answers = script.note_answers(remote)
-        self.begin(item, identity)
-        for case in cases:
-            answers.clear()
-            consulted, start = Bound.consulted, time.process_time()
-            reseed(identity.seed)
-            state, case.is_random = global_random_state(), False
-            error = self.run_case(item, identity, case, [])
-            case.is_random = global_random_state() != state
-            if isinstance(error, UnsatisfiedAssumption):
-                continue
-            if error:
-                raise fault(item, error, remote)
-            for rule, (call, place) in remote.breaches.items():
-                text = explain_breach(rule, call, place).text
-                raise GraderFault(f"The reference breaks a side rule, in {item.nodeid}.\n{text}")
-            case.seconds = time.process_time() - start
-            if not self._shares:
-                case.script = script.record(remote, answers, Bound.consulted > consulted)
-            usable.append(case)
-        if not usable:
-            cause = f" {error.__cause__!r}" if cases and error and error.__cause__ else ""
-            raise GraderFault(f"{item.nodeid} has no usable case.{cause}")
-        return usable
 
-    def shrink(self, test: Test) -> Failure | None:
-        """Let Hypothesis look for a smaller failing case than the stored ones."""
-        failures: list[Failure] = []
-        attempts = 0
+def _is_over(outcome: Outcome, pace: Pace, was_lost: bool) -> bool:
+    """Whether the rest of a test's cases need not be run."""
+    is_known = bool(outcome.failure) and (pace.is_brief or not outcome.test.is_counted)
+    if not was_lost:
+        return is_known and pace != PLAIN
+    is_hopeless = outcome.losses >= min(MAX_LOSSES, 2 + outcome.count("right"))
+    return is_known or is_hopeless or not pace.case_by_case
 
-        def attempt(
-            item: pytest.Function, identity: Identity, body: Any, /, *args: Any, **case: Any
-        ) -> None:
-            nonlocal attempts
-            attempts += bool(failures)
-            if attempts > SHRINK_ATTEMPTS or self.remote.lost:
-                raise _Enough
-            self.remote.worker.renew_allowance()
-            given = {name: value for name, value in case.items() if name not in item.fixturenames}
-            given.pop("self", None)
-            if error := self.run_case(item, identity, Case(given), []):
-                if not (self.remote.lost or isinstance(error, UnsatisfiedAssumption)):
-                    failures.append(explain(error, self.remote))
-                raise error
 
-        for item, identity in test.items:
-            if properties.is_property(item.obj) and not (failures or self.hurried):
-                self.begin(item, identity)
-                with (
-                    properties.intercepted(
-                        item.obj, identity.seed, partial(attempt, item, identity)
-                    ),
-                    suppress(*TEST_ENDINGS, _Enough),
-                ):
-                    item.obj(**dict.fromkeys(item._fixtureinfo.argnames))
-        return failures[-1] if failures else None
+def _shuffled(things: Sequence[T]) -> list[T]:
+    """Put things in a fixed order in which the first few stand for the rest."""
+    return random.Random(0).sample(things, len(things))
 
 
 def _forget_frames(error: BaseException | None) -> None:
@@ -307,21 +256,14 @@ def _body(item: pytest.Function) -> Any:
     return item.instance.debug if isinstance(item.instance, unittest.TestCase) else item.obj
 
 
-def configure(remote: Remote, item: pytest.Function) -> None:
-    """Let a plain pytest test see what it would see if the code were in its own process."""
-    remote.echoes = "capsys" in item.fixturenames
-    uses_seed = "seed" in item.function.__code__.co_names
-    remote.shares_random = (
-        uses_seed and "random" in remote.contract.text and "rng" not in remote.rules
-    )
+def for_item(options: Options, item: pytest.Function) -> Options:
+    """Let a test that captures printing see the submission's."""
+    return options._replace(echoes=True) if "capsys" in item.fixturenames else options
 
 
-def hurry(remote: Remote, reference_seconds: float | None) -> None:
-    """Give the next calls a short limit, scaled from the reference's time if that is known."""
-    limit = remote.worker.limits.cpu_seconds
-    scaled = limit / 50 if reference_seconds is None else HURRIED_FACTOR * reference_seconds
-    remote.worker.seconds = max(_SHORTEST_SECONDS, min(scaled, limit / 5))
-    remote.worker.renew_allowance()
+def shares_objects(tests: Sequence[Test]) -> bool:
+    """Whether objects must outlive a case, since a fixture may hold them."""
+    return any(shares_fixtures(part.item) for test in tests for part in test.parts)
 
 
 def fault(item: pytest.Function, error: BaseException, remote: Remote | None) -> GraderFault:

@@ -13,23 +13,25 @@ import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from types import CodeType
 from typing import Any
 
 import numpy as np
 from msgspec import MsgspecError, Struct, msgpack
 
+from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.handle import Handle
-from autograder.sandbox.host.remote import Call, Remote
+from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.wire import Codec, Unsendable
 from autograder.testing.checks import close
 from autograder.testing.comparison import compare
 from autograder.testing.strategies import formula
 
 _MAX_BYTES = 200_000
-_MAX_ACCEPTED = 8
+_MAX_REMEMBERED = 8
 # A wrong value is kept, for grouping like answers, only if its reply is shorter than this.
-SMALL_REPLY = 2000
-_MAX_ANSWERS, _MAX_QUESTION_BYTES = 200, 500
+_SMALL_REPLY = 2000
+_MAX_QUESTION_BYTES = 500
 
 
 def _export(value: object) -> list[Any]:
@@ -55,6 +57,11 @@ def survives(value: Any) -> bool:
     return value is None or isinstance(value, int | float | str | bytes | np.number | formula)
 
 
+def kept(value: object, reply: bytes) -> object:
+    """Give a wrong value, or `...` if it is too large to keep."""
+    return value if len(reply) < _SMALL_REPLY else ...
+
+
 class Script(Struct, array_like=True, dict=True):
     requests: list[bytes]
     replies: list[bytes]
@@ -77,17 +84,17 @@ class Script(Struct, array_like=True, dict=True):
         return [(READER.decode(reply)[2], *agreement) for reply, agreement in pairs]
 
     @cached_property
-    def _accepted(self) -> list[bytes]:
+    def _remembered(self) -> list[bytes]:
         return []
 
-    def accept(self, replies: list[bytes]) -> None:
-        """Remember that the case passed on these replies alone."""
-        if len(self._accepted) < _MAX_ACCEPTED:
-            self._accepted.append(_digest(replies))
+    def remember(self, replies: list[bytes]) -> None:
+        """Note that the case passed on these replies alone."""
+        if len(self._remembered) < _MAX_REMEMBERED:
+            self._remembered.append(_digest(replies))
 
-    def verdict(self, replies: list[bytes], ignores_changes: bool) -> tuple[str, object] | None:
+    def verdict(self, replies: list[bytes], ignores_changes: bool) -> tuple[Any, object] | None:
         """Judge a case from its replies alone, or return None if its test must be run."""
-        if replies == self.replies or _digest(replies) in self._accepted:
+        if replies == self.replies or _digest(replies) in self._remembered:
             return "right", None
         is_clean = True
         for reply, agreement in zip(replies, self.agreements):
@@ -96,7 +103,7 @@ class Script(Struct, array_like=True, dict=True):
                     ignores_changes and effects.keys() <= {"changed", "returned"}
                 ):
                     if (kind := compare(value, *agreement)) != "right":
-                        return kind, value if len(reply) < SMALL_REPLY else ...
+                        return kind, kept(value, reply)
                     is_clean &= not effects
                 case ["raised", str(), list(), str(text), list()]:
                     return "raised", text[:600]
@@ -105,7 +112,7 @@ class Script(Struct, array_like=True, dict=True):
         if not len(replies) == len(self.agreements) > 0:
             return None
         if is_clean:
-            self.accept(replies)
+            self.remember(replies)
         return "right", None
 
 
@@ -119,36 +126,34 @@ def _read(reply: bytes) -> Any:
     return None
 
 
-def note_answers(remote: Remote) -> dict[bytes, bytes]:
-    """Start keeping what the remote's callbacks answer. The dict fills as a case runs."""
-    answers: dict[bytes, bytes] = {}
+def record(remote: Remote, runner: CodeType) -> Script | None:
+    """Make the script of the case that the reference has just passed, if it can have one.
 
-    def answer(case: int | None, question: bytes) -> bytes:
-        given = remote.answer_question(case, question)
-        if len(question) < _MAX_QUESTION_BYTES and len(answers) < _MAX_ANSWERS:
-            answers[question] = given
-        return given
-
-    remote.answer = answer
-    return answers
-
-
-def record(remote: Remote, answers: dict[bytes, bytes], knows_answers: bool) -> Script | None:
-    """Make the script of the case that the reference has just passed, if it can have one."""
-    calls, functions = list(remote.calls), remote.callbacks
+    `runner` is the code that catches what a test raises.
+    """
+    calls, functions, options = list(remote.calls), remote.callbacks, remote.options
+    # An ordinary pytest test may do anything, so its body always runs.
+    if not calls or "import" in remote.used or options.keeps_objects:
+        return None
     # Axes, files, and functions that a test may be watching need the test's body to be running.
-    if not calls or any(call.surfaces or call.paths for call in calls):
+    if any(call.surfaces or call.paths for call in calls):
         return None
     if not all(isinstance(f, formula) and survives(f.constants) for f in functions):
         return None
     if sum(len(call.request) + len(call.reply) for call in calls) > _MAX_BYTES:
         return None
-    only_agrees = all(call.agreement and _read(call.reply)[3] == {} for call in calls)
+    # The test then learns nothing from a call: it sees no value, no printing and no failure.
+    only_agrees = not options.echoes and all(
+        call.agreement and call.catcher is runner and not call.effects for call in calls
+    )
+    answers = [
+        pair for call in calls for pair in call.answers if len(pair[0]) < _MAX_QUESTION_BYTES
+    ]
     with suppress(Unsendable):
         return Script(
             [call.request for call in calls],
             [call.reply for call in calls],
-            _ends(calls, knows_answers),
+            _ends(calls, knows_answers="reference" in remote.used),
             dict(answers),
             CODEC.encode(functions),
             CODEC.encode([call.agreement for call in calls] if only_agrees else []),
@@ -166,7 +171,7 @@ def _ends(calls: list[Call], knows_answers: bool) -> list[int]:
             ends.append(number)
             has_seen = False
         is_opaque = call.value is None or isinstance(call.value, Handle)
-        if b"changed" in call.reply or not is_opaque:
+        if "changed" in call.effects or not is_opaque:
             has_seen |= knows_answers or not call.agreement
     return [*ends, len(calls)]
 
@@ -179,28 +184,25 @@ def run_ahead(remote: Remote, scripts: Sequence[Script]) -> list[list[bytes]]:
             raise remote.worker.garbled()
         if known := scripts[case].answers.get(question):
             return known
-        remote.callbacks = list(scripts[case].functions)
-        return remote.answer_question(case, question)
+        return remote.answer(question, list(scripts[case].functions))
 
     replies: list[list[bytes]] = [[] for _ in scripts]
     waiting = list(range(len(scripts)))
-    remote.answer = answer
-    try:
-        for step in range(max(len(script.ends) for script in scripts)):
-            spans = {n: slice(len(replies[n]), scripts[n].ends[step]) for n in waiting}
-            batch = remote.exchange("batch", [(n, scripts[n].requests[spans[n]]) for n in spans])
-            waiting = []
-            for (n, span), new in zip(spans.items(), msgpack.decode(batch, type=list[list[bytes]])):
-                script = scripts[n]
-                replies[n] += new[: span.stop - span.start]
-                if step + 1 < len(script.ends) and _as_expected(new, script.replies[span]):
-                    waiting.append(n)
-            if not waiting:
-                break
-    except MsgspecError:
-        raise remote.worker.garbled() from None
-    finally:
-        remote.answer = remote.answer_question
+    for step in range(max((len(script.ends) for script in scripts), default=0)):
+        spans = {n: slice(len(replies[n]), scripts[n].ends[step]) for n in waiting}
+        asked = [(n, scripts[n].requests[span]) for n, span in spans.items()]
+        try:
+            batch = msgpack.decode(remote.exchange("batch", asked, answer), type=list[list[bytes]])
+        except MsgspecError:
+            raise remote.worker.garbled() from None
+        waiting = []
+        for (n, span), new in zip(spans.items(), batch):
+            script = scripts[n]
+            replies[n] += new[: span.stop - span.start]
+            if step + 1 < len(script.ends) and _as_expected(new, script.replies[span]):
+                waiting.append(n)
+        if not waiting:
+            break
     return replies
 
 

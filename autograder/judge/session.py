@@ -7,7 +7,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager
+from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -25,6 +25,7 @@ from autograder.errors import GraderFault
 from autograder.judge import properties
 from autograder.judge.imports import student_modules
 from autograder.judge.items import COURSE
+from autograder.sandbox.worker.server import Output
 
 _UNUSED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml logging pastebin stepwise terminal "
@@ -65,7 +66,7 @@ class Session:
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        """Make this the course that imports and relative paths mean, and silence warnings."""
+        """Make this the course that imports and relative paths mean. Nothing in it is heard."""
         if self._is_active:
             yield
             return
@@ -82,6 +83,7 @@ class Session:
             with (
                 chdir(self._course.root),
                 mock.patch.object(sys, "path", [*sys.path, *map(str, self._folders)]),
+                redirect_stdout(Output(limit=0)),
                 warnings.catch_warnings(action="ignore"),
                 np.errstate(all="warn", under="ignore"),
             ):
@@ -90,6 +92,17 @@ class Session:
             self._is_active = False
             self._modules.update(take_out())
             sys.modules.update(others)
+
+    def forget_helpers(self) -> None:
+        """Have the files that tests import run again when they are next imported."""
+        for name in [name for name in sys.modules if name.partition(".")[0] in self._own_names]:
+            path = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "test_")
+            if path.name not in ("conftest.py", "__init__.py") and not path.name.startswith(
+                "test_"
+            ):
+                parent, _, child = name.rpartition(".")
+                del sys.modules[name]
+                vars(sys.modules.get(parent, self)).pop(child, None)
 
     @cached_property
     def root(self) -> pytest.Session:

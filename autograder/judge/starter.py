@@ -4,8 +4,9 @@ from contextlib import closing
 
 from autograder.course import Exercise
 from autograder.course.stubs import as_started
+from autograder.judge.outcome import Outcome
 from autograder.judge.reference import for_a_worker
-from autograder.judge.runner import Outcome
+from autograder.judge.runner import CAREFUL
 from autograder.judge.suites import Suites
 from autograder.judge.work import Work
 from autograder.sandbox.host.launch import IMITATION, open_launcher
@@ -23,14 +24,14 @@ def starter_work(suites: Suites, exercise: Exercise) -> Submission:
 def run_starter(suites: Suites, exercise: Exercise) -> list[Outcome]:
     """Run the visible and then the hidden tests. It takes a worker, as the fault may be a hang."""
     work = Work(suites.course, starter_work(suites, exercise))
+    found = suites.specification(exercise)
     outcomes: list[Outcome] = []
     with closing(open_launcher(suites.course, IMITATION)) as launcher, suites.session.active():
         remote = work.remote(launcher, exercise.module)
         try:
-            for hidden in (False, True):
-                tests = suites.ready(exercise, hidden)
+            for hidden, tests in ((False, found.visible), (True, found.hidden)):
                 with suites.runner(remote, exercise, hidden) as runner:
-                    outcomes += map(runner.run, tests)
+                    outcomes += (runner.run(test, CAREFUL) for test in tests)
         finally:
             remote.worker.stop()
     return outcomes

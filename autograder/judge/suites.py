@@ -1,7 +1,8 @@
-"""An exercise's tests: collected, drawn, proved on the reference, and stored."""
+"""Compiling each exercise's specification: its tests are collected, drawn, proved and stored."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from time import process_time
@@ -9,35 +10,42 @@ from types import ModuleType
 
 import pytest
 
-from autograder.course import Course, Exercise
+from autograder.course import Course, Exercise, files, store
 from autograder.course.key import Keys, tools
-from autograder.errors import AutograderError, GraderFault
-from autograder.judge import cases, derived, properties, reads, store
-from autograder.judge.items import Identity, class_name, identify
+from autograder.errors import GraderFault
+from autograder.judge import derived, items, properties, reads, subjects
+from autograder.judge.items import Identity, class_name
 from autograder.judge.reference import load_solution, local_remote, solution_sources
-from autograder.judge.runner import TEST_ENDINGS, Runner, Test, fault
-from autograder.judge.session import Session, shares_fixtures
-from autograder.sandbox.host.remote import Remote
+from autograder.judge.rehearsal import Compiled, Rehearsal, with_cases
+from autograder.judge.runner import Runner, shares_objects
+from autograder.judge.session import Session
+from autograder.judge.specification import Observed, Part, Specification, Test
+from autograder.judge.subjects import Subjects
+from autograder.sandbox.host.call import Call
+from autograder.sandbox.host.remote import Options, Remote
 from autograder.source.source import Source
 from autograder.timeout import TimeLimit, TooSlow
 
 _SKIPPING_MARKS = ("skip", "skipif", "xfail")
-# For each test, the cases of each of its items. None stands for a test that is left out.
-Drawn = list[list[list[cases.Case]] | None]
 
 
 class Suites:
-    def __init__(self, course: Course) -> None:
+    """With `hidden=False`, only the visible suites are read. The plain path stores nothing."""
+
+    def __init__(self, course: Course, hidden: bool = True, is_plain: bool = False) -> None:
         self.course = course
+        self.hidden = hidden
+        self.is_plain = is_plain
         self.keys = Keys(course)
         self.session = Session(course)
         # For each module whose tests read something that its key does not cover: that path.
         self.unkeyed: dict[str, str] = {}
-        # Why the solution fails an exercise's docstring examples, where they are left out for it.
-        self.false_examples: dict[str, str] = {}
+        self._private: set[str] = set()
         self._solutions: dict[str, ModuleType] = {}
+        self._subjects: dict[tuple[str, bool], Subjects] = {}
         self._collected: dict[tuple[str, bool], dict[str, list[Test]]] = {}
-        self._ready: dict[tuple[str, bool], list[Test]] = {}
+        self._specifications: dict[str, Specification] = {}
+        self._watched = ""
         tools()  # before the session adds to the import path
 
     def close(self) -> None:
@@ -58,138 +66,205 @@ class Suites:
         """Make a `Remote` for a module's solution, or for other trusted code in its place."""
         return local_remote(self.course, module, code or self.solution(module), self.sources)
 
-    def runner(self, remote: Remote, exercise: Exercise, hidden: bool) -> "closing[Runner]":
+    def runner(
+        self,
+        remote: Remote,
+        exercise: Exercise,
+        hidden: bool,
+        excuse: Callable[[list[Call]], bool] | None = None,
+    ) -> "closing[Runner]":
+        """Make a runner for one of an exercise's two suites."""
+        found = self.specification(exercise)
+        # With no reference to observe, there is no mark to forge either.
+        may_draw = found.observed.draws_globally or not self.course.has_solutions
+        options = Options(
+            exercise.side_rules,
+            keeps_objects=shares_objects(found.hidden if hidden else found.visible),
+            keeps_calls=excuse is not None,
+            shares_random=may_draw and "rng" not in exercise.side_rules,
+        )
         solution = self.solution(exercise.module) if hidden else None
-        return closing(Runner(self.session, remote, self.listed(exercise, hidden), solution))
+        return closing(Runner(self.session, remote, options, solution, excuse))
+
+    @contextmanager
+    def _rehearsing(
+        self, module: str, hidden: bool, rules: tuple[str, ...] = (), tests: Sequence[Test] = ()
+    ) -> Iterator[Runner]:
+        remote = self.local(module)
+        options = Options(rules, keeps_objects=shares_objects(tests), keeps_calls=True)
+        solution = self.solution(module) if hidden else None
+        with closing(Runner(self.session, remote, options, solution)) as runner:
+            yield runner
+        remote.worker.stop()
 
     @contextmanager
     def _watching(self, module: str) -> Iterator[None]:
+        """Note what is read on a module's behalf."""
         self.keys.of(module)  # before any file is used, so that a later edit changes it
-        with self.session.active(), reads.watching(self.course) as paths:
-            yield
+        with self.session.active():
+            if module != self._watched:
+                self.session.forget_helpers()  # one may hold what it read for another module
+                self._watched = module
+            with reads.watching(self.course) as paths:
+                yield
         for path in paths:
             if not self.keys.covers(module, path):
                 self.unkeyed[module] = path
+            if Path(path).is_relative_to(self.course.root / files.PRIVATE_DATA):
+                self._private.add(module)
+
+    def _in_time(self, module: str, name: str, job: Callable[[TimeLimit], object]) -> None:
+        """Run trusted code, but stop an endless loop in a test or in the reference."""
+        limit = TimeLimit(self.course.limits(module).wall_seconds / 4, process_time)
+        with self._watching(module):
+            error = limit.attempt(partial(job, limit))
+        if isinstance(error, TooSlow):
+            raise GraderFault(
+                f"No mark was given: a test of {name}, or its solution, was still running "
+                f"after {limit.seconds:g} CPU seconds."
+            )
+        if error:
+            raise error
+
+    def key(self, module: str) -> str | None:
+        """Give the key under which a module's findings may be stored, if there is one."""
+        return None if self.is_plain or module in self.unkeyed else self.keys.of(module)
+
+    def location(self, name: str, suffix: str = "cases") -> Path:
+        """Say where something is stored for the exercise or module of this name."""
+        seed = properties.seed_for(self.course.seed(self.hidden), "") % 2**32
+        return self.course.state / "cases" / f"{name}.{seed:08x}.{suffix}"
+
+    def subjects(self, module: str, hidden: bool) -> Subjects:
+        """Say what each test of a suite is about, leaving out those whose class says it all."""
+        if (module, hidden) not in self._subjects:
+            self._subjects[module, hidden] = self._find_subjects(module, hidden)
+        return self._subjects[module, hidden]
+
+    def _written(self, module: str, hidden: bool) -> list[pytest.Function]:
+        suite = self.course.suite(module, hidden)
+        with self._watching(module):
+            return self.session.collect(suite) if suite.is_file() else []
+
+    def _find_subjects(self, module: str, hidden: bool) -> Subjects:
+        course, exercises = self.course, self.course.modules[module].exercises
+        written = self._written(module, hidden)
+        for item in written:
+            if any(mark.name in _SKIPPING_MARKS for mark in item.iter_markers()):
+                raise GraderFault(f"{item.nodeid} may be skipped, but a point needs a pass.")
+        unknown = {items.label(i): i for i in written if not items.declared_subject(i, exercises)}
+        if not (unknown and course.has_solutions):
+            given = subjects.released(course, module) if unknown else {}
+            return {n: given.get(n) or subjects.by_name(i, exercises) for n, i in unknown.items()}
+        path = self.location(module, "hidden" if hidden else "visible")
+        found = store.load(path, self.key(module), Subjects) or {}
+
+        def observe(limit: TimeLimit) -> None:
+            for name, item in unknown.items():
+                limit.renew()
+                runner = partial(self._rehearsing, module, hidden)
+                found[name] = subjects.observe(item, course, module, runner)
+
+        if found.keys() != unknown.keys():
+            self.solution(module)
+            self._in_time(module, module, observe)
+            store.save(path, self.key(module), found)
+        return found
+
+    def identify(self, item: pytest.Function, module: str, hidden: bool) -> Identity:
+        exercises = self.course.modules[module].exercises
+        subject = items.declared_subject(item, exercises)
+        subject = subject or self.subjects(module, hidden)[items.label(item)]
+        exercise = self.course.exercises[f"{module}.{subject.exercise}"]
+        return items.identify(item, self.course, exercise, subject.variables)
 
     def listed(self, exercise: Exercise, hidden: bool) -> list[Test]:
-        """List the tests, which are not yet ready to run."""
+        """List an exercise's tests, which do not have their cases yet."""
         if (exercise.module, hidden) not in self._collected:
             self._collected[exercise.module, hidden] = self._collect(exercise.module, hidden)
         return self._collected[exercise.module, hidden].get(exercise.name, [])
 
     def _collect(self, module: str, hidden: bool) -> dict[str, list[Test]]:
-        course, session = self.course, self.session
-        suite = course.suite(module, hidden)
         solution = self.solution(module) if hidden else None
-        functions: dict[tuple[object, ...], Test] = {}
+        self.subjects(module, hidden)
+        parts = [Part(i, self.identify(i, module, hidden)) for i in self._written(module, hidden)]
+        tested = {part.identity.exercise for part in parts}
         with self._watching(module):
-            items = session.collect(suite) if suite.is_file() else []
-            items += session.items_in(derived.collector(session.root, course, module, solution))
-            for item in items:
-                if any(mark.name in _SKIPPING_MARKS for mark in item.iter_markers()):
-                    raise GraderFault(f"{item.nodeid} may be skipped, but a point needs a pass.")
-                if identity := identify(item, course):
-                    key = identity.exercise.name, item.cls, item.originalname
-                    functions.setdefault(key, Test(identity)).items.append((item, identity))
+            made = derived.collector(self.session.root, self.course, module, solution, tested)
+            parts += [
+                Part(i, self.identify(i, module, hidden)) for i in self.session.items_in(made)
+            ]
+        functions: dict[tuple[object, ...], list[Part]] = {}
+        for part in parts:
+            name = part.identity.exercise.name, part.item.cls, part.item.originalname
+            functions.setdefault(name, []).append(part)
         tests: dict[str, list[Test]] = {}
-        for test in functions.values():
-            tests.setdefault(test.identity.exercise.name, []).append(test)
+        for its in functions.values():
+            tests.setdefault(its[0].identity.exercise.name, []).append(Test(tuple(its)))
         return tests
 
-    def location(self, exercise: Exercise, hidden: bool, suffix: str = "cases") -> Path:
-        seed = properties.seed_for(self.course.seed(hidden), "") % 2**32
-        return self.course.state / "cases" / f"{exercise.id}.{seed:08x}.{suffix}"
+    def specification(self, exercise: Exercise) -> Specification:
+        """Compile an exercise, once. If the reference fails a test, that is a `GraderFault`."""
+        if exercise.id not in self._specifications:
+            self._specifications[exercise.id] = self._specify(exercise)
+        return self._specifications[exercise.id]
 
-    def ready(self, exercise: Exercise, hidden: bool) -> list[Test]:
-        """Get the tests with their cases. If the reference fails one, that is a `GraderFault`."""
-        if (exercise.id, hidden) not in self._ready:
-            self._ready[exercise.id, hidden] = self._prepare(exercise, hidden)
-        return self._ready[exercise.id, hidden]
+    def _specify(self, exercise: Exercise) -> Specification:
+        visible = self._required(exercise, hidden=False)
+        hidden = self._required(exercise, hidden=True) if self.hidden else []
+        path = self.location(exercise.id)
+        compiled = store.load(path, self.key(exercise.module), Compiled)
+        if compiled is None or len(compiled.tests) != len(visible) + len(hidden):
+            compiled = self._compile(exercise, visible, hidden)
+            if compiled.is_plain:
+                store.save(path, self.key(exercise.module), compiled)
+        has_varied = any(test.identity.varied for test in hidden)
+        tests = []
+        for test, stored in zip([*visible, *hidden], compiled.tests):
+            parts = [Part(part.item, part.identity, *its) for part, its in zip(test.parts, stored)]
+            is_counted = test.identity.hidden and (test.identity.varied or not has_varied)
+            if parts:
+                tests.append(Test(tuple(parts), is_counted))
+        return Specification(
+            exercise,
+            tuple(test for test in tests if not test.identity.hidden),
+            tuple(test for test in tests if test.identity.hidden),
+            compiled.observed,
+            self.key(exercise.module),
+        )
 
-    def _prepare(self, exercise: Exercise, hidden: bool) -> list[Test]:
-        module, tests = exercise.module, self.listed(exercise, hidden)
+    def _required(self, exercise: Exercise, hidden: bool) -> list[Test]:
+        tests = self.listed(exercise, hidden)
         if not tests and not (hidden and exercise.allow_trivial):
-            suite = self.course.suite(module, hidden).relative_to(self.course.root)
+            suite = self.course.suite(exercise.module, hidden).relative_to(self.course.root)
             other = "give its solution @inputs" if hidden else "give its docstring an example"
             raise GraderFault(
                 f"{exercise.id} has no {suite.parent.name} tests: "
                 f"add {class_name(exercise)} to {suite}, or {other}."
             )
-        path, key = self.location(exercise, hidden), self.keys.of(module)
-        drawn = None if module in self.unkeyed else store.load(path, key, Drawn)
-        if drawn is None or len(drawn) != len(tests):
-            drawn = self._draw_in_time(exercise, hidden)
-            is_plain = all(c.is_plain for test in drawn if test for item in test for c in item)
-            if is_plain and module not in self.unkeyed and exercise.id not in self.false_examples:
-                store.save(path, key, drawn)
-        has_varied = any(test.identity.varied for test in tests)
-        for test, its_cases in zip(tests, drawn):
-            test.drawn = its_cases or []
-            test.is_counted = hidden and (test.identity.varied or not has_varied)
-        return [test for test in tests if test.drawn]
+        return tests
 
-    def _draw_in_time(self, exercise: Exercise, hidden: bool) -> Drawn:
-        """Draw and rehearse, but stop an endless loop in a test or in the reference."""
-        drawn: Drawn = []
-        limit = TimeLimit(self.course.settings.limits.wall_seconds / 4, process_time)
-        remote = self.local(exercise.module) if self.course.has_solutions else None
-        with self._watching(exercise.module):
-            error = limit.attempt(partial(self._draw, exercise, hidden, remote, limit, drawn))
-        if isinstance(error, TooSlow):
-            raise GraderFault(
-                f"No mark was given: a test of {exercise.id}, or its solution, was still running "
-                f"after {limit.seconds:g} CPU seconds."
-            )
-        if error:
-            raise error
-        return drawn
+    def _compile(self, exercise: Exercise, visible: list[Test], hidden: list[Test]) -> Compiled:
+        module, observed = exercise.module, Observed()
+        ready: list[Test] = []
 
-    def _draw(
-        self,
-        exercise: Exercise,
-        hidden: bool,
-        remote: Remote | None,
-        limit: TimeLimit,
-        drawn: Drawn,
-    ) -> None:
-        tests = self.listed(exercise, hidden)
-        for test in tests:
-            limit.renew()
-            drawn.append([self._draw_item(*pair) for pair in test.items])
-        if remote is None:
-            return
-        with self.runner(remote, exercise, hidden) as runner:
-            for number, test in enumerate(tests):
-                limit.renew()
-                try:
-                    drawn[number] = _rehearse(runner, test, drawn[number] or [])
-                except GraderFault as error:
-                    # An exercise with tests of its own may have examples that are only prose.
-                    if test.identity.title != derived.EXAMPLES or len(tests) == 1:
-                        raise
-                    self.false_examples[exercise.id] = str(error).partition("\n")[2]
-                    drawn[number] = None
-        remote.worker.stop()
+        def rehearse(limit: TimeLimit) -> None:
+            nonlocal observed
+            for is_hidden, tests in enumerate((visible, hidden)):
+                rules = exercise.side_rules
+                with self._rehearsing(module, bool(is_hidden), rules, tests) as runner:
+                    rehearsal = Rehearsal(runner, observed)
+                    for test in tests:
+                        limit.renew()
+                        # An exercise with tests of its own may have examples that are only prose.
+                        is_spare = test.identity.title == derived.EXAMPLES and len(tests) > 1
+                        ready.append(rehearsal.run(with_cases(test), is_spare))
+                    observed = rehearsal.observed
 
-    def _draw_item(self, item: pytest.Function, identity: Identity) -> list[cases.Case]:
-        if not properties.is_property(item.obj):
-            return [cases.without_arguments()]
-        try:
-            return cases.draw(item.obj, dict.fromkeys(item._fixtureinfo.argnames), identity.seed)
-        except AutograderError:
-            raise
-        except TEST_ENDINGS as error:
-            raise fault(item, error, None) from None
-
-
-def _rehearse(runner: Runner, test: Test, drawn: list[list[cases.Case]]) -> list[list[cases.Case]]:
-    calls_before = runner.remote.call_count
-    usable = [runner.rehearse(*pair, its) for pair, its in zip(test.items, drawn)]
-    # A fixture that an earlier test set up may hold a result.
-    has_shared = calls_before and any(shares_fixtures(item) for item, _ in test.items)
-    if runner.remote.call_count == calls_before and not has_shared:
-        raise GraderFault(
-            f"{test.items[0][0].nodeid} never calls the submission, so every answer would "
-            "pass it. Make it call the exercise, or remove it."
-        )
-    return usable
+        if self.course.has_solutions:
+            self.solution(module)
+            self._in_time(module, exercise.id, rehearse)
+        else:
+            self._in_time(module, exercise.id, lambda _: ready.extend(map(with_cases, visible)))
+        tests = [[(part.cases, part.seconds) for part in test.parts] for test in ready]
+        return Compiled(tests, replace(observed, reads_private_data=module in self._private))

@@ -8,13 +8,16 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from autograder.errors import AutograderError, Mismatch
 from autograder.feedback.explain import Failure, explain_probe
 from autograder.feedback.observations import same_result
 from autograder.feedback.probes import TIMEOUT, UNSEEN, UNUSABLE, Observation, observe
-from autograder.judge.runner import Outcome, Runner, Test
+from autograder.judge.outcome import Outcome
+from autograder.judge.runner import FAST, Runner
+from autograder.judge.specification import Test
 from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.worker.calls import REDEFINE
@@ -74,7 +77,9 @@ class Trials:
         if not (self._case or (self._probe and self._probe.seen.raised not in _NO_RESULT)):
             return None
         self._redefine(definitions, sys.maxsize)
-        failure = self._runner.run(self._case).failure if self._case else self._probe_failure()
+        failure = (
+            self._runner.run(self._case, FAST).failure if self._case else self._probe_failure()
+        )
         self._passes = max(self._passes, self._redefine("", 0))
         return failure
 
@@ -102,17 +107,15 @@ class Trials:
             return None
         passes = _GROWTH * self._passes + _SPARE_PASSES
         self._redefine(definitions, passes)
-        self._worker.seconds = self._worker.limits.cpu_seconds * _SHARE_OF_THE_LIMIT
-        is_fixed = self._passes_case()
-        self._worker.seconds = self._worker.limits.cpu_seconds
-        if not is_fixed:
+        if not self._passes_case(self._worker.limits.cpu_seconds * _SHARE_OF_THE_LIMIT):
             return 0
         # For each test and probe: whether it was right, and whether it is now.
         changes = []
         for outcome in self._visible:
             test = _cut_down(outcome, _CASES_PER_TEST)
             self._redefine("", passes * test.size)
-            now = self._runner.run(test)
+            now = self._runner.run(test, FAST)
+            self._is_lost |= now.was_stopped
             self._note_calls(test.size)
             if now.failure and (not outcome.failure or outcome is self._first or self._is_lost):
                 return 0
@@ -130,15 +133,15 @@ class Trials:
             return 0
         return fixed / sum(not was_right for was_right, _ in changes)
 
-    def _passes_case(self) -> bool:
+    def _passes_case(self, seconds: float) -> bool:
         """Run the failing case alone, which rules most edits out."""
         if self._case:
-            (item, identity), (case,) = self._case.items[0], self._case.drawn[0]
-            self._runner.begin(item, identity)
-            passes = self._runner.run_case(item, identity, case, []) is None
+            self._runner.begin(part := self._case.parts[0], seconds)
+            passes = self._runner.run_case(part, part.cases[0]) is None
         else:
             assert self._probe
-            passes = same_result(observe([self._probe.call], self._remote)[0], self._probe.right)
+            (seen,) = observe([self._probe.call], self._remote, seconds)
+            passes = same_result(seen, self._probe.right)
         self._note_calls(1)
         return passes
 
@@ -169,8 +172,7 @@ def _is_about_errors(outcome: Outcome) -> bool:
 
 def _cut_down(outcome: Outcome, others: int) -> Test:
     """Cut a test down to its first failing case, and about this many others."""
-    test = outcome.test
-    cases = [(item, case) for item, drawn in zip(test.items, test.drawn) for case in drawn]
+    cases = [(part, case) for part in outcome.test.parts for case in part.cases]
     failed = [c for c, (kind, _) in zip(cases, outcome.cases) if kind not in ("right", "excused")]
     kept = (failed or cases)[:1] + (cases[1 :: max(1, len(cases) // others)] if others else [])
-    return Test(test.identity, [item for item, _ in kept], [[case] for _, case in kept])
+    return Test(tuple(replace(part, cases=(case,)) for part, case in kept))

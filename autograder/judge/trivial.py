@@ -17,11 +17,12 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.course import Exercise
-from autograder.judge import store
+from autograder.course import Exercise, store
+from autograder.judge.outcome import Outcome, share
 from autograder.judge.reference import load_solution
-from autograder.judge.runner import Outcome, Test
+from autograder.judge.runner import FAST, PLAIN
 from autograder.judge.script import READER
+from autograder.judge.specification import Part, Test
 from autograder.judge.starter import run_starter
 from autograder.judge.suites import Suites
 from autograder.sandbox.worker.wire import Codec, Unsendable, block_shape
@@ -42,8 +43,8 @@ class Bar(Struct, frozen=True):
     # The share of ordinary cases that a trivial answer or a lucky guess can reach.
     percent: int
     # Whether some trivial answer passes each of the hidden tests.
-    is_hollow: bool = False
-    # Likewise the share that it gets right or nearly so, as 0 does where the answers are tiny.
+    is_too_easy: bool = False
+    # The share on which a trivial answer is right or a near miss, as 0 is if answers are tiny.
     near_percent: int = 0
     # For each test, the shares of its cases that the starter code gets right, and nearly right.
     starter: tuple[tuple[float, float], ...] = ()
@@ -65,23 +66,10 @@ def _shares(outcome: Outcome) -> tuple[float, float]:
 
 
 def bar_for(suites: Suites, exercise: Exercise) -> Bar:
-    path, key = suites.location(exercise, True, "bar"), suites.keys.of(exercise.module)
-    if exercise.module in suites.unkeyed:
-        return _measure(suites, exercise)
+    path, key = suites.location(exercise.id, "bar"), suites.specification(exercise).key
     if (bar := store.load(path, key, Bar)) is None:
         store.save(path, key, bar := _measure(suites, exercise))
     return bar
-
-
-def share(outcomes: list[Outcome], *kinds: str) -> float:
-    """The weighted share of cases that went one of these ways. Excused ones are left out."""
-    total = found = 0.0
-    for outcome in outcomes:
-        if outcome.cases:  # those that were run stand for any that were not
-            each = outcome.test.identity.weight * outcome.test.size / len(outcome.cases)
-            total += each * (len(outcome.cases) - outcome.count("excused"))
-            found += each * outcome.count(*kinds)
-    return found / total if total else 0.0
 
 
 def _measure(suites: Suites, exercise: Exercise) -> Bar:
@@ -95,7 +83,7 @@ def _measure(suites: Suites, exercise: Exercise) -> Bar:
 
 
 def _find_bar(suites: Suites, exercise: Exercise, starter: list[Outcome]) -> Bar:
-    hidden = suites.ready(exercise, hidden=True)
+    hidden = suites.specification(exercise).hidden
     counted = {place: test for place, test in enumerate(hidden) if test.is_counted}
     contract, tests = suites.course.contracts[exercise.module], list(counted.values())
     if exercise.definition not in contract.definitions:
@@ -110,7 +98,7 @@ def _find_bar(suites: Suites, exercise: Exercise, starter: list[Outcome]) -> Bar
     if not any(test.identity.varied for test in hidden):
         ordinary = [place for place in counted if all(f[place].failure for f in tried.values())]
     if not ordinary:
-        return Bar(tuple(counted), 0, is_hollow=True)
+        return Bar(tuple(counted), 0, is_too_easy=True)
     if starter and any(starter[place].failure for place in ordinary):  # else it fails at an edge
         tried[-1] = dict(enumerate(starter))
     shares = {n: share([found[p] for p in ordinary], "right") for n, found in tried.items()}
@@ -156,7 +144,7 @@ def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) ->
         return value if is_known else answer(arguments, value)
 
     # Hypothesis's cases are public too, but nobody would call a table of them no work.
-    worked = [test for test in suites.ready(exercise, hidden=False) if test.size == len(test.items)]
+    worked = [t for t in suites.specification(exercise).visible if t.size == len(t.parts)]
     _run(suites, exercise, replaced(watched), worked)
     known = set(asked)
     values.clear()
@@ -225,6 +213,14 @@ def _name(arguments: list[Any]) -> bytes:
     return b""
 
 
+def _thinned(test: Test, count: int) -> Test:
+    """Keep about this many of a test's cases."""
+    step = max(1, test.size // count)
+    return Test(
+        tuple(Part(p.item, p.identity, p.cases[::step]) for p in test.parts), test.is_counted
+    )
+
+
 def _run(
     suites: Suites,
     exercise: Exercise,
@@ -236,6 +232,7 @@ def _run(
     remote.worker.terms.parameters = {}  # the replacement hands keywords on as they are
     hidden = any(test.identity.hidden for test in tests)
     with suites.session.active(), suites.runner(remote, exercise, hidden) as runner:
-        outcomes = [runner.run(test, sample) for test in tests]
+        pace = PLAIN if suites.is_plain else FAST
+        outcomes = [runner.run(_thinned(test, sample) if sample else test, pace) for test in tests]
     remote.worker.stop()
     return outcomes

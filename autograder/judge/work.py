@@ -1,5 +1,6 @@
 """A submission made ready for testing: its source reviewed, and workers on call."""
 
+import math
 from collections.abc import Collection
 
 from autograder.course import Course, Exercise, files
@@ -9,7 +10,7 @@ from autograder.judge.reference import for_a_worker
 from autograder.judge.review import Review, review
 from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.launch import Launcher
-from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.host.remote import Answerer, Remote
 from autograder.source.program import Program
 from autograder.source.source import Source, Submission
 from autograder.text import printable
@@ -28,16 +29,21 @@ class Work:
         return self._reviews[exercise.id]
 
     def remote(
-        self, launcher: Launcher, module: str, replaced: Collection[Exercise] = ()
+        self,
+        launcher: Launcher,
+        module: str,
+        replaced: Collection[Exercise] = (),
+        answer: Answerer | None = None,
+        deadline: float = math.inf,
     ) -> Remote:
-        """Make a `Remote` for a module, in which the `replaced` exercises ask the judge."""
+        """Make a `Remote` for a module, in which the `replaced` exercises call `answer`."""
         course = self.course
         # Modules imported inside functions are loaded up front too, where a hang can be skipped.
         needed = [m for e in course.modules[module].exercises for m in self.review(e).modules]
         modules = list(dict.fromkeys([module, *needed]))
         stand_ins = {e.id: course.contracts[e.module].parameters.get(e.name) for e in replaced}
-        worker = Worker(launcher, course, self.sources, modules, stand_ins)
-        return Remote(worker, course.contracts[module])
+        worker = Worker(launcher, course, self.sources, modules, stand_ins, deadline)
+        return Remote(worker, course.contracts[module], answer)
 
     def obstacle(self, exercise: Exercise, replaced: Collection[Exercise] = ()) -> Failure | None:
         """Say why the exercise's tests need not run at all, if so."""

@@ -7,9 +7,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from autograder.authoring.variants import solutions
-from autograder.course import Course, Module
+from autograder.course import Course, Module, store
 from autograder.course.key import Keys, digest
-from autograder.judge import store
 from autograder.site.tools import Ask, Say, Tools
 
 _MISSING = re.compile(r"No module named '(\w+)")

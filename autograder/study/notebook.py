@@ -88,7 +88,8 @@ def plot(target: str) -> None:
     script = course.picture(exercises[0].module)
     if not script.is_file():
         raise InputError(f"The module {exercises[0].module} has no picture.")
-    picture = draw(script, _shell().user_ns, 2 * course.settings.limits.cpu_seconds)
+    seconds = 2 * course.limits(exercises[0].module).cpu_seconds
+    picture = draw(script, _shell().user_ns, seconds)
     display({"image/png": picture._repr_png_()}, raw=True)  # type: ignore[no-untyped-call]
 
 

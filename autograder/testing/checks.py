@@ -1,15 +1,16 @@
 """The checks that a test makes on an answer."""
 
 import copy
-import re
-from collections.abc import Iterator
+import inspect
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from types import CodeType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.errors import GraderFault, Mismatch
+from autograder.errors import GraderFault, Mismatch, NotRaised, Undeclared
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.worker.arrays import library_of
 from autograder.sandbox.worker.calls import changed_places, snapshot
@@ -27,8 +28,6 @@ from autograder.testing.comparison import (
 )
 from autograder.testing.show import show
 
-_IN_PLACE = re.compile(r"\bin[- ]place\b", re.IGNORECASE)
-_STATES_A_CHANGE = re.compile(r"\b(in[- ]place|modif|mutat|chang|updat|overwrit)", re.IGNORECASE)
 _CHANGEABLE = (np.ndarray, list, tuple, dict, set, np.random.Generator)
 
 
@@ -70,32 +69,63 @@ def agree(
     atol: Any = None,
     strict: bool = False,
     any_order: bool = False,
+    changes: str | Sequence[str] = (),
     **kwargs: object,
 ) -> None:
-    """Call the reference and the submission, each on its own copy, and compare what they do."""
+    """Call the reference and the submission, each on its own copy, and compare what they do.
+
+    `changes` names the parameters whose arguments must be changed as the reference changes them.
+    """
     remote = bound_remote()
     theirs, their_keywords = _copies(args, kwargs)
-    changed = [*theirs, *their_keywords.values()]
-    before = list(map(snapshot, changed))
+    wanted = by_parameter(name, theirs, their_keywords)
+    declared = declared_changes(name, changes)
+    before = list(map(snapshot, wanted.values()))
     want = call_solution(name, theirs, their_keywords)
-    in_place = changed_places(before, changed)
-    stated = "\n".join(remote.contract.docstrings(name)) if in_place or want is None else ""
-    if in_place and want is not None and not _STATES_A_CHANGE.search(stated):
-        raise GraderFault(
-            f"The solution of {name} changes an argument, so every answer would have to. "
-            'Have it work on a copy, or say "in place" in its docstring.'
-        )
-    if want is None and not in_place and args and _IN_PLACE.search(stated):
-        in_place = [0]  # this input happens to need no change
+    for place in changed_places(before, list(wanted.values())):
+        if (parameter := list(wanted)[place]) not in declared:
+            raise Undeclared(name, parameter)
     mine, my_keywords = _copies(args, kwargs)
     got = remote.call(name, mine, my_keywords)
-    if not (in_place and want is None):  # then nothing is promised of the value
+    if not (declared and want is None):  # then nothing is promised of the value
         expect(got, want, tol, atol, strict=strict, any_order=any_order)
-    for place in in_place:
-        after = [*mine, *my_keywords.values()][place]
-        expect(after, changed[place], tol, atol, f"argument {place + 1}, after the call,")
-    if not in_place:
+    if declared:
+        expect_changes(declared, by_parameter(name, mine, my_keywords), wanted, tol, atol)
+    else:
         remote.calls[-1].agreement = tol, atol, strict, any_order
+        remote.calls[-1].catcher = _catcher()
+
+
+def by_parameter(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
+    """Name each argument of a call, as the stub does."""
+    names = bound_remote().contract.parameters.get(name, ())
+    places = (names[n] if n < len(names) else f"argument {n + 1}" for n in range(len(args)))
+    return {**dict(zip(places, args)), **kwargs}
+
+
+def declared_changes(name: str, changes: str | Sequence[str]) -> Sequence[str]:
+    declared = [changes] if isinstance(changes, str) else changes
+    for parameter in declared:
+        is_known = parameter in bound_remote().contract.parameters.get(name, ())
+        if not (is_known or parameter.startswith("argument ")):
+            raise GraderFault(f"`changes` names {parameter!r}, which is no parameter of {name}.")
+    return declared
+
+
+def expect_changes(
+    declared: Sequence[str], got: dict[str, Any], want: dict[str, Any], tol: float, atol: Any
+) -> None:
+    for parameter in filter(want.__contains__, declared):
+        expect(got[parameter], want[parameter], tol, atol, f"{parameter}, after the call,")
+
+
+def _catcher() -> CodeType | None:
+    """Find the nearest caller that has a `try` or a `with`, and so could swallow a failure."""
+    frame = inspect.currentframe()
+    frame = frame and frame.f_back and frame.f_back.f_back
+    while frame and not frame.f_code.co_exceptiontable:
+        frame = frame.f_back
+    return frame.f_code if frame else None
 
 
 def _copies(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -120,7 +150,7 @@ def raises(kind: type[Exception]) -> Iterator[None]:
     except Exception as error:
         vars(error)["expected"] = f"a {kind.__name__}"
         raise
-    raise Mismatch(f"a {kind.__name__}", "Nothing was raised.")
+    raise NotRaised(f"a {kind.__name__}")
 
 
 def as_array(got: object, shape: tuple[int | None, ...], what: str = "") -> NDArray[np.float64]:

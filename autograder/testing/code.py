@@ -14,8 +14,6 @@ class Bound:
 
     remote: Remote | None = None
     solution: ModuleType | None = None
-    # How often a test has called `reference` itself, and so may hold a right answer.
-    consulted = 0
 
 
 def bind(remote: Remote | None, solution: ModuleType | None = None) -> None:
@@ -53,7 +51,8 @@ class Code:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self._is_student:
             return bound_remote().call(self._name, args, kwargs)
-        Bound.consulted += 1
+        bound_solution()
+        bound_remote().used.add("reference")
         return call_solution(self._name, args, kwargs)
 
     def __instancecheck__(self, value: object) -> bool:

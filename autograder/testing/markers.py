@@ -1,6 +1,6 @@
 """Labels that an author puts on solutions, tests, mistakes and probes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -19,11 +19,13 @@ weight = pytest.mark.weight
 class Inputs:
     """How to draw an exercise's arguments, and how closely its answers must agree."""
 
-    sources: tuple[Any, ...]
-    tol: float
-    atol: Any
-    strict: bool
+    sources: tuple[Any, ...] = ()
+    tol: float = TOLERANCE
+    atol: Any = None
+    strict: bool = False
     any_order: bool = False
+    changes: str | Sequence[str] = ()
+    once: bool = False
 
 
 def inputs(
@@ -32,13 +34,19 @@ def inputs(
     atol: Any = None,
     strict: bool = False,
     any_order: bool = False,
+    changes: str | Sequence[str] = (),
+    once: bool = False,
 ) -> Callable[[T], T]:
     """Give a solution its hidden cases: a function of a NumPy Generator that returns the
-    arguments, or one Hypothesis strategy for each argument. Each use adds one test."""
+    arguments, or one Hypothesis strategy for each argument. Each use adds one test.
+
+    `changes` names the parameters that are changed in place. A method is also tested by calling
+    it twice in a row, unless it is to be called only `once`.
+    """
 
     def label(definition: Any) -> Any:
         later = vars(definition).get("_inputs", ())
-        definition._inputs = (Inputs(sources, tol, atol, strict, any_order), *later)
+        definition._inputs = (Inputs(sources, tol, atol, strict, any_order, changes, once), *later)
         return definition
 
     return label

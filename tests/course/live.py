@@ -9,7 +9,8 @@ import pytest
 from hypothesis import Phase
 
 from autograder.judge import properties
-from autograder.judge.items import COURSE, identify
+from autograder.judge.items import IDENTITY
+from autograder.judge.plugin import LiveRun
 from autograder.sandbox.worker.calls import seed_new_generators
 
 
@@ -20,11 +21,11 @@ class Verdicts:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config, items):
-        course = config.stash[COURSE]
-        items[:] = [item for item in items if identify(item, course).exercise.id in self.exercises]
+        (run,) = (p for p in config.pluginmanager.get_plugins() if isinstance(p, LiveRun))
+        items[:] = [item for item in items if run.identify(item).exercise.id in self.exercises]
 
     def pytest_runtest_makereport(self, item, call):
-        test = identify(item, item.config.stash[COURSE])
+        test = item.stash[IDENTITY]
         key = (test.exercise.id, test.hidden, test.title, item.originalname)
         # In process, pytest.fail means right values and a broken side rule, which is marked apart.
         is_right = call.excinfo is None or call.excinfo.errisinstance(pytest.fail.Exception)

@@ -69,7 +69,7 @@ def test_each_exercise_has_mistakes_alternatives_hints_and_a_visible_property(ju
             assert mistakes.count(exercise) >= 3, exercise.id
             assert sum(style.started(exercise) for style in styles) >= 2, exercise.id
             assert len(exercise.hints) in (2, 3), exercise.id
-            assert any(is_property(test.items[0][0].obj) for test in visible), exercise.id
+            assert any(is_property(test.parts[0].item.obj) for test in visible), exercise.id
 
 
 # A project has no edges to hide: its visible goal is the stricter one, so that grading holds no

@@ -15,7 +15,7 @@ from autograder.authoring.importing.reading import Reading, named_files, read_no
 from autograder.authoring.scaffold import check_module_name
 from autograder.course import Course, Limits, files
 from autograder.course.modules import LAST
-from autograder.course.settings import read_settings
+from autograder.course.settings import FORMAT, read_settings
 from autograder.errors import InputError
 from autograder.source.imports import LIBRARIES, PACKAGES
 
@@ -158,5 +158,5 @@ def _project(root: Path) -> files.Files:
     if read_settings(root):
         return {}
     text = files.read_files(root, "pyproject.toml").get("pyproject.toml", b"")
-    table = f'[tool.autograder]\nformat = 1\nseed = "{secrets.token_hex(16)}"\n'
+    table = f'[tool.autograder]\nformat = {FORMAT}\nseed = "{secrets.token_hex(16)}"\n'
     return {"pyproject.toml": (text + b"\n" if text else b"") + table.encode()}

@@ -16,7 +16,7 @@ from autograder.classroom.hand_ins.entries import new_entry, read_entry, with_fa
 from autograder.classroom.hand_ins.matching import Match
 from autograder.classroom.marking.answers import AnswerStore
 from autograder.course import Course, Exercise
-from autograder.course.key import digest, fingerprint
+from autograder.course.key import Keys, digest
 from autograder.errors import InputError
 from autograder.source.source import Submission
 from autograder.text import printable
@@ -87,8 +87,8 @@ class ClassRun:
         return Graders(Pool(setup, size), self.exercises)
 
     def run(self, download: Download, matches: list[Match], book: Gradebook) -> Run:
-        context = fingerprint(self.course, self.exercises, self.guards)
         answers = AnswerStore(self.course, self.exercises, book)
+        context = Keys(self.course).of_result(self.exercises, self.guards)
         entries: list[Entry] = []
         # The key of the result of record for each piece of work, and why any could not be tested.
         keys: dict[str, str] = {}

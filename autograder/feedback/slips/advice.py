@@ -81,6 +81,11 @@ def _with_evidence(code: Code, failure: Failure, trials: Trials, edits: bool = T
     )
 
 
+def by_an_edit(code: Code, trials: Trials) -> str | None:
+    """Name a slip only if an edit puts it right. This quotes nothing but the student's code."""
+    return _by_experiment(code, trials) if trials.failure_with(code.unedited()) else None
+
+
 def whatever_it_calls(code: Code, failure: Failure) -> str | None:
     """Name a slip only if no fault of another exercise could look the same."""
     return _evident(code, failure) if is_own_crash(code, failure) else reading.never_meant(code)

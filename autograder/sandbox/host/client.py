@@ -12,7 +12,7 @@ from msgspec import MsgspecError, msgpack
 from autograder.course import Course
 from autograder.sandbox.host.launch import Launcher, NoSandbox, Process
 from autograder.sandbox.host.preload import wanted_libraries
-from autograder.sandbox.host.watchdog import Watchdog
+from autograder.sandbox.host.watchdog import Ending, Watchdog
 from autograder.sandbox.worker.channel import Garbled
 from autograder.sandbox.worker.refusals import Refusal
 from autograder.sandbox.worker.server import BLOCK, QUESTION, REFUSAL, REPLY, USED, Terms
@@ -26,15 +26,18 @@ _MAX_BLOCKS = 300_000
 _MAX_SLOW_BLOCKS = 5
 _ENVELOPE_BYTES = 100
 _REFUSALS: dict[bytes, Refusal] = {REFUSAL + kind.encode(): kind for kind in get_args(Refusal)}
+# What is forgiven may make an allowance up to this many times as long.
+_MOST_STRETCH = 4
 GARBLED = "wrote to the grader's own connection"
 
 
 class Lost(Exception):
     """The worker is gone. The text completes "Your code ..."."""
 
-    def __init__(self, cause: str, timeout: bool = False) -> None:
+    def __init__(self, cause: str, ending: Ending = "crash") -> None:
         super().__init__(cause)
-        self.timeout = timeout
+        self.ending = ending
+        self.timeout = ending in ("cpu", "waiting")
 
 
 def why_lost(watchdog: Watchdog, status: int | None) -> Lost:
@@ -46,6 +49,8 @@ def why_lost(watchdog: Watchdog, status: int | None) -> Lost:
         with suppress(ValueError):
             name = signal.Signals(-status).name
         kind = "a segmentation fault, " if name == "SIGSEGV" else ""
+        if name == "SIGKILL":
+            return Lost("was ended by the system, which may have run out of memory", "excess")
         return Lost(f"crashed Python ({kind}signal {name})")
     return Lost(f"made Python exit (status {status}) instead of returning")
 
@@ -64,7 +69,8 @@ class Worker:
     """Runs one module of one submission, and loads it afresh whenever its process has ended.
 
     The first of `modules` is the one that is called. `stand_ins` has the parameters of each
-    exercise that the reference answers for, or None for a variable.
+    exercise that the reference answers for, or None for a variable. At the `deadline`, by
+    `time.monotonic`, the whole run must end.
     """
 
     def __init__(
@@ -74,6 +80,7 @@ class Worker:
         sources: dict[str, Source],
         modules: list[str],
         stand_ins: dict[str, list[str] | None] | None = None,
+        deadline: float = math.inf,
     ) -> None:
         self.sources = sources
         self.terms = terms_for(course, modules[0], sources)
@@ -81,9 +88,9 @@ class Worker:
         self.libraries = wanted_libraries(course, {name: sources[name].text for name in modules})
         # (module, line, why) for each top-level block that the first load skipped.
         self.skipped: list[tuple[str, int, str]] | None = None
-        # The CPU time of one allowance, and the moment at which the whole run must end.
-        self.seconds = self.limits.cpu_seconds
-        self.deadline = math.inf
+        # The files that any of its processes has loaded.
+        self.loaded: set[str] = set()
+        self.deadline = deadline
         # Whether a test has passed a file, which the worker must then be able to write.
         self.takes_files = False
         self._launcher = launcher
@@ -91,7 +98,9 @@ class Worker:
         self._stand_ins = stand_ins or {}
         self._fatal_blocks: list[tuple[str, int, str]] = []
         self._running: tuple[Process, Watchdog] | None = None
-        self.messages = 0
+        self._seconds = self.limits.cpu_seconds
+        self._may_forgive = self._used_by_loading = 0.0
+        self.messages = self.starts = self.timeouts = 0
         self._refused: set[Refusal] = set()
         self._refused_in_loading: set[Refusal] = set()
 
@@ -105,9 +114,30 @@ class Worker:
             self.libraries.add(library)
             self.stop()
 
-    def renew_allowance(self) -> None:
+    def renew_allowance(self, seconds: float | None = None) -> None:
+        """Allow this much CPU time from now on, or by default the whole limit."""
+        self._seconds = seconds or self.limits.cpu_seconds
+        self._may_forgive = (_MOST_STRETCH - 1) * self._seconds
         if self._running:
             self._running[1].allowance += 1
+
+    def forgive(self, seconds: float) -> None:
+        """Do not count some CPU time that is no fault of the code."""
+        if self._running and self._may_forgive > 0:
+            self._may_forgive -= seconds
+            self._running[1].forgiven += seconds
+
+    @property
+    def seconds_used(self) -> float:
+        """The time that the present process has spent on calls, working or asleep."""
+        if not self._running:
+            return 0.0
+        watchdog = self._running[1]
+        return watchdog.cpu_used + watchdog.asleep - watchdog.forgiven - self._used_by_loading
+
+    @property
+    def has_skipped_for_a_limit(self) -> bool:
+        return bool(self._fatal_blocks)
 
     def exchange(self, message: bytes, answer: Callable[[bytes], bytes]) -> bytes:
         """Send a message and return the reply. `answer` deals with questions on the way."""
@@ -119,17 +149,19 @@ class Worker:
                 "a test passes a file, and with neither Landlock nor a chroot a worker can be "
                 "given none. Pass the file's contents, or a path in data/."
             )
-        self._send(message, self.seconds)
+        self._send(message, self._seconds)
         while True:
             kind, content = self._receive()
             if kind == REPLY:
                 return content
             if kind == QUESTION:
-                self._send(msgpack.encode(["answer", 0, answer(content)]), self.seconds)
+                self._send(msgpack.encode(["answer", 0, answer(content)]), self._seconds)
             elif kind == USED and not is_new:
                 self.stop()  # an earlier exercise has left traces in it
                 return self.exchange(message, answer)
-            elif kind != BLOCK:  # of a module that is imported inside a function
+            elif kind == BLOCK:  # of a module that is imported inside a function
+                self._read_block(content)
+            else:
                 raise self.garbled()
 
     def _start(self, answer: Callable[[bytes], bytes]) -> None:
@@ -138,6 +170,7 @@ class Worker:
             raise Lost("could not be loaded: too many top-level statements never finish")
         process = self._launcher.start(sorted(self.libraries), self.limits)
         self._running = process, Watchdog(process, self.limits)
+        self.starts += 1
         request = {
             "terms": asdict(self.terms),
             "modules": self._modules,
@@ -155,7 +188,8 @@ class Worker:
                 kind, content = self._receive()
                 if kind == REPLY:
                     self._note_skipped(content)
-                    self.renew_allowance()
+                    self._used_by_loading = watchdog.cpu_used + watchdog.asleep
+                    watchdog.allowance += 1
                     return
                 if kind == QUESTION:
                     self._send(msgpack.encode(["answer", 0, answer(content)]), seconds)
@@ -163,7 +197,7 @@ class Worker:
                 block = self._read_block(content)
                 # Each block has its own allowance, but a long run of slow ones does not.
                 if watchdog.cpu_used < seconds * _MAX_SLOW_BLOCKS:
-                    self.renew_allowance()
+                    watchdog.allowance += 1
             raise self.garbled()
         except Lost as lost:
             self.stop()
@@ -175,6 +209,7 @@ class Worker:
         with suppress(MsgspecError, ValueError):
             block = msgpack.decode(content, type=tuple[str, int])
             if block[0] in self.sources:
+                self.loaded.add(block[0])
                 return block
         raise self.garbled()
 
@@ -223,7 +258,9 @@ class Worker:
 
     def _ended(self) -> Lost:
         assert self._running
-        return why_lost(self._running[1], self.stop())
+        lost = why_lost(self._running[1], self.stop())
+        self.timeouts += lost.timeout
+        return lost
 
     def stop(self) -> int | None:
         if self._running is None:

@@ -8,13 +8,16 @@ from msgspec import msgpack
 
 from autograder.course import Course
 from autograder.sandbox.host.client import Lost, terms_for
-from autograder.sandbox.worker.refusals import Refusal
+from autograder.sandbox.worker.calls import global_random_state
 from autograder.sandbox.worker.server import Server
 from autograder.source.source import Source
 
 
 class LocalWorker:
     """Takes the place of a `Worker`. With `debug`, printing and exceptions are left alone."""
+
+    # Nothing is timed or started again here.
+    seconds_used, timeouts, starts = 0.0, 0, 0
 
     def __init__(
         self,
@@ -27,7 +30,7 @@ class LocalWorker:
         self.sources = sources
         self.terms = terms_for(course, name, sources)
         self.limits = course.settings.limits
-        self.seconds = self.limits.cpu_seconds
+        self.has_drawn_globally = False
         self.skipped: list[tuple[str, int, str]] | None = None
         self.takes_files = False
         self._scratch = tempfile.TemporaryDirectory(prefix="autograder-")
@@ -39,15 +42,15 @@ class LocalWorker:
 
     def exchange(self, message: bytes, answer: Callable[[bytes], bytes]) -> bytes:
         self._server.ask = lambda question: answer(question[1:])
-        return self._server.handle(*msgpack.decode(message))[1:]
+        state = global_random_state()
+        reply = self._server.handle(*msgpack.decode(message))[1:]
+        self.has_drawn_globally |= global_random_state() != state
+        return reply
 
     def needs(self, library: str) -> None:
         """Nothing is loaded ahead here."""
 
-    def take_refusals(self) -> list[Refusal]:
-        return []
-
-    def renew_allowance(self) -> None:
+    def renew_allowance(self, seconds: float | None = None) -> None:
         """Nothing is timed here."""
 
     def garbled(self) -> Lost:

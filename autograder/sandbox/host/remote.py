@@ -2,11 +2,11 @@
 
 import copy
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import MsgspecError, msgpack
@@ -14,6 +14,7 @@ from msgspec import MsgspecError, msgpack
 from autograder.course.contract import Contract
 from autograder.errors import GraderFault, Mismatch
 from autograder.sandbox.host import paths
+from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.callbacks import as_answer, call_back
 from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.handle import Handle
@@ -31,85 +32,112 @@ from autograder.sandbox.worker.wire import (
 from autograder.text import printable
 
 MAX_CALLS_SHOWN = 12
+_MAX_ANSWERS_KEPT = 200
 
 
-@dataclass(slots=True)
-class Call:
-    target: str
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
-    request: bytes = b""
-    reply: bytes = b""
-    returned: bool = False
-    value: Any = None
-    printed: str = ""
-    # (tol, atol, strict, any_order), if `agree` made this call and so hid its result from the test.
-    agreement: tuple[float, Any, bool, bool] | None = None
-    # The arguments that the reply brings up to date.
-    generators: list[np.random.Generator] = field(default_factory=list)
-    surfaces: list[Surface] = field(default_factory=list)
-    paths: list[Path] = field(default_factory=list)
+# Answers for an earlier exercise, given who asks, the exercise's id and the arguments.
+Answerer = Callable[["Remote", str, list[Any], dict[str, Any]], list[Any]]
+
+
+class Options(NamedTuple):
+    """How the calls of one test are made."""
+
+    # The side rules in force.
+    rules: tuple[str, ...] = ()
+    # Objects outlive a case, as they must if a fixture holds them.
+    keeps_objects: bool = False
+    # Every call of a case is kept, and not only the latest.
+    keeps_calls: bool = False
+    # Once the test has seeded the global generators, the worker's follow them.
+    shares_random: bool = False
+    # What a call prints is printed here too.
+    echoes: bool = False
+    # A string that names one of the test's files brings the file with it.
+    passes_files: bool = True
 
 
 class Remote:
     """Makes a test's calls on a worker, and keeps the record of them."""
 
-    def __init__(self, worker: Worker | LocalWorker, contract: Contract) -> None:
+    def __init__(
+        self, worker: Worker | LocalWorker, contract: Contract, earlier: Answerer | None = None
+    ) -> None:
         self.worker = worker
         self.contract = contract
-        self.codec = Codec(self._export, self._restore, worker.terms.message_limit)
-        # The latest calls of this case. A rehearsal keeps them all.
-        self.calls: deque[Call] = deque(maxlen=MAX_CALLS_SHOWN)
+        self.options = Options()
         self.call_count = self.tests_begun = self.exchanges = 0
-        self.callbacks: list[Callable[..., object]] = []
-        # The side rules in force. For each that this test has broken: the call, and the position
-        # of the argument concerned.
-        self.rules: list[str] = []
+        # For each side rule that this test has broken: the call, and the argument's position.
         self.breaches: dict[str, tuple[Call, int]] = {}
+        # This case's calls, the functions that it has passed, and its other ways to reach code.
+        self.calls: deque[Call] = deque()
+        self.callbacks: list[Callable[..., object]] = []
+        self.used: set[Literal["reference", "import"]] = set()
         # Once a worker is lost, the rest of the case is too. This is how, and in which calls.
         self.lost: tuple[Lost, list[Call]] | None = None
-        # (request, reply) for the calls of this case that a batch has made already.
-        self.answered: deque[tuple[bytes, bytes]] = deque()
-        # Answers a question from the worker. A batch puts its own in place while it runs.
-        self.answer: Callable[[int | None, bytes], bytes] = self.answer_question
-        # Answers for an earlier exercise, given its id and the arguments.
-        self.earlier: Callable[[str, list[Any], dict[str, Any]], list[Any]] | None = None
-        # For plain pytest: objects outlive a case, global generators are shared, printing is shown.
-        self.keeps_objects = self.shares_random = self.echoes = False
-        self.passes_files = True
+        self._earlier = earlier
+        self._codec = Codec(self._export, self._restore, worker.terms.message_limit)
         self._fresh = NEW_EXERCISE
+        self._clean_at = -1
         self._weight = 0
         self._call = Call("", (), {})
         self._handles: dict[int, Handle] = {}
+        # (request, reply) for the calls of this case that a batch has made already.
+        self._answered: deque[tuple[bytes, bytes]] = deque()
         self._skipped: list[bytes] = []
         self._originals: list[tuple[object, object]] = []
+        self._unseeded: object = None
 
     def begin_exercise(self, rules: tuple[str, ...]) -> None:
-        self.rules = list(rules)
-        self._fresh = NEW_EXERCISE
-        self.keeps_objects = False
+        """Have the worker replaced first, if the code that it has run has left traces."""
+        self.options = Options(rules)
+        self._fresh = NEW_TEST if self._clean_at == self.exchanges else NEW_EXERCISE
 
-    def begin_test(self) -> None:
-        self._fresh = max(self._fresh, SAME if self.keeps_objects else NEW_TEST)
+    def end_exercise(self) -> None:
+        self.options = Options()
+        self._undo_changes()
+        self.worker.renew_allowance()
+
+    def has_traces(self) -> bool:
+        """Whether the code has changed anything that outlives a call."""
+        starts, self._fresh = self.worker.starts, NEW_EXERCISE
+        with suppress(Lost):
+            self.exchange("batch", [])
+            self._clean_at = self.exchanges
+            return self.worker.starts > starts
+        return True
+
+    def begin_test(self, options: Options | None = None, seconds: float | None = None) -> None:
+        """Start a test, which has `seconds` of CPU time, or by default the whole limit."""
+        options = options or self.options
+        # Nothing is kept for the first test whose objects are.
+        keeps_objects = options.keeps_objects and self.options.keeps_objects
+        self.options = options._replace(keeps_objects=keeps_objects)
+        self._fresh = max(self._fresh, SAME if keeps_objects else NEW_TEST)
         self.breaches = {}
         self.tests_begun += 1
-        self.worker.renew_allowance()
+        self.calls = deque(maxlen=None if options.keeps_calls else MAX_CALLS_SHOWN)
+        self.worker.renew_allowance(seconds)
         self.begin_case()
+        self.options = options
 
-    def begin_case(self) -> None:
-        self.undo_changes()
+    def begin_case(self, answered: Iterable[tuple[bytes, bytes]] = ()) -> None:
+        """Start a case. `answered` has the requests that a batch has made, with their replies."""
+        self._undo_changes()
         self.calls.clear()
-        self.answered.clear()
+        self.used.clear()
+        self._answered = deque(answered)
         self._weight, self._skipped = 0, []
-        if self.lost or not self.keeps_objects:
+        if self.lost or not self.options.keeps_objects:
             self._fresh = max(self._fresh, NEW_CASE)
             self.callbacks = []
             self._handles.clear()
+        if self.options.shares_random:
+            self._unseeded = calls.global_random_state()
         self.lost = None
 
-    def undo_changes(self) -> None:
+    def _undo_changes(self) -> None:
         """Put back the arguments that were changed in place, which other cases may share."""
-        while self._originals and not self.keeps_objects:
+        while self._originals and not self.options.keeps_objects:
             calls.overwrite(*self._originals.pop())
 
     def notes(self) -> list[str]:
@@ -126,15 +154,15 @@ class Remote:
         self.call_count += 1
         call.request = self._encode(call)
         try:
-            if self.answered and self.answered[0][0] == call.request:
+            if self._answered and self._answered[0][0] == call.request:
                 self._skipped.append(call.request)
-                call.reply = self.answered.popleft()[1]
+                call.reply = self._answered.popleft()[1]
             else:
                 self._catch_up()
                 if call.surfaces:
                     self.worker.needs("matplotlib")
-                call.reply = self.exchange("call", call.request)
-            return self._finish(call, self.decode(call.reply))
+                call.reply = self.exchange("call", call.request, partial(self._answer_for, call))
+            return self._finish(call, self._decode(call.reply))
         except Lost as lost:
             self.lost = lost, list(self.calls)
             raise
@@ -143,15 +171,18 @@ class Remote:
         self._call = call
         args = [self._marked(value) if type(value) is str else value for value in call.args]
         kwargs = {k: self._marked(v) if type(v) is str else v for k, v in call.kwargs.items()}
-        shared = calls.export_global_random() if self.shares_random else []
+        call.shares_random = (
+            self.options.shares_random and calls.global_random_state() != self._unseeded
+        )
+        shared = calls.export_global_random() if call.shares_random else []
         try:
-            return self.codec.encode([call.target, args, kwargs, self.rules, *shared])
+            return self._codec.encode([call.target, args, kwargs, [*self.options.rules], *shared])
         except Unsendable as error:
             raise GraderFault(f"A test cannot pass this to {call.target}: {error}.") from None
 
     def _marked(self, text: str) -> object:
         """Mark a file's path, unless student code chose it and could so ask for any file."""
-        marked = paths.marked(text) if self.passes_files else text
+        marked = paths.marked(text) if self.options.passes_files else text
         if marked is not text and any(text.encode() in call.reply for call in self.calls):
             return text
         return marked
@@ -159,40 +190,52 @@ class Remote:
     def _catch_up(self) -> None:
         """Have the worker make this case's objects again, since the case has left its script."""
         skipped, self._skipped = self._skipped, []
-        self.answered.clear()
+        self._answered.clear()
         for request in skipped if self._handles else []:
             self.exchange("call", request)
 
-    def exchange(self, kind: str, content: object) -> bytes:
+    def exchange(
+        self, kind: str, content: object, answer: Callable[[int | None, bytes], bytes] | None = None
+    ) -> bytes:
+        """Send a message, and return the reply. `answer` is given each question, and its case."""
+
+        def on_question(content: bytes) -> bytes:
+            try:
+                case, question = msgpack.decode(content, type=tuple[int | None, bytes])
+            except MsgspecError:
+                raise self.worker.garbled() from None
+            return answer(case, question) if answer else self.answer(question, self.callbacks)
+
         message = msgpack.encode([kind, self._fresh, content])
         self._fresh = SAME
         self.exchanges += 1
-        return self.worker.exchange(message, self._on_question)
+        return self.worker.exchange(message, on_question)
 
-    def decode(self, reply: bytes) -> Any:
+    def _decode(self, reply: bytes) -> Any:
         try:
-            return self.codec.decode(reply)
+            return self._codec.decode(reply)
         except Unsendable as error:
             self.worker.stop()
             raise Lost(f"returned something that cannot be graded: {error}") from None
 
     def _finish(self, call: Call, reply: Any) -> Any:
         # A test may keep the results of many calls.
-        self._weight += self.codec.weight
+        self._weight += self._codec.weight
         if self._weight > 1.5 * WEIGHT_PER_MESSAGE_BYTE * self.worker.terms.message_limit:
             raise Mismatch("far less data", "The results are too large to be right.")
         match reply:
             case ["done", str(printed), value, dict(effects)]:
                 call.returned, call.value, call.printed = True, value, printed[:10_000]
-                if self.echoes:
+                call.effects = tuple(effects)
+                if self.options.echoes:
                     print(end=call.printed)
                 return self._apply(effects, call) if effects or call.surfaces else value
             case ["raised", str(printed), list(kinds), str(text), list(frames)]:
-                call.printed = printed[:10_000]
+                call.printed, call.raised = printed[:10_000], kinds
                 if "MemoryError" in kinds:
                     self.worker.stop()
                     limit = self.worker.limits.memory_mb
-                    raise Lost(f"asked for more memory than the limit of {limit:g} MB")
+                    raise Lost(f"asked for more memory than the limit of {limit:g} MB", "excess")
                 raise rebuild(kinds, text[:600], frames, self.worker.sources, self.contract.classes)
             case ["unsendable", str(), str(why)]:
                 why = f"It cannot be graded: {why[:200]}."
@@ -210,9 +253,9 @@ class Remote:
             for place, content in effects.get("written", {}).items():
                 if paths.is_temporary(path := call.paths[place]) and not path.is_dir():
                     path.unlink() if content is None else path.write_bytes(content)
-            if self.shares_random:
+            if call.shares_random:
                 calls.import_global_random(effects["shared_random"])
-            if effects.get("global_random") is True and "rng" in self.rules:
+            if effects.get("global_random") is True and "rng" in self.options.rules:
                 self.breaches.setdefault("rng", (call, 0))
             for place, new in effects.get("changed", {}).items():
                 self._change(call, arguments[place], range(len(arguments))[place], new)
@@ -221,7 +264,7 @@ class Remote:
             raise self.worker.garbled() from None
 
     def _change(self, call: Call, argument: object, place: int, new: object) -> None:
-        if "arguments" in self.rules:
+        if "arguments" in self.options.rules:
             self.breaches.setdefault("arguments", (call, place))
             return
         original = copy.deepcopy(argument)
@@ -231,25 +274,25 @@ class Remote:
         self._originals.append((argument, original))
         calls.overwrite(argument, new)
 
-    def _on_question(self, content: bytes) -> bytes:
-        try:
-            case, question = msgpack.decode(content, type=tuple[int | None, bytes])
-        except MsgspecError:
-            raise self.worker.garbled() from None
-        return self.answer(case, question)
+    def _answer_for(self, call: Call, case: int | None, question: bytes) -> bytes:
+        answer = self.answer(question, self.callbacks)
+        if self.options.keeps_calls and len(call.answers) < _MAX_ANSWERS_KEPT:
+            call.answers.append((question, answer))
+        return answer
 
-    def answer_question(self, case: int | None, question: bytes) -> bytes:
-        """Answer a call from the worker, of a test's function or of an earlier exercise."""
+    def answer(self, question: bytes, functions: list[Callable[..., object]]) -> bytes:
+        """Answer a call from the worker, of one of a test's functions or of an earlier exercise."""
+        self.callbacks = functions  # which the answer may add to
         try:
-            function, args, kwargs = self.codec.decode(question)
-            if isinstance(function, str) and self.earlier:
-                answer = self.earlier(function, args, kwargs)
+            function, args, kwargs = self._codec.decode(question)
+            if isinstance(function, str) and self._earlier:
+                answer = self._earlier(self, function, args, kwargs)
             else:
-                answer = call_back(self.callbacks, function, args, kwargs)
+                answer = call_back(functions, function, args, kwargs)
             self._call = Call("", (), {})
-            return self.codec.encode(answer)
+            return self._codec.encode(answer)
         except (Unsendable, TypeError, ValueError) as error:
-            return self.codec.encode(as_answer(TypeError(error)))
+            return self._codec.encode(as_answer(TypeError(error)))
 
     def _export(self, value: object) -> list[Any]:
         if isinstance(value, Handle) and value._callee is self:
@@ -277,7 +320,7 @@ class Remote:
     def _restore(self, *fields: Any) -> object:
         match fields:
             case ("object", int(number), str(), *_):
-                self.codec.weight += 500
+                self._codec.weight += 500
                 classes = tuple(str(name)[:60] for name in fields[2:22])
                 known = self._handles.get(number)
                 if known is None or known._classes != classes:

@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from contextlib import suppress
+from typing import Literal
 
 import psutil
 
@@ -16,6 +17,13 @@ MAX_THREADS = 64
 MAX_SCRATCH_FILES = 1000
 _MARGIN_MB = 200
 
+# How a worker ended: at a limit on CPU time, on waiting or on something else, or by itself.
+Ending = Literal["cpu", "waiting", "excess", "crash"]
+
+
+def out_of_time(limits: Limits) -> str:
+    return f"ran out of time (a test has {limits.cpu_seconds:g} CPU seconds)"
+
 
 class Watchdog:
     """Watches one worker. Waiting is counted in ticks, so a suspended machine costs nothing."""
@@ -27,9 +35,11 @@ class Watchdog:
         self.seconds = limits.cpu_seconds
         self.deadline = math.inf
         self.awaited: int | None = None
-        # Why the worker was ended, and whether that was a matter of time.
-        self.cause: tuple[str, bool] | None = None
-        self.cpu_used = 0.0
+        # The CPU time that does not count, since the judge caused it.
+        self.forgiven = 0.0
+        # Why the worker was ended.
+        self.cause: tuple[str, Ending] | None = None
+        self.cpu_used = self.asleep = 0.0
         self._process = process
         self._limits = limits
         self._done = threading.Event()
@@ -43,14 +53,14 @@ class Watchdog:
     def _watch(self) -> None:
         limits = self._limits
         allowance = awaited = worker = None
-        cpu_at_start = waited = idle = 0.0
+        at_start = waited = idle = 0.0
         with suppress(psutil.Error):
             while not self._done.wait(tick := min(TICK_SECONDS, self.seconds / 5)):
                 worker = worker or psutil.Process(self._process.pid)
                 before = self.cpu_used
                 cpu = self.cpu_used = sum(worker.cpu_times()[:2])
                 if allowance != self.allowance:
-                    allowance, cpu_at_start, waited = self.allowance, cpu, 0.0
+                    allowance, at_start, waited = self.allowance, cpu - self.forgiven, 0.0
                 still_waiting = self.awaited is not None and self.awaited == awaited
                 awaited = self.awaited
                 waited += tick if awaited is not None else 0
@@ -59,17 +69,15 @@ class Watchdog:
                     worker.status() == psutil.STATUS_SLEEPING if psutil.LINUX else cpu == before
                 )
                 idle = idle + tick if asleep and still_waiting else 0
-                if cpu - cpu_at_start > self.seconds:
-                    self.cause = (
-                        f"ran out of time (a test has {limits.cpu_seconds:g} CPU seconds)",
-                        True,
-                    )
+                self.asleep += tick if idle else 0
+                if cpu - self.forgiven - at_start > self.seconds:
+                    self.cause = out_of_time(limits), "cpu"
                 elif idle > self.seconds or waited > limits.wall_seconds:
-                    self.cause = "kept waiting, and never finished", True
+                    self.cause = "kept waiting, and never finished", "waiting"
                 elif time.monotonic() > self.deadline:
-                    self.cause = "was still running when the time for all of it ran out", True
+                    self.cause = "was still running when the time for all of it ran out", "waiting"
                 elif excess := self._excess(worker):
-                    self.cause = excess, False
+                    self.cause = excess, "excess"
                 if self.cause:
                     worker.kill()
                     return

@@ -1,13 +1,14 @@
 """Calling a submission's code, and noticing what the call did besides returning."""
 
 import ctypes
+import gc
 import inspect
 import operator
 import random
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
 from types import FunctionType, ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -24,7 +25,8 @@ BINARY |= {"mod": "%", "matmul": "@", "and_": "&", "or_": "|", "xor": "^"}
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _BUILTINS: dict[str, Callable[..., Any]] = {"getattr": getattr, "setattr": setattr}
 _BUILTINS |= {"len": len, "bool": bool, "list": list, "str": str, "next": next}
-_NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+_KEYWORD_ONLY = inspect.Parameter.KEYWORD_ONLY
+_NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, _KEYWORD_ONLY)
 # Held from the start, since `np.random.seed = 42` is a common slip.
 _seed, _state, _random_bits = random.seed, random.getstate, random.getrandbits
 _numpy_seed, _numpy_bits = np.random.seed, np.random.mtrand.get_bit_generator()
@@ -32,6 +34,7 @@ _signatures: WeakKeyDictionary[object, tuple[list[inspect.Parameter], list[str],
     WeakKeyDictionary()
 )
 _ATOMS = {float, int, str, bool}
+_MOST_WRAPPERS = 20
 _MERSENNE_BYTES = 625 * 4
 # The target that tries an edit of the student's code, and what the edit calls on each loop's pass.
 REDEFINE, COUNT_PASS = "!redefine", "_count_a_pass"
@@ -66,28 +69,71 @@ def _redefine(namespace: dict[str, Any], text: bytes, passes: int) -> int:
 
 
 def call_by_position(
-    function: Callable[..., Any], names: Sequence[str], args: list[Any], kwargs: dict[str, Any]
+    function: Callable[..., Any],
+    target: str,
+    names: Sequence[str],
+    args: list[Any],
+    kwargs: dict[str, Any],
 ) -> Any:
     """Call a function with keywords from the signature `names`, whatever it calls its own."""
-    placed, named, takes_any = _signature(function)
+    placed, named, takes_any = _signature(function, target)
     args, kwargs, renamed = list(args), dict(kwargs), {}
     for place, name in enumerate(names):
         # Extra parameters may have shifted the others, so then a name that matches is kept.
         if name not in kwargs or (name in named and len(named) > len(names)):
             continue
-        if place < len(placed) and placed[place].kind in _NAMED:
+        if place == len(args) < len(placed) and placed[place].kind < _KEYWORD_ONLY:
+            args.append(kwargs.pop(name))  # which a wrapper such as `singledispatch` may need
+        elif place < len(placed) and placed[place].kind in _NAMED:
             renamed[placed[place].name] = kwargs.pop(name)
         elif place == len(args) and name not in named and not takes_any:
             args.append(kwargs.pop(name))
     return function(*args, **kwargs, **renamed)
 
 
-def _signature(function: Any) -> tuple[list[inspect.Parameter], list[str], bool]:
+def in_the_stubs_terms(
+    function: Any, name: str, names: Sequence[str], args: Sequence[Any], kwargs: dict[str, Any]
+) -> tuple[list[Any], dict[str, Any]]:
+    """Turn a call of a student's function into one of the signature `names`.
+
+    Parameters that the student has renamed get their names back, and added ones are left out.
+    """
+    placed, named, _ = _signature(function, name)
+    keeps_names = len(named) > len(names) and set(names) <= set(named)
+    theirs = dict(zip(names if keeps_names else named, names))
+    positional, keywords = [], {}
+    for place, value in enumerate(args):
+        own = placed[place].name if place < len(placed) else None
+        if own not in named or place < len(names) and theirs.get(own) == names[place]:
+            positional.append(value)
+        elif own in theirs:
+            keywords[theirs[own]] = value
+    added = set(named) - theirs.keys()
+    return positional, keywords | {theirs.get(k, k): v for k, v in kwargs.items() if k not in added}
+
+
+def _undecorated(function: Any, name: str) -> Any:
+    """Find the function of this name inside decorators that hide its signature, if there is one."""
+    pending = [function]
+    for value in islice(pending, _MOST_WRAPPERS):
+        if type(value) is FunctionType and value.__code__.co_name == name:
+            return value
+        cells = getattr(value, "__closure__", None) or ()
+        held = [*gc.get_referents(*cells), *getattr(value, "__dict__", {}).values()]
+        pending += filter(callable, held)
+    return function
+
+
+def _signature(function: Any, name: str) -> tuple[list[inspect.Parameter], list[str], bool]:
     """Find the parameters that come before any *args, all their names, and if it has **kwargs."""
     if type(function) is FunctionType and function in _signatures:
         return _signatures[function]
     try:
         own = list(inspect.signature(function).parameters.values())
+        if own and own[0].kind is own[0].VAR_POSITIONAL:
+            outer = getattr(function, "__func__", function)
+            if (inner := _undecorated(outer, name.rpartition(".")[2])) is not outer:
+                own = list(inspect.signature(inner).parameters.values())[outer is not function :]
     except (TypeError, ValueError):
         own = []
     found = (

@@ -123,6 +123,7 @@ def _load(
     texts_by_name = {name: Source(*fields) for name, fields in sources.items()}
     loader = Loader(texts_by_name, may_run=may_run, survives=BaseException)
     loader.after_block = put_in_stand_ins
+    loader.before_load = lambda module: channel.send(BLOCK + msgpack.packb([module, 0]))
     server.module, *_ = [loader.load(name) for name in modules]
     skipped = [[module, line, server.steady(why)] for module, line, why in loader.skipped[:50]]
     traces = Traces(map(loader.load, loader.loaded))

@@ -5,7 +5,6 @@ below. The judge trusts none of them, since student code can change all that is 
 """
 
 import builtins
-import inspect
 import io
 import os
 import re
@@ -13,7 +12,6 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -166,7 +164,7 @@ class Server:
                 function, *args = args
                 target = getattr(function, "__qualname__", "")
             names = self.terms.parameters.get(target, ())
-            value = calls.call_by_position(function, names, args, kwargs)
+            value = calls.call_by_position(function, target, names, args, kwargs)
         effects: dict[str, object] = {}
         if places := calls.changed_places(before, arguments):
             forbidden = "arguments" in rules
@@ -196,13 +194,11 @@ class Server:
 
     def stand_in(self, exercise: str, names: list[str], own: object) -> Callable[..., object]:
         """Make a function that has the reference answer in place of the student's `own`."""
-        renamed: dict[str, str] = {}
-        with suppress(TypeError, ValueError):
-            renamed = dict(zip(inspect.signature(own).parameters, names))  # type: ignore[arg-type]
+        name = exercise.partition(".")[2]
 
         def ask_the_reference(*args: object, **kwargs: object) -> object:
-            keywords = {renamed.get(name, name): value for name, value in kwargs.items()}
-            return self._call_back(exercise, args, keywords)
+            call = calls.in_the_stubs_terms(own, name, names, args, kwargs)
+            return self._call_back(exercise, *call)
 
         return ask_the_reference
 

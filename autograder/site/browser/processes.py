@@ -79,8 +79,9 @@ class Task:
     def __init__(self, limits: Limits, data: str | None) -> None:
         self.scratch = scratch.create(data)
         self.seconds = self._usual = limits.cpu_seconds
-        self.allowance, self.cpu_used = 0, 0.0
-        self.cause: tuple[str, bool] | None = None
+        self.allowance = 0
+        self.cpu_used = self.asleep = self.forgiven = 0.0
+        self.cause: tuple[str, str] | None = None
         self._renewed = (-1, 0.0)
         self._since = 0.0
         self._state = State()
@@ -120,7 +121,7 @@ class Task:
             before, self._since = self._since, Task.clock()
             self.cpu_used += (self._since - before) / SLOWNESS
         if self.cpu_used - self._renewed[1] > self.seconds:
-            self.cause = f"ran out of time (a test has {self._usual:g} CPU seconds)", True
+            self.cause = f"ran out of time (a test has {self._usual:g} CPU seconds)", "cpu"
         return self.cause is not None
 
     def stop(self) -> None:
@@ -190,7 +191,7 @@ class _Launcher:
 
     def stop(self) -> None:
         if self._worker:
-            self._worker.cause = self._worker.cause or ("was stopped", False)
+            self._worker.cause = self._worker.cause or ("was stopped", "crash")
             scratch.remove(self._worker.scratch)
         self._worker = None
 

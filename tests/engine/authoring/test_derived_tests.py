@@ -32,7 +32,7 @@ SOLUTION = "".join(
         solved("total(x)", "return x[0] + x[1] + x[2]", "Without: np.sum.", LIST),
         solved("biggest(x)", "return max(x)", "Without: NumPy.", LIST),
         solved("fifth(n)", "return (n + 100) ** 5", above=NUMBER),
-        solved("order(x)", "x.sort()", "Sort x in place.", LIST),
+        solved("order(x)", "x.sort()", "Sort x in place.", LIST[:-1] + ', changes="x")'),
         solved(
             "slope(f, x)",
             "return f(x + 1) - f(x)",

@@ -122,7 +122,7 @@ best = 7
 class Centre:
     """Learn `mean_`, and subtract it."""
 
-    @inputs(lambda rng: rng.normal(size=5))
+    @inputs(lambda rng: rng.normal(size=5), once=True)
     def fit(self, x):
         """Return self."""
         ### BEGIN SOLUTION

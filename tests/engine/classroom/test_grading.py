@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from autograder.course import Course, Limits
 from autograder.course import key as fingerprints
 from autograder.course.assignments import Assignment
-from autograder.course.key import fingerprint
+from autograder.course.key import Keys
 from autograder.errors import NoMark
 from tests.engine.classroom.classes import RIGHT, WRONG, marks, rows, stats, write, zipped
 
@@ -105,7 +105,7 @@ def test_a_rerun_grades_only_what_changed(run, out, tmp_path):
 def test_the_key_covers_all_that_can_change_a_mark(course, monkeypatch):
     def key(exercises=("stats",), guards=("files",), **settings):
         changed = Course(course.root, replace(course.settings, **settings))
-        return fingerprint(changed, course.select(exercises), guards)
+        return Keys(changed).of_result(course.select(exercises), guards)
 
     assert numpy.__version__ in fingerprints.tools()["numpy"]
     keys = [key(), key(["tools"]), key(guards=()), key(seed=1), key(limits=Limits())]

@@ -28,7 +28,8 @@ def test_objects_take_a_message_for_each_test_and_not_each_call(grade, monkeypat
     monkeypatch.setattr(Worker, "_send", lambda *given: sent.append(send(*given)))
     result = grade({"tools.py": TALLY.format(error=1e-12)}, "tools.Tally.add")
     assert full_marks(result)
-    assert len(sent) == 1 + len(result.exercises[0].tests)
+    # One loads the module, and one after each suite asks whether the code has kept any state.
+    assert len(sent) == 1 + 2 + len(result.exercises[0].tests)
 
 
 def test_a_case_that_leaves_its_script_keeps_its_objects(grade, course):

@@ -58,7 +58,7 @@ def test_a_row_added_to_a_file_that_feeds_parametrize(tmp_path):
 def test_damaged_cases_are_drawn_again(course, grade):
     rng = random.Random(0)
     stored = {path: path.read_bytes() for path in course.state.glob("cases/stats.*.cases")}
-    assert len(stored) == 4
+    assert len(stored) == 2
     for path, content in stored.items():
         damaged = bytearray(content)
         damaged[rng.randrange(len(content))] ^= 1 << rng.randrange(8)
@@ -70,19 +70,19 @@ def test_damaged_cases_are_drawn_again(course, grade):
 
 
 def test_any_installed_library_is_part_of_the_key(course, tmp_path, monkeypatch):
-    before = key.fingerprint(course, course.select(), ())
+    before = key.Keys(course).of_result(course.select(), ())
     (tmp_path / "site" / "newcomer-1.0.dist-info").mkdir(parents=True)
     monkeypatch.syspath_prepend(tmp_path / "site")
     monkeypatch.setattr(key, "tools", key.tools.__wrapped__)
-    assert key.fingerprint(course, course.select(), ()) != before
+    assert key.Keys(course).of_result(course.select(), ()) != before
 
 
 def test_only_a_module_whose_tests_or_work_changed_is_tested_again(course, monkeypatch):
     tested, run = [], Runner.run
 
-    def watched(self, test, *rest):
+    def watched(self, test, *rest, **more):
         tested.append(test.identity.exercise.module)
-        return run(self, test, *rest)
+        return run(self, test, *rest, **more)
 
     def modules_tested(**texts):
         tested.clear()
@@ -147,5 +147,5 @@ def test_an_imported_modules_tests_matter_only_to_a_failure(tmp_path, monkeypatc
         assert graded(course, ["wider"], vectors=first, wider=wider)["twice"].status == "passed"
     write(tmp_path, {"solutions/vectors.py": files["solutions/vectors.py"].replace("[0]", "[1]")})
     assert graded(course, ["wider"], vectors=wrong, wider=wider)["twice"].status == "failed"
-    monkeypatch.setattr("autograder.judge.grading.Grading.settle", None)
+    monkeypatch.setattr("autograder.judge.grading.Grading.attempts", None)
     assert graded(course, ["wider"], vectors=right, wider=wider)["twice"].status == "passed"

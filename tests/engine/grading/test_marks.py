@@ -7,7 +7,7 @@ import re
 import pytest
 
 from autograder.judge.judge import Judge
-from autograder.sandbox.host.remote import Call
+from autograder.sandbox.host.call import Call
 from tests.engine.grading.answers import mean_after
 from tests.engine.grading.courses import graded, results, shares, solved, work, write
 
@@ -249,9 +249,10 @@ def test_a_heavier_test_costs_more(planted):
 
 def test_without_the_side_rule_an_argument_may_change_and_an_exercise_may_work_in_place(tmp_path):
     numbers = "@inputs(lambda rng: rng.integers(99, size=6).tolist())"
+    changed = numbers[:-1] + ', changes="xs")'
     solution = HEADER + solved("top(xs)", "return max(xs)", above=numbers)
     course = write(
-        tmp_path, {"solutions/lists.py": solution + solved("tidy(xs)", "xs.sort()", above=numbers)}
+        tmp_path, {"solutions/lists.py": solution + solved("tidy(xs)", "xs.sort()", above=changed)}
     )
     right = "def top(xs): xs.sort(); return xs.pop()\ndef tidy(xs): xs[:] = sorted(xs)"
     assert shares(graded(course, lists=right)) == {"top": 1, "tidy": 1}
@@ -344,8 +345,8 @@ def test_a_run_that_uses_up_its_time_keeps_the_marks_that_it_has_finished(marker
     with pytest.MonkeyPatch.context() as patch:
         # The time is up as soon as the second module is reached.
         patch.setattr(
-            "autograder.judge.grading.Grading.has_time",
-            lambda self: "later.centre" not in self.attempts,
+            "autograder.judge.tester.Tester.has_time",
+            lambda self: "later.centre" not in self.work._reviews,
         )
         result = marker.grade(work(**RIGHT), marker.course.select())
     assert result.score == 8 and not result.reusable

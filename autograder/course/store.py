@@ -1,4 +1,7 @@
-"""Files that only save time. One that is damaged, or has another key, counts as absent."""
+"""Files that only save time. One that is damaged, or has another key, counts as absent.
+
+Nothing is stored or found under the key None.
+"""
 
 import hashlib
 import os
@@ -16,7 +19,9 @@ def _seal(key: str, data: bytes) -> bytes:
     return hashlib.sha256(key.encode() + data).digest()
 
 
-def load(path: Path, key: str, kind: type[T]) -> T | None:
+def load(path: Path, key: str | None, kind: type[T]) -> T | None:
+    if key is None:
+        return None
     with suppress(OSError, MsgspecError):
         content = path.read_bytes()
         if content[:_SEAL_BYTES] == _seal(key, data := content[_SEAL_BYTES:]):
@@ -24,7 +29,9 @@ def load(path: Path, key: str, kind: type[T]) -> T | None:
     return None
 
 
-def save(path: Path, key: str, value: object) -> None:
+def save(path: Path, key: str | None, value: object) -> None:
+    if key is None:
+        return
     data = msgpack.encode(value)
     draft = path.with_name(f"{path.name}.{os.getpid()}")
     with suppress(OSError):  # a folder that cannot be written to is only slower

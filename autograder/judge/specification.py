@@ -1,0 +1,70 @@
+"""An exercise's specification: all that decides its marks, compiled once and never changed."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from autograder.course import Exercise
+from autograder.judge.cases import Case
+from autograder.judge.items import Identity
+
+# How a test looks at an object: an operation, and its other arguments.
+Look = tuple[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One pytest item, with its cases."""
+
+    item: pytest.Function
+    identity: Identity
+    cases: tuple[Case, ...] = ()
+    # The CPU time that the cases took on the reference.
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Test:
+    """One test function. It is one test however many items it is parametrised into."""
+
+    parts: tuple[Part, ...]
+    # Whether all its cases are counted, and not just run until one fails.
+    is_counted: bool = False
+
+    @property
+    def identity(self) -> Identity:
+        return self.parts[0].identity
+
+    @property
+    def size(self) -> int:
+        return sum(len(part.cases) for part in self.parts)
+
+
+@dataclass(frozen=True)
+class Observed:
+    """What was seen while the tests ran on the reference."""
+
+    # The functions and classes that the tests call, and how they look at objects.
+    calls: frozenset[str] = frozenset()
+    looks: frozenset[Look] = frozenset()
+    # The names of the exceptions that the reference raised, and of their bases.
+    raised: frozenset[str] = frozenset()
+    # Whether the reference draws from the global generators, which a test may then seed.
+    draws_globally: bool = False
+    reads_private_data: bool = False
+    # Why the solution fails the docstring's examples, if they were left out for that.
+    false_example: str = ""
+
+
+@dataclass(frozen=True)
+class Specification:
+    exercise: Exercise
+    visible: tuple[Test, ...]
+    hidden: tuple[Test, ...]
+    observed: Observed
+    # Changes with anything that the tests read. None if they read something that no key covers.
+    key: str | None
+
+    @property
+    def tests(self) -> tuple[Test, ...]:
+        return (*self.visible, *self.hidden)
