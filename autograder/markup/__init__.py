@@ -62,6 +62,7 @@ _SYNONYMS = {
     r"\\cr(?![a-zA-Z])": r"\\\\",
     r"\\[mh]box(?![a-zA-Z])": r"\\text",
     r"\{(?:split|eqnarray\*?|align\*?)\}": "{aligned}",
+    r"(?<!\\)([%#])": r"\\\1",  # or all that follows "50%" would be a comment
     r"\{equation\}": "{equation*}",
     r"\{gather\}": "{gather*}",
 }

@@ -65,6 +65,10 @@ def test_what_is_not_rendered_is_shown_as_typed(text, kept):
     assert not shown.select("math, script")
 
 
+def test_a_percent_sign_hides_nothing():
+    assert page(r"$50% + 2\% = \text{#y}$").math.text == "50%+2%=#y"
+
+
 def test_nothing_runs_is_fetched_or_takes_the_look_of_the_page():
     text = (
         '<img src="https://example.invalid/a.png" onerror="a()"> ![b](b.png) [c](javascript:a())'
