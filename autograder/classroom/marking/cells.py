@@ -24,6 +24,8 @@ Json = dict[str, Any]
 # A part, and the ids of the questions that it answers.
 Filed = tuple[Part, tuple[str, ...]]
 _PLACEHOLDERS = ("YOUR ANSWER HERE", "# YOUR CODE HERE", "raise NotImplementedError()", "")
+# It tells a whole cell from a paragraph with the same words.
+_WHOLE = "cell "
 _HEADING = re.compile(r"^```.*?^```|^(#{1,6})[ \t][^\n]*", re.MULTILINE | re.DOTALL)
 _DEFINED = re.compile(r"^(?:def +|class +|(?=\w+ *(?::[^=\n]+)?=))(\w+)", re.MULTILINE)
 _PASTED = re.compile(r"data:(image/\w+);base64,([\w+/=]+)|attachment:([^\s)\"'>]+)")
@@ -34,18 +36,18 @@ _TEXTS = {"text/markdown": "", "text/latex": "", "text/html": "html", "text/plai
 
 
 def given(course: Course, module: str) -> set[str]:
-    """Return the paragraphs, and the lines of code, of the notebook that students start from."""
+    """Return the cells, paragraphs and lines of code of the notebook that students start from."""
     from autograder.authoring.cells import make_notebook  # slow, and only notebooks need it
 
-    pieces = list(_PLACEHOLDERS)
+    cells = [(text, False) for text in _PLACEHOLDERS]
     with suppress(InputError):  # it cannot have been released
         if course.modules[module].notebook:
-            for given in read_plan(course, module).cells:
-                pieces += _pieces(given.text, given.is_code)
-            return set(map(_plain, pieces))
-        for cell in json.loads(make_notebook(course, course.modules[module], False))["cells"]:
-            pieces += _pieces("".join(cell["source"]), cell["cell_type"] == "code")
-    return set(map(_plain, pieces))
+            cells += [(cell.text, cell.is_code) for cell in read_plan(course, module).cells]
+        else:
+            made = json.loads(make_notebook(course, course.modules[module], False))["cells"]
+            cells += [("".join(cell["source"]), cell["cell_type"] == "code") for cell in made]
+    pieces = {_plain(piece) for cell in cells for piece in _pieces(*cell)}
+    return pieces | {_WHOLE + _plain(text) for text, _ in cells}
 
 
 def questions_in(title: str, ids: Collection[str]) -> tuple[str, ...]:
@@ -141,6 +143,8 @@ class CellReader:
                 self._follow(heading[0], len(heading[1]))
             pieces = _pieces(text[start:stop], False)
             added += [(self._open, piece) for piece in pieces if _plain(piece) not in self._known]
+        if self._open and not added and _WHOLE + _plain(text) not in self._known:
+            added = [(self._open, text)]  # it copies one of the choices, or deletes the others
         for owners, run in groupby(added, itemgetter(0)):
             yield (part := prose("\n\n".join(piece.strip("\n") for _, piece in run))), owners
             yield from (

@@ -84,6 +84,9 @@ def work(course, version):
         "comment/stats.py": f"{exercise}{BLANK}\n# An aside.\n",
         "inside/stats.py": stats(f"# Within.\n    return sum(x) / len(x) + {version}") + BLANK,
         "released/stats.ipynb": from_the_release(course, exercise),
+        "choice/stats.ipynb": notebook(
+            cell("code", exercise), cell("markdown", "# Summaries", **named)
+        ),
         "misplaced/stats.ipynb": from_the_release(course, exercise, cell("markdown", "Up here.")),
     }
 
@@ -153,6 +156,7 @@ def test_a_picture_is_in_its_place_in_the_text(versions, student):
         ("comment", ["# An aside."]),
         ("inside", ["    # Within."]),
         ("released", []),
+        ("choice", ["# Summaries"]),
         ("misplaced", ["Up here."]),
     ],
 )
