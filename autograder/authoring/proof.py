@@ -27,6 +27,7 @@ SIDE_RULES = {
     "rng": (r"\brng\b", "Draw only from rng."),
 }
 # Words that an author may list as bans, though they are no names in code.
+_ALSO_CALLED = {"sklearn": ["scikit-learn"]}
 _PROSE = r"(?!.*string)[a-z]{3,}ing|builtins?|librar(y|ies)|imports?|methods|functions"
 
 
@@ -83,6 +84,15 @@ class _Proof:
     def wording(self) -> Iterator[str]:
         contract = self.course.contracts[self.module.name]
         file = self.solutions.sources[self.module.name].file
+        for name in (*self.course.settings.without, *self.module.without):
+            words = "|".join(map(re.escape, [name.removesuffix(".*"), *_ALSO_CALLED.get(name, [])]))
+            if not re.search(rf"(?<!\w)({words})(?!\w)", contract.docstring, re.IGNORECASE):
+                home = f"course/{self.module.name}.toml"
+                yield (
+                    f"{self.module.name} bans {name} in silence: say so in the docstring at the "
+                    f"top of {file}, or take it out of `without` in "
+                    f"{home if name in self.module.without else 'pyproject.toml'}."
+                )
         for exercise in self.exercises:
             own = "\n".join(contract.docstrings(exercise.definition))
             stated = f"{contract.docstring}\n{own}"

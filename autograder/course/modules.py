@@ -30,6 +30,8 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     points: Annotated[float, Meta(ge=0, lt=1e9)] = 1.0
     without: tuple[str, ...] = ()
+    # From its module, and no setting.
+    module_without: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
     members: tuple[str, ...] = ()
@@ -47,7 +49,7 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     is_whole: bool = False
 
     def __post_init__(self) -> None:
-        check_bans(self.without)
+        check_bans([*self.without, *self.module_without])
 
     @property
     def id(self) -> str:
@@ -85,6 +87,8 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
     covers: str = ""
     needs: tuple[str, ...] = ()
     routes: tuple[str, ...] = ()
+    # Bans for all of its exercises, such as whole libraries.
+    without: tuple[str, ...] = ()
     side_rules: tuple[SideRule, ...] = ()
     questions: dict[str, Question] = {}
     # Whether its tests run unchanged in the worker, with the student's code.
@@ -127,7 +131,7 @@ def read_module(root: Path, name: str) -> Module | None:
         entries = {WHOLE: {}}
     for key, entry in entries.items():
         entry["is_whole"] = beside and not (table.get("notebook") or contract.has(key))
-    shared = {"side_rules": table.get("side_rules", ())}
+    shared = {"side_rules": table.get("side_rules", ()), "module_without": table.get("without", ())}
     settings = [shared | entry | {"module": name, "name": key} for key, entry in entries.items()]
     exercises = [convert(entry, Exercise, path) for entry in settings]
     asked = {part for exercise in exercises for part in exercise.parts}

@@ -15,6 +15,8 @@ class ExerciseBans(Protocol):
     @property
     def without(self) -> Collection[str]: ...
     @property
+    def module_without(self) -> Collection[str]: ...
+    @property
     def allow(self) -> Collection[str]: ...
 
 
@@ -32,10 +34,11 @@ class Breach(NamedTuple):
 
 
 def find_breach(found: Reach, exercise: ExerciseBans, settings: CourseBans) -> Breach | None:
-    """Return the first use of something that the exercise, or the whole course, bans."""
+    """Return the first use of something that the exercise, its module or the course bans."""
     # A course that bans the library `random` has not banned `numpy.random`.
-    libraries = {name for name in settings.without if "." not in name and is_installed(name)}
-    entries = [*exercise.without, *(name for name in settings.without if name not in libraries)]
+    general = [*settings.without, *exercise.module_without]
+    libraries = {name for name in general if "." not in name and is_installed(name)}
+    entries = [*exercise.without, *(name for name in general if name not in libraries)]
     banned = set(map(full_name, entries))
     for entry in entries:
         banned.update(WORDS.get(entry, ()), settings.twins.get(entry.rpartition(".")[2], ()))

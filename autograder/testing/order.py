@@ -27,7 +27,8 @@ def in_order_of(got: Any, want: Any, same: Same) -> Any:
         return got
     if hasattr(want, "iloc") and hasattr(got, "iloc"):
         return _table_in_order_of(got, want, same)
-    places = _places(*(np.asarray(s) if is_table(s) else as_numpy(s) for s in (got, want)), same)
+    mine, right = (np.asarray(side) if is_table(side) else as_numpy(side) for side in (got, want))
+    places = _places(mine, right, same)
     if isinstance(got, list | tuple):
         return (list if isinstance(got, list) else tuple)(got[place] for place in places)
     return got.take(places) if is_table(got) else got[np.array(places)]

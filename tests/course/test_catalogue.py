@@ -37,6 +37,12 @@ def test_every_module_and_exercise_is_declared():
 
 
 @each_module
+def test_each_module_bans_the_libraries_that_would_do_its_work(module):
+    assert COURSE.modules[module].without == ("statistics", "scipy", "sklearn")
+    assert not COURSE.settings.without, "it would bind an instructor's own modules too"
+
+
+@each_module
 def test_docstring_examples_are_right(module):
     outcome = doctest.testmod(importlib.import_module(f"solutions.{module}"))
     assert outcome.failed == 0

@@ -140,3 +140,12 @@ def test_a_ban_costs_the_whole_exercise_and_no_other(grade):
     mean, deviations = grade(with_mean("return np.average(x)")).exercises
     assert (mean.status, mean.score, mean.line, deviations.status) == ("failed", 0, 4, "passed")
     assert "without numpy.average" in mean.feedback
+
+
+def test_a_module_s_ban_binds_no_other_module(grade):
+    mean = "import statistics\ndef mean(x): return statistics.fmean(x)"
+    (banned,) = grade(mean, "mean").exercises
+    assert banned.score == 0 and "statistics" in banned.feedback
+    slope = "import statistics\n"
+    slope += "def slope(f, a, b): return statistics.fmean([f(b) - f(a)]) / (b - a)"
+    assert grade({"tools.py": slope}, "slope").exercises[0].status == "passed"

@@ -1,6 +1,7 @@
 import pytest
 
 from autograder.authoring.verify import verify_course
+from autograder.course import Course
 from autograder.sandbox.host.launch import SANDBOX
 from tests.engine.grading.answers import RIGHT
 
@@ -35,6 +36,8 @@ def test_the_toy_course_is_sound(cli):
         ("tests/alternatives/loops/stats.py", "sum(x) /", "sum(x) //", "alternative in loops/"),
         ("solutions/stats.py", "the average of x", "the mean of x", "verify --fix"),
         ("course/stats.toml", '"average"]', '"average", "fsum"]', "bans fsum in silence"),
+        ("course/stats.toml", '"scipy"]', '"scipy", "sklearn"]', "bans sklearn in silence"),
+        ("pyproject.toml", "examples = 8", 'examples = 8\nwithout = ["math"]', "in pyproject.toml"),
         ("tests/mistakes/stats.py", "small values", "little values", "recordings/stats.json"),
     ],
 )
@@ -42,7 +45,7 @@ def test_each_fault_is_found_with_its_remedy(course, file, old, new, remedy):
     path = course.root / file
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
-    assert remedy in complaints(course)
+    assert remedy in complaints(Course.find(course.root))
 
 
 def test_fix_regenerates_a_stub(course):

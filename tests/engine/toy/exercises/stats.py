@@ -1,4 +1,4 @@
-"""Two summaries of a sample. No function changes its arguments."""
+"""Two summaries of a sample. No function changes its arguments, or uses statistics or SciPy."""
 
 import numpy as np
 
