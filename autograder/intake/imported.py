@@ -1,10 +1,9 @@
 """Finding, among the files handed in, the notebooks of a course's imported modules."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import msgspec
@@ -35,48 +34,66 @@ class _Metadata(Struct):
     otter: _Names = msgspec.field(default_factory=_Names)
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    code: CodeFile
+    module: str
+    likeness: float
+    is_named: bool
+
+    def gives_way_to(self, other: "_Candidate") -> bool:
+        """Whether it is another assignment's notebook, with the same name or the same heading."""
+        is_better = other.is_named if self.likeness >= _ALIKE else other.likeness >= _ALIKE
+        is_doubtful = self.likeness < (other.likeness / 1.5 if self.is_named else other.likeness)
+        return bool(other.code.source.begun) and is_better and is_doubtful
+
+
 def find_imported(
     files: list[File], course: Course, graded: Collection[str]
 ) -> tuple[dict[str, list[CodeFile]], list[File]]:
-    """Return each such module's notebooks, and the other files."""
+    """Return each such module's notebooks, and the other files.
+
+    Raises `Unreadable` if a module has no work, and a damaged or unknown notebook may be it.
+    """
     sources = {n: PurePosixPath(m.notebook) for n, m in course.modules.items() if m.notebook}
     plans = {name: read_plan(course, name) for name in sources}
-    alike: dict[str, list[CodeFile]] = defaultdict(list)
-    named: dict[str, list[CodeFile]] = defaultdict(list)
+    candidates: list[_Candidate] = []
     damaged: dict[str, Unreadable] = {}
-    others, strangers = [], []
-    for file in files:
-        names = [n for n in sources if module_name(file.path, [n, sources[n].stem])]
-        others.append(file)
-        if not (sources and is_notebook(file.path) or names and file.path.suffix.lower() == ".py"):
+    strangers = []
+    for file in files if sources else ():
+        named = [n for n in sources if module_name(file.path, [n, sources[n].stem])]
+        if not (is_notebook(file.path) or (named and file.path.suffix.lower() == ".py")):
             continue
         try:
             code = _read(file)
         except Unreadable as error:
-            damaged |= dict.fromkeys(names, error)
+            damaged |= dict.fromkeys(named, error)
             continue
         scores = {name: likeness(code.source.notebook, plans[name]) for name in sources}
-        names = names if max(scores.values()) < _ALIKE else list(sources)
-        if names:
+        if names := named if max(scores.values()) < _ALIKE else list(sources):
             best = max(names, key=lambda n: (scores[n], file.path.match(str(sources[n]))))
-            found = alike if scores[best] >= _ALIKE else named
-            found[best].append(replace(code, source=place(code.source, plans[best])))
-            others.pop()
-        elif any(cell.is_code and cell.text.strip() for cell in code.source.notebook):
-            strangers += [] if modules_in(code.source, course, None) else [file]
-    for name, codes in named.items():
-        if not any(code.source.begun for code in alike[name]):
-            alike[name] += codes
-    for name, reason in damaged.items():
-        if name in (graded or sources) and not any(c.source.begun for c in alike.get(name, [])):
-            raise reason
-    for name in sources.keys() & {*(graded or course.settings.released or sources)} - alike.keys():
-        for file in (file for file in strangers if file.path.name not in given_files(course)):
+            code = replace(code, source=place(code.source, plans[best]))
+            candidates.append(_Candidate(code, best, scores[best], best in named))
+        elif code.source.text.strip() and not modules_in(code.source, course, None):
+            strangers.append(file)
+    found = {}
+    for name in sources:
+        own = [c for c in candidates if c.module == name]
+        if kept := [c.code for c in own if not any(map(c.gives_way_to, own))]:
+            found[name] = kept
+        if name not in (graded or course.settings.released or sources):
+            continue
+        if name in damaged and not any(code.source.begun for code in kept):
+            raise damaged[name]
+        for file in (
+            [] if kept else [f for f in strangers if f.path.name not in given_files(course)]
+        ):
             raise Unreadable(
                 f"{file.label} may be the work on {name}, but is not like its notebook. "
                 f"If it is, name it {sources[name].name}."
             )
-    return alike, others
+    taken = {code.path for codes in found.values() for code in codes}
+    return found, [file for file in files if file.path not in taken]
 
 
 def given_files(course: Course) -> set[str]:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -29,7 +28,6 @@ from autograder.text import decode
 # The notebook as students get it.
 BLANK = "course/cells/{module}.ipynb"
 _LEFT_BY_RUNNING = ("execution", "ExecuteTime", "executionInfo", "outputId", "colab", "widgets")
-_MARKER = re.compile(r"(?im)^\W*(BEGIN|START)\W+(\w+\W+)?(SOLUTION|HIDDEN|SECRET)\w*( TESTS?)?\W*$")
 
 
 def read_source(path: Path, module: str, start: autotests.Start | None = None) -> Reading:
@@ -42,12 +40,6 @@ def read_source(path: Path, module: str, start: autotests.Start | None = None) -
             reading = otter.read(path, notebook, module)
         else:
             reading = nbgrader.read(path, notebook, start)
-        for given, _ in reading.cells:
-            if given.is_code and (found := _MARKER.search(given.text)):
-                raise ValueError(
-                    f"students would see {found[0].strip()!r} and what follows it. Use the usual "
-                    "markers, or put the nbgrader_config.py that renames them beside the notebook"
-                )
     except (ValueError, SyntaxError, OSError, Lost, yaml.YAMLError, jinja2.TemplateError) as error:
         raise InputError(f"Cannot import {path}: {error}.") from None
     except (LookupError, TypeError, AttributeError) as error:

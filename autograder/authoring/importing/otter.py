@@ -24,7 +24,8 @@ _TEST_CONFIG = re.compile(
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
 _DROPPED = re.compile(r"(?m)^.*# (SOLUTION NO PROMPT|BEGIN PROMPT|END PROMPT|SEED)[ \t]*$\n?")
-_SOLVED_LINE = re.compile(r"(?m)^([ \t]*)((?:[\w.]+(?:\[.*\])?(?:, *)?)++ *=(?!=))?.*# ?SOLUTION.*")
+_TARGET = r"[\w.]+(?:\[.*?\])?"
+_SOLVED_LINE = re.compile(rf"(?m)^(?=.*# ?SOLUTION)([ \t]*)({_TARGET}(?:, *{_TARGET})* *=(?!=))?.*")
 _SEED_ALL = "__import__('numpy').random.seed({0}); __import__('random').seed({0})"
 _SET_UP = 'from autograder.study.notebook import Grader\n\ngrader = Grader("{}")'
 # Settings that change a mark in Otter, and not here.
@@ -41,7 +42,7 @@ def read(path: Path, notebook: Json, module: str) -> Reading:
     config: Json = {}
     for cell in (cell for cell in cells if _boundary(cell) == "assignment config"):
         own = _yaml(cell["source"])
-        for name, file in _listed(path, own, "config_file").items():
+        for name, file in _listed(reading, path, own, "config_file").items():
             reading.settings[name] = file.read_bytes()
             config |= _yaml(file.read_text(encoding="utf-8"))
         config |= own
@@ -99,7 +100,7 @@ def _table(config: Json, key: str) -> Json:
     return config[key] if isinstance(config.get(key), dict) else {}
 
 
-def _listed(path: Path, config: Json, key: str) -> dict[str, Path]:
+def _listed(reading: Reading, path: Path, config: Json, key: str) -> dict[str, Path]:
     """Return the files under a setting. One from outside the folder comes to lie in it."""
     found: dict[str, Path] = {}
     entries = config.get(key) or []
@@ -109,15 +110,15 @@ def _listed(path: Path, config: Json, key: str) -> dict[str, Path]:
         if is_outside and not (folder / name).exists():
             folder = (folder / entry).parent
         if not (folder / name).exists():
-            raise ValueError(f"its settings list {entry}, which does not exist")
+            reading.remarks.append(f"Its settings list {entry}, which does not exist.")
         found |= {name: folder / name for name in list_names(folder, name)}
     return found
 
 
 def _take_config(reading: Reading, path: Path, config: Json, text: str) -> None:
-    reading.public = _listed(path, config, "files")
-    reading.private = _listed(path, config, "autograder_files")
-    reading.own = _listed(path, config, "student_files")
+    reading.public = _listed(reading, path, config, "files")
+    reading.private = _listed(reading, path, config, "autograder_files")
+    reading.own = _listed(reading, path, config, "student_files")
     listed = reading.public | reading.private | reading.own | reading.settings
     for name, file in named_files(path, text).items():
         if name not in listed and file.suffix != ".ipynb":

@@ -1,6 +1,7 @@
 """`verify` for an imported notebook."""
 
 import math
+import re
 
 from autograder.authoring.findings import Findings
 from autograder.authoring.importing.generated import refresh, set_void
@@ -12,12 +13,20 @@ from autograder.judge.judge import Judge
 from autograder.source.source import Submission
 from autograder.text import printable
 
+_MARKER = re.compile(r"(?im)^\W*(BEGIN|START)\W+(\w+\W+)?(SOLUTION|HIDDEN|SECRET)\w*( TESTS?)?\W*$")
+
 
 def prove_notebook(judge: Judge, module: str, fix: bool, findings: Findings) -> bool:
     """Prove what is particular to a notebook. Returns whether its files are in step with it."""
     if stale := refresh(judge.course, module, fix):
         findings.complaints += stale
         return False
+    for given in read_plan(judge.course, module).cells:
+        if given.is_code and (found := _MARKER.search(given.text)):
+            findings.complaints.append(
+                f"Students would see {found[0].strip()!r} and what follows it. Correct that "
+                "marker, or name it in the nbgrader_config.py beside the notebook."
+            )
     suite = judge.beside.suite(module)
     assert isinstance(suite, NotebookSuite)
     failed = {

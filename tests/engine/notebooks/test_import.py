@@ -135,10 +135,11 @@ def test_verify_follows_an_edit_to_the_source(hand_in, tmp_path):
     cells = [answer("a", "low = 2"), check("b", 1, "assert low == 2")]
     import_notebooks(tmp_path, hand_in({"ps/ends.ipynb": notebook(cells)}))
     source = tmp_path / "solutions/ps/ends.ipynb"
-    source.write_text(notebook([*cells, check("c", 2, "assert low == 3")]))
+    source.write_text(notebook([*cells, check("c", 2, "### BEGIN SECRET\nassert low == 3")]))
     assert "out of step" in commands.run("verify", cwd=tmp_path).stdout
     done = commands.run("verify", "--fix", cwd=tmp_path)
     assert done.returncode == 1 and "the solution fails c" in done.stdout
+    assert "Students would see '### BEGIN SECRET'" in done.stdout
     assert [e.points for e in Course.find(tmp_path).select()] == [1, 2]
     assert "low == 3" in (tmp_path / "notebooks/ps/ends.ipynb").read_text()
 
@@ -227,11 +228,10 @@ TEST = check("b", 1, "assert a")
         ),
         (notebook([answer("a", "a = 1"), TEST, TEST]), "an id of its own"),
         (notebook([check("b", 1, "### AUTOTEST 1")]), "no autotests.yml"),
-        (notebook([check("b", 1, "### BEGIN SECRET TESTS\nassert 1")]), "students would see"),
         (notebook([raw("# BEGIN QUESTION\nname: q")]), "no # END QUESTION"),
         (notebook(question("name: q\npoints: [1, 2]", "", cell("1"), cell("1"))), "another number"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_what_cannot_be_imported_leaves_nothing_behind(hand_in, tmp_path, text, message):
     with pytest.raises(InputError, match=message):

@@ -178,6 +178,15 @@ def test_a_notebook_that_has_been_knocked_about(mark, right, change):
     assert scores(mark(CHANGES[change](right), name="Rain gauge (2).ipynb")) == [2, 1, 2]
 
 
+def test_another_assignments_notebook_is_not_taken_for_it(mark, right):
+    others = {
+        "week4/Rain gauge.ipynb": [cell("x = 1")],
+        "snow.ipynb": filled(right, clip="y = 2")[:9],
+    }
+    files = {name: notebook(cells) for name, cells in others.items()}
+    assert scores(mark(filled(right, total=""), name="z/Rain gauge.ipynb", **files)) == [2, 0, 2]
+
+
 def test_a_script_is_graded_as_one_cell(grade):
     assert scores(grade({"Rain gauge.py": f"{CLIP}\n{TOTAL}"}, only="rain")) == [2, 1, 2]
 

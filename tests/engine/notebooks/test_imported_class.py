@@ -2,10 +2,17 @@
 
 import csv
 
+import msgspec
 import pytest
+from nbgrader.api import Gradebook as NbgraderBook
 
 from autograder.authoring.importing.modules import import_notebooks
+from autograder.classroom.gradebook.database import open_gradebook
+from autograder.classroom.marking.answers import AnswerStore
+from autograder.classroom.marking.parts import Answer
 from autograder.course import Course
+from autograder.intake.files import list_files
+from autograder.intake.reader import assemble
 from tests.engine.gradescope.test_gradescope import Container, root  # noqa: F401
 from tests.engine.notebooks import sources
 from tests.engine.notebooks.sources import CLIP, TOTAL, filled, notebook, prose, released
@@ -33,3 +40,43 @@ def test_a_class_run_its_questions_and_nbgraders_gradebook(course, cli, hand_in,
     assert database.exists(), done.stdout + done.stderr
     with (course.root / "results/grades.csv").open(encoding="utf-8-sig") as file:
         assert [row["status"] for row in csv.DictReader(file)] == ["unmarked", "unmarked", "held"]
+    with NbgraderBook(f"sqlite:///{database}") as book:
+        assert [(a.name, [n.name for n in a.notebooks]) for a in book.assignments] == [
+            ("week3", ["Rain gauge"])
+        ]
+        found = book.find_assignment("week3").submissions
+        assert sorted(
+            (s.student_id, s.score, s.max_score, s.needs_manual_grade) for s in found
+        ) == [
+            ("student-01", 5, 9, True),
+            ("student-02", 4, 9, True),
+        ]
+
+
+def test_each_cell_is_filed_under_its_question_or_exercise(course, hand_in, work, tmp_path):
+    course = Course.find(course.root)
+    with open_gradebook(tmp_path) as book:
+        store = AnswerStore(course, course.select(["rain_gauge"]), book)
+
+        def answers(who):
+            files = list_files(hand_in({"work.ipynb": work[who]}))
+            kept = book.kept(store.keep(assemble(files, course), files))
+            return msgspec.json.decode(kept, type=dict[str, Answer])
+
+        first, second = answers("student-01"), answers("student-02")
+    texts = [first["rain_gauge.why"], first["rain_gauge.draw"], second["rain_gauge.why"]]
+    assert [[part.text for part in answer.parts] for answer in texts] == [
+        ["The sea evaporates."],
+        ["My cloud is a circle."],
+        ["Gravity."],
+    ]
+    clips = [found["rain_gauge.clip-values"] for found in (first, second)]
+    assert clips[0].parts[0].text == CLIP
+    assert clips[0].letters == clips[1].letters != ""  # which similar work compares
+
+
+def test_gradescope(course, cli, root, work):  # noqa: F811
+    container = Container(root, cli, "--only", "rain_gauge").borrow_python()
+    assert "ipython" in (root / "source/requirements.txt").read_text()
+    assert container.run({"mine.ipynb": work["student-02"]})["score"] == 4
+    assert "score" not in (container.run({"mine.ipynb": work["student-03"]}) or {})
