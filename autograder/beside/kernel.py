@@ -3,6 +3,7 @@
 The shell is made on import, so that every worker is forked with it ready.
 """
 
+import ast
 import io
 import linecache
 import os
@@ -48,6 +49,14 @@ class _Shell(InteractiveShell):
     def showtraceback(self, *args: object, **kwargs: object) -> None:
         self.error = sys.exception()
 
+    def transform_cell(self, raw_cell: str) -> str:
+        """Looking for magics is slow, and a cell that is Python already has none."""
+        try:
+            ast.parse(raw_cell)
+        except (SyntaxError, ValueError):
+            return super().transform_cell(raw_cell)  # type: ignore[no-untyped-call, no-any-return]
+        return raw_cell
+
     def enable_matplotlib(self, gui: object = None) -> tuple[str, str]:
         return "inline", "agg"
 
@@ -57,6 +66,8 @@ class _Shell(InteractiveShell):
     def skip(self, *args: object, **kwargs: object) -> None: ...
 
     showsyntaxerror = showtraceback
+    # Its history would keep each traceback in colour, which takes longer than most notebooks do.
+    _format_exception_for_storage = skip  # type: ignore[assignment]
     system = enable_gui = ask_exit = init_virtualenv = skip
 
 
