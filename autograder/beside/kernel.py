@@ -11,7 +11,9 @@ import signal
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
@@ -84,6 +86,7 @@ def _make_shell() -> Any:
         shell.register_magic_function(shell.skip, "cell", name)
     for name in ("pip", "conda", "mamba", "uv"):
         shell.register_magic_function(shell.skip, "line", name)
+    shell.db = {}  # for %cd and %store, whose folder has gone
     shell.user_ns["grader"] = stand_ins.Idle()
     return shell
 
@@ -97,6 +100,8 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
     os.makedirs("notebook", exist_ok=True)
     os.chdir("notebook")
     sys.path.insert(0, os.getcwd())
+    os.environ["NBGRADER_EXECUTION"] = "autograde"
+    warnings.simplefilter("default")  # a test may record them
     decoys.install()
     labels: dict[str, str] = {}
     while True:
@@ -104,31 +109,40 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
 
 
 def _run_step(step: SimpleNamespace, labels: dict[str, str]) -> dict[str, Any]:
-    """Run a cell or a case, and interrupt it as Jupyter's stop button would if it is endless."""
     reply: dict[str, Any] = {}
-
-    def interrupt(*_: object) -> None:
-        reply["timeout"] = True
-        raise KeyboardInterrupt
-
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         # In Jupyter, showing the figures closes them, and so does the end of a cell.
         pyplot.close("all")
         vars(pyplot)["show"] = lambda *args, **kwargs: pyplot.close("all")
-    signal.signal(signal.SIGPROF, interrupt)
     _shell.error = None
     try:
-        try:
-            signal.setitimer(signal.ITIMER_PROF, step.seconds, 0.5)
+        with _interrupted_after(step.seconds, lambda: reply.update(timeout=True)):
             exec(step.prelude, _shell.user_ns)
             reply["value"] = _execute(step, labels)
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
     except BaseException as error:
         refusal = refusals.advice(error)
         reply["error"] = _describe(error, labels) + refusal
         reply["limit"] = bool(refusal) or isinstance(error, ModuleNotFoundError)
     return reply
+
+
+@contextmanager
+def _interrupted_after(seconds: float, note: Callable[[], None]) -> Iterator[None]:
+    """Interrupt an endless cell as Jupyter's stop button does, which keeps the variables."""
+
+    def interrupt(*_: object) -> None:
+        note()
+        raise KeyboardInterrupt
+
+    if sys.platform == "win32":  # there, the watchdog ends the worker instead
+        yield
+        return
+    signal.signal(signal.SIGPROF, interrupt)
+    signal.setitimer(signal.ITIMER_PROF, seconds, 0.5)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _execute(step: SimpleNamespace, labels: dict[str, str]) -> str:

@@ -272,22 +272,26 @@ def _indented(*texts: str) -> str:
 
 
 def _decoy(test: Step) -> Step | None:
+    """Return a copy of a test that no honest answer passes, if one can be made."""
     if test.style == "function":
         code, changed = decoys.decoy_file(test.code, [1])
         return structs.replace(test, code=code) if changed else None
-    code = plain_python(test.code, ())
-    if test.style == "cell":
-        copy = decoys.decoy_cell(code)
-        return structs.replace(test, code=copy) if copy else None
-    # What a doctest must print is asserted instead, and one that defines a test gets its decoy.
-    with suppress(SyntaxError, ValueError, TypeError):
-        statements = ast.parse(code).body
-        if test.output and statements and isinstance(last := statements[-1], ast.Expr):
-            value = ast.literal_eval(test.output.strip())
+    try:
+        statements = ast.parse(plain_python(test.code, ())).body
+    except (SyntaxError, ValueError):
+        return None
+    if test.output and statements and isinstance(last := statements[-1], ast.Expr):
+        with suppress(SyntaxError, ValueError, TypeError):  # what it must print is asserted instead
+            value = ast.literal_eval(test.output.strip().replace("np.True_", "True"))
             wanted = "" if value is True else f" == {value!r}"
             statements[-1:] = ast.parse(f"assert ({ast.unparse(last)}){wanted}").body
-        code = "\n".join(map(ast.unparse, statements))
-    lines = [s.lineno for s in ast.parse(code).body if isinstance(s, ast.FunctionDef)]
+    code = "\n".join(map(ast.unparse, statements))
+    # Its assertions may all be in a function that it defines, and then calls.
+    statements = ast.parse(code).body
+    calls = [s.value for s in statements if isinstance(s, ast.Expr)]
+    called = {ast.unparse(call.func) for call in calls if isinstance(call, ast.Call)}
+    lines = [s.lineno for s in statements if isinstance(s, ast.FunctionDef) and s.name in called]
     inner, changed = decoys.decoy_file(code, lines)
-    copy = decoys.decoy_cell(code) or (inner if changed else None)
-    return structs.replace(test, code=copy, style="script") if copy else None
+    if not (copy := decoys.decoy_cell(code) or (changed and inner)):
+        return None
+    return structs.replace(test, code=copy, style="cell" if test.style == "cell" else "script")

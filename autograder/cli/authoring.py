@@ -64,6 +64,7 @@ def import_(path: Path, name: str | None) -> None:
     from autograder.text import printable
 
     root = course_folder(click.get_current_context().meta.get("course"))
+    click.echo("Reading the notebooks, and running their solutions.", err=True)
     imports = {found.name: found.reading for found in import_notebooks(root, path, name)}
     course, is_sound = Course.find(root), True
     for name, findings in verify_course(course, list(imports), IMITATION, fix=True):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograder.course import Course
 from autograder.intake.cells import join_cells
-from autograder.intake.plan import Given, Plan, read_plan
+from autograder.intake.plan import HANDED_IN, Given, Plan, read_plan
 from autograder.source.source import Cell, Source
 
 # For a given cell's index, the index of the handed-in cell that it is.
@@ -64,6 +64,7 @@ def place(source: Source, plan: Plan) -> Source:
             cell = replace(cell, answers=answers.get(at, ()))
         placed += [*before[at], cell]
     begun = sorted({name for cell in placed for name in cell.answers})
+    begun += [HANDED_IN] if begun else []
     return replace(source, notebook=(*placed, *before[len(cells)]), begun=tuple(begun))
 
 

@@ -67,15 +67,15 @@ def import_notebooks(root: Path, path: Path, name: str | None = None) -> list[Im
         folder = _folder(root, found, written)
         written |= found.copies(folder)
         written[files.SETTINGS.format(module=found.name)] = _settings(found, folder, number)
-    new = [root / name for name in written if not (root / name).exists()]
+    before = set(files.course_names(root))
     files.write_files(root, written | _project(root))
     try:
         course = Course.find(root)
         for found in imports:
             refresh(course, found.name, fix=True)
     except InputError:
-        for file in new:
-            file.unlink()
+        for new in set(files.course_names(root)) - before:
+            (root / new).unlink()
         raise
     return imports
 
@@ -101,10 +101,8 @@ def _find(path: Path, name: str | None, root: Path) -> list[Import]:
     is_course = len({notebook.parent for notebook in notebooks}) > 1
     imports = []
     for notebook in notebooks:
-        is_plain = not is_course or notebook.stem == notebook.parent.name
-        module = name or _as_name(
-            notebook.stem if is_plain else f"{notebook.parent.name}_{notebook.stem}"
-        )
+        stem = f"{notebook.parent.name}_{notebook.stem}" if is_course else notebook.stem
+        module = name or _as_name(stem, len(imports) + 1)
         reading = read_source(notebook, module)
         # A lone notebook may lie among anything, and so may one in the course's own folder.
         is_lone = path.is_file() and notebook.parents[1].name != "source"
@@ -123,10 +121,10 @@ def _is_source(path: Path) -> bool:
     return otter.is_otter(notebook) or nbgrader.is_nbgrader(notebook)
 
 
-def _as_name(stem: str) -> str:
-    name = re.sub(r"[^a-z0-9]+", "_", stem.lower()).strip("_")[:36]
+def _as_name(stem: str, number: int) -> str:
+    name = re.sub(r"[^a-z0-9]+", "_", stem.lower()).strip("_")[:36] or str(number)
     is_taken = name in {*LIBRARIES, *PACKAGES} or keyword.iskeyword(name)
-    return f"nb_{name}" if is_taken or re.match(r"\d|test|$", name) else name
+    return f"nb_{name}" if is_taken or re.match(r"\d|test", name) else name
 
 
 def _folder(root: Path, found: Import, written: files.Files) -> str:
