@@ -58,7 +58,11 @@ def grade(
     check_folder(out)
     if nbgrader:
         check_nbgrader(nbgrader)
-    download = Download(submissions, course.modules, [out, roster or out], listed.ids())
+    # nbgrader files a notebook under its assignment's name.
+    names = {*course.modules, *(m.notebook.partition("/")[0] for m in course.modules.values())} - {
+        ""
+    }
+    download = Download(submissions, names, [out, roster or out], listed.ids())
     listed = with_manifest(listed, download.manifest)
     size = max(len(download.hand_ins), len(listed.students))
     reuse = None if force else out / MODULE_CACHE

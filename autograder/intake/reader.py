@@ -83,7 +83,9 @@ def assemble(files: list[File], course: Course, graded: Collection[str] = ()) ->
 
     seen = {code.source.file for code in every} | {source.file for source in sources.values()}
     given = given_files(course)
-    unused = [file for file in files if file.label not in seen and file.path.name not in given]
+    unused = [
+        file for file in files if file.label not in seen and given.isdisjoint(file.path.parts)
+    ]
     unread.search(sources, chosen, unused, of_course)
     unread.search_checkpoints(copies)
     return Submission(sources, tuple(unread.warnings), tuple(unread.notes))

@@ -249,3 +249,22 @@ def test_a_lone_notebook_brings_only_the_files_that_it_names(hand_in, tmp_path):
 def test_an_existing_module_is_never_replaced(course, hand_in):
     with pytest.raises(InputError, match="already exists"):
         import_notebooks(course.root, hand_in(sources.RAIN_FILES), name="stats")
+
+
+def test_a_module_that_the_earlier_import_made_keeps_working(tmp_path, hand_in):
+    code = "def one():\n    return 1\n\n\ndef two():\n    '''Call one.'''\n    {}\n"
+    test = (
+        "import pytest\nfrom exercises import old\n"
+        "from autograder.testing import removed, weight\n\n\nclass TestTwo:\n"
+        "    @weight(3)\n    def test_value(self):\n        assert old.two() == 2\n\n"
+        "    @weight(1)\n    def test_calls_one(self):\n        with removed('one'):\n"
+        "            with pytest.raises(NameError):\n                old.two()\n"
+    )
+    region = "### BEGIN SOLUTION\n    return 2 * one()\n    ### END SOLUTION"
+    files = {
+        "pyproject.toml": "[tool.autograder]",
+        "course/old.toml": "[exercises.two]\npoints = 4\nmarking = 'tests'\nallow_trivial = true",
+        "solutions/old.py": code.format(region),
+        "tests/visible/test_old.py": test,
+    }
+    assert scores(hand_in({"old.py": code.format("return 2")}), cwd=hand_in(files)) == [3]
