@@ -1,6 +1,5 @@
 """The files of a student's repository: those that the course's table releases, and no others."""
 
-import re
 from collections.abc import Sequence
 from contextlib import closing
 
@@ -31,7 +30,7 @@ from autograder.errors import InputError
 from autograder.intake.magics import plain_python
 from autograder.intake.plan import read_plan
 from autograder.source.program import Program
-from autograder.source.source import Source
+from autograder.source.source import Source, imports_of_text
 
 _FROM_TEMPLATES = {
     ".github/workflows/start.yml": "start.yml",
@@ -58,9 +57,7 @@ _FOR_WORKFLOWS = (
     "github/check.py",
     "github/start.py",
 )
-_INSTRUCTOR_IMPORT = re.compile(
-    rb"(from|import) autograder\.(authoring|classroom|gradescope|review|site)\b"
-)
+_INSTRUCTOR_PACKAGES = ("authoring", "classroom", "gradescope", "review", "site")
 
 
 def student_files(course: Course, modules: Sequence[str]) -> Files:
@@ -80,11 +77,16 @@ def student_engine() -> Files:
 
     def is_needed(name: str, content: bytes) -> bool:
         package, _, inside = name.partition("/")
-        is_command = package == "cli" and not _INSTRUCTOR_IMPORT.search(content)
+        is_command = package == "cli" and not _is_for_instructors(content)
         return not inside or is_command or package in _STUDENT_PACKAGES or name in _FOR_WORKFLOWS
 
     engine = read_files(ENGINE, ".")
     return {f"autograder/{name}": text for name, text in engine.items() if is_needed(name, text)}
+
+
+def _is_for_instructors(command: bytes) -> bool:
+    paths = (found.path for found in imports_of_text(command.decode()) if found.top == "autograder")
+    return any(path.partition(".")[2].partition(".")[0] in _INSTRUCTOR_PACKAGES for path in paths)
 
 
 def course_part(course: Course, modules: Sequence[str]) -> Files:

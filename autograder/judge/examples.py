@@ -21,6 +21,8 @@ from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import block_shape
+from autograder.source.imports import Import, imports_of
+from autograder.source.source import imports_of_text
 from autograder.testing import Canvas, close, expect, raises
 from autograder.testing.code import Code, bound_remote
 
@@ -82,7 +84,7 @@ def _run(contract: Contract, docstring: str, form: Callable[[Any], Any]) -> list
     names = _namespace(contract, form)
     names["print"] = lambda *values, **_: printed.append(values[0] if len(values) == 1 else values)
     for example in _examples(docstring):
-        if re.match(r"(from|import) matplotlib", example.source):
+        if _has_matplotlib(imports_of_text(example.source)):
             continue
         printed.clear()
         if example.exc_msg:
@@ -104,6 +106,10 @@ def _examples(docstring: str) -> list[doctest.Example]:
     return [example for example in examples if not example.options.get(doctest.SKIP)]
 
 
+def _has_matplotlib(imports: list[Import]) -> bool:
+    return any(found.top == "matplotlib" for found in imports)
+
+
 def _namespace(contract: Contract, form: Callable[[Any], Any]) -> dict[str, Any]:
     """The stub's own imports, and its names standing for the submission's."""
     names: dict[str, Any] = {"np": np, "math": math, "plt": _PYPLOT, "Figure": _figure}
@@ -116,7 +122,7 @@ def _namespace(contract: Contract, form: Callable[[Any], Any]) -> dict[str, Any]
         match node:
             case ast.ImportFrom(level=level, module=origin) if level or origin == "exercises":
                 names |= {n: Code(True, n) for n in (a.asname or a.name for a in node.names)}
-            case ast.Import() | ast.ImportFrom() if "matplotlib" not in ast.unparse(node):
+            case ast.Import() | ast.ImportFrom() if not _has_matplotlib(imports_of(node)):
                 exec(_compiled(node), names)
             case ast.Assign(targets=[ast.Name(id=name)]) if name.isupper():
                 value = getattr(module, name)
