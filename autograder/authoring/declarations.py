@@ -21,6 +21,8 @@ _FORBIDS_A_CHANGE = re.compile(
     r"\b(not|never|n't|without)\b[^.]{0,20}\b(modif|mutat|chang|overwrit|in[- ]place)|unchanged",
     re.IGNORECASE,
 )
+# The lesson that `new` wrote in version 0.1.0.
+EXAMPLE_LESSON = "To count the values that pass a test, look at each in turn"
 # Gives the calls in a file that are to get a keyword.
 Finder = Callable[[ast.Module], Iterable[ast.Call]]
 
@@ -39,6 +41,9 @@ def declare(course: Course, modules: Iterable[str]) -> Declarations:
         if course.solution(module).is_file() and not course.modules[module].beside:
             _declare_methods(course, module, found)
             _declare_changes(course, module, found)
+        if EXAMPLE_LESSON in read_text(course.root, files.LESSON, module):
+            lesson = files.LESSON.format(module=module)
+            found.open.append(f"{lesson} is still the example that `new` wrote. Rewrite it.")
     return found
 
 

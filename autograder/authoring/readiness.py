@@ -7,26 +7,20 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from msgspec.structs import replace
-
-from autograder.authoring.contents import imported_modules
 from autograder.authoring.verify import verify_course
-from autograder.course import Course, files, key
-from autograder.course.contract import read_text
+from autograder.course import Course, files, store
+from autograder.course.key import Keys, digest
 from autograder.errors import InputError
 from autograder.judge.reference import for_a_worker, solution_sources
 from autograder.result import Result
 from autograder.sandbox.host.launch import IMITATION
-
-# The lesson that `new` wrote in version 0.1.0.
-SCAFFOLD = "To count the values that pass a test, look at each in turn"
 
 
 def require_ready(
     course: Course, modules: Sequence[str], release: files.Files, say: Callable[[str], None]
 ) -> None:
     """Raise `InputError` with all that is wrong, unless the release is fit to give out."""
-    complaints = [*_scaffold_lessons(course, modules), *_verify(course, modules, say)]
+    complaints = list(_verify(course, modules, say))
     if not complaints:
         say("Running the visible tests inside the release.")
         complaints += _visible_tests(course, modules, release)
@@ -35,43 +29,29 @@ def require_ready(
         raise InputError(f"Nothing was released, because the course is not ready:\n{listed}")
 
 
-def _scaffold_lessons(course: Course, modules: Sequence[str]) -> Iterator[str]:
-    for module in modules:
-        if SCAFFOLD in read_text(course.root, files.LESSON, module):
-            lesson = files.LESSON.format(module=module)
-            yield f"{lesson} is still the example that `new` wrote. Write it, or delete it."
-
-
 def _verify(course: Course, modules: Sequence[str], say: Callable[[str], None]) -> Iterator[str]:
     """Verify the modules that have changed since a release last found them sound."""
     folder = course.state / "verified"
-    digests = {module: _digest(course, module) for module in modules}
-    if changed := [module for module in modules if not (folder / digests[module]).exists()]:
+    keys = _proof_keys(course, modules)
+    if changed := [m for m in modules if not store.load(folder / m, keys[m], bool)]:
         say(f"Verifying {', '.join(changed)}.")
         # The course's own code is trusted, so this works on any system.
         for module, findings in verify_course(course, changed, IMITATION):
             yield from findings.complaints
             if not findings.complaints:
-                files.write_files(folder, {digests[module]: b""})
+                store.save(folder / module, keys[module], True)
 
 
-def _digest(course: Course, module: str) -> str:
-    """Covers all of the course but for the other modules' own tests, settings and text."""
-    shared = ("solutions/", "tests/support/")
-    names = [
-        name
-        for name in files.course_names(course.root)
-        if not name.startswith(("docs/", "autograder/"))
-        and (files.module_of(name) in (None, module) or name.startswith(shared))
-    ]
-    names += [files.SETTINGS.format(module=other) for other in imported_modules(course, module)]
-    settings = replace(course.settings, released=(), assignments={})
-    contents = {
-        n: (course.root / n).read_bytes()
-        for n in names
-        if n != "pyproject.toml" and (course.root / n).is_file()
-    }
-    return key.digest([module, key.tools(), repr(settings), contents])
+def _proof_keys(course: Course, modules: Sequence[str]) -> dict[str, str]:
+    """Add to each module's key its stub, mistakes and alternatives, and its callers' solutions."""
+    keys, names = Keys(course), files.course_names(course.root)
+    proof = [name for name in names if name.startswith(("tests/", "exercises/"))]
+    solutions = files.read_files(course.root, "solutions")
+
+    def own(module: str) -> list[files.Files]:
+        return [files.read_files(course.root, n) for n in proof if files.module_of(n) == module]
+
+    return {module: digest([keys.of(module), own(module), solutions]) for module in modules}
 
 
 def _visible_tests(course: Course, modules: Sequence[str], release: files.Files) -> Iterator[str]:

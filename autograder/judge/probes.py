@@ -69,7 +69,8 @@ class Probes:
         sources, found = self._suites.sources, []
         seed = properties.seed_for(self._course.seed(hidden=False), exercise.id)
         pools = Pools(self._course, sources, exercise)
-        with reads.afresh(), reads.watching(self._course) as paths:
+        self._suites.session.forget_helpers()
+        with reads.watching(self._course) as paths:
             solution = load_solution(sources, exercise.module)
             for steps in derived.steps_of(exercise, solution):
                 probes = self._encoded(steps, seed, 3 * _DERIVED_PROBES, _DERIVED_PROBES)
@@ -90,7 +91,8 @@ class Probes:
         sources = {name: for_a_worker(source) for name, source in self._suites.sources.items()}
         self.inputs(exercise)
         self._written.pop(module, None)
-        with self._suites.session.active(), reads.afresh(), reads.watching(course) as paths:
+        with self._suites.session.active(), reads.watching(course) as paths:
+            self._suites.session.forget_helpers()
             remote = self._suites.local(module, load_solution(sources, module))
             self.observe(exercise, remote)
             remote.worker.stop()

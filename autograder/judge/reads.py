@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
-from types import ModuleType
 
 from autograder.course import Course, files
 
@@ -74,19 +73,3 @@ def is_private(course: Course, path: str) -> bool:
         elif files.row_for(name).who in (files.Who.SECRET, files.Who.STAFF, files.Who.NOBODY):
             return True
     return False
-
-
-@contextmanager
-def afresh() -> Iterator[None]:
-    """Import the tests' support code anew, as it may remember what it has read."""
-
-    def set_aside() -> dict[str, ModuleType]:
-        names = [name for name in sys.modules if name.partition(".")[0] == "tests"]
-        return {name: sys.modules.pop(name) for name in names}
-
-    earlier = set_aside()
-    try:
-        yield
-    finally:
-        set_aside()
-        sys.modules.update(earlier)

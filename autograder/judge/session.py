@@ -94,15 +94,14 @@ class Session:
             sys.modules.update(others)
 
     def forget_helpers(self) -> None:
-        """Have the files that tests import run again when they are next imported."""
+        """Have the files that tests import run again, as one may remember what it has read."""
         for name in [name for name in sys.modules if name.partition(".")[0] in self._own_names]:
-            path = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "test_")
-            if path.name not in ("conftest.py", "__init__.py") and not path.name.startswith(
-                "test_"
-            ):
-                parent, _, child = name.rpartition(".")
+            file = Path(vars(sys.modules[name]).get("__file__") or "__init__.py").name
+            if file not in ("conftest.py", "__init__.py") and not file.startswith("test_"):
                 del sys.modules[name]
-                vars(sys.modules.get(parent, self)).pop(child, None)
+                package, _, last = name.rpartition(".")
+                if package in sys.modules:
+                    vars(sys.modules[package]).pop(last, None)
 
     @cached_property
     def root(self) -> pytest.Session:

@@ -79,7 +79,7 @@ class _Writer:
         if array.size == 0:
             return f"np.zeros({array.shape})"
         if array.size > max(self.left, 6):
-            self.left -= 6
+            self.left -= 20  # which is about as long as this summary
             first = ", ".join(map(self._single, array.flat[:6].tolist()))
             return f"<array of shape {array.shape}: {first}, ...>"
         self.left = max(self.left, array.size)

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pytest
 
-from autograder.authoring.readiness import SCAFFOLD
 from autograder.authoring.release import release
 from autograder.authoring.scan import find_traces
 from autograder.course import Course
@@ -259,7 +258,6 @@ USES_IT = "    def test_three(self, three):\n        assert student.mean(three) 
     ("edits", "message"),
     [
         ([("solutions/stats.py", "/ len(x))", "/ 3)")], "TestMean"),
-        ([("docs/lessons/stats.md", "\n", f"\n{SCAFFOLD}")], "still the example"),
         (
             [
                 ("tests/conftest.py", "", FIXTURE),
@@ -268,7 +266,7 @@ USES_IT = "    def test_three(self, three):\n        assert student.mean(three) 
             "cannot run in the release",
         ),
     ],
-    ids=["wrong solution", "scaffold", "private fixture"],
+    ids=["wrong solution", "private fixture"],
 )
 def test_a_course_that_is_not_ready_is_not_released(course, cli, out, edits, message):
     for name, old, new in edits:

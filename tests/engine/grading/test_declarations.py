@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from autograder.authoring.declarations import declare
+from autograder.authoring.declarations import EXAMPLE_LESSON, declare
 from autograder.authoring.gaps import gaps
 from autograder.course import Course
 from autograder.errors import GraderFault, Undeclared
@@ -101,6 +101,11 @@ def test_an_old_course_is_asked_to_upgrade_and_then_keeps_its_checks(tmp_path):
     assert passing(FORGETFUL.format(fit="fit", size="size") + right) == ["Scaler", "shift", "swap"]
     wrong = "def shift(w, a): return w + a\ndef swap(u, v): u[0] = v[0]"
     assert passing(FORGETFUL.format(fit="fit", size="other") + wrong) == []
+
+
+def test_an_upgrade_names_a_lesson_that_is_still_the_example(course):
+    course.lesson("stats").write_text(EXAMPLE_LESSON)
+    assert "still the example" in declare(course, ["stats"]).open[0]
 
 
 PRINTS = solved("report(x)", 'print("ok")\nreturn 2 * x')
