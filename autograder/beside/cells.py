@@ -97,6 +97,8 @@ class Runner:
                     try:
                         outcome = self.ask(worker, task, bool(task.step.exercise))
                     except Lost as lost:
+                        if time.monotonic() > self.deadline:
+                            break
                         outcome = Outcome(error=f"It {lost}.", timeout=lost.timeout, limit=True)
                         outcomes.setdefault(task, outcome)
                         left_out.add(task)

@@ -182,27 +182,23 @@ class NotebookSuite:
     ) -> ExerciseResult:
         own = {step: outcome for step, outcome in tests.items() if step.exercise == exercise.name}
         failed = [step for step in own if own[step].error]
-        share = sum(_earned(*item) for item in own.items()) / (sum(s.points for s in own) or 1)
+        earned, possible = sum(map(_earned, own, own.values())), sum(step.points for step in own)
+        share = earned / possible if possible else float(not failed)
         if failed and exercise.name in self._plan.all_or_nothing:
             share = 0
-        is_short = any(_earned(step, own[step]) < step.points for step in own)
-        seen = [(t, o) for t, o in shown.items() if o.error and t.step.exercise == exercise.name]
-        seen = [(t, o) for t, o in seen if t.step.title not in self._visible.void]
-        broken = [(t, o) for t, o in shown.items() if o.error and exercise.name in t.answers]
-        status: Status = "failed" if failed or is_short else "passed"
-        lines = [f"Failed: {t.step.title}\n{_indented(t.step.message, o.error)}" for t, o in seen]
-        lines = lines[:1] + [f"Also failed: {task.step.title}" for task, _ in seen[1:]]
-        lines += [f"{task.label} failed:\n{_indented(o.error)}" for task, o in broken[:2]]
-        titles = {task.step.title for task, _ in seen}
-        lines += [
-            f"Failed a hidden test: {s.title}" for s in failed if s.hidden and s.title not in titles
-        ]
-        if seen and seen[0][1].timeout:
+        status: Status = "failed" if failed or share < 1 else "passed"
+        errors = {
+            t: o for t, o in shown.items() if o.error and t.step.title not in self._visible.void
+        }
+        if any(o.timeout for t, o in errors.items() if t.step.exercise == exercise.name):
             status = "timeout"
-        is_untested = not self._hidden and not any(map(_has_code, own))
+        feedback = _feedback(exercise.name, errors, failed)
         is_asked = any(exercise.name in given.answers for given in self._plan.cells)
-        if is_asked and exercise.name not in source.begun and (failed or is_untested):
-            status, lines = "not_started", ["Not started yet."]
+        if is_asked and exercise.name not in source.begun:
+            if not self._hidden and not any(map(_has_code, own)):
+                share = 0  # no visible test could tell
+            if failed or not share:
+                status, feedback = "not_started", "Not started yet."
         detail = [f"Failed: {s.title}\n{_indented(own[s].error)}" for s in failed if s.hidden]
         score = round(exercise.points * share, 4)
         working = f"Its tests gave {score:g} of {exercise.points:g} points."
@@ -211,11 +207,12 @@ class NotebookSuite:
             status,
             score,
             exercise.points,
-            feedback="" if status == "passed" else "\n".join(lines or [working]),
+            feedback="" if status == "passed" else feedback or working,
             tests=tuple(Verdict(step.title, step.hidden, step not in failed) for step in own),
             file=source.file,
             detail="\n".join(detail) or None,
             working=working if 0 < score < exercise.points else "",
+            was_not_run=OUT_OF_TIME in own.values(),
         )
 
     def _warnings(self, source: Source, run: Outcomes, failed: list[Step]) -> tuple[str, ...]:
@@ -241,6 +238,20 @@ class NotebookSuite:
                 "have cost points."
             )
         return tuple(warnings)
+
+
+def _feedback(exercise: str, errors: Outcomes, failed: list[Step]) -> str:
+    """Describe the visible failures of an exercise's tests and answers, and name the others."""
+    seen = {t.step.title: (t.step, o) for t, o in errors.items() if t.step.exercise == exercise}
+    lines = [f"Failed: {s.title}\n{_indented(s.message, o.error)}" for s, o in seen.values()][:1]
+    lines += [f"Also failed: {title}" for title in list(seen)[1:]]
+    broken = [(task, outcome) for task, outcome in errors.items() if exercise in task.answers]
+    lines += [f"{task.label} failed:\n{_indented(outcome.error)}" for task, outcome in broken[:2]]
+    for step in (step for step in failed if step.title not in seen):
+        lines.append(
+            f"Failed a hidden test: {step.title}" if step.hidden else f"Failed: {step.title}"
+        )
+    return "\n".join(lines)
 
 
 def _helpers(submission: Submission, module: str) -> Files:

@@ -25,6 +25,7 @@ SUBJECTS = "course/subjects/{module}.json"
 ADVICE = "course/advice/{module}.json"
 # The cells and tests of an imported notebook, without and with all that is hidden.
 CELLS, HIDDEN_CELLS = "course/cells/{module}.json", "tests/hidden/{module}.json"
+BLANK = "course/cells/{module}.ipynb"
 LESSON = "docs/lessons/{module}.md"
 VISIBLE = "tests/visible/test_{module}.py"
 HIDDEN = "tests/hidden/test_{module}.py"

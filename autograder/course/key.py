@@ -74,10 +74,15 @@ class Keys:
         modules = self._course.modules
         kinds = [files.SOLUTION, files.CONTRACT, files.SETTINGS, files.RECORDING, files.SUBJECTS]
         kinds += [files.VISIBLE, files.HIDDEN, files.PROBES, files.SUPPORT, files.ADVICE]
+        kinds += [files.CELLS, files.HIDDEN_CELLS, files.BLANK]
         owners = {kind.format(module=module): module for module in modules for kind in kinds}
         found: dict[str, list[str]] = {name: [] for name in ["", *modules]}
+        # The notebooks of one assignment share its folder.
+        folders = {m.name: f"solutions/{m.notebook.partition('/')[0]}/" for m in modules.values()}
         for name in self.files:
-            found[owners.get(name, "")].append(name)
+            sharing = [module for module in modules if name.startswith(folders[module])]
+            for owner in sharing or [owners.get(name, "")]:
+                found[owner].append(name)
         return found
 
     @cache  # noqa: B019 (a process makes only a few of these objects)

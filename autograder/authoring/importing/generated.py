@@ -25,8 +25,6 @@ from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.launch import IMITATION, open_launcher
 from autograder.text import decode
 
-# The notebook as students get it.
-BLANK = "course/cells/{module}.ipynb"
 _LEFT_BY_RUNNING = ("execution", "ExecuteTime", "executionInfo", "outputId", "colab", "widgets")
 
 
@@ -81,7 +79,7 @@ def generate(course: Course, module: str, void: tuple[str, ...]) -> files.Files:
     made = {
         files.HIDDEN_CELLS: _json(hidden),
         files.CELLS: _json(visible),
-        BLANK: _json(_blank(notebook, reading)),
+        files.BLANK: _json(_blank(notebook, reading)),
         files.SETTINGS: _settings(course.path(files.SETTINGS, module), hidden, reading),
     }
     return {kind.format(module=module): content for kind, content in made.items()}
@@ -142,7 +140,7 @@ def student_copy(course: Course, module: str) -> files.Files:
     names = plan.read_plan(course, module).files
     try:
         made = {f"{folder}/{name}": (source.parent / name).read_bytes() for name in names}
-        return made | {f"notebooks/{name}": course.path(BLANK, module).read_bytes()}
+        return made | {f"notebooks/{name}": course.path(files.BLANK, module).read_bytes()}
     except OSError as error:
         raise InputError(f"{error.filename} is gone. Run `autograder verify --fix`.") from None
 
@@ -161,7 +159,7 @@ def refresh(course: Course, module: str, fix: bool) -> list[str]:
     # As in exercises/, a copy that somebody has worked in is left alone.
     own = f"notebooks/{course.modules[module].notebook}"
     with suppress(FileNotFoundError):
-        if (course.root / own).read_bytes() != old[BLANK.format(module=module)]:
+        if (course.root / own).read_bytes() != old[files.BLANK.format(module=module)]:
             return []
     if fix:
         files.write_files(course.root, student_copy(course, module))

@@ -10,6 +10,7 @@ import pytest
 from autograder.authoring.importing.modules import import_notebooks
 from autograder.course import Course
 from autograder.course.files import read_files, write_files
+from autograder.course.key import Keys
 from autograder.errors import InputError
 from tests.engine import commands
 from tests.engine.notebooks import sources
@@ -268,3 +269,15 @@ def test_a_module_that_the_earlier_import_made_keeps_working(tmp_path, hand_in):
         "tests/visible/test_old.py": test,
     }
     assert scores(hand_in({"old.py": code.format("return 2")}), cwd=hand_in(files)) == [3]
+
+
+def test_a_modules_key_covers_its_own_files_and_no_other_assignments(hand_in, tmp_path):
+    def key():
+        return Keys(Course.find(tmp_path)).of("rain_gauge")
+
+    import_notebooks(tmp_path, hand_in(sources.RAIN_FILES))
+    before = key()
+    import_notebooks(tmp_path, hand_in(sources.DICE_FILES))
+    assert key() == before
+    (tmp_path / "solutions/week3/data/rain.txt").write_text("1")
+    assert key() != before

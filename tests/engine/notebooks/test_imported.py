@@ -149,6 +149,12 @@ def test_an_endless_or_fatal_function_costs_its_own_tests(mark, right, body, sta
     assert "met a limit" in result.warnings[0]
 
 
+def test_tests_that_the_deadline_cuts_off_are_not_run(judge, hand_in, right):
+    work = read_submission(hand_in({"a.ipynb": notebook(right)}), judge.course)
+    result = judge.grade(work, judge.course.select(["rain"]), seconds=0)
+    assert all(e.was_not_run for e in result.exercises) and not result.reusable
+
+
 def test_tests_fixed_cells_and_files_come_from_the_course(mark, right):
     wrong = filled(right, clip="def clip(x, limit):\n    return 0", setup="1 / 0")
     wrong = filled(wrong, **{"clip-values": "pass", "shares": "2"})
