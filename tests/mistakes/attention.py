@@ -15,9 +15,15 @@ from solutions.attention import (
 from solutions.layers import matmul_backward, normalize, normalize_backward
 
 # A mistake takes its exercise's name, so it reaches the solution by another.
-right_attend, right_mask, right_split, right_merge = attend, causal_mask, split_heads, merge_heads
-right_rotate, right_backward, right_step = rotate, attend_backward, stream_step
-right_cached, right_block_backward = attend_cached, block_backward
+right_attend = attend
+right_mask = causal_mask
+right_split = split_heads
+right_merge = merge_heads
+right_rotate = rotate
+right_backward = attend_backward
+right_step = stream_step
+right_cached = attend_cached
+right_block_backward = block_backward
 
 
 # attend

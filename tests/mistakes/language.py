@@ -17,9 +17,14 @@ from solutions.language import (
 from solutions.layers import matmul_backward, normalize, normalize_backward
 
 # A mistake takes its exercise's name, so it reaches the solution by another.
-right_bigram, right_perplexity, right_pmf = fit_bigram, perplexity, next_token_pmf
-right_generate, right_merge, right_embedding = generate, merge_pair, embedding_backward
-right_logits, right_gradients = transformer_logits, transformer_gradients
+right_bigram = fit_bigram
+right_perplexity = perplexity
+right_pmf = next_token_pmf
+right_generate = generate
+right_merge = merge_pair
+right_embedding = embedding_backward
+right_logits = transformer_logits
+right_gradients = transformer_gradients
 
 
 def to_one(weights):

@@ -14,9 +14,15 @@ from solutions.layers import (
 )
 
 # A mistake takes its exercise's name, so it reaches the solution by another.
-right_error, right_unbroadcast, right_matmul = gradient_error, unbroadcast, matmul_backward
-right_bilinear, right_normalize, right_backward = bilinear_backward, normalize, normalize_backward
-right_dropout, right_convolve, right_spread = dropout, convolve, initial_spread
+right_error = gradient_error
+right_unbroadcast = unbroadcast
+right_matmul = matmul_backward
+right_bilinear = bilinear_backward
+right_normalize = normalize
+right_backward = normalize_backward
+right_dropout = dropout
+right_convolve = convolve
+right_spread = initial_spread
 
 
 def along(X):
