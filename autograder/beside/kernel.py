@@ -8,6 +8,7 @@ import io
 import linecache
 import os
 import signal
+import site
 import sys
 import tempfile
 import traceback
@@ -93,6 +94,7 @@ def _make_shell() -> Any:
 
 _shell = _make_shell()
 stand_ins.install()
+site.sethelper()  # `help`, which a worker's Python starts without
 
 
 def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:

@@ -42,7 +42,7 @@ def install() -> None:
         if re.match("assert[A-Z]", name)
     }
     tools |= {old: tools[new] for old, new in _OLD_NAMES.items()}
-    tools["raises"] = _raises
+    tools |= {"raises": _raises, "istest": lambda test: test, "nottest": lambda test: test}
     _add_module("nose", tools=_add_module("nose.tools", **tools))
     _add_module("otter", Notebook=Idle)
 

@@ -130,8 +130,11 @@ def test_a_bad_cell_costs_nothing_that_does_not_need_it(mark, right, extra):
 
 
 def test_shell_lines_and_stderr_cost_nothing(mark, right):
-    noisy = "!ls\nfound = !ls\n%pip install x\n%cd .\n%ls\nimport sys, warnings\n" + CLIP.replace(
-        "    return", "    print(x, file=sys.stderr); warnings.warn('old')\n    return"
+    noisy = (
+        "!ls\nfound = !ls\n%pip install x\n%cd .\nhelp(min)\n%ls\nimport sys, warnings\n"
+        + CLIP.replace(
+            "    return", "    print(x, file=sys.stderr); warnings.warn('old')\n    return"
+        )
     )
     assert scores(mark(filled(right, clip=noisy))) == [2, 1, 2]
 
