@@ -60,6 +60,11 @@ class _Shell(InteractiveShell):
             return super().transform_cell(raw_cell)  # type: ignore[no-untyped-call, no-any-return]
         return raw_cell
 
+    def should_run_async(self, raw_cell: str, **others: Any) -> bool:
+        """Finding out takes a compilation, which most cells can be spared."""
+        may_be = "await" in raw_cell or "async" in raw_cell
+        return may_be and super().should_run_async(raw_cell, **others)
+
     def enable_matplotlib(self, gui: object = None) -> tuple[str, str]:
         return "inline", "agg"
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from autograder.authoring.importing.modules import import_notebooks
 from autograder.authoring.release import release
 from autograder.course import Course
@@ -27,6 +29,7 @@ def test_both_workflows_read_a_notebook(term):
     assert "middle of the range" in term.comment(pull)
 
 
+@pytest.mark.slow
 def test_both_workflows_read_an_imported_notebook(term, hand_in):
     import_notebooks(term.course.root, hand_in(sources.RAIN_FILES))
     course = Course.find(term.course.root)

@@ -101,6 +101,7 @@ def test_students_get_the_notebook_as_it_was_written(imported, tmp_path):
     assert scores(out, cwd=imported.root) == [2, 1, 2, 0, 0]
 
 
+@pytest.mark.slow
 def test_an_otter_notebook_checks_itself_in_jupyter(imported):
     from nbclient import NotebookClient
 

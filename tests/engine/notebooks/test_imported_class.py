@@ -75,6 +75,7 @@ def test_each_cell_is_filed_under_its_question_or_exercise(course, hand_in, work
     assert clips[0].letters == clips[1].letters != ""  # which similar work compares
 
 
+@pytest.mark.slow
 def test_gradescope(course, cli, root, work):  # noqa: F811
     container = Container(root, cli, "--only", "rain_gauge").borrow_python()
     assert "ipython" in (root / "source/requirements.txt").read_text()
