@@ -10,6 +10,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from autograder.authoring import variants
@@ -68,10 +69,12 @@ def measure(course: Course, scratch: Path, rounds: int) -> None:
         size = sum(len(gzip.compress(path.read_bytes())) for path in paths if path.is_file())
         report("downloaded by then, compressed", f"{size / 1e6:.1f} MB")
         later = _later_checks(course, page, home)
-        report(
-            f"{len(later)} later checks, from the key to the verdict",
-            f"median {statistics.median(later):.2f} s, longest {max(later):.2f} s",
-        )
+        for kind, seconds in zip(("by the clock", "of CPU time"), zip(*later)):
+            median = statistics.median(seconds)
+            report(
+                f"{len(later)} later checks, {kind}",
+                f"median {median:.2f} s, longest {max(seconds):.2f} s",
+            )
         server.shutdown()
 
 
@@ -84,14 +87,22 @@ def _write_bare(folder: Path) -> None:
     (folder / "worker.js").write_text(BARE % next(folder.glob("numpy*.whl")).name)
 
 
-def _check(page: Page) -> float:
-    start = time.perf_counter()
+def _browser_cpu() -> float:
+    children = psutil.Process().children(recursive=True)
+    return sum(
+        sum(c.cpu_times()[:2]) for c in children if "--type=renderer" in " ".join(c.cmdline())
+    )
+
+
+def _check(page: Page) -> tuple[float, float]:
+    """Return the seconds that a check takes by the clock, and of the page's CPU time."""
+    cpu, start = _browser_cpu(), time.perf_counter()
     page.keyboard.press("Control+Enter")
     page.wait_for_function("() => document.querySelector('#desk:not(.busy) #verdict h2')")
-    return time.perf_counter() - start
+    return time.perf_counter() - start, _browser_cpu() - cpu
 
 
-def _later_checks(course: Course, page: Page, home: str) -> list[float]:
+def _later_checks(course: Course, page: Page, home: str) -> list[tuple[float, float]]:
     """In each module, check one catalogued mistake, and then its solution."""
     seconds = []
     for name, module in course.modules.items():

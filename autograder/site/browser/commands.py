@@ -14,7 +14,7 @@ import msgspec
 
 from autograder.course import Course
 from autograder.course.files import write_files
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, GraderFault
 from autograder.intake.reader import read_submission
 from autograder.judge.judge import Judge
 from autograder.result import Result
@@ -26,6 +26,10 @@ from autograder.study.checker import Checker, own_work
 from autograder.study.reset import reset
 
 Work = dict[str, str]
+_NOT_HERE = (
+    "Its hidden tests do not work in a browser, where the course's own solution fails them too. "
+    "Download your work, and run `autograder grade` on it in a local copy."
+)
 
 
 class Commands:
@@ -58,7 +62,10 @@ class Commands:
     def check(self, work: Work, targets: list[str], hidden: bool = False) -> Result:
         judge = self._judge(hidden)
         self._write(judge.course, work)
-        return Checker(judge, judge.course.select(targets)).check().for_student()
+        try:
+            return Checker(judge, judge.course.select(targets)).check().for_student()
+        except GraderFault as fault:  # the build has tried only the visible tests
+            raise (GraderFault(_NOT_HERE) if hidden else fault) from None
 
     def reset(self, work: Work, targets: list[str]) -> str:
         """Return a module's text, with these exercises back at their stubs."""

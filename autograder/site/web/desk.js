@@ -127,7 +127,7 @@ export class Desk {
         if (current === this.exercise && work[file] === this.files.all()[file]) this.editor.mark(failingLine(result, `exercises/${file}`));
         this.#showExercises();
       }
-    }, (why) => this.#say(this.exercise, element("h2", { className: "error" }, element("code", {}, current.name), " could not be checked"), element("p", { className: "why" }, why)));
+    }, (why) => this.#say(this.exercise, element("h2", { className: "error" }, element("code", {}, current.name), " could not be checked"), element("p", { className: "why" }, prose(why))));
   }
 
   // Where to go from an exercise that is done with.
