@@ -61,6 +61,13 @@ class NotRaised(Mismatch):
         super().__init__(expected, "Nothing was raised.")
 
 
+# The remedy for a test that needs one process, given its module.
+BESIDE = (
+    "To run the suite as it is, put `beside = true` at the top of course/{}.toml. That gives up "
+    "marks that cannot be forged, advice, partial credit within a test, and slips charged once."
+)
+
+
 class GraderFault(AutograderError):
     """A test, the reference or the machine is at fault, so nobody gets a mark."""
 

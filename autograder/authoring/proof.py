@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from autograder.authoring import beside, generated, variants
+from autograder.authoring import against_pytest, beside, generated, variants
 from autograder.authoring.findings import Findings
 from autograder.authoring.gaps import gaps
 from autograder.authoring.rules import Rules
 from autograder.course import Exercise, Module
 from autograder.course.files import ADVICE
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, GraderFault
 from autograder.feedback.diagnosis import looks_wrong
 from autograder.feedback.saved import read_saved
 from autograder.judge.judge import Judge
@@ -49,10 +49,17 @@ def prove(judge: Judge, exercises: Sequence[Exercise], fix: bool, faults: bool) 
             beside.prove_beside(judge, exercises, findings)
             return findings
         judge.suites.solution(proof.module.name)
-        judge.prepare(exercises)
+        try:
+            judge.prepare(exercises)
+        except NoSandbox:
+            raise
+        except GraderFault as fault:
+            remedy = against_pytest.passes_in_pytest(judge, proof.module.name)
+            raise GraderFault("\n".join([str(fault), *remedy])) from None
         findings.complaints += generated.check_recordings(judge, proof.module, fix)
         for check in (proof.wording, proof.right_answers, proof.mistakes):
             findings.complaints += check()
+        findings.complaints += against_pytest.differences(judge, exercises)
         rules = Rules(judge, exercises, findings.counts)
         findings.complaints += rules.trivial_answers()
         if not findings.complaints:  # or else these would only repeat them

@@ -44,7 +44,7 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
         hypothesis.settings.load_profile("fixed")
     printed = _Printed(request["output_bytes"])
     sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
-    listener = _Listener(send, receive, printed)
+    listener = _Listener(send, receive, printed, request["seeds"])
     if request["watch"]:
         sys.addaudithook(listener.note_opened)
     asserts = "--assert=rewrite" if request["explain"] else "--assert=plain"
@@ -55,9 +55,13 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
 
 class _Listener:
     def __init__(
-        self, send: Callable[[Any], None], receive: Callable[[], Any], printed: "_Printed"
+        self,
+        send: Callable[[Any], None],
+        receive: Callable[[], Any],
+        printed: "_Printed",
+        seeds: dict[str, int],
     ) -> None:
-        self._send, self._receive, self._printed = send, receive, printed
+        self._send, self._receive, self._printed, self._seeds = send, receive, printed, seeds
         self._reports: list[pytest.TestReport | pytest.CollectReport] = []
         self._folder = os.getcwd() + os.sep
         self.has_collected = False
@@ -108,10 +112,11 @@ class _Listener:
             tests.append({"name": name, "line": line, "docstring": docstring.strip()[:200]})
         self._send({"tests": tests, "error": self._failures(), "limited": self._was_refused})
         self.has_collected = True
-        wanted = [items[name] for name in self._receive()]
-        for item, following in zip(wanted, [*wanted[1:], None]):
-            reseed()
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        wanted = self._receive()
+        for name, following in zip(wanted, [*wanted[1:], ""]):
+            reseed(self._seeds.get(name, 0))
+            item = items[name]
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=items.get(following))
             self._send(self._outcome())
         self._receive()  # until the judge ends this process
 

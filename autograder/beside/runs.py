@@ -74,7 +74,9 @@ class SuiteFile:
         self._launcher, self._limits = launcher, course.limits(module)
         code = {PurePosixPath(n): text for n, text in self.files.items() if n.endswith(".py")}
         self._helpers = {path.stem for path in code}
-        self._libraries = libraries_for(course, [t.decode(errors="replace") for t in code.values()])
+        # The seed of the global generators in each test, where it is not 0.
+        self.seeds: dict[str, int] = {}
+        self.libraries = libraries_for(course, [t.decode(errors="replace") for t in code.values()])
 
     def run(
         self,
@@ -90,9 +92,9 @@ class SuiteFile:
         given = {_path(name, own): sources[name].text.encode(errors="replace") for name in own}
         given |= self.files | ({self.path: decoy.encode()} if decoy else {})
         request = {"suite": self.path, "own": own, "explain": not decoy, "watch": watch}
-        request["output_bytes"] = int(self._limits.output_kb * 1024)
+        request |= {"seeds": self.seeds, "output_bytes": int(self._limits.output_kb * 1024)}
         texts = {name: source.text for name, source in sources.items() if name == self._module}
-        libraries = {*self._libraries, *wanted_libraries(self._course, texts)} - self._helpers
+        libraries = {*self.libraries, *wanted_libraries(self._course, texts)} - self._helpers
         run, is_done = Run(), False
         while not is_done and time.monotonic() < deadline:
             with Worker(

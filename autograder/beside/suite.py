@@ -131,10 +131,7 @@ class PytestSuite:
             # All of a suite runs whatever is asked for, as a test may rely on those before it.
             run = file.run(submission.sources, [test.name for test in part.tests], deadline)
             for test, outcome in run.outcomes.items():
-                if (
-                    outcome.verdict == "passed"
-                    and outcome.skips > part.solution.outcome(test).skips
-                ):
+                if run.passed([test]) and outcome.skips > part.solution.outcome(test).skips:
                     run.outcomes[test] = Outcome("skipped")
             copies = _run_decoys(file, part, submission, run, deadline + _GRACE_SECONDS)
             fooled += [t.title for t in tests if t.has_decoy and copies.passed([t.name])]
@@ -157,10 +154,8 @@ class PytestSuite:
         warnings = []
         if self._hidden and any(outcome.limited for _, outcome in seen):
             warnings.append(f"A test of {name} was stopped by a limit or by the sandbox.")
-        late = time.monotonic() > deadline
-        if late:
-            warnings.append(f"The time for grading ran out in {name}.")
-        return Result.of(results, (), tuple(warnings), not late, decoys.held(name, fooled))
+        is_in_time = time.monotonic() < deadline
+        return Result.of(results, (), tuple(warnings), is_in_time, decoys.held(name, fooled))
 
 
 def _run_decoys(
@@ -216,7 +211,7 @@ def _result(
     seen: Seen,
     obstacle: Outcome | None,
     source: Source,
-    is_stub: bool,
+    is_blank: bool,
     is_private: bool,
 ) -> ExerciseResult:
     """Mark an exercise. Only the visible suite's worker shapes what the student reads."""
@@ -234,7 +229,7 @@ def _result(
         lines = [_in_full(test, outcome.text) for test, outcome in visible[:1]]
         lines += [f"Also failed: {test.title}" for test, _ in visible[1:]]
         lines += [f"Failed a hidden test: {test.title}" for test, _ in hidden]
-    if is_stub and not passes:
+    if is_blank and not passes:
         status, lines = "not_started", ["Not started yet."]
     detail = [
         _in_full(t, "Its input is private data." if is_private else o.text) for t, o in hidden
@@ -248,6 +243,7 @@ def _result(
         feedback=printable("\n".join(lines)),
         tests=tuple(Verdict(t.title, t.hidden, o.verdict == "passed") for t, o in seen),
         file=source.file,
+        was_not_run=any(outcome is OUT_OF_TIME for _, outcome in seen),
         detail=printable("\n".join(detail[:10])) or None,
         working=f"It passes {passes} of {len(seen)} tests, which count equally."
         if failures

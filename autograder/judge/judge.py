@@ -11,7 +11,7 @@ from autograder.beside.grader import Beside
 from autograder.course import Course, Exercise, store
 from autograder.course.key import digest
 from autograder.course.modules import BY_HAND
-from autograder.errors import InputError
+from autograder.errors import BESIDE, GraderFault, InputError
 from autograder.feedback.probes import Observation
 from autograder.judge import doubts, marks
 from autograder.judge.adviser import Adviser
@@ -24,7 +24,7 @@ from autograder.judge.review import require_files
 from autograder.judge.suites import Suites
 from autograder.judge.tester import Tester, Tools
 from autograder.judge.work import Work
-from autograder.result import Result
+from autograder.result import ExerciseResult, Result
 from autograder.sandbox.host.launch import SANDBOX, open_launcher
 from autograder.source.source import Submission
 
@@ -62,6 +62,7 @@ class Judge:
         self._tools = Tools(self.suites, self.launcher, self.earlier)
         self._reuse = None if plain else reuse
         self._launcher_proved = not hidden
+        self._proved: set[Exercise] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -106,7 +107,8 @@ class Judge:
             for module, group in groupby(exercises, key=lambda exercise: exercise.module):
                 chosen = list(group)
                 if self.course.modules[module].beside:
-                    parts.append(self.beside.suite(module).grade(submission, chosen, deadline))
+                    result = self.beside.suite(module).grade(submission, chosen, deadline)
+                    parts.append(self._reviewed(result, grading.work, chosen))
                 elif self._reuse and not quick:
                     parts.append(self._find_or_mark(grading, submission, chosen, self._reuse))
                 else:
@@ -117,6 +119,19 @@ class Judge:
             text = f"The time for grading ran out, so these were not run: {', '.join(late)}."
             result = Result.joined([result, Result.of([], (text,), (text,), reusable=False)])
         return result
+
+    def _reviewed(self, result: Result, work: Work, exercises: list[Exercise]) -> Result:
+        """Apply the bans to a result from beside the code, and hold work that lacks a file."""
+        if self.course.modules[exercises[0].module].notebook:
+            return result
+        results = dict(zip(exercises, result.exercises))
+        failing = {e: work.review(e) for e in exercises if results[e].status != "passed"}
+        warnings = require_files(work.program, failing, self.course) if self.hidden else ()
+        for e in exercises:
+            if work.review(e).breach and (why := work.obstacle(e)):
+                results[e] = ExerciseResult(e.id, "failed", 0, e.points, why.text)
+        warnings += result.warnings
+        return Result.of([*results.values()], result.notes, warnings, result.reusable, result.held)
 
     def _find_or_mark(
         self, grading: Grading, submission: Submission, exercises: list[Exercise], folder: Path
@@ -151,6 +166,8 @@ class Judge:
             self.prepare(exercises)  # an untouched module earns 0 whatever its cases are
         attempts = grading.verdicts(exercises) if quick else grading.attempts(exercises)
         failing = [attempt for attempt in attempts if not (attempt.passed or attempt.obstacle)]
+        for attempt in failing if self.hidden else ():
+            self._prove_in_a_worker(attempt.exercise)
         advice = {}
         if failing and not quick and grading.tester.has_time():
             advice = Adviser(self.suites, self.probes, grading).advise(failing)
@@ -165,6 +182,20 @@ class Judge:
         called = {module, *(name for review in reviews.values() for name in review.modules)}
         notes = tuple(grading.tester.notes.get(module, ()))
         return Result.of(results, notes, warnings, self.suites.unkeyed.keys().isdisjoint(called))
+
+    def _prove_in_a_worker(self, exercise: Exercise) -> None:
+        """Refuse a test that the solution passes only in this process, as by a patch of `input`."""
+        if exercise in self._proved or not self.suites.specification(exercise).observed.is_imported:
+            return
+        solution = Work(self.course, Submission(self.suites.sources))
+        (attempt,) = Grading(self._tools, solution, math.inf).verdicts([exercise])
+        for outcome in attempt.outcomes:
+            if outcome.failure and not outcome.was_stopped:
+                raise GraderFault(
+                    f"No mark was given: the solution fails {outcome.test.parts[0].item.nodeid} "
+                    f"in another process. {BESIDE.format(exercise.module)}"
+                )
+        self._proved.add(exercise)
 
     def _reads_private_data(self, attempt: Attempt) -> bool:
         if not attempt.outcomes:

@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import pytest
@@ -56,6 +56,12 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(run := LiveRun(config))
         config.pluginmanager.register(BesideSuites(run.course, run.path, run.guards))
     properties.configure(config.stash[COURSE])
+
+
+@pytest.fixture
+def subtests() -> SimpleNamespace:
+    """Replace pytest's, which keeps a failure from its test. Here it ends the test."""
+    return SimpleNamespace(test=lambda *args, **kwargs: nullcontext())
 
 
 @pytest.fixture

@@ -123,5 +123,6 @@ class Rehearsal:
             calls=seen.calls | {call.definition for call in calls},
             looks=seen.looks | looks,
             raised=seen.raised.union(*(call.raised for call in calls)),
+            is_imported=seen.is_imported or "import" in self._remote.used,
             draws_globally=seen.draws_globally or worker.has_drawn_globally,
         )

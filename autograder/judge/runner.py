@@ -272,6 +272,8 @@ def fault(item: pytest.Function, error: BaseException, remote: Remote | None) ->
     else:
         frames = traceback.extract_tb(error.__traceback__)[-3:]
         what = "".join([*traceback.format_list(frames), *traceback.format_exception_only(error)])
+    if remote and "import" in remote.used:
+        what = f"{what.rstrip()}\nIf plain pytest passes it, it may need `beside = true`."
     return GraderFault(
         f"No mark was given: the test {item.nodeid} or the reference solution has a bug. "
         f"Correct one of them, or loosen a tolerance that is too tight.\n{what.rstrip()}"

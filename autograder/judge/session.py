@@ -164,6 +164,7 @@ class Session:
             return dict(item.callspec.params) if hasattr(item, "callspec") else {}
         self.tear_down(keep=item.parent)
         item._initrequest()
+        _ = item.instance  # which pytest tears down, even if `setUpClass` fails before it is made
         item.stash[tmppath_result_key] = {}
         try:
             self.root._setupstate.setup(item)

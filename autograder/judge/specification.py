@@ -52,6 +52,8 @@ class Observed:
     # Whether the reference draws from the global generators, which a test may then seed.
     draws_globally: bool = False
     reads_private_data: bool = False
+    # Whether a test imports the module, as an ordinary pytest test does.
+    is_imported: bool = False
     # Why the solution fails the docstring's examples, if they were left out for that.
     false_example: str = ""
 

@@ -20,7 +20,7 @@ from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.local import LocalWorker
 from autograder.sandbox.host.raised import rebuild
-from autograder.sandbox.worker import calls
+from autograder.sandbox.worker import calls, sharing
 from autograder.sandbox.worker.server import NEW_CASE, NEW_EXERCISE, NEW_TEST, SAME
 from autograder.sandbox.worker.wire import (
     WEIGHT_PER_MESSAGE_BYTE,
@@ -175,8 +175,11 @@ class Remote:
             self.options.shares_random and calls.global_random_state() != self._unseeded
         )
         shared = calls.export_global_random() if call.shares_random else []
+        rules = [*self.options.rules]
+        if "import" in self.used:  # an ordinary test may change one part of a result, and look
+            rules.append("sharing")
         try:
-            return self._codec.encode([call.target, args, kwargs, [*self.options.rules], *shared])
+            return self._codec.encode([call.target, args, kwargs, rules, *shared])
         except Unsendable as error:
             raise GraderFault(f"A test cannot pass this to {call.target}: {error}.") from None
 
@@ -259,6 +262,8 @@ class Remote:
                 self.breaches.setdefault("rng", (call, 0))
             for place, new in effects.get("changed", {}).items():
                 self._change(call, arguments[place], range(len(arguments))[place], new)
+            if shared := effects.get("shared"):
+                call.value = sharing.restore([*arguments, call.value], shared, 2 * len(call.reply))
             return arguments[effects["returned"]] if "returned" in effects else call.value
         except (TypeError, ValueError, LookupError, OverflowError, AttributeError, OSError):
             raise self.worker.garbled() from None

@@ -20,7 +20,7 @@ from typing import Any
 import msgpack
 import numpy as np
 
-from autograder.sandbox.worker import calls, refusals
+from autograder.sandbox.worker import calls, refusals, sharing
 from autograder.sandbox.worker.loader import describe_error
 from autograder.sandbox.worker.traces import GIVEN_FOLDER
 from autograder.sandbox.worker.wire import Codec, Unsendable, generator_from, plain_result
@@ -171,6 +171,8 @@ class Server:
             effects["changed"] = {n: None if forbidden else arguments[n] for n in places}
             if same := [n for n in places if arguments[n] is value and not forbidden]:
                 effects["returned"] = same[0]
+        if "sharing" in rules and (shared := sharing.find([*arguments, value])):
+            effects["shared"] = shared
         if given.generators:
             effects["generators"] = [rng.bit_generator.state for rng in given.generators]
             effects["global_random"] = calls.global_random_state() != random_state

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from autograder.errors import Doubtful, GraderFault, InputError
+from autograder.errors import Doubtful, GraderFault, Incomplete, InputError
 from autograder.judge.judge import Judge
 from tests.engine.beside import shop
 from tests.engine.beside.shop import SOLUTION, tax_after
@@ -156,7 +156,7 @@ def test_own_files_are_imported_in_any_of_the_usual_ways(judge):
 def test_tests_that_are_not_reached_in_time_are_not_stored(judge):
     suite = judge.beside.suite("shop")
     result = suite.grade(work(shop=SOLUTION), judge.course.select(), time.monotonic() - 1)
-    assert (result.score, result.reusable) == (0, False) and "ran out" in result.warnings[0]
+    assert (result.score, result.reusable) == (0, False) and result.exercises[0].was_not_run
 
 
 ONE_PROCESS = """
@@ -271,6 +271,15 @@ def test_a_worker_gets_only_the_private_data_that_its_suite_opens(other):
 def test_a_solution_that_fails_its_suite_gives_nobody_a_mark(other):
     with pytest.raises(GraderFault, match=r"solution fails tests/hidden/test_shop\.py"):
         other(shop.FILES | {"solutions/shop.py": tax_after("pence = min(pence, 999)")}, SOLUTION)
+
+
+def test_bans_apply_and_work_that_lacks_a_file_is_held(tmp_path):
+    settings = 'beside = true\n[exercises.all]\nwithout = ["round"]'
+    with Judge(write(tmp_path, shop.FILES | {"course/shop.toml": settings})) as own:
+        (result,) = grade(own, tax_after("pence = round(pence)")).exercises
+        assert result.score == 0 and "without round" in result.feedback
+        with pytest.raises(Incomplete, match=r"rates\.py"):
+            grade(own, "from rates import VAT\n" + SOLUTION.replace("= 20", "= VAT"))
 
 
 def test_a_conftest_that_cannot_be_loaded_is_named(other):
