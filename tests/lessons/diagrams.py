@@ -157,6 +157,28 @@ def bayes(ax):
     label(ax, 4.5, 0.33, f"Of about {positives:.0f} who test positive, {ill} are ill.", ORANGE)
 
 
+def inference(ax):
+    ones, zeros, corner, side = [9, 7, 4], [7, 5, 2, 1], np.array([2.0, 0.75]), 0.75
+    for (row, one), (column, zero) in itertools.product(enumerate(ones), enumerate(zeros)):
+        fill = PALE_BLUE if one > zero else PALE_ORANGE if one == zero else "white"
+        tile(ax, *corner + side * np.array([column, row]), side, side, fill)
+    for row, one in enumerate(ones):
+        label(ax, 1.75, 0.75 + side * (row + 0.5), one)
+    for column, zero in enumerate(zeros):
+        label(ax, 2 + side * (column + 0.5), 0.53, zero)
+    points = np.array([(0, 0), (0, 1), (1, 2), (2, 2), (2, 3), (3, 3), (4, 3)])
+    line(ax, *corner + side * points, color="black", linewidth=2.5, marker="o")
+    label(ax, 0.95, 1.87, "scores of\nclass 1")
+    label(ax, 3.5, 0.22, "scores of class 0")
+    for y, fill, text in [
+        (2.45, PALE_BLUE, "9 pairs in order: count 1"),
+        (1.87, PALE_ORANGE, "1 pair tied: counts ½"),
+        (1.29, "white", "2 pairs out of order: count 0"),
+    ]:
+        tile(ax, 5.7, y - 0.17, 0.34, 0.34, fill)
+        label(ax, 6.2, y, text, ha="left")
+
+
 def calculus(ax):
     def f(x):
         return 0.6 + 0.07 * (x - 1.2) ** 2 + 0.002 * (x - 1.2) ** 3

@@ -130,6 +130,30 @@ def bayes(s):
     ]
 
 
+def inference(s):
+    coin = np.array([0, 1]), np.array([0.5, 0.5])
+    within = s.clt_probability(*coin, 100, 0.6) - s.clt_probability(*coin, 100, 0.4)
+    rng = np.random.default_rng(0)
+    p_value = s.permutation_test(np.array([1, 2, 4]), np.array([3, 5, 6]), 5000, rng)
+    area = s.auc(np.array([1, 1, 1, 0, 0, 0, 0]), np.array([9, 7, 4, 7, 5, 2, 1]))
+    error = s.calibration_error(np.array([0, 1, 1, 1, 0]), np.array([0.1, 0.3, 0.9, 0.9, 0.9]), 2)
+    _, threshold, gain = s.best_split(np.array([[1, 2, 4, 6, 8]]).T, np.array([0, 0, 1, 0, 1]))
+    return [
+        "The values 2, 10, 3, 6, 4, 6, 10 give a standard error of "
+        f"{s.standard_error(np.array([2, 10, 3, 6, 4, 6, 10])):.3f}.",
+        "For 100 tosses of a fair coin, the share of heads is at most 0.55 with a probability of "
+        f"about {s.clt_probability(*coin, 100, 0.55):.3f}.",
+        rf"within two standard errors of $\mu$ about {100 * within:.0f} % of the time.",
+        f"For (1, 2, 4) against (3, 5, 6), that is {20 * p_value:.0f} of the 20 deals",
+        f"(9, 7, 4) in class 1 and (7, 5, 2, 1) in class 0 have an area of {area:.3f}.",
+        f"(0.1, 0.3, 0.9, 0.9, 0.9), with outcomes (0, 1, 1, 1, 0) and two bins, give {error:.2f}.",
+        "The counts (3, 1) and (1, 3), as the rows of a table, give "
+        f"{s.mutual_information(np.array([[3, 1], [1, 3]])):.3f}.",
+        f"(1, 2, 4, 6, 8) with labels (0, 0, 1, 0, 1), the best threshold is {threshold:g}, and it "
+        f"gains {gain:.3f}.",
+    ]
+
+
 def calculus(s):
     f = np.polynomial.Polynomial([0, 0, 2])
     slopes = [s.forward_difference(f, 1, 10.0**-k) for k in range(1, 6)]
