@@ -35,6 +35,7 @@ def test_verify_keeps_the_stub_and_names_the_tests_without_a_decoy(cli, course):
     assert Course.find(course.root).contracts["shop"].text.strip() == shop.STUB.strip()
 
 
+@pytest.mark.slow
 def test_verify_refuses_a_stub_that_is_an_answer(cli, course):
     write(course.root, {"exercises/shop.py": SOLUTION})
     said = cli("verify", "--jobs=1").stdout

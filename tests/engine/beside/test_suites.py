@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from autograder.beside.suite import PytestSuite
 from autograder.errors import Doubtful, GraderFault, Incomplete, InputError
 from autograder.judge.judge import Judge
 from tests.engine.beside import shop
@@ -31,7 +32,6 @@ def verdicts(result):
 @pytest.fixture
 def other(judge, tmp_path):
     """Grades texts of `shop` in a course with other files, on the same launcher."""
-    from autograder.beside.suite import PytestSuite
 
     def run(files, *texts):
         course = write(tmp_path, {"course/shop.toml": "beside = true"} | files)
@@ -224,6 +224,7 @@ def test_tests_that_need_one_process_get_the_verdicts_of_pytest(other):
     assert "hidden" not in broken.exercises[0].feedback
 
 
+@pytest.mark.slow
 def test_estimators_are_passed_and_returned(other):
     solution = "def fitted(model): return model.fit([[0], [1]], [1, 3])"
     suite = """
@@ -334,6 +335,7 @@ class Later(unittest.IsolatedAsyncioTestCase):
 """
 
 
+@pytest.mark.slow
 def test_fixtures_and_libraries_work_and_meet_no_refusal(tmp_path):
     files = {"tests/visible/test_shop.py": FIXTURES, "tests/visible/bill.txt": "100"}
     files |= {"data/rate.txt": "20", "course/shop.toml": "beside = true"}
