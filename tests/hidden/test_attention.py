@@ -144,6 +144,7 @@ class TestAttendBackward:
     def test_batches(self, lead, seed):
         """Leading axes"""
         agree_backwards(*tokens(seed, 3, 3, 3, 3, lead), None, seed)
+        agree_backwards(*tokens(seed, 2, 5, 4, 1, lead), None, seed)
 
     def test_integers(self, seed):
         """Integer arrays, and a single query"""
