@@ -75,8 +75,9 @@ class GraderFault(AutograderError):
 class Undeclared(GraderFault):
     """The solution changes an argument, and its test does not say so."""
 
-    def __init__(self, function: str, parameter: str) -> None:
-        super().__init__(function, parameter)
+    def __init__(self, function: str, parameter: str, returns_nothing: bool) -> None:
+        super().__init__(function, parameter, returns_nothing)
+        self.returns_nothing = returns_nothing
         self.function = function
         self.parameter = parameter
 

@@ -16,9 +16,12 @@ from autograder.judge.derived import BARE_ATTRIBUTE, FITS
 from autograder.judge.suites import Suites
 
 _IN_PLACE = re.compile(r"\bin[- ]place\b", re.IGNORECASE)
+# With these words, format 1 took a change by a solution that returns a value to be required.
+_STATES_A_CHANGE = re.compile(r"\b(in[- ]place|modif|mutat|chang|updat|overwrit)", re.IGNORECASE)
 # These words only raise a question: the instructor settles it.
 _FORBIDS_A_CHANGE = re.compile(
-    r"\b(not|never|n't|without)\b[^.]{0,20}\b(modif|mutat|chang|overwrit|in[- ]place)|unchanged",
+    r"(\bnot|\bnever|n't|\bwithout)\b[^.]{0,20}"
+    r"\b(modif|mutat|chang|overwrit|in[- ]place)|unchanged",
     re.IGNORECASE,
 )
 # The lesson that `new` wrote in version 0.1.0.
@@ -63,10 +66,14 @@ def _declare_methods(course: Course, module: str, found: Declarations) -> None:
             for holder in [kind, *kind.body]:
                 if isinstance(holder, ast.ClassDef | ast.FunctionDef) and ast.get_docstring(holder):
                     old = ast.get_source_segment(text, holder.body[0]) or ""
-                    edited = edited.replace(old, BARE_ATTRIBUTE.sub(r"`\g<0>`", old))
+                    edited = edited.replace(old, BARE_ATTRIBUTE.sub(_quoted, old))
     if edited != text:
         course.solution(module).write_text(edited, encoding="utf-8")
         found.written.append(f"the attributes that {module} compares are in backticks")
+
+
+def _quoted(found: re.Match[str]) -> str:
+    return f"`{found[1]}`" if found[1] else found[0]
 
 
 def _declare_changes(course: Course, module: str, found: Declarations) -> None:
@@ -75,9 +82,11 @@ def _declare_changes(course: Course, module: str, found: Declarations) -> None:
     changed: dict[str, list[str]] = {}
     settled = set()
     while undeclared := [u for u in _undeclared(course, module) if u.function not in settled]:
-        for name, parameter in {u.function: u.parameter for u in undeclared}.items():
-            is_forbidden = _FORBIDS_A_CHANGE.search(" ".join(contract.docstrings(name)))
-            if is_forbidden or parameter in changed.get(name, ()):
+        for name, error in {u.function: u for u in undeclared}.items():
+            parameter, stated = error.parameter, " ".join(contract.docstrings(name))
+            was_required = error.returns_nothing or _STATES_A_CHANGE.search(stated)
+            is_clear = was_required and not _FORBIDS_A_CHANGE.search(stated)
+            if not is_clear or parameter in changed.get(name, ()):
                 settled.add(name)
                 found.open.append(
                     f"{module}.{name}: its solution changes {parameter}. Have it work on a copy, "

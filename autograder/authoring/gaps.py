@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from autograder.course import Exercise
+from autograder.judge.derived import steps_of
 from autograder.judge.examples import has_examples, run_examples
 from autograder.judge.suites import Suites
 from autograder.testing.code import bind
@@ -24,6 +25,15 @@ def gaps(suites: Suites, exercise: Exercise) -> Iterator[str]:
             f"{exercise.id}: its docstring names {name}, but no test makes the solution raise "
             "it, so an answer could leave it out. Add an example or a test that reaches it, or "
             "take the name out."
+        )
+    tests = steps_of(exercise, suites.solution(exercise.module))
+    declares = any(inputs.changes for steps in tests for inputs in steps.values())
+    is_class = exercise.definition in contract.classes
+    if is_class and tests and observed.changes_an_argument and not declares:
+        yield (
+            f"{exercise.id}: a method of its solution changes an argument, and no test would "
+            "notice if an answer did not. Have it work on a copy, or add `changes` to its "
+            "@inputs."
         )
     if observed.false_example:
         yield (

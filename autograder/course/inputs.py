@@ -96,7 +96,9 @@ class Drawing:
         drawing = [s for s in self.used_by(every) if s not in self._answers and _may_go(s)]
         lookers = [s for s in self._statements if not self._makes[s] and self._reads(s)]
         public = [s for s in self._statements if s not in drawing and s not in lookers]
-        names = set[str]().union(*map(self._reads, public), *map(_constants, public))
+        numbers = {name for s in drawing if _sets_a_number(s) for name in references_in(s).binds}
+        named = (_constants(statement, numbers) for statement in public)
+        names = set[str]().union(*map(self._reads, public), *named)
         kept = self._needed(names, drawing)
         private = [statement for statement in drawing if statement not in kept]
         gone = set[str]().union(*(references_in(s).binds for s in private))
@@ -137,10 +139,20 @@ def _without(statement: ast.stmt, parts: list[Code]) -> ast.stmt:
     return copy.deepcopy(statement, {id(part): ast.Constant(None) for part in parts})
 
 
-def _constants(statement: ast.stmt) -> set[str]:
-    """The names in capitals in a statement's docstrings, other than those of its parameters."""
+def _sets_a_number(statement: ast.stmt) -> bool:
+    value = getattr(getattr(statement, "value", None), "value", None)
+    return isinstance(value, int | float)
+
+
+def _constants(statement: ast.stmt, numbers: set[str]) -> set[str]:
+    """Find the names in capitals that a statement's docstrings have in backticks or examples.
+
+    One of the `numbers`, such as a size, needs no backticks unless it is a single letter.
+    """
     parts = list(ast.walk(statement))
     strings = (part.value for part in parts if isinstance(part, ast.Expr))
-    text = " ".join(str(each.value) for each in strings if isinstance(each, ast.Constant))
+    prose = "\n".join(str(each.value) for each in strings if isinstance(each, ast.Constant))
+    text = " ".join(re.findall(r"`[^`]+`|^ *(?:>>>|\.\.\.) .*", prose, re.MULTILINE))
     parameters = {part.arg for part in parts if isinstance(part, ast.arg)}
-    return set(filter(str.isupper, re.findall(r"\w+", text))) - parameters
+    names = {*re.findall(r"\w+", text), *numbers.intersection(re.findall(r"\w\w+", prose))}
+    return set(filter(str.isupper, names)) - parameters

@@ -87,21 +87,28 @@ class Keys:
 
     @cache  # noqa: B019 (a process makes only a few of these objects)
     def _imports(self, owner: str) -> set[str]:
-        """Find the modules whose files some code of this owner's imports."""
+        """Find the parts of the names that some code of this owner's imports."""
         texts = [self.files[name] for name in self._by_owner[owner] if name.endswith(".py")]
         # Parsing every suite takes longer than an unchanged regrade does.
         path, key = self._course.state / "imports" / f"_{owner}", digest([tools(), texts])
         if (names := store.load(path, key, list[str])) is None:
             store.save(path, key, names := _imported_names(texts))
-        return {name.removeprefix("test_") for name in names} & self._course.modules.keys()
+        return {name.removeprefix("test_") for name in names}
 
-    def covered(self, module: str) -> list[str]:
-        """The files under a module's key: shared ones, its own, and those of what they import."""
+    def _owners(self, module: str) -> set[str]:
         owners, pending = set(), ["", module]
         while pending:
             owners.add(owner := pending.pop())
-            pending += self._imports(owner) - owners
-        return sorted(name for owner in owners for name in self._by_owner[owner])
+            pending += (self._imports(owner) & self._course.modules.keys()) - owners
+        return owners
+
+    def imports(self, module: str) -> set[str]:
+        """Find the parts of every name that the code under a module's key imports."""
+        return set[str]().union(*map(self._imports, self._owners(module)))
+
+    def covered(self, module: str) -> list[str]:
+        """List the files under a module's key: shared ones, its own, and those that they import."""
+        return sorted(name for owner in self._owners(module) for name in self._by_owner[owner])
 
     def of(self, module: str) -> str:
         if module not in self._keys:

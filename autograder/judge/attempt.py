@@ -1,5 +1,6 @@
 """What happened when one exercise of one submission was tested."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from autograder.course import Exercise
@@ -61,3 +62,7 @@ class Advice:
     fix_first: tuple[Exercise, ...] = ()
     # A digest of what it does on public inputs, by which saved advice is found.
     signature: str = ""
+
+
+def names(exercises: Iterable[Exercise]) -> str:
+    return " and ".join(exercise.id for exercise in exercises)

@@ -39,7 +39,7 @@ EXAMPLES = "The docstring's examples"
 _AGAIN = " again"
 # What settings format 1 took for declarations. Such a course is asked to upgrade.
 FITS = re.compile("fit|train")
-BARE_ATTRIBUTE = re.compile(r"(?<![`\w])self\.\w+\b(?![`(])")
+BARE_ATTRIBUTE = re.compile(r"`[^`]+`|(\bself\.\w+\b(?!\())")
 TestFunction = Callable[..., None]
 
 
@@ -96,7 +96,7 @@ def _visible(course: Course, exercise: Exercise, is_tested: bool) -> Iterator[Te
     # Where the author has shared out the points among the tests, these take none.
     weighed = weight(0 if exercise.marking == "tests" else 1)
     if docstrings:
-        yield weighed(_titled(EXAMPLES, examples))
+        yield weighed(pytest.mark.examples(_titled(EXAMPLES, examples)))
     elif not (exercise.points and is_tested):
         yield weighed(_titled("It is defined", defined))
 
@@ -130,7 +130,7 @@ def _require_declarations(course: Course, exercise: Exercise, steps: dict[str, I
     stated = " ".join(course.contracts[exercise.module].docstrings(exercise.definition))
     is_class = exercise.definition in course.contracts[exercise.module].classes
     may_fit = any(FITS.match(name) and not inputs.once for name, inputs in steps.items())
-    if may_fit or is_class and BARE_ATTRIBUTE.search(stated):
+    if may_fit or is_class and any(BARE_ATTRIBUTE.findall(stated)):
         raise GraderFault(
             f"{exercise.id} was written for an earlier version, which read its tests from the "
             "names of its methods and from its docstrings. Run `autograder upgrade`."
@@ -261,8 +261,10 @@ def _compare_objects(
             after = [by_parameter(target, given, {}) for given in (args, their_args)]
             expect_changes(declared, after[0], after[1], inputs.tol, inputs.atol)
     tolerance = max(inputs.tol for _, inputs, _ in calls) or 1e-6
+    quoted = re.findall(r"`([^`]+)`", stated)
+    named = {*quoted, *re.findall(r"\bself\.(\w+)", " ".join(quoted))}
     for attribute, want in vars(theirs).items():
-        if f"`{attribute}`" in stated or f"`self.{attribute}`" in stated:
+        if attribute in named:
             expect(getattr(mine, attribute), want, tolerance)
 
 

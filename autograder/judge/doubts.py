@@ -6,7 +6,7 @@ Each sentence follows the exercise's id. None may quote anything from a hidden t
 from collections.abc import Sequence
 
 from autograder.course import Exercise
-from autograder.judge.attempt import Attempt
+from autograder.judge.attempt import Attempt, names
 
 REFUSED = "was refused {} by the sandbox."
 SKIPPED = "is in a module whose top-level code was stopped, and skipped."
@@ -15,6 +15,7 @@ _STOPPED = "was stopped in a test, by a limit on time or memory or by a crash."
 _UNCROSSED = "returned something that the grader cannot read."
 _ORDER = "differs from the solution only in order."
 _TWICE = "relies on {}, which fails, and may have lost marks for that too, since {}."
+_LITTLE = "relies on {}, which fails, so it passed on fewer than half of its cases."
 _ADVICE = "Read it, and change its mark if that is unfair."
 
 
@@ -23,11 +24,11 @@ def charged_twice(failing: Sequence[Exercise], second: Attempt | None) -> list[s
     replaced = [other for other in second.put_right if not other.members] if second else []
     found = []
     if kept := [other for other in failing if other not in replaced]:
-        found.append(_TWICE.format(_names(kept), "the reference cannot answer in its place"))
+        found.append(_TWICE.format(names(kept), "the reference cannot answer in its place"))
     if second and replaced:
         found += second.doubts
         if any(outcome.was_stopped for outcome in second.outcomes):
-            found.append(_TWICE.format(_names(replaced), "its second test could not finish"))
+            found.append(_TWICE.format(names(replaced), "its second test could not finish"))
     return found
 
 
@@ -41,10 +42,13 @@ def warning(attempt: Attempt) -> str | None:
         found.append(_UNCROSSED)
     if doubts == {"order"}:
         found.append(_ORDER)
-    if attempt.passed or attempt.obstacle or not found:
+    if attempt.passed:
+        kinds = [kind for outcome in attempt.outcomes for kind, _ in outcome.cases]
+        found = (
+            [_LITTLE.format(names(attempt.put_right))]
+            if 2 * kinds.count("excused") > len(kinds)
+            else []
+        )
+    if attempt.obstacle or not found:
         return None
     return f"{attempt.exercise.id} {' It '.join(dict.fromkeys(found))} {_ADVICE}"
-
-
-def _names(exercises: Sequence[Exercise]) -> str:
-    return " and ".join(exercise.id for exercise in exercises)

@@ -104,10 +104,18 @@ class Grading:
         start = Attempt(exercise, again=CAREFUL if is_endless else HURRIED)
         second = self.tester.completed(start, put_right)
         second.put_right[:0] = functions
-        ordinary = [outcome for outcome in second.outcomes if outcome.test.is_counted]
-        if methods and not any(outcome.count("right") for outcome in ordinary):
-            second.put_right = []  # nothing is left by which to mark it
+        if methods and not self._has_enough_left(second):
+            second.put_right = []
         return second
+
+    def _has_enough_left(self, second: Attempt) -> bool:
+        """Whether it is right on more cases than a trivial answer is, though some were left out."""
+        ordinary = [outcome for outcome in second.outcomes if outcome.test.is_counted]
+        right = sum(o.count("right") * o.test.identity.weight for o in ordinary)
+        if not any(outcome.count("excused") for outcome in ordinary):
+            return right > 0
+        cases = sum(len(o.cases) * o.test.identity.weight for o in ordinary)
+        return 100 * right > cases * trivial.bar_for(self._tools.suites, second.exercise).percent
 
 
 def _in_place_of(first: Attempt, second: Attempt) -> Attempt:

@@ -24,6 +24,8 @@ class Outcome:
     # How many workers were lost, and whether a case or all of them together ran out of time.
     losses: int = 0
     timed_out: bool = False
+    # How many cases `assume` threw out. The test fails if that is most of them.
+    discarded: int = 0
 
     def count(self, *kinds: Kind) -> int:
         return sum(kind in kinds for kind, _ in self.cases)

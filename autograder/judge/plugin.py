@@ -49,6 +49,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "varied: its cases are the exercise's ordinary input")
+    config.addinivalue_line("markers", "examples: it runs the docstring's examples")
     config.addinivalue_line("markers", "weight(n): it counts as n tests")
     if COURSE not in config.stash:  # the judge brings its course, and runs the items itself
         with _stopping_on_errors():

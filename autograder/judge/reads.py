@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -52,10 +53,13 @@ def watching(course: Course) -> Iterator[list[str]]:
     ours += tuple(folder for folder in _SYSTEM if not root.is_relative_to(folder))
     # pytest and the import system list these folders, to find their way to a suite.
     on_the_way = {str(root), *map(os.path.abspath, sys.path)}
+    folders = (tempfile.gettempdir(), os.path.realpath(tempfile.gettempdir()))
+    scratch = tuple(os.path.join(folder, "autograder-") for folder in folders)
     for path, was_read in seen.items():
         with suppress(ValueError):  # an import that finds compiled code does not open its source
             path = source_from_cache(path)
-        temporary = "__pycache__" in path or f"{os.sep}autograder-" in path.removeprefix(str(root))
+        is_scratch = path.startswith(scratch) and not Path(path).is_relative_to(root)
+        temporary = is_scratch or "__pycache__" in Path(path).parts
         temporary |= path.endswith(">")  # such as <string>, which Python tries for a traceback
         if was_read and not (temporary or path in on_the_way or f"{path}{os.sep}".startswith(ours)):
             found.append(path)

@@ -48,10 +48,14 @@ class Compiled(Struct, frozen=True):
 
 
 class Rehearsal:
-    """Runs tests on the reference. A failure is the course's fault."""
+    """Runs tests on the reference. A failure is the course's fault.
 
-    def __init__(self, runner: Runner, observed: Observed) -> None:
+    If the tests may read a clock, they are `is_timed`, and get no scripts.
+    """
+
+    def __init__(self, runner: Runner, observed: Observed, is_timed: bool) -> None:
         self.observed = observed
+        self._is_timed = is_timed
         self._runner = runner
         self._remote = runner.remote
 
@@ -100,7 +104,7 @@ class Rehearsal:
                 )
             self._observe(list(remote.calls), is_first=not usable)
             made = None
-            if not self.observed.draws_globally:  # a test that seeds it must be running
+            if not (self._is_timed or self.observed.draws_globally):  # the body must be running
                 made = script.record(remote, Runner.run_case.__code__)
             usable.append(Case(case.arguments, made, global_random_state() != untouched))
 
@@ -124,5 +128,7 @@ class Rehearsal:
             looks=seen.looks | looks,
             raised=seen.raised.union(*(call.raised for call in calls)),
             is_imported=seen.is_imported or "import" in self._remote.used,
+            changes_an_argument=seen.changes_an_argument
+            or any("changed" in call.effects for call in calls),
             draws_globally=seen.draws_globally or worker.has_drawn_globally,
         )

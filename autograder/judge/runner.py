@@ -32,6 +32,8 @@ from autograder.testing.code import bind
 
 T = TypeVar("T")
 TEST_ENDINGS = (Exception, pytest.fail.Exception, pytest.skip.Exception, pytest.exit.Exception)
+# A name in a test may be unbound only because of what the answer gave.
+_FROM_THE_ANSWER = (Raised, UnboundLocalError)
 # A test is given up after this many lost workers. If it is too slow, this many cases are counted.
 MAX_LOSSES, SLOW_SAMPLE = 10, 20
 # A short limit still allows this many times what the reference took.
@@ -206,10 +208,16 @@ class Runner:
         for rule, (call, place) in remote.breaches.items():
             if rule not in outcome.breaches:
                 outcome.breaches[rule] = explain_breach(rule, call, place)
-        if error is None or isinstance(error, UnsatisfiedAssumption):
+        if error is None:
             outcome.cases.append(("right", None))
             return
-        if isinstance(error, NameError | ImportError) and not isinstance(error, Raised):
+        if isinstance(error, UnsatisfiedAssumption):  # which the reference's answer satisfied
+            outcome.discarded += 1
+            error = Mismatch("a result that the test can use")
+            if not outcome.failure and 2 * outcome.discarded <= outcome.test.size:
+                outcome.cases.append(("wrong", ...))
+                return
+        if isinstance(error, NameError | ImportError) and not isinstance(error, _FROM_THE_ANSWER):
             raise fault(part.item, error, None)
         calls = list(remote.calls)
         failure = outcome.failure or explain(error, remote)

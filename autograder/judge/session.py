@@ -133,12 +133,18 @@ class Session:
     def close(self) -> None:
         self._stack.close()
 
+    def enter(self, folder: Path) -> list[pytest.Item | pytest.Collector]:
+        """Load the conftest.py files down to a folder, and list what it holds."""
+        nodes = self._children_of(self.root)
+        for path in [*reversed(folder.parents), folder]:
+            if path.is_relative_to(self._course.root):
+                found: Any = next((node for node in nodes if node.path == path), None)
+                nodes = self._children_of(found) if found else []
+        return nodes
+
     def collect(self, suite: Path) -> list[pytest.Function]:
         """Collect a file. Each folder is collected only once, as its fixtures are tied to it."""
-        nodes: list[Any] = [self.root]
-        for path in [*reversed(suite.parents), suite]:
-            if path.is_relative_to(self._course.root):
-                nodes = [c for node in nodes for c in self._children_of(node) if c.path == path]
+        nodes = [node for node in self.enter(suite.parent) if node.path == suite]
         return [item for node in nodes for item in self.items_in(node)]
 
     def items_in(self, node: pytest.Item | pytest.Collector) -> list[pytest.Function]:

@@ -51,6 +51,7 @@ class Observed:
     raised: frozenset[str] = frozenset()
     # Whether the reference draws from the global generators, which a test may then seed.
     draws_globally: bool = False
+    changes_an_argument: bool = False
     reads_private_data: bool = False
     # Whether a test imports the module, as an ordinary pytest test does.
     is_imported: bool = False

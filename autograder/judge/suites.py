@@ -26,6 +26,7 @@ from autograder.sandbox.host.remote import Options, Remote
 from autograder.source.source import Source
 from autograder.timeout import TimeLimit, TooSlow
 
+_CLOCKS = ("time", "timeit", "datetime")
 _SKIPPING_MARKS = ("skip", "skipif", "xfail")
 
 
@@ -99,14 +100,23 @@ class Suites:
 
     @contextmanager
     def _watching(self, module: str) -> Iterator[None]:
-        """Note what is read on a module's behalf."""
+        """Note what is read on a module's behalf. What a conftest.py reads counts for them all."""
         self.keys.of(module)  # before any file is used, so that a later edit changes it
         with self.session.active():
+            if not self._watched:
+                with reads.watching(self.course) as shared:
+                    for hidden in {False, self.hidden}:
+                        self.session.enter(self.course.suite(module, hidden).parent)
+                for each in self.course.modules if shared else ():
+                    self._note_reads(each, shared)
             if module != self._watched:
                 self.session.forget_helpers()  # one may hold what it read for another module
                 self._watched = module
             with reads.watching(self.course) as paths:
                 yield
+        self._note_reads(module, paths)
+
+    def _note_reads(self, module: str, paths: list[str]) -> None:
         for path in paths:
             if not self.keys.covers(module, path):
                 self.unkeyed[module] = path
@@ -247,17 +257,19 @@ class Suites:
     def _compile(self, exercise: Exercise, visible: list[Test], hidden: list[Test]) -> Compiled:
         module, observed = exercise.module, Observed()
         ready: list[Test] = []
+        is_timed = not self.keys.imports(module).isdisjoint(_CLOCKS)
 
         def rehearse(limit: TimeLimit) -> None:
             nonlocal observed
             for is_hidden, tests in enumerate((visible, hidden)):
                 rules = exercise.side_rules
                 with self._rehearsing(module, bool(is_hidden), rules, tests) as runner:
-                    rehearsal = Rehearsal(runner, observed)
+                    rehearsal = Rehearsal(runner, observed, is_timed)
                     for test in tests:
                         limit.renew()
                         # An exercise with tests of its own may have examples that are only prose.
-                        is_spare = test.identity.title == derived.EXAMPLES and len(tests) > 1
+                        is_examples = bool(test.parts[0].item.get_closest_marker("examples"))
+                        is_spare = is_examples and len(tests) > 1
                         ready.append(rehearsal.run(with_cases(test), is_spare))
                     observed = rehearsal.observed
 

@@ -84,7 +84,7 @@ def agree(
     want = call_solution(name, theirs, their_keywords)
     for place in changed_places(before, list(wanted.values())):
         if (parameter := list(wanted)[place]) not in declared:
-            raise Undeclared(name, parameter)
+            raise Undeclared(name, parameter, returns_nothing=want is None)
     mine, my_keywords = _copies(args, kwargs)
     got = remote.call(name, mine, my_keywords)
     if not (declared and want is None):  # then nothing is promised of the value

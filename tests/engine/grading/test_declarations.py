@@ -7,6 +7,7 @@ import pytest
 from autograder.authoring.declarations import EXAMPLE_LESSON, declare
 from autograder.authoring.gaps import gaps
 from autograder.course import Course
+from autograder.course.stubs import make_stub
 from autograder.errors import GraderFault, Undeclared
 from autograder.judge.judge import Judge
 from tests.engine import commands
@@ -228,3 +229,54 @@ class Box:
     with Judge(course := course_with(tmp_path, text)) as judge:
         found = [" ".join(gaps(judge.suites, exercise)) for exercise in course.select()]
     assert "names ValueError" in found[0] and not found[1] and "`Box(2)` is not" in found[2]
+
+
+def test_a_bare_word_keeps_no_pool_in_the_stub(tmp_path):
+    text = "A = [7310.5, 2.25]\n" + solved(
+        "f(x)", "return -x", "{}", "@inputs(lambda r: r.choice(A))"
+    )
+    for doc, is_public in [("A number, negated.", False), ("Negate one of `A`.", True)]:
+        assert ("7310.5" in make_stub(HEADER + text.format(doc))) == is_public
+
+
+@pytest.mark.parametrize("doc", ["Return the largest.", "Update nothing. Don't modify w."])
+def test_an_upgrade_declares_no_accident(tmp_path, doc):
+    text = solved("top(w, a)", "w.sort()\nreturn w[-1]", doc, f"@inputs({PAIR})")
+    found = declare(course_with(tmp_path, text, "format = 1"), ["m"])
+    assert not found.written and "its solution changes w" in found.open[0]
+
+
+def test_an_attribute_may_be_named_in_a_longer_quotation(tmp_path):
+    text = SCALER.format(fit="learn", declared=", once=True", attribute="`2 * self.size`")
+    course = course_with(tmp_path, text, "format = 1")
+    assert graded(course, m=FORGETFUL.format(fit="learn", size="other"))["Scaler"].score == 0
+
+
+def test_verify_refuses_a_method_that_changes_an_argument_undeclared(tmp_path):
+    text = SCALER.format(fit="fit", declared="", attribute="a size").replace(
+        "x.max()", "x.max(); x *= 2"
+    )
+    with Judge(course := course_with(tmp_path, text)) as judge:
+        assert "changes an argument" in next(gaps(judge.suites, course.select()[0]))
+
+
+@pytest.mark.parametrize(
+    ("body", "wrong"),
+    [
+        ("assume(len(got := student.f(n)) > 1); assert got[-1] == n - 1", "return [0]"),
+        ("for last in student.f(n): pass\n    assert last == n - 1", "return []"),
+        (
+            "at = time.time(); agree('f', n); assert time.time() - at < 0.4 or n > 2",
+            "__import__('time').sleep(0.45 * (n == 2)); return [*range(n)]",
+        ),
+    ],
+    ids=["discarded cases", "an unbound name", "a clock"],
+)
+def test_an_odd_test_fails_an_odd_answer(tmp_path, body, wrong):
+    suite = (
+        "import time\nfrom hypothesis import *\nfrom autograder.testing import *\n"
+        f"@given(strategies.integers(2, 9))\ndef test_f(n):\n    {body}"
+    )
+    text = solved("f(n)", "return [*range(n)]")
+    course = course_with(tmp_path, text, **{"tests/hidden/test_m.py": suite})
+    assert graded(course, m=f"def f(n): {wrong}")["f"].status == "failed"

@@ -149,3 +149,18 @@ def test_an_imported_modules_tests_matter_only_to_a_failure(tmp_path, monkeypatc
     assert graded(course, ["wider"], vectors=wrong, wider=wider)["twice"].status == "failed"
     monkeypatch.setattr("autograder.judge.grading.Grading.attempts", None)
     assert graded(course, ["wider"], vectors=right, wider=wider)["twice"].status == "passed"
+
+
+def test_what_a_conftest_reads_counts_for_every_module(tmp_path):
+    files = {
+        "tests/hidden/conftest.py": FIXTURE.format("*ROWS")
+        + "\nROWS = eval(open('../rows').read())"
+    }
+    for name in ("one", "two"):
+        files[f"solutions/{name}.py"] = solved("twice(n)", "return 2 * n")
+        files[f"tests/hidden/test_{name}.py"] = FROM_FIXTURE.replace("from twice", f"from {name}")
+    for rows, status in [("3, 4", "passed"), ("3, 9", "failed")]:
+        course = write(tmp_path / "course", {**files, "../rows": rows})
+        with Judge(course, reuse=course.state / "results") as judge:
+            result = judge.grade(work(one=WRONG_ON_9, two=WRONG_ON_9), course.select())
+        assert [exercise.status for exercise in result.exercises] == [status] * 2

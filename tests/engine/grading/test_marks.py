@@ -383,3 +383,11 @@ def test_no_failed_case_keeps_its_result_alive(planted):
         assert large_results() < 10  # of over 30 cases
     finally:
         gc.enable()
+
+
+def test_a_trivial_method_gains_nothing_from_an_earlier_one_that_fails(tmp_path):
+    suite = COUNTER_FILES["tests/hidden/test_count.py"].replace("[2, 3, 4]", "[0, 3, 4]")
+    with Judge(write(tmp_path, COUNTER_FILES | {"tests/hidden/test_count.py": suite})) as judge:
+        lazy = COUNTER.replace("self.n + k", "self.n").replace("self.n**2", "25")
+        result = judge.grade(work(count=lazy), judge.course.select(["Counter.square"]))
+    assert result.score == 0 and "relies on count.Counter.sums" in result.warnings[0]
