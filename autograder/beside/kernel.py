@@ -75,7 +75,7 @@ class _Shell(InteractiveShell):
 
     showsyntaxerror = showtraceback
     # Its history would keep each traceback in colour, which takes longer than most notebooks do.
-    _format_exception_for_storage = skip  # type: ignore[assignment]
+    _format_exception_for_storage = skip
     system = enable_gui = ask_exit = init_virtualenv = skip
 
 

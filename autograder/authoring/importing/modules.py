@@ -99,7 +99,7 @@ def _find(path: Path, name: str | None, root: Path) -> list[Import]:
     if name and notebooks[1:]:
         raise InputError("--name is for one module. Import these notebooks one at a time.")
     is_course = len({notebook.parent for notebook in notebooks}) > 1
-    imports = []
+    imports: list[Import] = []
     for notebook in notebooks:
         stem = f"{notebook.parent.name}_{notebook.stem}" if is_course else notebook.stem
         module = name or _as_name(stem, len(imports) + 1)
