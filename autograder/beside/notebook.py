@@ -219,7 +219,11 @@ class NotebookSuite:
         """Tell the instructor of lost points that may not be the student's doing."""
         lost = {step for step in failed if step.points and step.exercise in source.begun}
         put_back = [cell.given for cell in source.notebook if not cell.number]
-        moved = [g for at, g in enumerate(self._plan.cells) if at in put_back and g.text.strip()]
+        moved = [
+            g
+            for at, g in enumerate(self._plan.cells)
+            if at in put_back and g.role == "fixed" and g.text.strip()
+        ]
         found = {
             "the solution fails it too": [t.step for t, o in self.rehearsal.items() if o.error],
             "its cell was not in the notebook, and was put back": [

@@ -257,7 +257,7 @@ def test_otters_cases_points_and_seed(judge, mark):
     result = mark(
         filled(cells, halve="def halve(n):\n    return -(-n // 2)", roll="roll = 3"), "dice"
     )
-    assert scores(result) == [1.5, 0]
+    assert scores(result) == [1.5, 0] and not result.warnings
     assert "Round down." in result.exercises[0].feedback
     assert "40321" not in result.for_student().to_json().decode()
 
