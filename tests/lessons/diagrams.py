@@ -271,6 +271,33 @@ def pca(ax):
     label(ax, 7.4, 1.0, "Each step multiplies by our C,\nand rescales to length 1.", GREY)
 
 
+def curvature(ax):
+    def place(x, y):
+        return 1.5 + 1.25 * x, 0.3 + 0.42 * y
+
+    x, grid = 1.5, np.linspace(-0.9, 2.02, 80)
+    height, slope, bend = np.exp(x) - x, np.exp(x) - 1, np.exp(x)
+    ax.plot(*place(grid, np.exp(grid) - grid), color="black")
+    d, move = grid[grid > -0.4] - x, -slope / bend
+    ax.plot(*place(x + d, height + slope * d + bend * d**2 / 2), color=ORANGE, linestyle="--")
+    line(ax, (0.3, 0.45), (4.2, 0.45))
+    for at, top, name in [(x, height, "x"), (x + move, height + slope * move / 2, "next x")]:
+        line(ax, (place(at, top)[0], 0.45), place(at, top), ls=":", marker="o", markevery=[1])
+        label(ax, place(at, top)[0], 0.25, name)
+    label(ax, 0.35, 1.05, "f")
+    label(ax, 2.1, 2.45, "the quadratic\nthat fits at x", ORANGE)
+    line(ax, (5.2, 3.0), (5.2, 0.45), (8.8, 0.45))
+    rates = np.linspace(0, 0.235, 236)
+    for eigenvalue, color in [(1, BLUE), (9, ORANGE)]:
+        ax.plot(5.2 + 14 * rates, 0.45 + 2.2 * abs(1 - rates * eigenvalue), color=color)
+    line(ax, (8.0, 0.45), (8.0, 2.21), linestyle=":", marker="o", markevery=[1])
+    label(ax, 8.0, 0.25, "best rate")
+    label(ax, 5.2, 0.25, "rate η = 0")
+    label(ax, 5.05, 2.65, "1")
+    label(ax, 6.8, 2.7, "flattest: |1 − η|", BLUE)
+    label(ax, 6.76, 1.75, "steepest:\n|1 − 9η|", ORANGE)
+
+
 def learning(ax):
     ax.add_patch(Polygon([(0.9, 0.5), (2.3, 0.5), (3.5, 2.9), (2.1, 2.9)], color=PALE_GREY))
     for x, name, dashes in [(0.9, "−1", "--"), (1.6, "0", "-"), (2.3, "+1", "--")]:

@@ -246,6 +246,23 @@ def pca(s):
     ]
 
 
+def curvature(s):
+    H = s.hessian(lambda x: x[0] ** 2 * x[1] + x[1] ** 2, np.array([3, 5]))
+    one = np.ones(1)
+    path = [s.newton(lambda x: x**2 - 2, lambda x: np.diag(2 * x), one, k)[0] for k in (1, 2, 3)]
+    _, rate, factor = s.best_rate(np.diag([1, 9]))
+    t = s.line_search(lambda x: x[0] ** 2, one, 2 * one, -4 * one, 0.1, 0.5)
+    x, multiplier = s.constrained_minimum(np.diag([1, 3]), np.zeros(2), np.ones(2), 4)
+    return [
+        f"At (3, 5), the Hessian of $x^2 y + y^2$ has the rows {row(H[0])} and {row(H[1])}.",
+        f"it goes from 1 to {path[0]:g}, {path[1]:.6f} and {path[2]:.6f},",
+        f"Eigenvalues of 1 and 9 give a best rate of {rate:g}, and a factor of {factor:g}.",
+        f"from 1, with $d = -4$ and a share of a tenth. Halving stops at {t:g}.",
+        f"$(x^2 + 3 y^2) / 2$ is at {row(x)}, and the multiplier is {multiplier:g}.",
+        f"it turns (3, 0.5, −2) into {row(s.soft_threshold(np.array([3, 0.5, -2]), 1))}.",
+    ]
+
+
 def learning(s):
     truth, guess = np.array([0] * 95 + [1] * 5), np.zeros(100, dtype=int)
     counts = s.confusion_matrix(truth, guess, 2)
