@@ -9,6 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from autograder.authoring.stock import has_another_engine, stock_files
 from autograder.authoring.upgrade import saved_folder, upgrade
@@ -53,7 +54,9 @@ def test_an_unedited_course_becomes_the_stock_one(course):
     for name in ("solutions/descriptive.py", "course/descriptive.toml", "docs/students.md"):
         assert (course.root / name).read_bytes() == new[name]
     upgraded = Course.find(course.root)
-    assert list(upgraded.modules) == ["descriptive"] and upgraded.settings == course.settings
+    assert list(upgraded.modules) == ["descriptive"]
+    assert upgraded.settings == replace(course.settings, format=2, without=())
+    assert upgraded.modules["descriptive"].without == course.settings.without
     assert not has_another_engine(upgraded)
     assert not upgrade(upgraded).changed
 
@@ -113,6 +116,7 @@ def test_a_released_module_stays_as_students_have_it(course):
     before = course.suite("descriptive", hidden=True).read_bytes()
     done = upgrade(Course.find(course.root))
     assert done.taken == [] and done.given_side_rules == ["descriptive"]
+    assert Course.find(course.root).modules["descriptive"].without == course.settings.without != ()
     assert course.suite("descriptive", hidden=True).read_bytes() == before
 
 
