@@ -30,7 +30,7 @@ from autograder.authoring.stock import (
     value_digest,
 )
 from autograder.course import Course
-from autograder.course.files import DATA, PRIVATE_DATA, SETTINGS, list_names, module_of, write_files
+from autograder.course.files import DATA, PRIVATE_DATA, list_names, module_of, write_files
 from autograder.course.settings import FORMAT
 from autograder.errors import InputError
 from autograder.text import decode
@@ -97,28 +97,17 @@ class _Upgrade:
         ):
             self._plan_file(name, taken)
         self._plan_data(taken)
-        staying = [module for module in self.course.modules if module not in taken]
         if self.course.settings.format < FORMAT:
+            staying = [module for module in self.course.modules if module not in taken]
             self.done.declarations = declare(self.course, staying)
         if self.old.version in ("", "0.1.0"):
-            for module in staying:
+            for module in (m for m in self.course.modules if m not in taken):
                 if changes := with_side_rules(self.course, module, surely_old=bool(self.found)):
                     self.changes |= changes
                     self.done.given_side_rules.append(module)
         self.changes[PROJECT] = self._project()
-        self._keep_bans(staying)
         self._write()
         return self.done
-
-    def _keep_bans(self, modules: list[str]) -> None:
-        """Give these modules any ban that the course is losing, as a ban of their own."""
-        table = tomllib.loads((self.changes[PROJECT] or b"").decode())["tool"]["autograder"]
-        lost = [ban for ban in self.course.settings.without if ban not in table.get("without", ())]
-        for module in modules if lost else ():
-            name = SETTINGS.format(module=module)
-            settings = tomlkit.parse(decode(self.changes.get(name) or self._current(name) or b""))
-            settings["without"] = list(dict.fromkeys([*settings.get("without", ()), *lost]))
-            self.changes[name] = tomlkit.dumps(settings).encode()
 
     def _current(self, name: str) -> bytes | None:
         path = self.course.root / name

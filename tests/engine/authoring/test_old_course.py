@@ -54,9 +54,9 @@ def test_an_unedited_course_becomes_the_stock_one(course):
     for name in ("solutions/descriptive.py", "course/descriptive.toml", "docs/students.md"):
         assert (course.root / name).read_bytes() == new[name]
     upgraded = Course.find(course.root)
-    assert list(upgraded.modules) == ["descriptive"]
-    assert upgraded.settings == replace(course.settings, format=2, without=())
-    assert upgraded.modules["descriptive"].without == course.settings.without
+    assert list(upgraded.modules) == ["descriptive"] and upgraded.settings == replace(
+        course.settings, format=2
+    )
     assert not has_another_engine(upgraded)
     assert not upgrade(upgraded).changed
 
@@ -116,7 +116,6 @@ def test_a_released_module_stays_as_students_have_it(course):
     before = course.suite("descriptive", hidden=True).read_bytes()
     done = upgrade(Course.find(course.root))
     assert done.taken == [] and done.given_side_rules == ["descriptive"]
-    assert Course.find(course.root).modules["descriptive"].without == course.settings.without != ()
     assert course.suite("descriptive", hidden=True).read_bytes() == before
 
 
