@@ -56,7 +56,8 @@ class Drawing:
         if not (labels and isinstance(owner, ast.ClassDef)):
             return []
         inside, anywhere = _spelt(labels), _spelt(self._statements)
-        only = {name for name in inside if anywhere[name] == inside[name] + 1} - _constants(owner)
+        only = {name for name in inside if anywhere[name] == inside[name] + 1}
+        only -= _constants(owner, _numbers(owner.body))
         variables = (member for member in owner.body if isinstance(member, ast.Assign))
         return [member for member in variables if not only.isdisjoint(references_in(member).binds)]
 
@@ -96,7 +97,7 @@ class Drawing:
         drawing = [s for s in self.used_by(every) if s not in self._answers and _may_go(s)]
         lookers = [s for s in self._statements if not self._makes[s] and self._reads(s)]
         public = [s for s in self._statements if s not in drawing and s not in lookers]
-        numbers = {name for s in drawing if _sets_a_number(s) for name in references_in(s).binds}
+        numbers = _numbers(drawing)
         named = (_constants(statement, numbers) for statement in public)
         names = set[str]().union(*map(self._reads, public), *named)
         kept = self._needed(names, drawing)
@@ -137,6 +138,11 @@ def _without(statement: ast.stmt, parts: list[Code]) -> ast.stmt:
     if not parts:
         return statement
     return copy.deepcopy(statement, {id(part): ast.Constant(None) for part in parts})
+
+
+def _numbers(statements: Iterable[ast.stmt]) -> set[str]:
+    """Find the names that these statements set to one number."""
+    return {name for s in statements if _sets_a_number(s) for name in references_in(s).binds}
 
 
 def _sets_a_number(statement: ast.stmt) -> bool:
