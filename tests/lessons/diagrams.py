@@ -318,6 +318,27 @@ def learning(ax):
     label(ax, 6.9, 0.15, "score of an example of class +1")
 
 
+def gaussians(ax):
+    turns, L = np.linspace(0, 2 * np.pi, 80), np.array([[1.5, 0], [0.9, 0.8]])
+    circle = np.column_stack([np.cos(turns), np.sin(turns)])
+    for origin, M, mean, name in [
+        ((1.2, 1.6), np.eye(2), (0, 0), "z: standard normal"),
+        ((4.2, 1.6), L, (0, 0), "L z: covariance L Lᵀ"),
+        ((6.9, 1.1), L, (0.9, 0.9), "μ + L z"),
+    ]:
+        centre = np.add(origin, mean)
+        ax.add_patch(Polygon(centre + 0.7 * circle @ M.T, facecolor=PALE_GREY, edgecolor=GREY))
+        for column, color in zip(M.T, [BLUE, ORANGE]):
+            arrow(ax, centre, centre + 0.7 * column, color, width=2)
+        ax.plot(*origin, "k+")
+        label(ax, centre[0], 0.4, name)
+    arrow(ax, (6.9, 1.1), (7.8, 2.0), "black")
+    label(ax, 7.45, 1.45, "μ")
+    label(ax, 4.0, 2.8, "The two unit arrows become the columns of L.", GREY)
+    arrow(ax, (2.15, 1.6), (2.9, 1.6))
+    arrow(ax, (5.55, 1.6), (6.3, 1.6))
+
+
 def backprop(ax):
     places = [1.6, 3.65, 5.7, 7.75]
     for x, name in zip(places, ["dense\nW1, b1", "ReLU", "dense\nW2, b2", "cross-\nentropy"]):

@@ -285,6 +285,26 @@ def learning(s):
     ]
 
 
+def gaussians(s):
+    mean, S, one = np.array([1, 2]), np.array([[4, 2], [2, 10]]), np.ones(1)
+    L, peak = s.cholesky(S), s.log_density(mean[None], mean, S)[0]
+    middle, V = s.condition(mean, S, np.array([0]), 5 * one)
+    value, variance = s.gp_posterior(one, 2 * one, one, 1, 0.5)
+    X, betas = np.array([[0], [2]]), np.array([0.36, 0.4375])
+    moved = s.em_step(X, np.full(2, 0.5), X, np.ones((2, 1, 1)))[1].ravel()
+    xt = s.diffuse(5 * one, betas, 2, one)
+    return [
+        f"The rows (4, 2) and (2, 10) give {row(L[0])} and {row(L[1])}.",
+        f"our matrix gives −{-peak:.3f}.",
+        f"is 5 gives the second a mean of {middle[0]:g} and a variance of {V[0, 0]:g}.",
+        f"of 2 then gives that point a mean of {value[0]:g} and a variance of {variance[0]:g}.",
+        f"the points 0 and 2, and one step moves them to {moved[0]:.3f} and {moved[1]:.3f}.",
+        f"a half are {s.gaussian_kl(one, one / 2, 0 * one, one):.3f} from the standard normal.",
+        f"With the betas 0.36 and 0.4375, a start of 5 and a draw of 1 jump to {xt[0]:g}.",
+        f"which is {s.denoise_mean(5 * one, xt, betas, 2)[0]:g} in our example.",
+    ]
+
+
 def backprop(s):
     Z = np.array([[2, 1, 0]])
     loss, dZ = s.cross_entropy(Z, np.array([0]))
