@@ -377,6 +377,26 @@ def autodiff(ax):
         label(ax, left, middle - 0.26, f"grad {grad}", ORANGE)
 
 
+def markov(ax):
+    P = np.array([[0.9, 0.1], [0.5, 0.5]])
+    for i, (x, way, name) in enumerate([(1.7, 1, "dry"), (4.1, -1, "wet")]):
+        color, fill = [(BLUE, PALE_BLUE), (ORANGE, PALE_ORANGE)][i]
+        box(ax, x, 1.6, name, fill, "circle,pad=1.1")
+        arrow(ax, (x + 0.42 * way, 1.6 + 0.2 * way), (x + 1.98 * way, 1.6 + 0.2 * way), color)
+        label(ax, 2.9, 1.6 + 0.4 * way, P[i, 1 - i], color)
+        turns = np.linspace(0.95, 2 * np.pi - 0.95, 40)
+        loop = np.column_stack(
+            [x + way * (0.32 * np.cos(turns) - 0.55), 1.6 + 0.32 * np.sin(turns)]
+        )
+        line(ax, *loop[:-2], color=color)
+        arrow(ax, loop[-5], loop[-1], color)
+        label(ax, x - 1.1 * way, 1.6, P[i, i], color)
+        label(ax, 6.95, 1.9 - 0.6 * i, f"from {name}", color, ha="right")
+        label(ax, 7.4 + 0.6 * i, 2.5, f"to\n{name}")
+    table(ax, 7.1, 2.2, P, [[PALE_BLUE], [PALE_ORANGE]], side=0.6)
+    label(ax, 4.5, 0.45, "The arrows that leave a state are its row, and they sum to 1.", GREY)
+
+
 def plotting(ax):
     tile(ax, 2.3, 0.15, 6.4, 2.9, PALE_GREY)
     label(ax, 2.7, 2.85, "Figure", weight="bold")

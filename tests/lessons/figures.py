@@ -335,6 +335,20 @@ def autodiff(s):
     ]
 
 
+def markov(s):
+    P, E = np.array([[0.9, 0.1], [0.5, 0.5]]), np.array([[0.8, 0.2], [0.4, 0.6]])
+    total, belief = s.forward(np.full(2, 0.5), P, E, np.array([1, 0]))
+    loss, _ = s.dpo_loss(np.array([[-1, -2]]), np.array([[-2, -2]]), 1)
+    return [
+        f"after a dry day, the weather's pmf is {row(s.n_steps(np.array([1, 0]), P, 2))}.",
+        f"Our weather has {row(s.stationary(P), 3)}.",
+        f"a half, their ranks are {row(s.pagerank(np.array([[0, 1], [0, 0]]), 0.5))}.",
+        f"then none have probability {np.exp(total):g}, and leave the belief {row(belief)}.",
+        f"(1, 0, 4) have the returns {row(s.discounted_returns(np.array([1, 0, 4]), 0.5))}.",
+        f"A margin of 1 costs {loss:.3f}.",
+    ]
+
+
 def plotting(s):
     level = drawn(s.plot_mean, np.array([2, 10, 3, 6, 4, 6, 10])).lines[-1].get_ydata()[0]
     bars = drawn(s.plot_density, np.array([0, 0.5, 1.5, 4]), np.exp, 2).patches
