@@ -10,8 +10,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.folder import replacing
 from autograder.classroom.gradebook.records import Entry
@@ -24,13 +22,14 @@ Files = dict[str, tuple[Mark, Callable[[], bytes]]]
 
 
 def write_feedback_zips(sheet: Sheet, book: Gradebook, folder: Path) -> None:
-    # Work that is still to be marked, or whose owner is in doubt, has no feedback yet.
-    ready = [
-        mark for mark in sheet.marks if mark.counts or (mark.reason and mark.entry.hand_in.label)
-    ]
-    marks = [] if sheet.partial else ready
+    marks = [] if sheet.partial else sheet.marks
     _write(folder / "canvas-feedback.zip", sheet, _for_canvas(sheet, book, marks))
     _write(folder / "moodle-feedback.zip", sheet, _for_moodle(sheet, book, marks, folder))
+
+
+def _is_ready(mark: Mark) -> bool:
+    """Work that is still to be marked, or whose owner is in doubt, has no feedback yet."""
+    return mark.counts or bool(mark.reason and mark.entry.hand_in.label)
 
 
 def _for_canvas(sheet: Sheet, book: Gradebook, marks: list[Mark]) -> Files:
@@ -61,7 +60,9 @@ def _for_moodle(sheet: Sheet, book: Gradebook, marks: list[Mark], folder: Path) 
     used, since another number could send the page to another group.
     """
     listed = [
-        m for m in marks if "Identifier" in m.entry.lms.cells and "Group" not in m.entry.lms.cells
+        mark
+        for mark in filter(_is_ready, marks)
+        if "Identifier" in mark.entry.lms.cells and "Group" not in mark.entry.lms.cells
     ]
     if listed:
         ending = "_" if any(m.entry.hand_in.moodle_folder.endswith("_") for m in marks) else ""
@@ -83,16 +84,21 @@ def _by_hand_in(marks: list[Mark], name_of: Callable[[Entry], str]) -> dict[str,
     for mark in marks:
         owners[name_of(mark.entry)].append(mark)
     owners.pop("", None)
-    return {name: _shared_by(members) for name, members in owners.items()}
+    return {name: _shared_by(team) for name, team in owners.items() if any(map(_is_ready, team))}
 
 
 def _shared_by(members: list[Mark]) -> Mark:
     """Return the mark to show. All of a group sees it, so it has nothing of one member's."""
-    mark, entry = members[0], members[0].entry
-    if not (group := entry.team or entry.lms.cells.get("Group")):
+    mark = next(filter(_is_ready, members))
+    if not (group := mark.entry.team or mark.entry.lms.cells.get("Group")):
         return mark
-    same = all(member.by_hand == mark.by_hand for member in members)
-    return _for_group(group, mark, replace(mark.by_hand, notes=()) if same else ByHand())
+    # An override of a question makes one member's scores differ, but not their comments.
+    common = {
+        field: getattr(mark.by_hand, field)
+        for field in ("scores", "raised", "comments")
+        if all(getattr(m.by_hand, field) == getattr(mark.by_hand, field) for m in members)
+    }
+    return _for_group(group, mark, ByHand(**common))
 
 
 def _for_group(group: str, mark: Mark, by_hand: ByHand) -> Mark:

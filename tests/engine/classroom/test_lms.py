@@ -379,6 +379,22 @@ def test_feedback_on_a_file_that_canvas_shares_shows_no_member_s_mark(grade_clas
     *shared, own = unzipped(out / "canvas-feedback.zip").values()
     assert b"Mark: 1 / 3" in own and len(shared) == 2
     assert not any(re.search(rb"Mark:|\.71|Student", text) for text in shared)
+    do("excuse", "102", "--reason=x")  # who gets no file, but still sees the other's
+    shared, own = unzipped(out / "canvas-feedback.zip").values()
+    assert not re.search(rb"Mark:|\.71|Student", shared)
+
+
+def test_a_group_s_page_has_its_comments_and_no_member_s_override(grade_class, do, out, course):
+    with (course.root / "course/stats.toml").open("a") as module:
+        module.write('\n[questions.why]\npoints = 2\nprompt = "Why?"\n')
+    roster = "name,id,group\nA,101,pair\nB,102,pair\n"
+    grade_class({"pair_102_55_stats.py": NOTHING}, roster, "--groups")
+    write(course.root, {"m.csv": "id,question,score,comment\n101,why,,Say what n is\n"})
+    do("review", "--import", course.root / "m.csv")
+    do("override", "101", "1.71", "--exercise=why", "--reason=x")
+    assert marks(out) == {"101": ("graded", "2.71"), "102": ("unmarked", "")}
+    (text,) = unzipped(out / "canvas-feedback.zip").values()
+    assert b"Say what n is" in text and b".71" not in text
 
 
 def test_feedback_is_not_named_as_a_link_would_be(grade_class, out):
