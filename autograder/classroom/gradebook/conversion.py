@@ -6,6 +6,7 @@ A gradebook of format 2 can hold rows of format 1, so each step goes by what a r
 import json
 import sqlite3
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 from autograder.classroom.gradebook.database import Gradebook
@@ -79,7 +80,7 @@ class _OldRows:
 
     def change(self, table: str, new: Callable[[str, Data], Data]) -> None:
         for id, _, key, data in self._rows(table):
-            row = json.dumps(new(key, data), separators=(",", ":")), id
+            row = _json(new(key, data)), id
             self._db.execute(f"UPDATE {table} SET data = ? WHERE id = ?", row)
 
     def files(self, data: Data) -> str:
@@ -152,22 +153,37 @@ class _OldRows:
                 )
 
     def separate_unnamed_runs(self) -> None:
-        """Give each run with no assignment its own copy of the entries that such runs shared."""
+        """Give each run with no assignment its own copy of the entries that such runs shared.
+
+        The rows are numbered again in their old order, since a later one outranks an earlier.
+        """
         unnamed = {key: run["targets"] for key, run in self._last.items() if not run["assignment"]}
-        for table in (*_DECISIONS, "marking"):
+        # The new id of each row, or of its last copy.
+        ids: dict[tuple[str, int], int | None] = {}
+        for table in {*_DECISIONS, "marking"}.intersection(self._tables):
             copies: dict[tuple[str, int], int | None] = {}
-            for id, added, _, data in (row for row in self._rows(table) if not row[2]):
+            rows = self._rows(table)
+            self._db.execute(f"DELETE FROM {table}")
+            for id, added, name, data in rows:
                 made_for = data.get("targets", ())
                 keys = [key for key, targets in unnamed.items() if _overlap(made_for, targets)]
-                for key in keys or [" ".join(["", *made_for])]:
-                    copy = json.loads(json.dumps(data))
+                for key in [name] if name else keys or [" ".join(["", *made_for])]:
+                    copy = deepcopy(data)
                     for undo in (edit for edit in copy.get("edits", ()) if "row" in edit):
-                        undo["row"] = copies.get((key, undo["row"]), 0)
+                        undo["row"] = copies.get((key, undo["row"])) or ids[table, undo["row"]]
                     query = f"INSERT INTO {table} VALUES (NULL, ?, ?, ?)"
-                    copies[key, id] = self._db.execute(
-                        query, [added, key, json.dumps(copy)]
-                    ).lastrowid
-                self._db.execute(f"DELETE FROM {table} WHERE id = ?", [id])
+                    new = self._db.execute(query, [added, key, _json(copy)]).lastrowid
+                    copies[key, id] = ids[table, id] = new
+
+        def renumbered(key: str, rename: Data) -> Data:
+            last_rows = rename["last_rows"].items()
+            return rename | {"last_rows": {t: ids.get((t, last), last) for t, last in last_rows}}
+
+        self.change("renames", renumbered)
+
+
+def _json(data: Data) -> str:
+    return json.dumps(data, separators=(",", ":"))
 
 
 def _modules(targets: list[str]) -> set[str]:

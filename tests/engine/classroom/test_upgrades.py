@@ -206,3 +206,12 @@ def test_a_guessed_rename_can_be_taken_back(format_2, do, out, settings):
     assert scores(out)["student-01"] == "2.9"
     do("grade", TWO / "class", assignment="first")
     assert "Oral exam" not in rows(out)["student-01"]["notes"]
+
+
+def test_an_older_entry_with_no_assignment_does_not_outrank_a_newer_one(format_2, do, out):
+    newer = json.dumps({"student": "student-01", "reason": "Newer", "points": -0.25})
+    with closing(sqlite3.connect(out / "gradebook.sqlite")) as db, db:
+        db.execute("INSERT INTO adjustments VALUES (NULL, '2027', 'project', ?)", [newer])
+    do("rename", "only stats.mean", "project")
+    do("report", assignment="project")
+    assert "adjustment (-0.25): Newer" in rows(out)["student-01"]["notes"]
