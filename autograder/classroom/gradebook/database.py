@@ -206,10 +206,11 @@ def _renamed(data: Any, rename: Rename, field: str, parent: str = "") -> Any:
         return [_renamed(item, rename, field, parent) for item in data]
     holds_ids = _ID_FIELDS.fullmatch(f"{parent}.{field}" if parent else field)
     if isinstance(data, dict):
-        return {
-            _new_id(key, rename) if holds_ids else key: _renamed(value, rename, key, field)
-            for key, value in data.items()
-        }
+        renamed = {}
+        for key, value in data.items():
+            is_id = holds_ids and "." in key  # and not a field that has the module's name
+            renamed[_new_id(key, rename) if is_id else key] = _renamed(value, rename, key, field)
+        return renamed
     return _new_id(data, rename) if holds_ids and isinstance(data, str) else data
 
 

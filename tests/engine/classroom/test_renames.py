@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.classroom.gradebook.database import open_gradebook
 from tests.engine.classroom.classes import NOTHING, RIGHT, WEEK, edit, rows, scores, table, write
 
 FILES = {"a/stats.py": RIGHT, "b/stats.py": NOTHING}
@@ -87,6 +88,15 @@ def test_marks_by_hand_follow_a_renamed_module(marked, grade_class, do, out, cou
         assert scores(out) == {"a": "0", "b": "3"}
         assert rows(out)["b"]["summary.why"] == "1.5"
         assert "Nearly" in (out / "feedback/b.html").read_text()
+
+
+def test_a_module_may_have_the_name_of_a_stored_field(marked, do, out):
+    do("rename", "stats", "spare")
+    with open_gradebook(out) as book:
+        book.keep("groups", '[{"exercise":"spare.mean","spare":1}]')
+    do("rename", "spare", "stats")
+    with open_gradebook(out) as book:
+        assert book.kept("groups") == '[{"exercise":"stats.mean","spare":1}]'
 
 
 def test_a_final_assignment_s_pages_outlast_a_renamed_module(marked, do, out, course):
