@@ -6,19 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.hand_ins.tables import readings
 from autograder.classroom.marking.log import AnyEdit, Change, Note, Score
 from autograder.classroom.marks.sheet import PLACES, Question, count, number
 from autograder.classroom.reports.export import write_csv
+from autograder.course.key import digest
 from autograder.errors import InputError
 from autograder.review.actions import MAX_TEXT
 from autograder.review.snapshot import Snapshot
 from autograder.review.store import Store
 from autograder.text import printable
 
-COLUMNS = ("id", "question", "score", "max_score", "comment", "answer", "was", "version")
+COLUMNS: tuple[str, ...] = ("id", "question", "score", "max_score", "comment", "answer")
+# These let a file that comes back be checked against what has changed since.
+COLUMNS += ("was", "version", "comment_was")
 _NEEDED = {"id", "question", "score"}
+# How the id of an imported comment begins.
+_FROM_FILE = "file "
 _SHOWN_CHARACTERS = 2000
 _SHOWN_PROBLEMS = 20
 _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
@@ -44,8 +48,8 @@ def take_in(store: Store, book: Gradebook, path: Path) -> str:
 
 
 def _rows(now: Snapshot) -> Iterator[tuple[str, ...]]:
-    """`was` and `version` let a file that comes back be checked against what has changed since."""
     yield COLUMNS
+    comments = {key: note.text for key, note in _imported(now).items()}
     for question in now.questions:
         for student in sorted(now.teams):
             answer = now.answer(student, question.id)
@@ -53,18 +57,15 @@ def _rows(now: Snapshot) -> Iterator[tuple[str, ...]]:
             text = "\n\n".join(
                 part.text or f"[{part.name or part.attachment}]" for part in answer.parts
             )
-            comment, shown = _comment(now, question, student), printable(text, _SHOWN_CHARACTERS)
-            most = number(question.points)
-            yield student, question.id, score, most, comment, shown, score, answer.key
+            comment = comments.get((question.id, student), "")
+            most, shown = number(question.points), printable(text, _SHOWN_CHARACTERS)
+            yield student, question.id, score, most, comment, shown, score, answer.key, comment
 
 
-def _note_id(question: Question, student: str) -> str:
-    return f"file {question.id} {student}"
-
-
-def _comment(now: Snapshot, question: Question, student: str) -> str:
-    note = now.state.notes.get(_note_id(question, student))
-    return note.text if note and note.students else ""
+def _imported(now: Snapshot) -> dict[tuple[str, str], Note]:
+    """Return the comments that came from a file, by question and student."""
+    notes = (note for id, note in now.state.notes.items() if id.startswith(_FROM_FILE))
+    return {(note.about, student): note for note in notes for student in note.students}
 
 
 def _edits(now: Snapshot, path: Path) -> list[AnyEdit]:
@@ -101,7 +102,7 @@ def _table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 
 class _Reader:
     def __init__(self, now: Snapshot) -> None:
-        self._now, self._index = now, StudentIndex(now.run)
+        self._now, self._imported = now, _imported(now)
         self._first = {entry.id: id for id, team in now.teams.items() for entry in team}
         # A spreadsheet turns 00123 into 123.
         self._unpadded = defaultdict(list)
@@ -110,34 +111,53 @@ class _Reader:
         self._read: dict[tuple[str, str], tuple[float | None, str]] = {}
 
     def read(self, cells: dict[str, str]) -> Iterator[AnyEdit]:
-        comment = printable("\n".join(cells.get("comment", "").splitlines()), MAX_TEXT)
+        comment = _text(cells.get("comment", ""))
         if not (cells.get("score") or comment):
             return
-        now = self._now
         student, question = self._student(cells.get("id", "")), self._question(cells)
-        score, was = _number(cells.get("score", "")), _number(cells.get("was", ""))
-        if score is not None and score > question.points:
-            raise InputError(f"{cells['score']} is more than the {number(question.points)} points.")
+        score = _number(cells.get("score", ""))
         if self._read.setdefault((student, question.id), (score, comment)) != (score, comment):
             raise InputError(f"an earlier row gives {student} something else for {question.id}.")
-        seen = now.seen(student, question.id)
+        seen = self._now.seen(student, question.id)
         seen = {id: cells.get("version") or key for id, key in seen.items()}
-        present = now.state.score(question.id, student)
-        if score not in (None, present, was):
-            if "was" in cells and present != was:
-                raise InputError(
-                    f"the mark of {student} became {number(present) or 'blank'} after the export. "
-                    "Put that under `was` to replace it, or clear the score to keep it."
-                )
+        if score is not None and self._is_new_score(score, cells, student, question):
             yield Score(question.id, seen, points=score, out_of=question.points)
-        if comment and comment != _comment(now, question, student):
-            yield Note(
-                _note_id(question, student), question.id, seen, comment, out_of=question.points
+        note = self._imported.get((question.id, student))
+        present, was = note.text if note else "", _text(cells.get("comment_was", ""))
+        if comment not in ("", present, was):
+            if "comment_was" in cells and present != was:
+                raise InputError(
+                    f"the comment to {student} became {present!r} after the export. "
+                    "Put that under `comment_was` to replace it, or clear the comment to keep it."
+                )
+            # The browser gets the id, so it does not show whose comment it is.
+            id = note.id if note else _FROM_FILE + digest([question.id, student])[:16]
+            yield Note(id, question.id, seen, comment, out_of=question.points)
+
+    def _is_new_score(
+        self, score: float, cells: dict[str, str], student: str, question: Question
+    ) -> bool:
+        present, was = self._now.state.score(question.id, student), _number(cells.get("was", ""))
+        if score == was:
+            return False
+        most = number(question.points)
+        if (then := number(_number(cells.get("max_score", "")))) not in ("", most):
+            raise InputError(
+                f"{question.id} is now out of {most}, and not {then}. Give the score out of that, "
+                "and put it under `max_score`."
             )
+        if score > question.points:
+            raise InputError(f"{cells['score']} is more than the {most} points.")
+        if "was" in cells and present not in (score, was):
+            raise InputError(
+                f"the mark of {student} became {number(present) or 'blank'} after the export. "
+                "Put that under `was` to replace it, or clear the score to keep it."
+            )
+        return score != present
 
     def _student(self, id: str) -> str:
         padded = self._unpadded.get(id, []) if id.isdigit() else []
-        owner = self._index.owner(id) or (padded[0] if len(padded) == 1 else None)
+        owner = self._now.state.index.owner(id) or (padded[0] if len(padded) == 1 else None)
         if owner not in self._first:
             raise InputError(f"{id} has no work." if owner else f"nobody has the id {id!r}.")
         return self._first[owner]
@@ -148,6 +168,10 @@ class _Reader:
         if len(found) != 1:
             raise InputError(f"{name!r} is not one of {', '.join(q.id for q in asked)}.")
         return found[0]
+
+
+def _text(cell: str) -> str:
+    return printable("\n".join(cell.splitlines()), MAX_TEXT)
 
 
 def _number(text: str) -> float | None:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.records import Entry, Run
 from autograder.classroom.marking.log import Note
@@ -32,15 +34,19 @@ def read_state(course: Course, book: Gradebook, run: Run) -> State:
 def find_marking(course: Course, book: Gradebook, run: Run) -> Marking:
     asked, state = questions(course, run), read_state(course, book, run)
     notes = defaultdict(list)
+    lapsed: dict[str, dict[str, float]] = defaultdict(dict)
     for note in state.notes.values():
-        for student in state.holders(note):
+        for student in (holders := state.holders(note)):
             notes[student].append(note)
-    marked = {*notes, *(student for given in state.given.values() for student in given)}
+        if note.score:
+            for student in note.students.keys() - holders:
+                lapsed[student][note.about] = max(lapsed[student].get(note.about, 0), note.score)
+    marked = {*notes, *lapsed, *(student for given in state.given.values() for student in given)}
     students: dict[str, ByHand] = {}
     for team in hand_ins(run):
         if (id := team[0].id) in marked:
             by_hand = _by_hand(id, state, notes[id], asked, _advice(book, team[0], notes[id]))
-            students |= {entry.id: by_hand for entry in team}
+            students |= {entry.id: replace(by_hand, lapsed=lapsed[id]) for entry in team}
     return Marking(asked, students)
 
 
@@ -60,7 +66,7 @@ def _by_hand(
     scores, raised, comments, changed, flags = {}, dict[str, float](), [], [], []
 
     def list_share(id: str, score: float, then: float) -> None:
-        if then != (now := state.points[id]):
+        if (now := state.points[id]) not in (0, then):
             flags.append(
                 f"Its mark by hand for {id}, {number(score * then / now)} of {number(then)}, "
                 f"keeps its share, as {number(score)} of {number(now)}."
@@ -94,7 +100,7 @@ def _by_hand(
         f"Its answer to {id} has changed since it was marked by hand. That marking still applies."
         for id in dict.fromkeys(changed)
     ]
-    return ByHand(scores, raised, tuple(comments), tuple(flags))
+    return ByHand(scores, raised, comments=tuple(comments), notes=tuple(flags))
 
 
 def _comment(note: Note, answer: Answer, is_old: bool) -> Comment:

@@ -232,9 +232,19 @@ def _add_up(mark: Mark, sheet: Sheet) -> None:
         chosen.get(id, max(score, min(points, mark.by_hand.raised.get(id, 0.0))))
         for (id, points), score in zip(sheet.points.items(), mark.scores)
     )
+    lapsed = {
+        id: mark.by_hand.lapsed[id]
+        for (id, points), score in zip(sheet.points.items(), mark.scores)
+        if id not in chosen and min(points, mark.by_hand.lapsed.get(id, 0)) > score
+    }
+    mark.notes += [
+        f"Its group's mark of {number(score)} for {id} has lapsed, since the answer has left that "
+        "group. An override of the exercise gives it back."
+        for id, score in lapsed.items()
+    ]
     given = mark.by_hand.scores | chosen
     answers = {q.id: round(given[q.id], PLACES) for q in sheet.questions if q.id in given}
-    mark.by_hand = replace(mark.by_hand, scores=answers)
+    mark.by_hand = replace(mark.by_hand, scores=answers, lapsed=lapsed)
     if len(answers) == len(sheet.questions):
         mark.raw = round(sum(mark.scores) + sum(answers.values()), PLACES)
     elif mark.status == "graded" and "" not in mark.overrides:

@@ -46,6 +46,7 @@ def list_moved(book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
             why = "no longer in the class"
         elif id in bases:
             why = "; ".join(_causes(book, bases[id], basis_of(mark), before, run, sheet))
+            why += "; its group's mark has lapsed" if mark.by_hand.lapsed else ""
             why += "; earlier work has taken its free late days" if mark.late.taken_days else ""
         else:
             why = "new in the class"

@@ -37,6 +37,8 @@ class ByHand(Struct, frozen=True, omit_defaults=True):
     scores: dict[str, float] = {}
     # By exercise id: the mark given to a group of like answers. It can only raise a score.
     raised: dict[str, float] = {}
+    # By exercise id: such a mark that no longer counts, since the answer has left its group.
+    lapsed: dict[str, float] = {}
     comments: tuple[Comment, ...] = ()
     # For the instructor alone.
     notes: tuple[str, ...] = ()

@@ -92,7 +92,9 @@ def test_a_groups_note_lapses_when_the_answer_leaves_the_group(window, regrade, 
     personal = window.comment("student-00", "Well laid out.", MEAN)
     blank = (course.root / "exercises/stats.py").read_text()
     work = [RIGHT, blank, HALVED, stats("return (max(x) + min(x)) * 0.5")]
-    regrade({f"{id}/stats.py": text for id, text in zip(IDS, work)})
+    said = regrade({f"{id}/stats.py": text for id, text in zip(IDS, work)})
+    assert re.search("student-02.* mark of 1.5 for stats.mean has lapsed", said)
+    assert [id for id, row in rows(out).items() if "has lapsed" in row["notes"]] == IDS[1:3]
     assert [ADVICE in page(out, id) for id in IDS[:5]] == [False, False, False, True, True]
     assert [rows(out)[id][MEAN] == "1.5" for id in IDS[:5]] == [False, False, False, True, True]
     mine, groups = window.get("comments")["notes"]

@@ -6,7 +6,7 @@ import pytest
 
 from autograder.errors import InputError
 from tests.engine.classroom.classes import RIGHT, marks, rows, table, write
-from tests.engine.classroom.review.marked import BASE, IDS, TOKEN, WHY, Window, seen
+from tests.engine.classroom.review.marked import BASE, IDS, TOKEN, WHY, Window, run_in, seen
 
 
 def written(window):
@@ -276,3 +276,24 @@ def test_marks_go_out_and_come_back_as_csv(window, run, course, out):
     sheet["student-20"] |= {"score": "", "comment": ""}  # as in a second marker's copy
     assert "Took 0 marks and 0 comments" in bring_back(status=0)
     assert "Très bien" in (out / "feedback/student-20.html").read_text()
+
+
+def test_a_file_undoes_nothing_that_has_changed_since_its_export(open_window, course, out):
+    def bring_back(**cells):
+        row = {"id": "student-20", "question": "why", "score": ""} | cells
+        write(course.root, {"m.csv": f"{','.join(row)}\n{','.join(row.values())}\n"})
+        return run_in(course.root, "review", "--import=m.csv")
+
+    bring_back(comment="First")
+    run_in(course.root, "review", "--export=old.csv")
+    window = open_window()
+    (note,) = window.answer("student-20")["notes"]
+    assert "student" not in note["id"]
+    window.do("EditNote", note=note["id"], text="Second")
+    assert "0 marks and 0 comments" in run_in(course.root, "review", "--import=old.csv")
+    with pytest.raises(InputError, match="became 'Second'"):
+        bring_back(comment="Third", comment_was="First")
+    with pytest.raises(InputError, match="now out of 2, and not 4"):
+        bring_back(score="2", max_score="4")
+    bring_back(comment="Third", comment_was="Second")
+    assert [note["text"] for note in open_window().answer("student-20")["notes"]] == ["Third"]
