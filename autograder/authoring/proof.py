@@ -91,14 +91,14 @@ class _Proof:
     def wording(self) -> Iterator[str]:
         contract = self.course.contracts[self.module.name]
         file = self.solutions.sources[self.module.name].file
-        for name in (*self.course.settings.without, *self.module.without):
-            words = "|".join(map(re.escape, [name.removesuffix(".*"), *_ALSO_CALLED.get(name, [])]))
-            if not re.search(rf"(?<!\w)({words})(?!\w)", contract.docstring, re.IGNORECASE):
-                home = f"course/{self.module.name}.toml"
+        for home, bans in (
+            ("pyproject.toml", self.course.settings.without),
+            (f"course/{self.module.name}.toml", self.module.without),
+        ):
+            if silent := [name for name in bans if not _states_ban(contract.docstring, name)]:
                 yield (
-                    f"{self.module.name} bans {name} in silence: say so in the docstring at the "
-                    f"top of {file}, or take it out of `without` in "
-                    f"{home if name in self.module.without else 'pyproject.toml'}."
+                    f"{self.module.name} bans {', '.join(silent)} in silence: say so in the "
+                    f"docstring at the top of {file}, or change `without` in {home}."
                 )
         for exercise in self.exercises:
             own = "\n".join(contract.docstrings(exercise.definition))
@@ -176,3 +176,8 @@ class _Proof:
                     )
                 elif all(test.passed for test in result.tests if not test.hidden):
                     self.findings.counts["caught only by hidden tests"] += 1
+
+
+def _states_ban(docstring: str, name: str) -> bool:
+    words = "|".join(map(re.escape, [name.removesuffix(".*"), *_ALSO_CALLED.get(name, [])]))
+    return bool(re.search(rf"(?<!\w)({words})(?!\w)", docstring, re.IGNORECASE))

@@ -104,6 +104,7 @@ def upgrade(take: tuple[str, ...]) -> None:
 
     Nothing is committed, so `git diff` shows what changed.
     """
+    from autograder.authoring.shown import shown_values
     from autograder.authoring.upgrade import saved_folder, upgrade
     from autograder.authoring.verify import verify_course
 
@@ -132,7 +133,14 @@ def upgrade(take: tuple[str, ...]) -> None:
         course = find_course()
         if own := [module for module in course.modules if module not in done.taken]:
             click.echo(f"Regenerating the stubs and recordings of {', '.join(own)}.")
+            shown = {module: shown_values(course, module) for module in own}
             for module, findings in verify_course(course, own, guards(no_sandbox=True), fix=True):
+                if gone := sorted(shown[module] - shown_values(course, module)):
+                    click.secho(
+                        f"  - {module}: now kept from students: {', '.join(gone)}. An earlier "
+                        "release still shows them, so replace any hidden values that they hold.",
+                        fg="yellow",
+                    )
                 for complaint in findings.complaints:
                     click.secho(f"  - {module}: " + complaint.replace("\n", "\n    "), fg="red")
         click.echo("Next: read CHANGELOG.md, commit, and run `pip install -c constraints.txt -e .`")

@@ -146,6 +146,8 @@ def _compare(got: Any, shown: str, was_printed: bool) -> bool:
         expect(_words(repr(got)), _words(shown))
     elif shown in ("nan", "np.float64(nan)"):
         expect(repr(float(got)), "nan")
+    elif was_printed and isinstance(got, Handle) and _read(shown) is not _UNREADABLE:
+        expect(str(got), shown)
     elif (want := _read(shown)) is not _UNREADABLE:
         # An array is shown rounded, so its last digit limits what can be asked of it.
         decimals = max(map(len, re.findall(r"\.(\d+)", shown)), default=0)

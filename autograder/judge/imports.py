@@ -41,10 +41,7 @@ class StudentModule(ModuleType):
             variable = Imported(f"={name}")
             return variable() if is_running else variable
         if name in contract.definitions:
-            bases = map(ast.unparse, getattr(contract.definitions[name], "bases", ()))
-            kinds = [getattr(builtins, base, None) for base in bases]
-            is_error = any(isinstance(k, type) and issubclass(k, Exception) for k in kinds)
-            return own_exception(name) if is_error else Imported(name)
+            return own_exception(name) if name in _exceptions(contract) else Imported(name)
         for statement in contract.tree.body:
             match statement:
                 case ast.Assign(targets=[ast.Name(id=found)], value=value) if found == name:
@@ -52,6 +49,17 @@ class StudentModule(ModuleType):
                         return ast.literal_eval(value)
                     return Imported(f"={name}")
         raise AttributeError(f"The stub of {self.__name__} has no {name}.")
+
+
+def _exceptions(contract: Contract) -> set[str]:
+    """Find the stub's classes that are exceptions, directly or through another of its classes."""
+    found: set[str] = set()
+    for name, node in contract.definitions.items():
+        for base in map(ast.unparse, getattr(node, "bases", ())):
+            kind = getattr(builtins, base, None)
+            if base in found or (isinstance(kind, type) and issubclass(kind, BaseException)):
+                found.add(name)
+    return found
 
 
 def student_modules(course: Course) -> dict[str, ModuleType]:

@@ -139,8 +139,10 @@ class LiveRun:
             identity = self.identify(item)
             if identity and isinstance(item, pytest.Function):
                 item.stash[IDENTITY] = identity
-                if not self._work.obstacle(identity.exercise):
+                if not (obstacle := self._work.obstacle(identity.exercise)):
                     self._begin(item, identity)
+                elif _may_call_early(item):
+                    pytest.fail(obstacle.text, pytrace=False)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
@@ -185,7 +187,7 @@ class LiveRun:
         reseed(identity.seed)
         options = Options(
             exercise.side_rules,
-            keeps_objects=has_fixtures(item) and item.fixturenames != ["seed"],
+            keeps_objects=_may_call_early(item),
             shares_random="rng" not in exercise.side_rules,
         )
         remote.begin_test(for_item(options, item))
@@ -208,6 +210,11 @@ class LiveRun:
         self._remote.begin_case()
         self._remote.worker.renew_allowance()  # shrinking takes many more cases
         body(*args, **case)
+
+
+def _may_call_early(item: pytest.Function) -> bool:
+    """Whether a test has a fixture that may call the submission."""
+    return has_fixtures(item) and item.fixturenames != ["seed"]
 
 
 @contextmanager

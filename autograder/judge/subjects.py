@@ -6,6 +6,7 @@ from unittest import mock
 
 import msgspec
 import pytest
+from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.course import Course, Exercise, files
 from autograder.errors import GraderFault
@@ -13,7 +14,7 @@ from autograder.judge.cases import Case
 from autograder.judge.imports import variables_in
 from autograder.judge.items import Subject, choose, class_name, declared_exercise, identify
 from autograder.judge.rehearsal import with_cases
-from autograder.judge.runner import Runner
+from autograder.judge.runner import Runner, fault
 from autograder.judge.specification import Part, Test
 from autograder.sandbox.host.call import Call
 
@@ -40,6 +41,8 @@ def observe(item: pytest.Function, course: Course, module: str, runner: OpenRunn
             withheld.remove(error.name)
             used.append(error.name)
             raise _NeedsVariable
+        if error and not calls and not isinstance(error, UnsatisfiedAssumption):
+            raise fault(item, error, running.remote)
 
     while True:
         identity = identify(item, course, exercises[0], tuple(used))

@@ -138,7 +138,7 @@ def _meaning(code: Code, failure: Failure) -> str | None:
     text = code.sources[module].line(line)
     advice = crashes.symptom(failure.detail, text)
     if "raise" in text.split() and not failure.detail.startswith("NotImplementedError"):
-        advice = "This error is raised on input that does not call for it. Check what leads here."
+        advice = "This input does not call for this error. Check what leads here."
     return advice and code.at(line, advice, module)
 
 
