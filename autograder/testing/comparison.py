@@ -189,6 +189,8 @@ def _compare(got: Any, want: Any, tol: float, atol: Any, part: str) -> None:
     elif type(want) is type(got) is int and atol is None and tol <= TOLERANCE:
         if got != want:
             _differ(part, f"{show(got)} is not {show(want)}.")
+    elif type(want) is type(got) is np.ndarray and want.dtype == got.dtype == np.float64:
+        _compare_numbers(got, want, tol, atol, part)
     elif (block := _as_block(want)) is not None:
         try:
             _compare_numbers(got, block, tol, atol, part)

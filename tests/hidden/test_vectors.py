@@ -68,7 +68,7 @@ class TestNorm:
     @pytest.mark.parametrize("v", [[1, -2, 3], [-7], [0, 0, 0], [30000, -50000], list(range(40))])
     def test_integers(self, v):
         """Integer arrays: short, long, large and zero"""
-        agree("norm", v=np.array(v))
+        agree("norm", v=np.array(v, np.int64))
 
 
 class TestAngle:

@@ -158,12 +158,14 @@ def snapshot(value: Any) -> object:
         return {key: snapshot(item) for key, item in value.items()}
     if isinstance(value, set):
         return frozenset(value)
-    if library_of(value) == "torch":  # by its values alone, since `backward` sets its `grad`
+    if value is None or type(value) is FunctionType:
+        return None
+    if (library := library_of(value)) == "torch":  # not its `grad`, which `backward` sets
         return snapshot(as_numpy(value))
-    if library_of(value) == "scipy.sparse":  # in a form that reading it does not change
+    if library == "scipy.sparse":  # in a form that reading it does not change
         value = value.tocoo(copy=True)
         value.sum_duplicates()
-    return Codec().encode(value) if is_table(value) or library_of(value) else None
+    return Codec().encode(value) if library or is_table(value) else None
 
 
 def changed_places(before: list[object], arguments: list[object]) -> list[int]:
