@@ -86,8 +86,10 @@ def hint(target: str | None) -> None:
         console.print("Ask again for the next hint.")
     else:
         lesson = course.lesson(exercise.module)
-        where = f" The lesson is {lesson.relative_to(course.root).as_posix()}."
-        console.print(f"There are no {'more ' * bool(hints)}hints.{where * lesson.is_file()}")
+        text = "There are no more hints." if hints else "There are no hints."
+        if lesson.is_file():
+            text += f" The lesson is {lesson.relative_to(course.root).as_posix()}."
+        console.print(text)
 
 
 @click.command()
@@ -103,7 +105,7 @@ def reset(target: str) -> None:
     course = find_course()
     done = reset(course, course.select([target]))
     for file, copy in done:
-        click.echo(f"Reset {target} in {file}." + f" The old text is in {copy}." * bool(copy))
+        click.echo(f"Reset {target} in {file}." + (f" The old text is in {copy}." if copy else ""))
     if not done:
         click.echo(f"{target} is as its stub already.")
 

@@ -197,9 +197,10 @@ class Unread:
                 self.tell(f"{file.label} {why}, and was left out.")
             elif suffix in _DOCUMENTS + _PICTURES:
                 self._hold_if(not begun or named in untouched, file, "is not Python code")
-                others += [file.label] * (suffix in _DOCUMENTS)
-            else:
-                others += [file.label] * self._search_text(file, untouched)
+                if suffix in _DOCUMENTS:
+                    others.append(file.label)
+            elif self._search_text(file, untouched):
+                others.append(file.label)
         others += [file.label for file in files[_MOST_FILES:] if file.path.suffix in CODE_SUFFIXES]
         if others:
             more = f", and {len(others) - _MOST_NAMED} more" * (len(others) > _MOST_NAMED)

@@ -60,8 +60,9 @@ def check(target: str) -> None:
             continue
         text = io.StringIO()
         print_exercise(Console(file=text, width=88, force_jupyter=False, no_color=True), exercise)
-        stuck = f'Stuck? Run notebook.hint("{exercise.id}") in a new cell.'
-        print(text.getvalue() + stuck * bool(course.exercises[exercise.id].hints), file=sys.stderr)
+        if course.exercises[exercise.id].hints:
+            text.write(f'Stuck? Run notebook.hint("{exercise.id}") in a new cell.')
+        print(text.getvalue(), file=sys.stderr)
 
 
 @_without_traceback

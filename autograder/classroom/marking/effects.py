@@ -40,7 +40,8 @@ class Effects:
         acting = [root]
         for statement, parent in self._parents.items():
             if isinstance(statement, ast.FunctionDef) and isinstance(parent, ast.FunctionDef):
-                acting += [statement] * (statement.name in used)
+                if statement.name in used:
+                    acting.append(statement)
             elif (fed := _feeds(statement, local)) is None:
                 acting.append(statement)
             else:
@@ -73,8 +74,8 @@ class Effects:
             if (statement := pending.pop()) in self.live:
                 continue
             self.live.add(statement)
-            parent = self._parents.get(statement)
-            pending += [parent] if isinstance(parent, _COMPOUND) else []
+            if isinstance(parent := self._parents.get(statement), _COMPOUND):
+                pending.append(parent)
             for name in self._names[statement]:
                 is_read = isinstance(name.ctx, ast.Load)
                 if is_read and not self.reads[name.id]:

@@ -114,7 +114,8 @@ class _Reader:
             case ast.Compare(left, [comparison], [right]):
                 name = type(comparison).__name__
                 return self._operation(_OPPOSITE[name] if negated else name, left, right, line)
-        return [Token("Not", line)] * negated + self.read(test, line)
+        found = self.read(test, line)
+        return [Token("Not", line), *found] if negated else found
 
     def _choice(self, node: ast.If, other: list[ast.stmt]) -> list[Token]:
         """The shorter branch comes first."""
