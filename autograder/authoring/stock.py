@@ -22,7 +22,7 @@ PROJECT = "pyproject.toml"
 Key = tuple[str, ...]
 
 
-class Record(Struct, frozen=True):
+class StockRecord(Struct, frozen=True):
     """What a course was last given: a digest of each file, and of each key in pyproject.toml."""
 
     format: int = FORMAT
@@ -49,16 +49,16 @@ def stock_files() -> Files:
     return files
 
 
-def record_of(files: Files) -> Record:
+def record_of(files: Files) -> StockRecord:
     project = tomllib.loads(files[PROJECT].decode())
-    return Record(
+    return StockRecord(
         version=project["project"]["version"],
         digests={name: digest(files[name]) for name in sorted(files) if name != PROJECT},
         settings={" ".join(key): value_digest(value) for key, value in settings_in(project)},
     )
 
 
-def read_record(root: Path) -> Record | None:
+def read_record(root: Path) -> StockRecord | None:
     """Read a course's record. Version 0.1.0 wrote none, so ours stands in for it."""
     path = root / RECORD
     if not path.is_file():
@@ -67,7 +67,7 @@ def read_record(root: Path) -> Record | None:
             return None
         path = TEMPLATES / "stock-0.1.0.json"
     try:
-        record = msgspec.json.decode(path.read_bytes(), type=Record)
+        record = msgspec.json.decode(path.read_bytes(), type=StockRecord)
     except msgspec.MsgspecError as error:
         raise InputError(f"Cannot read {path}: {error}. Restore it from git.") from None
     if record.format > FORMAT:

@@ -21,7 +21,7 @@ from autograder.authoring.side_rules import with_side_rules
 from autograder.authoring.stock import (
     PROJECT,
     RECORD,
-    Record,
+    StockRecord,
     digest,
     read_record,
     record_of,
@@ -77,7 +77,7 @@ class _Upgrade:
         self.new = stock_files()
         self.record = record_of(self.new)
         self.found = read_record(course.root)
-        self.old = self.found or Record()
+        self.old = self.found or StockRecord()
         self.take = take
         self.stock_modules = list(Course.find(stock_folder()).modules)
         self.done = Upgraded(self.record.version)
@@ -220,7 +220,7 @@ class _Upgrade:
         )
         if not self.found:  # it holds only what the course was given
             given = {n: d for n, d in self.record.digests.items() if self.changes.get(n)}
-            self.record = Record(version=self.record.version, digests=given)
+            self.record = StockRecord(version=self.record.version, digests=given)
         changes = self.changes | {RECORD: self.record.to_json()}
         changes = {name: new for name, new in changes.items() if new != self._current(name)}
         for name in (name for name, new in changes.items() if new is None):

@@ -31,9 +31,9 @@ def review(
             from autograder.review.app import serve
         except ImportError:
             raise InputError("The app needs an extra: pip install -e '.[review]'.") from None
-    with reporting(course, out, assignment, nbgrader, changes=bool(source)) as desk:
-        store = Store(course, desk.book, desk.run, printable(marker or getuser()), names)
-        say([exchange.take_in(store, desk.book, source)] if source else [])
+    with reporting(course, out, assignment, nbgrader, changes=bool(source)) as recorder:
+        store = Store(course, recorder.book, recorder.run, printable(marker or getuser()), names)
+        say([exchange.take_in(store, recorder.book, source)] if source else [])
         say([exchange.write_out(store.now, export)] if export else [])
     if not (export or source):
         serve(store, port, lambda address: click.echo(f"\nOpen {address}\nCtrl-C stops the app."))

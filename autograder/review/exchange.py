@@ -103,7 +103,6 @@ def _table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 class _Reader:
     def __init__(self, now: Snapshot) -> None:
         self._now, self._imported = now, _imported(now)
-        self._first = {entry.id: id for id, team in now.teams.items() for entry in team}
         # A spreadsheet turns 00123 into 123.
         self._unpadded = defaultdict(list)
         for entry in now.run.entries:
@@ -158,9 +157,9 @@ class _Reader:
     def _student(self, id: str) -> str:
         padded = self._unpadded.get(id, []) if id.isdigit() else []
         owner = self._now.state.index.owner(id) or (padded[0] if len(padded) == 1 else None)
-        if owner not in self._first:
+        if owner not in self._now.state.team_of:
             raise InputError(f"{id} has no work." if owner else f"nobody has the id {id!r}.")
-        return self._first[owner]
+        return self._now.state.team_of[owner]
 
     def _question(self, cells: dict[str, str]) -> Question:
         asked, name = self._now.questions, cells.get("question", "").lower()

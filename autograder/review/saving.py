@@ -70,10 +70,8 @@ def _write(now: Snapshot, note: Note, before: set[str], after: set[str]) -> str:
     draft = path.with_name(f".{path.name}")
     draft.write_bytes(msgspec.json.format(msgspec.json.encode(saved)) + b"\n")
     draft.replace(path)
-    found, holders = (
-        _behaviours(now, note.about),
-        now.state.holders(now.state.notes.get(note.id, note)),
-    )
+    found = _behaviours(now, note.about)
+    holders = now.state.holders(now.state.notes.get(note.id, note))
     known = sum(found.get(student) in after for student in holders)
     how = f"recognises {known} of these {len(holders)}" if after else "no longer has it"
     return (

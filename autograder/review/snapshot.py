@@ -29,7 +29,6 @@ class Snapshot:
         self.course, self.run, self.names = course, run, names
         self.questions, self.state = questions(course, run), read_state(course, book, run)
         teams = {team[0].id: team for team in hand_ins(run)}
-        self._first = {entry.id: id for id, team in teams.items() for entry in team}
         self.handles = {id: digest([run.assignment, id])[:12] for id in teams}
         self._ids = {handle: id for id, handle in self.handles.items()}
         self._numbers = self._number(book)
@@ -69,8 +68,8 @@ class Snapshot:
 
     def _teams_of(self, ids: Collection[str]) -> list[str]:
         """Return the teams that have the work which was logged under these ids."""
-        found = (self._first.get(heir) for id in ids for heir in self.state.index.current_ids(id))
-        return list(dict.fromkeys(filter(None, found)))
+        students = (student for id in ids for student in self.state.index.current_ids(id))
+        return list(dict.fromkeys(filter(None, map(self.state.team_of.get, students))))
 
     def whom(self, ids: Collection[str]) -> str:
         teams = self._teams_of(ids)

@@ -28,7 +28,7 @@ from autograder.classroom.gradebook.records import (
     Time,
 )
 from autograder.classroom.hand_ins.times import read_time, show_time
-from autograder.classroom.lms.uploads import compared_with_lms
+from autograder.classroom.lms.uploads import make_uploads
 from autograder.classroom.marks.derive import derive, find_assignment
 from autograder.classroom.marks.sheet import PLACES, Final, Mark, count, number
 from autograder.classroom.reports.totals_report import sheets_elsewhere
@@ -40,9 +40,8 @@ from autograder.text import printable
 WITHDRAW, NOBODY = "none", "nobody"
 
 
-def check_open(book: Gradebook, run: Run | str) -> None:
+def check_open(book: Gradebook, name: str) -> None:
     """Refuse to go on if the assignment is final."""
-    name = run if isinstance(run, str) else run.key
     if (final := book.latest(Final, name)) and final.sheet:
         raise InputError(
             f"{final.sheet.title} was made final on {final.sheet.final}, so nothing was changed. "
@@ -61,7 +60,8 @@ class Recorder:
     def override(self, who: str, score: str, exercise: str | None, reason: str) -> None:
         sheet = derive(self.course, self.book, self.run)
         points, maximum = sheet.all_points, sheet.max_score
-        if exercise and score.lower() == WITHDRAW and exercise in self._overridden():
+        overridden = (row.record.exercise for row in self.book.log(Override, self.run.ledger))
+        if exercise and score.lower() == WITHDRAW and exercise in overridden:
             maximum = points.get(exercise, 0)  # it need no longer be graded
         elif exercise:
             ids = [id for id in points if exercise in (id, id.partition(".")[2])]
@@ -80,7 +80,7 @@ class Recorder:
                 raise InputError(
                     f"{entry.id} has no graded work. Leave out --exercise to set the mark."
                 )
-            about = self._about(entry, reason)
+            about = _about(entry, reason)
             # A group's mark is no reason to end one member's excusal, and nor is a trial's.
             is_own_mark = len(entries) == 1 and not (exercise or value is None or sheet.partial)
             if is_own_mark and marks[entry.id].excused:
@@ -93,7 +93,7 @@ class Recorder:
     def adjust(self, who: str, points: str, reason: str) -> None:
         maximum = derive(self.course, self.book, self.run).max_score
         value = _points(points, -maximum, maximum)
-        records = [Adjustment(points=value, **self._about(e, reason)) for e in self._find(who)]
+        records = [Adjustment(points=value, **_about(e, reason)) for e in self._find(who)]
         self.book.add(self.run.ledger, *records)
 
     def extend(self, who: str, until: str, reason: str) -> None:
@@ -104,7 +104,7 @@ class Recorder:
         if time and time.timestamp() <= due.timestamp():
             raise InputError(f"{until} is not after the deadline, {show_time(due)}.")
         text = time.isoformat() if time else None
-        records = [Extension(until=text, **self._about(entry, reason)) for entry in entries]
+        records = [Extension(until=text, **_about(entry, reason)) for entry in entries]
         self.book.add(self.run.ledger, *records)
 
     def set_time(self, who: str, when: str, reason: str) -> None:
@@ -113,13 +113,11 @@ class Recorder:
         if entries[0].team:
             entries = [entry for entry in self.run.entries if entry.team == entries[0].team]
         text = time.isoformat() if time else None
-        records = [
-            Time(time=text, files=e.hand_in.files, **self._about(e, reason)) for e in entries
-        ]
+        records = [Time(time=text, files=e.hand_in.files, **_about(e, reason)) for e in entries]
         self.book.add(self.run.ledger, *records)
 
     def excuse(self, who: str, excused: bool, reason: str) -> None:
-        records = [Excusal(excused=excused, **self._about(e, reason)) for e in self._find(who)]
+        records = [Excusal(excused=excused, **_about(e, reason)) for e in self._find(who)]
         self.book.add(self.run.ledger, *records)
 
     def match(self, label: str, whom: Sequence[str], reason: str) -> bool:
@@ -161,7 +159,7 @@ class Recorder:
         entries = [entry for who in whom for entry in self._find(who)] or self.run.entries
         if not (waiting := {entry.id: entry.proposed for entry in entries if entry.proposed}):
             raise InputError("No lower mark is waiting to be confirmed.")
-        records = [Confirmation(**self._about(entry, reason)) for entry in waiting.values()]
+        records = [Confirmation(**_about(entry, reason)) for entry in waiting.values()]
         self.book.add(self.run.ledger, *records)
         self._log([waiting.get(entry.id, entry) for entry in self.run.entries])
 
@@ -169,7 +167,7 @@ class Recorder:
         sheet = derive(self.course, self.book, self.run)
         if not self.run.assignment or sheet.partial:
             raise InputError("Only a whole assignment can be made final. Give --assignment.")
-        compared = compared_with_lms(sheet, self.book, self.run.key)
+        compared = make_uploads(sheet, self.book, self.run.key).sheet
         unsettled = [f"{m.entry.id} ({why})" for m in compared.marks if (why := _why_unsettled(m))]
         if unsettled:
             raise InputError(
@@ -190,12 +188,6 @@ class Recorder:
     def _log(self, entries: list[Entry]) -> None:
         self.run = replace(self.run, entries=entries, amended=True)
         self.book.add(self.run.key, self.run)
-
-    def _overridden(self) -> set[str | None]:
-        return {row.record.exercise for row in self.book.log(Override, self.run.ledger)}
-
-    def _about(self, entry: Entry, reason: str) -> dict[str, Any]:
-        return {"student": entry.id, "reason": _reason(reason)}
 
     def _find(self, who: str) -> list[Entry]:
         entries = self.run.entries
@@ -272,6 +264,10 @@ def _points(text: str, least: float, most: float) -> float | None:
         limits = f"from {number(least)} to {number(most)}"
         raise InputError(f"The score must be {limits}, or `{WITHDRAW}`: {text!r}.")
     return round(value, PLACES) + 0.0
+
+
+def _about(entry: Entry, reason: str) -> dict[str, Any]:
+    return {"student": entry.id, "reason": _reason(reason)}
 
 
 def _reason(text: str) -> str:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from autograder.classroom.gradebook.database import open_gradebook
+from autograder.classroom.gradebook.database import Gradebook, open_gradebook
 from autograder.classroom.gradebook.folder import FILE
 from autograder.classroom.gradebook.records import Extension, Run
 from autograder.classroom.hand_ins.times import read_time
@@ -18,11 +18,9 @@ def last_extensions(course: Course, folder: Path) -> dict[str, datetime]:
         return found
     with open_gradebook(folder) as book:
         for name, assignment in course.settings.assignments.items():
-            rows = reversed(list(book.log(Extension, name)))
-            entered = {row.record.student: row.record.until for row in rows}
             run = book.latest(Run, name)
             given = [entry.lms.due for entry in run.entries] if run else []
-            for text in filter(None, [*entered.values(), *given]):
+            for text in filter(None, [*_entered(book, name).values(), *given]):
                 if (due := assignment.due) and due.tzinfo:
                     with suppress(ValueError):  # grading does not apply it either
                         until = read_time(text, due.tzinfo, latest=True)
@@ -38,7 +36,11 @@ def extensions_of(course: Course, folder: Path, deadline: datetime) -> list[tupl
     with open_gradebook(folder) as book:
         for name, assignment in course.settings.assignments.items():
             if (due := assignment.due) and due.timestamp() // 60 == deadline.timestamp() // 60:
-                rows = reversed(list(book.log(Extension, name)))
-                entered = {row.record.student: row.record.until for row in rows}
-                found += [(id, until) for id, until in entered.items() if until]
+                found += _entered(book, name).items()
     return found
+
+
+def _entered(book: Gradebook, name: str) -> dict[str, str]:
+    rows = reversed(list(book.log(Extension, name)))
+    latest = {row.record.student: row.record.until for row in rows}
+    return {id: until for id, until in latest.items() if until}

@@ -48,11 +48,6 @@ def make_uploads(sheet: Sheet, book: Gradebook, key: str) -> Uploads:
     return Uploads(noted, canvas, moodle, maker.worksheet(), tuple(sorted(maker.comments)))
 
 
-def compared_with_lms(sheet: Sheet, book: Gradebook, key: str) -> Sheet:
-    """Return a copy of the sheet that notes the grades which were entered by hand in an LMS."""
-    return make_uploads(sheet, book, key).sheet
-
-
 def things_to_check(uploads: Uploads) -> list[str]:
     """Return what the LMS might do to these marks, which only the instructor can see to."""
     marks, checks = [mark for mark in uploads.sheet.marks if mark.counts], []
@@ -145,9 +140,10 @@ class _Maker:
 
     def moodle(self) -> list[list[str]]:
         marks = self._on_worksheet()
-        if marks and "Maximum grade" not in marks[0].entry.lms.cells:
+        if not marks:
+            return []
+        if "Maximum grade" not in marks[0].entry.lms.cells:
             self._sheet.notes.append("There is no moodle.csv, as the worksheet is not in points.")
-        if not marks or "Maximum grade" not in marks[0].entry.lms.cells:
             return []
         rows = [list(marks[0].entry.lms.cells)]
         for mark in marks:

@@ -9,7 +9,7 @@ from autograder.classroom.gradebook.records import Entry, Run
 from autograder.classroom.marking.log import Note
 from autograder.classroom.marking.parts import Answer, hand_ins
 from autograder.classroom.marking.state import State
-from autograder.classroom.marks.sheet import PLACES, ByHand, Comment, Marking, Question, number
+from autograder.classroom.marks.sheet import PLACES, ByHand, MarkerComment, Question, number
 from autograder.course import Course
 from autograder.result import Result
 
@@ -31,7 +31,8 @@ def read_state(course: Course, book: Gradebook, run: Run) -> State:
     return State(book, run, run.points | {q.id: q.points for q in questions(course, run)})
 
 
-def find_marking(course: Course, book: Gradebook, run: Run) -> Marking:
+def find_marking(course: Course, book: Gradebook, run: Run) -> dict[str, ByHand]:
+    """Return what markers gave each student, by id."""
     asked, state = questions(course, run), read_state(course, book, run)
     notes = defaultdict(list)
     lapsed: dict[str, dict[str, float]] = defaultdict(dict)
@@ -47,7 +48,7 @@ def find_marking(course: Course, book: Gradebook, run: Run) -> Marking:
         if (id := team[0].id) in marked:
             by_hand = _by_hand(id, state, notes[id], asked, _advice(book, team[0], notes[id]))
             students |= {entry.id: replace(by_hand, lapsed=lapsed[id]) for entry in team}
-    return Marking(asked, students)
+    return students
 
 
 def _advice(book: Gradebook, entry: Entry, notes: list[Note]) -> dict[str, str]:
@@ -77,11 +78,11 @@ def _by_hand(
             continue
         scores[question.id], items = score, state.items(question.id, student)
         comments += [
-            Comment(f"{i.text} ({round(i.points, PLACES):+g})", question.id) for i in items
+            MarkerComment(f"{i.text} ({round(i.points, PLACES):+g})", question.id) for i in items
         ]
         if items and abs(sum(item.points for item in items) - score) > 1e-4:
             limits = f"This question earns from 0 to {number(question.points)}."
-            comments.append(Comment(limits, question.id))
+            comments.append(MarkerComment(limits, question.id))
         given = state.given[question.id][student]
         list_share(question.id, score, given.score.out_of)
         if given.answer != state.answer(student, question.id).key:
@@ -103,14 +104,14 @@ def _by_hand(
     return ByHand(scores, raised, comments=tuple(comments), notes=tuple(flags))
 
 
-def _comment(note: Note, answer: Answer, is_old: bool) -> Comment:
+def _comment(note: Note, answer: Answer, is_old: bool) -> MarkerComment:
     if is_old:
-        return Comment(f"On an earlier version: {note.text}", note.about)
+        return MarkerComment(f"On an earlier version: {note.text}", note.about)
     if note.place is None:
-        return Comment(note.text, note.about)
+        return MarkerComment(note.text, note.about)
     part, line = answer.parts[note.place[0]], note.place[1]
     if part.file:
-        return Comment(note.text, note.about, part.file, part.line + line)
+        return MarkerComment(note.text, note.about, part.file, part.line + line)
     words = part.text.split("\n")[line].strip()
     quoted = words if len(words) <= _QUOTED else f"{words[:_QUOTED]}…"
-    return Comment(f"“{quoted}”: {note.text}" if quoted else note.text, note.about)
+    return MarkerComment(f"“{quoted}”: {note.text}" if quoted else note.text, note.about)

@@ -58,6 +58,8 @@ class State:
     def __init__(self, book: Gradebook, run: Run, points: dict[str, float]) -> None:
         self.points, self.index = points, StudentIndex(run)
         self._teams = {entry.id: team for team in hand_ins(run) for entry in team}
+        # The id that each student's team goes by.
+        self.team_of = {id: team[0].id for id, team in self._teams.items()}
         self.answers = cache(lambda id: load_answers(book, self._teams[id][0]))
         rows = read_log(book, run)
         self._first_points = _first_points(book, run, rows, points)
@@ -138,16 +140,11 @@ class State:
         It follows the answer that the marker saw. Where that has changed, it holds for a team if
         it names most of its members.
         """
-        index = self.index
         found: Seen = {}
         named: Seen = {}
         for id, key in edit.students.items():
-            current_ids = index.current_ids(id)
-            near = (
-                self._teams[one][0].id
-                for one in current_ids + index.holders(id)
-                if one in self._teams
-            )
+            current_ids = self.index.current_ids(id)
+            near = filter(None, map(self.team_of.get, current_ids + self.index.holders(id)))
             keys = ((one, self.answer(one, about_of(edit)).key) for one in near)
             if same := next((student for student, now in keys if now == key), None):
                 found[same] = key

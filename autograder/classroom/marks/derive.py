@@ -26,7 +26,7 @@ from autograder.classroom.gradebook.records import (
     Run,
 )
 from autograder.classroom.lms.formats import canvas_columns
-from autograder.classroom.marking.scores import find_marking
+from autograder.classroom.marking.scores import find_marking, questions
 from autograder.classroom.marks.agreement import find_agreements
 from autograder.classroom.marks.lateness import charge, find_lateness, note_taken_days
 from autograder.classroom.marks.sheet import PLACES, ByHand, Final, Lateness, Mark, Sheet, number
@@ -104,7 +104,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         notes=[*run.notes, *unused],
         points=run.points,
         arguments=parameters(course, run.points),
-        questions=marking.questions,
+        questions=questions(course, run),
         due=assignment.due,
         time_zone=assignment.time_zone,
         marks=[],
@@ -125,7 +125,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         if isinstance(result, Result):
             results.setdefault(entry.hand_in.label or entry.id, (entry.id, result))
         mark = _automatic(entry, result)
-        mark.by_hand = marking.students.get(entry.id, ByHand())
+        mark.by_hand = marking.get(entry.id, ByHand())
         mark.notes += mark.by_hand.notes
         own = decisions[entry.id]
         _set_aside_strays(mark, own, run, points)

@@ -20,7 +20,7 @@ class Question(Struct, frozen=True):
     points: float
 
 
-class Comment(Struct, frozen=True):
+class MarkerComment(Struct, frozen=True):
     """A marker's words, which the student sees."""
 
     text: str
@@ -39,17 +39,9 @@ class ByHand(Struct, frozen=True, omit_defaults=True):
     raised: dict[str, float] = {}
     # By exercise id: such a mark that no longer counts, since the answer has left its group.
     lapsed: dict[str, float] = {}
-    comments: tuple[Comment, ...] = ()
+    comments: tuple[MarkerComment, ...] = ()
     # For the instructor alone.
     notes: tuple[str, ...] = ()
-
-
-class Marking(Struct, frozen=True):
-    """All that was marked by hand in one assignment."""
-
-    questions: tuple[Question, ...] = ()
-    # By student id.
-    students: dict[str, ByHand] = {}
 
 
 class Lateness(Struct, kw_only=True, omit_defaults=True):

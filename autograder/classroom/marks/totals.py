@@ -98,10 +98,8 @@ def add_up(course: Course, book: Gradebook, sheets: dict[str, Sheet]) -> Totals:
             student.status, student.total = "so far" if to_come else "complete", student.so_far
         student.concerns = _concerns(student, term.behind_below)
     notes = [f"Not graded yet, and left out: {', '.join(to_come)}."] if to_come else []
-    graded = (key for key in book.assignments() if key not in named)
-    if lost := [
-        key for key in graded if (r := book.latest(Run, key)) and key == r.assignment != ""
-    ]:
+    others = (book.latest(Run, key) for key in book.assignments() if key not in named)
+    if lost := [run.assignment for run in others if run and run.assignment and not run.narrowed]:
         notes.append(f"Graded, but left out since the settings lack them: {', '.join(lost)}.")
     if raised:
         rule = "What is dropped is now what helps most, and not the lowest percentage, which raises"
@@ -122,11 +120,12 @@ def _columns(course: Course, sheets: dict[str, Sheet]) -> list[Column]:
             f"Some assignments have a weight, but not {', '.join(unweighted)}. Give each a "
             "`weight`; one of 0 leaves it out of the totals."
         )
-    weights = {name: settings[name].weight for name in sheets}
-    return [
-        Column(name, sheet, sheet.max_score if weight is None else weight, settings[name].droppable)
-        for (name, sheet), weight in zip(sheets.items(), weights.values())
-    ]
+    columns = []
+    for name, sheet in sheets.items():
+        weight = settings[name].weight
+        weight = sheet.max_score if weight is None else weight
+        columns.append(Column(name, sheet, weight, settings[name].droppable))
+    return columns
 
 
 def _students(columns: list[Column]) -> list[Total]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from autograder.classroom.gradebook import folder
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.hand_ins.times import show_time
-from autograder.classroom.marks.sheet import Comment, Mark, Sheet, count, number
+from autograder.classroom.marks.sheet import Mark, MarkerComment, Sheet, count, number
 from autograder.classroom.reports.excerpts import excerpt_at, excerpts
 from autograder.course.key import digest, tools
 from autograder.course.modules import BY_HAND
@@ -125,7 +125,7 @@ def render_student(
     # This page has the questions' marks, and needs no note of them.
     shown = {BY_HAND.format(question.id, question.points) for question in sheet.questions}
     notes = [*notes, *(note for note in (result.notes if result else ()) if note not in shown)]
-    comments: dict[str, list[tuple[Comment, object]]] = defaultdict(list)
+    comments: dict[str, list[tuple[MarkerComment, object]]] = defaultdict(list)
     for comment in mark.by_hand.comments:
         file, line = comment.file or "", comment.line
         code = excerpt_at(file, files[file], line) if line and file in files else None
@@ -135,22 +135,17 @@ def render_student(
     results = result.exercises if result else ()
     scores = mark.scores or [max(e.score, mark.by_hand.raised.get(e.id, 0)) for e in results]
     passed = [e.id for e in results if e.status == "passed"]
-    exercises = [
-        {
-            "result": e,
-            "score": score,
-            "excerpts": excerpts(e, files, passed),
-        }
-        for e, score in zip(results, scores)
-    ]
-    modules = groupby(zip(results, exercises), lambda pair: pair[0].module)
+    modules = defaultdict(list)
+    for e, score in zip(results, scores):
+        code_shown = excerpts(e, files, passed)
+        modules[e.module].append({"result": e, "score": score, "excerpts": code_shown})
     return render(
         template,
         sheet=sheet,
         mark=mark,
         full=full,
         notes=list(dict.fromkeys(notes)),
-        modules=[(module, [exercise for _, exercise in pairs]) for module, pairs in modules],
+        modules=list(modules.items()),
         to_fix=_to_fix(results, scores),
         comments=comments,
         files={name: text.rstrip("\n") for name, text in files.items() if full and text.strip()},

@@ -8,7 +8,7 @@ from statistics import fmean
 from autograder.classroom.gradebook.database import Gradebook, open_gradebook
 from autograder.classroom.gradebook.folder import FILE, assignment_folder, make_folder, write_file
 from autograder.classroom.gradebook.records import TERM, OtherGradebooks
-from autograder.classroom.lms.uploads import compared_with_lms
+from autograder.classroom.lms.uploads import make_uploads
 from autograder.classroom.marks.derive import by_deadline, derive_term
 from autograder.classroom.marks.sheet import Sheet, count, number
 from autograder.classroom.marks.totals import Cell, Totals, add_up
@@ -42,7 +42,8 @@ def report_totals(
 
 
 def _compared(book: Gradebook, sheets: dict[str, Sheet]) -> dict[str, Sheet]:
-    return {name: compared_with_lms(sheet, book, name) for name, sheet in sheets.items()}
+    """Return copies of the sheets that note the grades which were entered by hand in an LMS."""
+    return {name: make_uploads(sheet, book, name).sheet for name, sheet in sheets.items()}
 
 
 def sheets_elsewhere(course: Course, book: Gradebook, folders: Sequence[str]) -> dict[str, Sheet]:

@@ -42,7 +42,7 @@ class Surface:
     holds: Any = None
 
 
-class Record(tuple[Any, ...]):
+class PlainNamedTuple(tuple[Any, ...]):
     """A named tuple that has crossed: its fields can still be read by name."""
 
     _fields: tuple[str, ...] = ()
@@ -201,7 +201,7 @@ class Codec:
             case ["tuple", *items]:
                 return tuple(items)
             case ["record", list(names), *items] if len(names) == len(items):
-                record = Record(items)
+                record = PlainNamedTuple(items)
                 record._fields = tuple(map(str, names))
                 return record
             case ["words", False, tuple(shape), *words] if {*map(type, words)} == {str}:

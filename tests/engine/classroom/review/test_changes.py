@@ -144,7 +144,7 @@ def test_saved_advice_follows_its_comment_and_is_shown_once(window, regrade, cou
     regrade({})
     assert not window.store.now.failures["student-00", MEAN].mistake.removeprefix(ADVICE)
     with open_gradebook(out) as book:
-        by_hand = find_marking(course, book, window.store.now.run).students["student-00"]
+        by_hand = find_marking(course, book, window.store.now.run)["student-00"]
     assert (by_hand.comments, by_hand.raised) == ((), {MEAN: 1.5})
     window.do("Withdraw", note=note)
     assert saved() == []
