@@ -36,7 +36,7 @@ class LocalWorker:
         self._scratch = tempfile.TemporaryDirectory(prefix="autograder-")
         self._server = Server(self.terms, lambda question: b"", self._scratch.name)
         self._server.module = module
-        self._server.survives = () if debug else (Exception, SystemExit)
+        self._server.survives = () if debug else (Exception, SystemExit, *_exceptions(module))
         if debug:
             self._server.output = None
 
@@ -58,3 +58,9 @@ class LocalWorker:
 
     def stop(self) -> None:
         self._scratch.cleanup()
+
+
+def _exceptions(module: ModuleType) -> list[type[BaseException]]:
+    """List a module's own exceptions, since one may derive from BaseException alone."""
+    kinds = (value for value in vars(module).values() if isinstance(value, type))
+    return [k for k in kinds if issubclass(k, BaseException) and k.__module__ == module.__name__]

@@ -10,7 +10,7 @@ from autograder.errors import GraderFault
 from tests.engine.grading.courses import graded, write
 
 PILE = '''
-class PileError(Exception): pass
+class PileError(BaseException): pass
 class Empty(PileError): pass
 
 class Pile:
