@@ -16,6 +16,7 @@ from autograder.sandbox.worker.calls import BINARY, COMPARISONS
 from autograder.sandbox.worker.loader import describe_error
 from autograder.sandbox.worker.wire import Surface
 from autograder.source.source import Source
+from autograder.testing.checks import PartlyRight
 from autograder.testing.show import show
 from autograder.text import printable
 
@@ -42,6 +43,8 @@ class Failure:
     detail: str = ""
     # Why the answer may be right even so.
     doubt: Doubt | None = None
+    # What a student may be told of it, even if the test is hidden.
+    public: str = ""
 
 
 def explain(error: BaseException, remote: Remote) -> Failure:
@@ -75,7 +78,8 @@ def explain(error: BaseException, remote: Remote) -> Failure:
         more = ["..."] if len(printed) > _MAX_PRINTED_LINES else []
         rows.append(("Printed", "\n".join([p[:200] for p in printed[:_MAX_PRINTED_LINES]] + more)))
     doubt = error.doubt if isinstance(error, Mismatch) else None
-    return Failure(status, _table(rows), place, *_symptom(error, calls), doubt)
+    public = error.why if isinstance(error, PartlyRight) else ""
+    return Failure(status, _table(rows), place, *_symptom(error, calls), doubt, public)
 
 
 def explain_slowness(seconds: float) -> Failure:

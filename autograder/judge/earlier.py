@@ -8,20 +8,13 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from autograder.course import Course, Exercise
-from autograder.errors import Mismatch
 from autograder.judge.reference import for_a_worker, solution_sources
 from autograder.judge.work import Work
-from autograder.sandbox.host.callbacks import as_answer
 from autograder.sandbox.host.client import Lost, Worker
-from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.launch import Launcher, open_launcher
-from autograder.sandbox.host.raised import Raised
+from autograder.sandbox.host.relay import ask
 from autograder.sandbox.host.remote import Answerer, Options, Remote
-from autograder.sandbox.worker.calls import changed_places, snapshot
-from autograder.sandbox.worker.wire import Surface
 from autograder.source.bans import find_breach
 from autograder.source.program import Program
 from autograder.source.uses import reach
@@ -98,7 +91,7 @@ class Earlier:
             student.worker.forgive(_SECONDS_A_CALL)
             reference = self._started(modules, student)
             try:
-                answer = _ask(reference, targets[id], args, kwargs, student)
+                answer = ask(reference, targets[id], args, kwargs, student)
             except Lost as lost:
                 self.release()
                 student.worker.stop()
@@ -124,28 +117,3 @@ class Earlier:
             seconds = _LONGER_LIMIT * student.worker.limits.cpu_seconds
             self._remote.begin_test(Options(keeps_objects=True, passes_files=False), seconds)
         return self._remote
-
-
-def _ask(
-    reference: Remote, target: str, args: list[Any], kwargs: dict[str, Any], student: Remote
-) -> list[Any]:
-    """Call the reference. Return its value, and what it did to each argument that it changed."""
-
-    def crossing(value: object) -> object:
-        return Surface() if isinstance(value, Handle) and "Axes" in value._classes else value
-
-    args, kwargs = list(map(crossing, args)), {name: crossing(v) for name, v in kwargs.items()}
-    arguments = [*args, *kwargs.values()]
-    before = list(map(snapshot, arguments))
-    reference.begin_case()
-    try:
-        value = reference.call(target, tuple(args), kwargs)
-    except (Raised, Mismatch) as error:
-        if student.lost:
-            raise student.lost[0] from None
-        return as_answer(error)
-    effects: dict[int, object] = {n: arguments[n] for n in changed_places(before, arguments)}
-    for place, argument in enumerate(arguments):
-        if isinstance(argument, Surface | np.random.Generator):
-            effects[place] = getattr(argument, "holds", argument)
-    return [None, value, effects]

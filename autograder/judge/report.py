@@ -122,5 +122,7 @@ def _feedback(attempt: Attempt, advice: Advice, shown: Failure | None) -> str:
     if visible:
         lines.append(_in_full(visible[0][0], shown) if shown else f"Failed: {visible[0][0]}")
     lines += [f"Also failed: {title}" for title, _ in visible[1:]]
-    lines += [f"Failed a hidden test: {title}" for title, _ in hidden]
+    for title, failure in hidden:
+        lines.append(f"Failed a hidden test: {title}")
+        lines += textwrap.indent(failure.public, "  ").splitlines()
     return "\n".join(lines)

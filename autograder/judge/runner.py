@@ -28,6 +28,7 @@ from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.host.remote import Options, Remote
 from autograder.sandbox.worker.calls import reseed
+from autograder.testing.checks import PartlyRight
 from autograder.testing.code import bind
 
 T = TypeVar("T")
@@ -230,6 +231,8 @@ class Runner:
             outcome.cases.append(("lost", str(lost[0])))
         elif isinstance(error, Raised):
             outcome.cases.append(("raised", error.text))
+        elif isinstance(error, PartlyRight):
+            outcome.cases += [("right", None) if part else ("wrong", ...) for part in error.parts]
         else:
             value = script.kept(calls[-1].value, calls[-1].reply) if calls else ...
             outcome.cases.append(("near" if getattr(error, "near", False) else "wrong", value))

@@ -125,7 +125,9 @@ def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) ->
     widths = {0}
 
     def watched(*args: Any, **kwargs: Any) -> Any:
-        asked.append(_name([*args, *kwargs.values()]))
+        arguments = [*args, *kwargs.values()]
+        if not (arguments and all(map(callable, arguments))):  # no table can look up a function
+            asked.append(_name(arguments))
         widths.add(len(args) + len(kwargs))
         value = right(*args, **kwargs)
         with suppress(Unsendable):

@@ -31,6 +31,17 @@ from autograder.testing.show import show
 _CHANGEABLE = (np.ndarray, list, tuple, dict, set, np.random.Generator)
 
 
+class PartlyRight(Mismatch):
+    """A failure that stands for several cases, of which `parts` says which were right.
+
+    Its `why` holds only the author's words, so students see it even from a hidden test.
+    """
+
+    def __init__(self, expected: str, why: str, parts: list[bool]) -> None:
+        super().__init__(expected, why)
+        self.parts = parts
+
+
 def require(condition: object, expected: str) -> None:
     """Fail unless the condition holds; `expected` completes "Expected: ..."."""
     if not condition:

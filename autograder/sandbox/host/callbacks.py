@@ -21,10 +21,19 @@ _TRIAL_SECONDS, _TRIAL_MB, _STUCK_SECONDS = 1, 200, 60
 _coped: dict[tuple[object, ...], bool] = {}
 
 
+class Relay:
+    """A function that runs in another worker. Calling this gives the whole answer to send back."""
+
+    def __call__(self, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
+        raise NotImplementedError
+
+
 def call_back(
     functions: Sequence[Callable[..., object]], number: Any, args: Any, kwargs: Any
 ) -> list[Any]:
     """Call a function. Return [None, its value], or the name and text of the error to raise."""
+    if number in range(len(functions)) and isinstance(relay := functions[number], Relay):
+        return relay(list(args), dict(kwargs))
     try:
         function = functions[number]
         if isinstance(function, Handle) or _can_cope(function, args, kwargs):

@@ -93,7 +93,8 @@ class Worker:
         self.deadline = deadline
         # Whether a test has passed a file, which the worker must then be able to write.
         self.takes_files = False
-        self._launcher = launcher
+        self._launcher, self._course = launcher, course
+        self._second: Worker | None = None
         self._modules = modules
         self._stand_ins = stand_ins or {}
         self._fatal_blocks: list[tuple[str, int, str]] = []
@@ -103,6 +104,13 @@ class Worker:
         self.messages = self.starts = self.timeouts = 0
         self._refused: set[Refusal] = set()
         self._refused_in_loading: set[Refusal] = set()
+
+    def second(self, text: str) -> "Worker":
+        """Make a worker that holds only this code, has the same guards, and stops with this one."""
+        module, twin = self._modules[0], self._launcher.twin
+        sources = {module: Source(f"solutions/{module}.py", text)}
+        self._second = Worker(twin, self._course, sources, [module], deadline=self.deadline)
+        return self._second
 
     def take_refusals(self) -> list[Refusal]:
         """What the sandbox has refused since this was last asked, or as the modules loaded."""
@@ -263,6 +271,8 @@ class Worker:
         return lost
 
     def stop(self) -> int | None:
+        if self._second:
+            self._second.stop()
         if self._running is None:
             return None
         self._running[1].stop()

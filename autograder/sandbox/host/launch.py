@@ -7,9 +7,10 @@ import socket
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -59,6 +60,27 @@ class Launcher(Protocol):
         """End the worker, and return its exit status."""
 
     def close(self) -> None: ...
+
+    @property
+    def twin(self) -> "Launcher":
+        """Another launcher with the same guards, which is closed with this one."""
+
+
+class Twinned:
+    """Gives a launcher its twin, which is opened only if it is wanted."""
+
+    def __init__(self, course: Course, guards: Collection[str]) -> None:
+        self._open: Callable[[], Any] = partial(type(self), course, guards)
+        self._twin: Launcher | None = None
+
+    @property
+    def twin(self) -> Launcher:
+        self._twin = self._twin or self._open()
+        return self._twin
+
+    def close(self) -> None:
+        if self._twin:
+            self._twin.close()
 
 
 def open_launcher(course: Course, guards: Collection[str]) -> Launcher:
@@ -151,10 +173,11 @@ class _Zygote:
         self._process.wait()
 
 
-class Forker:
+class Forker(Twinned):
     """Each set of libraries has a zygote of its own, since a larger process is slower to fork."""
 
     def __init__(self, course: Course, guards: Collection[str]) -> None:
+        super().__init__(course, guards)
         self._limits = course.settings.limits
         private = private_paths(course) if "files" in guards else []
         self._setup = [list(guards), private, str(course.root / scratch.DATA), _cache()]
@@ -198,6 +221,7 @@ class Forker:
         return status
 
     def close(self) -> None:
+        super().close()
         for zygote in self._zygotes.values():
             zygote.close()
         if self._current:
@@ -205,10 +229,11 @@ class Forker:
             self._current = None
 
 
-class Spawner:
+class Spawner(Twinned):
     """Unconfined workers for any system. The next one is started early, to hide NumPy's import."""
 
     def __init__(self, course: Course, guards: Collection[str]) -> None:
+        super().__init__(course, guards)
         self._imitating = "imitation" in guards
         self._data = scratch.copy_data(str(course.root / scratch.DATA))
         self._next = _Spawned(self._data)
@@ -228,6 +253,7 @@ class Spawner:
         return current.end() if current else None
 
     def close(self) -> None:
+        super().close()
         self.stop()
         self._next.end()
         scratch.remove(self._data)

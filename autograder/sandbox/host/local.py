@@ -28,6 +28,8 @@ class LocalWorker:
         debug: bool = False,
     ) -> None:
         self.sources = sources
+        self._course, self._name = course, name
+        self._second: LocalWorker | None = None
         self.terms = terms_for(course, name, sources)
         self.limits = course.settings.limits
         self.has_drawn_globally = False
@@ -47,6 +49,13 @@ class LocalWorker:
         self.has_drawn_globally |= global_random_state() != state
         return reply
 
+    def second(self, text: str) -> "LocalWorker":
+        module = ModuleType("second")
+        module.__file__ = "<second>"
+        exec(text, vars(module))
+        self._second = LocalWorker(self._course, self._name, module, {})
+        return self._second
+
     def needs(self, library: str) -> None:
         """Nothing is loaded ahead here."""
 
@@ -57,6 +66,8 @@ class LocalWorker:
         return Lost("gave a reply that cannot be read")
 
     def stop(self) -> None:
+        if self._second:
+            self._second.stop()
         self._scratch.cleanup()
 
 

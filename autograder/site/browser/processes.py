@@ -176,8 +176,9 @@ class _Worker(Task):
         return self._outbox.popleft()
 
 
-class _Launcher:
+class _Launcher(launch.Twinned):
     def __init__(self, course: Course, guards: Collection[str]) -> None:
+        super().__init__(course, guards)
         self._limits = course.settings.limits
         self._data = scratch.copy_data(str(course.root / scratch.DATA))
         self._worker: _Worker | None = None
@@ -196,6 +197,7 @@ class _Launcher:
         self._worker = None
 
     def close(self) -> None:
+        super().close()
         self.stop()
         scratch.remove(self._data)
 
