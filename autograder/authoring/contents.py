@@ -55,9 +55,10 @@ _FOR_WORKFLOWS = (
     "github/actions.py",
     "github/api.py",
     "github/check.py",
+    "github/client.py",
     "github/start.py",
 )
-_INSTRUCTOR_PACKAGES = ("authoring", "classroom", "gradescope", "review", "site")
+_INSTRUCTOR_PACKAGES = ("authoring", "canvas", "classroom", "gradescope", "review", "site")
 
 
 def student_files(course: Course, modules: Sequence[str]) -> Files:
@@ -179,7 +180,7 @@ def _readme(course: Course, modules: Sequence[str], has_guide: bool) -> bytes:
 def _hand_in(course: Course, modules: Sequence[Module]) -> str:
     """Return how the course hands in. A pull request is public, so it is asked for with care."""
     assignments = [a for a in course.settings.assignments.values() if not a.is_sample]
-    is_download = any(a.submissions or a.canvas_column for a in assignments)
+    is_download = any(a.submissions or a.canvas_column or a.canvas_url for a in assignments)
     is_imported = all(module.notebook for module in modules)
     has_workflow = (course.root / ".github/workflows/grade.yml").is_file()
     by_default = "pull request" if has_workflow and not (is_download or is_imported) else ""

@@ -90,7 +90,8 @@ def grade(queue: Path, reports: Path, minutes: float, each: float) -> None:
 def comment(repository: str, reports: Path) -> None:
     """Add or update the comment for each of REPORTS."""
     from autograder.github import comments, tasks
-    from autograder.github.api import GitHub, Throttled, repository_name
+    from autograder.github.api import GitHub, repository_name
+    from autograder.github.client import Throttled
 
     try:
         with GitHub(_WORKFLOW_PATIENCE) as client:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from autograder.classroom.gradebook.people import fold
 from autograder.classroom.hand_ins.roster import Student
 from autograder.errors import InputError
-from autograder.github.api import GitHub, Pull, Refused, Repository
+from autograder.github.api import GitHub, Pull, Repository
+from autograder.github.client import Refused
 
 
 @dataclass

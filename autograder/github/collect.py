@@ -28,7 +28,8 @@ from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.errors import InputError, Missing, NoMark
 from autograder.github.accounts import Account, list_accounts
-from autograder.github.api import BadToken, GitHub, Pull, Repository, repository_name
+from autograder.github.api import GitHub, Pull, Repository, repository_name
+from autograder.github.client import BadToken
 from autograder.github.history import Tip, branch_tips, pull_tips
 from autograder.github.timing import begun_modules, module_times
 from autograder.github.work import Downloader, Work

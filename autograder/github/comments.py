@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from autograder.errors import GraderFault
 from autograder.feedback import markdown
-from autograder.github.api import GitHub, Pull, Refused, User
+from autograder.github.api import GitHub, Pull, User
+from autograder.github.client import Refused
 from autograder.github.tasks import Task
 from autograder.text import printable
 

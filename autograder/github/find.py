@@ -9,7 +9,8 @@ from autograder.course import Course
 from autograder.course.key import Keys, digest
 from autograder.errors import GraderFault, InputError, NoMark
 from autograder.github import actions, tasks
-from autograder.github.api import GitHub, Refused, Throttled
+from autograder.github.api import GitHub
+from autograder.github.client import Refused, Throttled
 from autograder.github.comments import marker, open_pulls, our_comments
 from autograder.github.work import Downloader
 from autograder.sandbox.host.launch import SANDBOX

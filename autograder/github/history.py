@@ -9,7 +9,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from autograder.github.api import GitHub, Pull, Refused, Repository, Sha
+from autograder.github.api import GitHub, Pull, Repository, Sha
+from autograder.github.client import Refused
 
 
 @dataclass(frozen=True)

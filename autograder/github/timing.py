@@ -11,7 +11,7 @@ from autograder.classroom.marking.answers import stub, written
 from autograder.classroom.marking.documents import is_named
 from autograder.course import Course
 from autograder.errors import NoMark
-from autograder.github.api import Refused
+from autograder.github.client import Refused
 from autograder.github.history import Tip
 from autograder.github.work import Downloader
 from autograder.source.program import Program

@@ -113,9 +113,11 @@ def test_a_release_installs_what_it_imports_and_no_more(course, publish, out):
         return {re.match(r"[\w-]+", dependency)[0].lower() for dependency in listed}
 
     publish()
-    assert not re.search("autograder/(authoring|classroom|gradescope)", "\n".join(tracked(out)))
+    assert not re.search(
+        "autograder/(cli/)?(authoring|canvas|classroom|gradescope)", "\n".join(tracked(out))
+    )
     # `github start` is the only user of api.py, and its workflow installs httpx for it.
-    apart = ("github/api.py", "cli/github.py")
+    apart = ("github/api.py", "github/client.py", "cli/github.py")
     # These run only inside IPython, which a release has if it has an imported notebook.
     apart += ("beside/kernel.py", "study/notebook.py")
     code = [p for p in out.glob("autograder/**/*.py") if not p.as_posix().endswith(apart)]

@@ -23,7 +23,9 @@ RESULT = Result.of([ExerciseResult("stats.mean", "passed", 1, 1)])
 def waits(monkeypatch):
     """The client's sleeps, which take no time."""
     slept = []
-    monkeypatch.setattr(api, "time", type("Clock", (), {"sleep": slept.append, "time": time.time}))
+    clock = type("Clock", (), {"sleep": slept.append, "time": time.time})
+    monkeypatch.setattr(api, "time", clock)
+    monkeypatch.setattr("autograder.github.client.time", clock)
     return slept
 
 
