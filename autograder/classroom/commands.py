@@ -71,7 +71,7 @@ def grade(
         if not (out / FILE).exists():
             grading.start(size)  # with no sandbox, nothing is written
         make_folder(out)
-        with _open(course, out, create=True) as book:
+        with open_results(course, out, create=True) as book:
             if not narrowed:
                 check_open(book, name)
             if force:  # or a later run could bring an earlier result back
@@ -103,7 +103,7 @@ def reporting(
     """Open the latest run for decisions, and afterwards write out its marks."""
     if nbgrader:
         check_nbgrader(nbgrader)
-    with _open(course, out) as book:
+    with open_results(course, out) as book:
         if assignment is None:  # after a trial of an assignment, that is the assignment itself
             last = next((row.record for row in book.log(Run) if not row.record.amended), None)
             if last:
@@ -119,7 +119,7 @@ def reporting(
 
 
 def rename(course: Course, out: Path, old: str, new: str, undo: bool) -> None:
-    with _open(course, out, check=False) as book:
+    with open_results(course, out, check=False) as book:
         last_rows = book.last_rows()
         renames.rename(course, book, old, new, undo)
         _confirm(book, last_rows)
@@ -133,7 +133,7 @@ def _confirm(book: Gradebook, last_rows: dict[str, int]) -> None:
 
 
 def log(course: Course, out: Path, assignment: str | None) -> None:
-    with _open(course, out, check=False) as book:
+    with open_results(course, out, check=False) as book:
         lines = [*history(book, assignment), *log_lines(book, assignment)]
         say(
             sorted(lines, key=lambda line: line.partition(" ")[0])
@@ -142,7 +142,7 @@ def log(course: Course, out: Path, assignment: str | None) -> None:
 
 
 def totals(course: Course, out: Path, also: Sequence[Path]) -> None:
-    with _open(course, out) as book:
+    with open_results(course, out) as book:
         if also:
             decisions.take_in(course, book, also)
         sheets = derive_term(course, book)
@@ -151,7 +151,7 @@ def totals(course: Course, out: Path, also: Sequence[Path]) -> None:
 
 
 def withdraw(course: Course, out: Path, student: str, withdrawn: bool, reason: str) -> None:
-    with _open(course, out) as book:
+    with open_results(course, out) as book:
         decisions.withdraw(book, student, withdrawn, reason)
         click.echo(report_totals(course, book, derive_term(course, book), out))
 
@@ -162,7 +162,7 @@ def say(lines: Sequence[str]) -> None:
 
 
 @contextmanager
-def _open(
+def open_results(
     course: Course, out: Path, create: bool = False, check: bool = True
 ) -> Iterator[Gradebook]:
     def say_waiting() -> None:

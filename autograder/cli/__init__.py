@@ -32,6 +32,7 @@ COMMANDS = {
     "new": "authoring",
     "import": "authoring",
     "notebooks": "authoring",
+    "canvas": "canvas",
     "github": "github",
     "gradescope": "gradescope",
 }

@@ -45,6 +45,8 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     droppable: bool = True
     # Whether one member hands in for the roster's group; or a file that lists the groups.
     groups: bool | str | None = None
+    # The address of its page in Canvas, for `canvas pull` and `canvas push`.
+    canvas_url: str = ""
     # The heading of its column in Canvas, if that is not its title.
     canvas_column: str = ""
     # Whether Canvas has "Assign grades to each student individually" on for its groups.

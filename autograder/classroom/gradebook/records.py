@@ -43,6 +43,8 @@ class LmsRow(Struct, frozen=True, omit_defaults=True):
     # The student's own deadline, as written.
     due: str = ""
     excused: bool = False
+    # The time of the student's latest hand-in in Canvas, when the work was pulled.
+    handed_in: str = ""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -247,6 +249,23 @@ class OtherGradebooks(Record, frozen=True):
 
     table = "other_gradebooks"
     folders: tuple[str, ...]
+
+
+class Pushed(Record, frozen=True):
+    """What `canvas push` has sent to one student. Only the latest row for each counts."""
+
+    table = "canvas_pushes"
+    # The assignment's page, and Canvas's number for the student.
+    address: str
+    user: int
+    # The grade, and a digest of the feedback, that are known to have arrived.
+    grade: str = ""
+    feedback: str = ""
+    # Logged before they are sent, so these may or may not have arrived.
+    next_grade: str = ""
+    next_feedback: str = ""
+    # Canvas's number for the file that holds `next_feedback`.
+    file: int = 0
 
 
 class Basis(Struct, frozen=True, omit_defaults=True):

@@ -73,6 +73,8 @@ class Download:
         if MANIFEST in names:
             self.manifest = decode_manifest(self._read_top(MANIFEST), path)
             del names[MANIFEST]
+        if self.manifest.unfinished:
+            raise InputError(f"{path} is not whole. Run `autograder canvas pull` again.")
         # The hand-ins that have a whole submission.json, where there is no manifest.
         self._unlisted: list[HandIn] = []
         exported = self._read_gradescope() if _GRADESCOPE in names else {}

@@ -48,6 +48,7 @@ def new_entry(match: Match) -> Entry:
             cells=student.cells,
             due=printable(student.enrolled.due if student.enrolled else due, 80),
             excused=bool(student.enrolled and student.enrolled.excused),
+            handed_in=student.enrolled.handed_in if student.enrolled else "",
         ),
     )
     if hand_in is None:

@@ -39,6 +39,8 @@ class Enrolled(Struct, frozen=True, omit_defaults=True):
     # Only if the student's deadline is not that of the class.
     due: str = ""
     excused: bool = False
+    # The time of the student's latest hand-in there, by which a later one is noticed.
+    handed_in: str = ""
 
 
 class Manifest(Struct):
@@ -51,6 +53,9 @@ class Manifest(Struct):
     students: list[Enrolled] = []
     # Whether one member hands in for each group, if the source knows.
     groups: bool | None = None
+    # The assignment's page in Canvas, and whether a pull from it is still under way.
+    address: str = ""
+    unfinished: bool = False
 
 
 def decode_manifest(data: bytes | str, folder: Path) -> Manifest:

@@ -1,0 +1,244 @@
+"""`canvas push`: deciding which marks and feedback may go to Canvas, and sending each once.
+
+Each student has a request of their own. Canvas's bulk job would go on after we had been killed,
+and could not be checked against each grade just before it was replaced.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from autograder.canvas.api import Canvas, Group, Submission, try_each
+from autograder.canvas.pull import own_due
+from autograder.classroom.commands import open_results, say
+from autograder.classroom.gradebook.database import Gradebook
+from autograder.classroom.gradebook.records import Pushed, Run
+from autograder.classroom.marks.derive import derive, find_assignment
+from autograder.classroom.marks.sheet import Mark, Sheet, number
+from autograder.classroom.reports.pages import render_student
+from autograder.course import Course
+from autograder.course.assignments import Assignment
+from autograder.course.key import digest
+from autograder.errors import InputError
+from autograder.github.client import Refused
+
+_AGAIN = "Pull and grade again."
+_SPREAD = (
+    "Canvas would give this mark to all of {}, but not every member is to get it. Settle their "
+    'marks, or turn on "Assign grades to each student individually".'
+)
+
+
+@dataclass
+class _Change:
+    """What one student is to have in Canvas."""
+
+    mark: Mark
+    there: Submission
+    grade: str
+    # A digest of the feedback, if it is still to be sent.
+    feedback: str = ""
+    # Why nothing may be sent.
+    held: str = ""
+
+    @property
+    def sets_grade(self) -> bool:
+        is_there = self.there.grade == self.grade and self.there.grade_matches_current_submission
+        return not self.held and not is_there
+
+    @property
+    def is_due(self) -> bool:
+        return self.sets_grade or bool(self.feedback and not self.held)
+
+    def __str__(self) -> str:
+        grade = f"{self.there.grade or 'none'} -> {self.grade}" if self.sets_grade else ""
+        parts = filter(None, [grade, "feedback" if self.feedback else ""])
+        return f"  {self.mark.entry.id}: {self.held or ', '.join(parts)}"
+
+
+def push(course: Course, name: str, out: Path, yes: bool) -> None:
+    settings = find_assignment(course, name)
+    with Canvas(name, settings.canvas_url) as canvas, open_results(course, out) as book:
+        if (run := book.latest(Run, name)) is None:
+            raise InputError(f"{out} has no marks for {name} yet.")
+        sender = _Sender(canvas, book, name, settings, derive(course, book, run))
+        due = [change for change in sender.changes.values() if change.is_due]
+        held = [change for change in sender.changes.values() if change.held]
+        say([f"{sender.task.name}, at {canvas.address}", *sender.notes])
+        for heading, changes in (("Held back:", held), ("To send:", due)):
+            say([heading, *map(str, changes)] if changes else [])
+        say([sender.visibility(due) if due else "There is nothing to send."])
+        if due and not yes and not click.confirm("Send these?"):
+            say(["Nothing was sent."])
+            return
+        wrong = sender.send(due) if due else []
+    if wrong:
+        raise InputError("\n".join(["Not as it should be in Canvas:", *wrong, "Run this again."]))
+    if held:
+        raise InputError(f"Held back, for the reasons above: {len(held)}.")
+
+
+class _Sender:
+    def __init__(
+        self, canvas: Canvas, book: Gradebook, name: str, settings: Assignment, sheet: Sheet
+    ) -> None:
+        self._canvas, self._book, self._name = canvas, book, name
+        self._settings, self._sheet = settings, sheet
+        self.task = task = canvas.task()
+        if not task.published or task.moderated_grading:
+            raise InputError(f"{task.name} must be published in Canvas, and not be moderated.")
+        if task.grading_type in ("pass_fail", "not_graded"):
+            raise InputError(f"{task.name} does not take points in Canvas.")
+        if not any(mark.entry.lms.canvas_id for mark in sheet.marks):
+            raise InputError(f"These marks are not of work from Canvas. {_AGAIN}")
+        rows = reversed(list(book.log(Pushed, name)))
+        self._sent = {r.record.user: r.record for r in rows if r.record.address == canvas.address}
+        self._charges, self._there = canvas.charges_lateness(), self._read()
+        self.changes: dict[int, _Change] = {}
+        self.notes: list[str] = []
+        self._plan()
+        self._groups = [] if task.grade_group_students_individually else canvas.groups(task)
+        for group in self._groups:
+            self._hold_if_unequal(group)
+
+    def _plan(self) -> None:
+        sheet, others = self._sheet, []
+        points = self.task.points_possible or sheet.max_score
+        if points != sheet.max_score:
+            self.notes.append(f"Marks are scaled from {sheet.max_score:g} points to {points:g}.")
+        by_number = {str(id): there for id, there in self._there.items()}
+        for mark in sheet.marks:
+            there = by_number.get(mark.entry.lms.canvas_id)
+            if there is None:
+                others.append(f"{mark.entry.id} (not in Canvas)")
+            elif not (mark.counts or mark.excused):
+                keeps = f"; Canvas keeps {there.grade}" if there.grade else ""
+                others.append(f"{mark.entry.id} ({mark.status}{keeps})")
+            elif not mark.excused_in_lms:
+                grade = number((mark.score or 0) / (sheet.max_score or 1) * points, 2)
+                change = _Change(mark, there, "EX" if mark.excused else grade)
+                if not mark.excused:
+                    # Of the words alone, so that a new design of page is not sent to everyone.
+                    words = digest([render_student("feedback.txt", sheet, mark, self._book)])[:16]
+                    change.feedback = "" if words == self._last(there).feedback else words
+                change.held = self._obstacle(change)
+                self.changes[there.user_id] = change
+        if others:
+            self.notes.append(f"No mark goes to: {', '.join(others)}.")
+        if self._charges and not self._has_late_policy:
+            self.notes.append("Canvas will take its own late penalty off the marks of late work.")
+
+    @property
+    def _has_late_policy(self) -> bool:
+        late = self._settings.late
+        return bool(late.percent_per_day) or late.zero_after_days is not None
+
+    def _obstacle(self, change: _Change) -> str:
+        there, lms = change.there, change.mark.entry.lms
+        if there.grade not in ("", change.grade, self._last(there).grade):
+            return (
+                f"Canvas has {there.grade}, which was not sent from here; ours is {change.grade}. "
+                "Clear it in Canvas, or enter it here with `class override` or `class excuse`."
+            )
+        if change.grade == "EX":
+            return ""
+        if there.time != lms.handed_in or change.mark.status == "fault":
+            return f"The latest hand-in in Canvas is not the one that was graded. {_AGAIN}"
+        if own_due(there, self.task, self._settings) != lms.due:
+            return f"Their deadline in Canvas has changed. {_AGAIN}"
+        if there.late and self._charges and (self._has_late_policy or change.mark.penalty):
+            return "Canvas would add its own late penalty. Turn that off in its gradebook."
+        return ""
+
+    def _hold_if_unequal(self, group: Group) -> None:
+        """Hold back a group's grades unless all agree. Canvas passes over only the excused."""
+        grades, members = set(), []
+        for user in group.users:
+            change, there = self.changes.get(user.id), self._there.get(user.id)
+            if change and not change.held:
+                grades.add(change.grade)
+                members.append(change)
+            elif not (there and there.excused):
+                grades.add("")
+        for change in members:
+            if len(grades - {"EX"}) > 1 and change.grade != "EX" and change.sets_grade:
+                change.held = _SPREAD.format(group.name)
+
+    def visibility(self, due: list[_Change]) -> str:
+        if not self.task.post_manually:
+            return "Students will see these at once, since Canvas posts this assignment's grades."
+        posted = sum(change.there.posted_at is not None for change in due)
+        but = f" But {posted} are posted already, and will be seen at once." if posted else ""
+        return f"Students will not see these until you post the grades in Canvas.{but}"
+
+    def send(self, due: list[_Change]) -> list[str]:
+        """Send the changes and read them back. Return a line for each that is not in Canvas."""
+        together = {u.id: [m.id for m in g.users] for g in self._groups for u in g.users}
+        batches: dict[str, list[int]] = {}
+        for change in due:
+            users = together.get(change.there.user_id, [change.there.user_id])
+            if users not in batches.values():
+                batches[change.mark.entry.id] = users
+        failed = try_each("Sending", batches, lambda id: self._send_batch(batches[id]))
+        why = {user: problem for id, problem in failed.items() for user in batches[id]}
+        now, wrong = self._read(), []
+        for change in due:
+            user, last = change.there.user_id, self._last(change.there)
+            grade = now[user].grade if user in now else ""
+            if grade != change.grade or change.feedback not in ("", last.feedback):
+                problem = why.get(user) or f"It has {grade or 'none'}, and not {change.grade}."
+                wrong.append(f"  {change.mark.entry.id}: {problem}")
+        say([f"Sent, read back and found equal: {len(due) - len(wrong)} of {len(due)}."])
+        return wrong
+
+    def _send_batch(self, users: list[int]) -> None:
+        """Send to one student, or to all whom Canvas gives one grade."""
+        for user in self._there.keys() & users:  # the question may have waited for hours
+            if _facts(self._canvas.submission(user)) != _facts(self._there[user]):
+                raise Refused("It changed in Canvas after the list was shown.", 409)
+        changes = [c for user in users if (c := self.changes.get(user)) and c.is_due]
+        # Excusals go first, so that the group's grade passes those members over.
+        changes.sort(key=lambda change: change.grade != "EX")
+        self._log(*(replace(self._last(c.there), next_grade=c.grade) for c in changes))
+        has_spread = False
+        for change in changes:
+            there, file = change.there, 0
+            if change.feedback:
+                page = render_student("student.html", self._sheet, change.mark, self._book)
+                data = f"<!doctype html>\n{page}".encode(errors="backslashreplace")
+                name = f"feedback-{there.user_id}-{change.feedback[:6]}.html"
+                file = self._canvas.upload(there.user_id, name, data)
+                self._log(replace(self._last(there), next_feedback=change.feedback, file=file))
+            grade = change.grade if change.sets_grade and (there.excused or not has_spread) else ""
+            if grade or file:
+                self._canvas.update(there, grade, file)
+            has_spread |= grade not in ("", "EX")
+            feedback = change.feedback or self._last(there).feedback
+            self._log(Pushed(self._canvas.address, there.user_id, change.grade, feedback))
+
+    def _read(self) -> dict[int, Submission]:
+        """Read Canvas's grades, and log what has arrived of anything that was on its way."""
+        submissions = self._canvas.submissions()
+        for there in submissions.values():
+            sent = last = self._last(there)
+            if sent.next_grade and sent.next_grade == there.grade:
+                sent = replace(sent, grade=sent.next_grade, next_grade="")
+            if there.has_comment_with(sent.file):
+                sent = replace(sent, feedback=sent.next_feedback, next_feedback="", file=0)
+            if sent != last:
+                self._log(sent)
+        return submissions
+
+    def _last(self, there: Submission) -> Pushed:
+        return self._sent.get(there.user_id) or Pushed(self._canvas.address, there.user_id)
+
+    def _log(self, *records: Pushed) -> None:
+        self._book.add(self._name, *records)
+        self._sent |= {record.user: record for record in records}
+
+
+def _facts(there: Submission) -> object:
+    """Return all that the decision to send rested on."""
+    return there.grade, there.time, there.cached_due_date, there.late
