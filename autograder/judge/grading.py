@@ -38,7 +38,7 @@ class Grading:
         attempts = [self._first[exercise] for exercise in exercises]
         return [a if a.again == HURRIED else self.tester.completed(a) for a in attempts]
 
-    def mark(self, attempt: Attempt) -> marks.Mark:
+    def mark(self, attempt: Attempt) -> marks.Earned:
         return marks.mark(attempt, lambda: trivial.bar_for(self._tools.suites, attempt.exercise))
 
     def needs(self, exercise: Exercise, called: Iterable[str]) -> list[Exercise]:

@@ -16,7 +16,7 @@ SIDE_RULE = 25
 RULES = {"arguments": "Leaves its arguments unchanged", "rng": "Draws only from rng"}
 
 
-class Mark(NamedTuple):
+class Earned(NamedTuple):
     score: float
     working: str = ""
 
@@ -27,18 +27,18 @@ def percent(outcomes: list[Outcome], *kinds: Kind) -> int:
     return 100 if found == 1 else min(99, round(100 * found))
 
 
-def all_or_nothing(attempt: Attempt) -> Mark:
-    return Mark(attempt.exercise.points if attempt.passed else 0.0)
+def all_or_nothing(attempt: Attempt) -> Earned:
+    return Earned(attempt.exercise.points if attempt.passed else 0.0)
 
 
-def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Mark:
+def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Earned:
     """Work out the mark. Each figure is worked from the whole percentages that are shown."""
     points = attempt.exercise.points
     if attempt.obstacle or attempt.passed:
-        return Mark(0.0 if attempt.obstacle else points)
+        return Earned(0.0 if attempt.obstacle else points)
     has_hidden = any(outcome.test.identity.hidden for outcome in attempt.outcomes)
     if attempt.exercise.starter and has_hidden and bar().is_unmended(attempt.outcomes):
-        return Mark(0.0, "It does no better than the starter code on any test, so it earns 0.")
+        return Earned(0.0, "It does no better than the starter code on any test, so it earns 0.")
     judged = [o for o in attempt.outcomes if o.failure or o.count("right")]
     factors: list[int] = []
     sentences: list[str] = []
@@ -50,7 +50,7 @@ def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Mark:
         if any(outcome.failure and outcome.failure.status == "timeout" for outcome in hidden):
             sentences.insert(0, "It ran out of time, and a case that does so is not right.")
     if 0 in factors:
-        return Mark(0.0, " ".join(sentences))
+        return Earned(0.0, " ".join(sentences))
     if broken := attempt.breaches():
         factors.append(100 - SIDE_RULE * len(broken))
         which = "both side rules" if len(broken) > 1 else "a side rule"
@@ -60,7 +60,7 @@ def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Mark:
         score *= factor / 100
     score = _short_of(points, score)
     product = " × ".join([f"{points:g}", *(f"{factor}%" for factor in factors)])
-    return Mark(score, " ".join([*sentences, f"The mark is {product} = {score:g}."]))
+    return Earned(score, " ".join([*sentences, f"The mark is {product} = {score:g}."]))
 
 
 def _short_of(points: float, score: float) -> float:
@@ -81,13 +81,13 @@ def _tests(judged: list[Outcome]) -> str:
     return f"tests that weigh {passed:g} of {total:g}"
 
 
-def _by_tests(attempt: Attempt, judged: list[Outcome]) -> Mark:
+def _by_tests(attempt: Attempt, judged: list[Outcome]) -> Earned:
     points, (passed, total) = attempt.exercise.points, _weights(judged)
     kept = 100 - SIDE_RULE * len(attempt.breaches())
     score = round(points * passed / total * kept / 100, 2) if total else 0.0
     rule = f" × {kept}% for breaking a side rule" if kept < 100 else ""
     product = f"{points:g} × {passed:g}/{total:g}{rule}"
-    return Mark(score, f"It passes {_tests(judged)}. The mark is {product} = {score:g}.")
+    return Earned(score, f"It passes {_tests(judged)}. The mark is {product} = {score:g}.")
 
 
 def _in_proportion(

@@ -7,7 +7,7 @@ from autograder.course import Exercise
 from autograder.feedback.behaviour import describe
 from autograder.feedback.explain import Failure
 from autograder.judge.attempt import OUT_OF_TIME, Advice, Attempt
-from autograder.judge.marks import RULES, Mark, percent
+from autograder.judge.marks import RULES, Earned, percent
 from autograder.judge.work import Work
 from autograder.result import Behaviour, ExerciseResult, Status, Verdict
 
@@ -15,7 +15,7 @@ Titled = list[tuple[str, Failure]]
 
 
 def report(
-    attempt: Attempt, mark: Mark, advice: Advice, work: Work, is_private: bool
+    attempt: Attempt, mark: Earned, advice: Advice, work: Work, is_private: bool
 ) -> ExerciseResult:
     """With `is_private`, even the instructor's detail leaves out the hidden tests' values."""
     exercise = attempt.exercise
