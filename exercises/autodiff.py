@@ -19,6 +19,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/autodiff.md
+
 import math
 from collections.abc import Sequence
 

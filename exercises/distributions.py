@@ -16,6 +16,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/distributions.md
+
 import math
 from collections.abc import Callable
 from typing import Any

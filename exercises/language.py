@@ -23,6 +23,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/language.md
+
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise

@@ -12,6 +12,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/learning.md
+
 from typing import Any
 
 import numpy as np

@@ -18,6 +18,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/matrices.md
+
 from typing import Any
 
 import numpy as np

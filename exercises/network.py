@@ -20,6 +20,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/network.md
+
 from .autodiff import Value
 
 Network = list[list[list[float]]]

@@ -17,6 +17,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/pca.md
+
 from typing import Any
 
 import numpy as np

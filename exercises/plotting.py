@@ -25,6 +25,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/plotting.md
+
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 

@@ -28,6 +28,8 @@ Rules for both exercises:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/projects.md
+
 from typing import Any
 
 import numpy as np

@@ -16,6 +16,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/arrays.md
+
 from typing import Any
 
 import numpy as np
@@ -44,6 +46,7 @@ def flatten_images(images: Array) -> Array:
            [5, 6, 7, 8]])
     """
     ### BEGIN SOLUTION
+    # The entries are stored in reading order, so cutting them anew keeps each image together.
     count, height, width = images.shape
     return images.reshape(count, height * width)
     ### END SOLUTION
@@ -63,6 +66,7 @@ def split_table(T: Array) -> tuple[Array, Array]:
     array([3, 6])
     """
     ### BEGIN SOLUTION
+    # A slice keeps its axis and a number removes it, so X is a table and y is not.
     return T[:, :-1], T[:, -1]
     ### END SOLUTION
 
@@ -79,6 +83,7 @@ def differences(x: Array) -> Array:
     array([ 3,  5, -2])
     """
     ### BEGIN SOLUTION
+    # The two slices are one place apart, so each entry meets the one before it.
     changes: Array = x[1:] - x[:-1]
     return changes
     ### END SOLUTION
@@ -95,6 +100,7 @@ def pick_from_rows(X: Array, columns: Array) -> Array:
     array([30, 40])
     """
     ### BEGIN SOLUTION
+    # Two arrays of positions are read in pairs: row i with columns[i].
     picked: Array = X[np.arange(len(X)), columns]
     return picked
     ### END SOLUTION
@@ -111,6 +117,7 @@ def rows_between(X: Array, column: int, low: float, high: float) -> Array:
            [ 4, 20]])
     """
     ### BEGIN SOLUTION
+    # A mask with one entry for each row keeps whole rows, and stays 2-D even if it keeps none.
     values = X[:, column]
     rows: Array = X[(low <= values) & (values <= high)]
     return rows
@@ -127,6 +134,7 @@ def replace_negatives(x: Array, value: float) -> Array:
     array([3. , 2.5, 0.5, 2.5])
     """
     ### BEGIN SOLUTION
+    # np.where makes a new array, of a type that can hold both x and the value.
     return np.where(x < 0, value, x)
     ### END SOLUTION
 
@@ -143,6 +151,7 @@ def column_ranges(X: Array) -> Array:
     array([ 3, 40])
     """
     ### BEGIN SOLUTION
+    # Axis 0 is the one that disappears, which leaves one number for each column.
     ranges: Array = X.max(axis=0) - X.min(axis=0)
     return ranges
     ### END SOLUTION
@@ -160,6 +169,7 @@ def row_shares(X: Array) -> Array:
            [0.  , 0.75, 0.25]])
     """
     ### BEGIN SOLUTION
+    # keepdims makes the totals a column, so that each lines up with its own row.
     totals = X.sum(axis=1, keepdims=True)
     if (totals == 0).any():
         raise ValueError("a row adds up to 0")
@@ -179,6 +189,7 @@ def one_hot(labels: Array, classes: int) -> Array:
            [1., 0., 0.]])
     """
     ### BEGIN SOLUTION
+    # A column meets a row, so every label is compared with every class.
     matches: Array = labels[:, None] == np.arange(classes)
     return matches.astype(float)
     ### END SOLUTION
@@ -198,6 +209,7 @@ def squared_distances(A: Array, B: Array) -> Array:
            [ 8,  0,  2]])
     """
     ### BEGIN SOLUTION
+    # Shapes (N, 1, D) and (1, M, D) give (N, M, D): every row of A less every row of B.
     gaps = A[:, None, :] - B[None, :, :]
     table: Array = (gaps**2).sum(axis=2)
     return table

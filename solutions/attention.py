@@ -17,6 +17,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/attention.md
+
 import math
 from typing import Any
 
@@ -93,6 +95,7 @@ def merge_heads(X: Array) -> Array:
     [[1, 2, 3, 4], [5, 6, 7, 8]]
     """
     ### BEGIN SOLUTION
+    # The heads must come next to their features first, or reshaping would mix the tokens.
     by_token = X.swapaxes(-2, -3)
     return by_token.reshape(*by_token.shape[:-2], -1)
     ### END SOLUTION
@@ -229,6 +232,7 @@ def block(X: Array, params: Params, heads: int) -> Array:
     [[9.8, -1.2]]
     """
     ### BEGIN SOLUTION
+    # Each half adds to what it was given, so a gradient always has a direct way back.
     trace = _trace(X, params, heads)
     return np.asarray(trace["Y"] + trace["H"] @ params["W2"])
     ### END SOLUTION

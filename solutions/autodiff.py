@@ -19,6 +19,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/autodiff.md
+
 import math
 from collections.abc import Sequence
 
@@ -51,6 +53,7 @@ class Value:
         (5.0, 2.5)
         """
         ### BEGIN SOLUTION
+        # A sum moves one for one with each operand.
         other = _as_value(other)
         return Value(self.data + other.data, [(self, 1), (other, 1)])
         ### END SOLUTION
@@ -62,6 +65,7 @@ class Value:
         3.0
         """
         ### BEGIN SOLUTION
+        # Once the plain number is a Value, __add__ does the rest.
         return Value(other) + self
         ### END SOLUTION
 
@@ -72,6 +76,7 @@ class Value:
         2.0
         """
         ### BEGIN SOLUTION
+        # Raising the right operand lowers the difference, so its slope is -1.
         other = _as_value(other)
         return Value(self.data - other.data, [(self, 1), (other, -1)])
         ### END SOLUTION
@@ -83,6 +88,7 @@ class Value:
         -2.0
         """
         ### BEGIN SOLUTION
+        # The plain number was on the left, and must stay there.
         return Value(other) - self
         ### END SOLUTION
 
@@ -93,6 +99,7 @@ class Value:
         6.0
         """
         ### BEGIN SOLUTION
+        # A product's slope for each operand is the other operand.
         other = _as_value(other)
         return Value(self.data * other.data, [(self, other.data), (other, self.data)])
         ### END SOLUTION
@@ -104,6 +111,7 @@ class Value:
         12.0
         """
         ### BEGIN SOLUTION
+        # Once the plain number is a Value, __mul__ does the rest.
         return Value(other) * self
         ### END SOLUTION
 
@@ -114,6 +122,7 @@ class Value:
         1.5
         """
         ### BEGIN SOLUTION
+        # The slope for the divisor is -a / b**2, which is the quotient over -b.
         other = _as_value(other)
         quotient = self.data / other.data
         return Value(quotient, [(self, 1 / other.data), (other, -quotient / other.data)])
@@ -126,6 +135,7 @@ class Value:
         0.75
         """
         ### BEGIN SOLUTION
+        # The plain number was on top, and must stay there.
         return Value(other) / self
         ### END SOLUTION
 
@@ -136,6 +146,7 @@ class Value:
         -2.0
         """
         ### BEGIN SOLUTION
+        # Negating is multiplying by -1, which is therefore the slope.
         return Value(-self.data, [(self, -1)])
         ### END SOLUTION
 
@@ -149,6 +160,7 @@ class Value:
         (-8.0, 0.5)
         """
         ### BEGIN SOLUTION
+        # The exponent is a plain number, so only the base has a slope.
         return Value(self.data**exponent, [(self, exponent * self.data ** (exponent - 1))])
         ### END SOLUTION
 
@@ -161,6 +173,7 @@ class Value:
         2.7183
         """
         ### BEGIN SOLUTION
+        # The exponential is its own slope.
         power = math.exp(self.data)
         return Value(power, [(self, power)])
         ### END SOLUTION
@@ -172,6 +185,7 @@ class Value:
         2.3026
         """
         ### BEGIN SOLUTION
+        # The logarithm undoes exp, so its slope is exp's turned over.
         return Value(math.log(self.data), [(self, 1 / self.data)])
         ### END SOLUTION
 
@@ -182,6 +196,7 @@ class Value:
         (0.4621, 1.0)
         """
         ### BEGIN SOLUTION
+        # The slope of tanh can be had from its own result.
         squashed = math.tanh(self.data)
         return Value(squashed, [(self, 1 - squashed**2)])
         ### END SOLUTION
@@ -193,6 +208,7 @@ class Value:
         (2.0, 0.0)
         """
         ### BEGIN SOLUTION
+        # The slope is 1 where the input passes, and 0 where it is cut off.
         return Value(max(self.data, 0), [(self, float(self.data > 0))])
         ### END SOLUTION
 

@@ -13,6 +13,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/backprop.md
+
 from collections.abc import Callable
 from typing import Any
 
@@ -48,6 +50,7 @@ def relu_backward(z: Array, upstream: Array) -> Array:
     [0.0, 0.0, 7.0]
     """
     ### BEGIN SOLUTION
+    # The slope is 1 where z was positive and 0 elsewhere, so the gradient passes or stops.
     return np.where(z > 0, upstream, 0)
     ### END SOLUTION
 
@@ -61,6 +64,7 @@ def neuron(x: Array, w: Array, b: float, activation: Callable[[float], float]) -
     4.0
     """
     ### BEGIN SOLUTION
+    # The activation comes last, and sees the whole weighted sum with its bias.
     return activation(float(w @ x + b))
     ### END SOLUTION
 
@@ -92,6 +96,8 @@ def cross_entropy(Z: Array, y: Array) -> tuple[float, Array]:
     (0.6931, [[-0.25, 0.25], [0.25, -0.25]])
     """
     ### BEGIN SOLUTION
+    # In logarithms, a tiny probability is not rounded to 0. A logit's slope is its probability,
+    # less 1 for the true class, and over N because the loss is a mean.
     rows = np.arange(len(Z))
     log_p = Z - np.logaddexp.reduce(Z, axis=1, keepdims=True, dtype=float)
     dZ = np.exp(log_p)
@@ -110,6 +116,7 @@ def dense_forward(X: Array, W: Array, b: Array) -> Array:
     [[11.0, 22.0, 38.0]]
     """
     ### BEGIN SOLUTION
+    # Each column of W is a neuron, and b is repeated for every row.
     return np.asarray(X @ W + b)
     ### END SOLUTION
 
@@ -125,6 +132,7 @@ def dense_backward(X: Array, W: Array, upstream: Array) -> tuple[Array, Array, A
     [[[3.0], [30.0]], [[21.0]], [11.0]]
     """
     ### BEGIN SOLUTION
+    # Each gradient sums over all the outputs that a number touched, and has its owner's shape.
     return upstream @ W.T, X.T @ upstream, upstream.sum(axis=0)
     ### END SOLUTION
 
@@ -140,6 +148,7 @@ def two_layer_forward(X: Array, params: Params) -> Array:
     [[4.0, -1.0], [0.0, 5.0]]
     """
     ### BEGIN SOLUTION
+    # Without the ReLU between them, the two layers would be no better than one.
     hidden = np.maximum(dense_forward(X, params["W1"], params["b1"]), 0)
     return dense_forward(hidden, params["W2"], params["b2"])
     ### END SOLUTION
@@ -159,6 +168,7 @@ def two_layer_gradients(X: Array, y: Array, params: Params) -> tuple[float, Para
     (0.6931, [[-1.0, 1.0]])
     """
     ### BEGIN SOLUTION
+    # Going back, each layer needs the input that it had on the way forwards, so keep those.
     z = dense_forward(X, params["W1"], params["b1"])
     hidden = np.maximum(z, 0)
     loss, dlogits = cross_entropy(dense_forward(hidden, params["W2"], params["b2"]), y)
@@ -184,6 +194,7 @@ def train_two_layer(
     ([[1.1, -0.1]], [0.6931])
     """
     ### BEGIN SOLUTION
+    # Every gradient is found before anything moves, and a new dict spares the caller's.
     losses = []
     for _ in range(steps):
         loss, gradients = two_layer_gradients(X, y, params)
@@ -204,6 +215,7 @@ def mlp_forward(X: Array, layers: list[tuple[Array, Array]]) -> Array:
     [[-3.0], [-2.0]]
     """
     ### BEGIN SOLUTION
+    # The last layer has no ReLU, since a logit may be negative.
     for W, b in layers[:-1]:
         X = np.maximum(dense_forward(X, W, b), 0)
     return dense_forward(X, *layers[-1])

@@ -13,6 +13,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/bayes.md
+
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,7 @@ def posterior(prior: Array, likelihood: Array) -> Array:
     [0.75, 0.25]
     """
     ### BEGIN SOLUTION
+    # Exactly one hypothesis holds, so the products add up to the chance of the evidence.
     joint: Array = prior * likelihood
     evidence = float(joint.sum())
     if evidence == 0:
@@ -54,6 +57,7 @@ def sensitivity_specificity(truth: Array, result: Array) -> tuple[float, float]:
     (0.5, 0.75)
     """
     ### BEGIN SOLUTION
+    # The mean of a mask is a share: here of the ill, and then of the healthy.
     sensitivity = np.mean(result[truth == 1] == 1)
     specificity = np.mean(result[truth == 0] == 0)
     return float(sensitivity), float(specificity)
@@ -70,6 +74,7 @@ def positive_predictive_value(prevalence: float, sensitivity: float, specificity
     0.0244
     """
     ### BEGIN SOLUTION
+    # A positive is either true or false, so this is the true ones' share of them all.
     true_positives = prevalence * sensitivity
     false_positives = (1 - prevalence) * (1 - specificity)
     return true_positives / (true_positives + false_positives)
@@ -107,6 +112,7 @@ def gaussian_mle(x: Array) -> tuple[float, float]:
     (3.0, 2.0)
     """
     ### BEGIN SOLUTION
+    # The mean makes the sum of squares least. The slope for sigma is 0 when that is over n.
     mu = np.mean(x)
     sigma = np.sqrt(np.mean((x - mu) ** 2))
     return float(mu), float(sigma)
@@ -124,6 +130,7 @@ def bernoulli_map(x: Array, alpha: float, beta: float) -> float:
     0.8
     """
     ### BEGIN SOLUTION
+    # The prior acts like alpha - 1 heads and beta - 1 tails that were seen in advance.
     return float((x.sum() + alpha - 1) / (len(x) + alpha + beta - 2))
     ### END SOLUTION
 
@@ -144,6 +151,7 @@ def fit_naive_bayes(X: Array, y: Array) -> tuple[Array, Array, Array]:
     ([0.5, 0.5], [[3.0, 15.0], [8.0, 7.0]], [[4.0, 25.0], [1.0, 0.0]])
     """
     ### BEGIN SOLUTION
+    # Within a class the features are taken as independent, so each column is fitted alone.
     groups = [X[y == label] for label in np.unique(y)]
     priors = np.array([len(rows) / len(X) for rows in groups])
     means = np.array([rows.mean(axis=0) for rows in groups])
@@ -168,6 +176,7 @@ def predict_naive_bayes(X: Array, priors: Array, means: Array, variances: Array)
     [1, 0, 1]
     """
     ### BEGIN SOLUTION
+    # Logarithms turn the product over features into a sum, and do not move the argmax.
     deviations = X[:, np.newaxis, :] - means  # (N, K, D)
     log_densities = -(np.log(2 * np.pi * variances) + deviations**2 / variances) / 2
     labels: Array = np.argmax(np.log(priors) + log_densities.sum(axis=2), axis=1)

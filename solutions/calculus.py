@@ -15,6 +15,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/calculus.md
+
 from collections.abc import Callable
 from typing import Any
 
@@ -34,6 +36,7 @@ def rate_of_change(f: Function, a: float, b: float) -> float:
     10.0
     """
     ### BEGIN SOLUTION
+    # This is the slope of the secant: the rise over the run.
     if a == b:
         raise ValueError("a and b must differ")
     return float((f(b) - f(a)) / (b - a))
@@ -47,6 +50,7 @@ def forward_difference(f: Function, x: float, h: float = 1e-6) -> float:
     4.2
     """
     ### BEGIN SOLUTION
+    # This is the secant over one short step. Its error shrinks in proportion to h.
     return float((f(x + h) - f(x)) / h)
     ### END SOLUTION
 
@@ -58,6 +62,7 @@ def central_difference(f: Function, x: float, h: float = 1e-5) -> float:
     4.0
     """
     ### BEGIN SOLUTION
+    # The bending is the same on both sides and cancels, so the error shrinks as h squared.
     return float((f(x + h) - f(x - h)) / (2 * h))
     ### END SOLUTION
 
@@ -71,6 +76,7 @@ def second_derivative(f: Function, x: float, h: float = 1e-4) -> float:
     12.0
     """
     ### BEGIN SOLUTION
+    # Adding the two sides cancels the slope, and leaves h squared times the bending.
     return float((f(x + h) - 2 * f(x) + f(x - h)) / h**2)
     ### END SOLUTION
 
@@ -84,6 +90,7 @@ def chain_rule(df: Function, g: Function, dg: Function, x: float) -> float:
     42.0
     """
     ### BEGIN SOLUTION
+    # The outer slope is taken where the inner function lands, and the two slopes multiply.
     return float(df(g(x)) * dg(x))
     ### END SOLUTION
 
@@ -100,6 +107,7 @@ def trapezoid(f: Function, a: float, b: float, n: int) -> float:
     3.0
     """
     ### BEGIN SOLUTION
+    # n strips have n + 1 edges, and a strip's area is its width times the mean of its two.
     heights = f(np.linspace(a, b, n + 1))
     width = (b - a) / n
     return float(width * np.sum(heights[:-1] + heights[1:]) / 2)
@@ -119,6 +127,7 @@ def continuous_expectation(pdf: Function, a: float, b: float, n: int) -> float:
     0.6667
     """
     ### BEGIN SOLUTION
+    # An integral takes the place of the sum, with each x weighted by its density.
     return trapezoid(lambda x: x * pdf(x), a, b, n)
     ### END SOLUTION
 
@@ -133,6 +142,7 @@ def partial_derivative(f: Function, x: Array, i: int, h: float = 1e-5) -> float:
     12.0
     """
     ### BEGIN SOLUTION
+    # Only input i moves. Adding an array of floats keeps h whole, even if x holds integers.
     step = np.zeros(len(x))
     step[i] = h
     return float((f(x + step) - f(x - step)) / (2 * h))
@@ -150,6 +160,7 @@ def gradient(f: Function, x: Array, h: float = 1e-5) -> Array:
     [12.0, 2.0]
     """
     ### BEGIN SOLUTION
+    # The gradient lists the slope along each input in turn.
     return np.array([partial_derivative(f, x, i, h) for i in range(len(x))])
     ### END SOLUTION
 
@@ -168,6 +179,7 @@ def jacobian(f: Function, x: Array, h: float = 1e-5) -> Array:
     [[3.0, 2.0], [1.0, 1.0], [0.0, 6.0]]
     """
     ### BEGIN SOLUTION
+    # A step along input j gives the slopes of all the outputs at once, which are column j.
     steps = h * np.eye(len(x))
     return np.column_stack([(f(x + step) - f(x - step)) / (2 * h) for step in steps])
     ### END SOLUTION

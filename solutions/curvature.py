@@ -11,6 +11,8 @@ Rules for every exercise here:
 - All of np.linalg is allowed. Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/curvature.md
+
 from collections.abc import Callable
 from typing import Any
 

@@ -13,6 +13,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/descriptive.md
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -34,6 +36,7 @@ def mean(x: Sample) -> float:
     3.0
     """
     ### BEGIN SOLUTION
+    # The total, shared equally, is the point about which the deviations add up to zero.
     if len(x) == 0:
         raise ValueError("the mean needs at least one value")
     return float(np.sum(x) / len(x))
@@ -53,6 +56,7 @@ def median(x: Sample) -> float:
     3.5
     """
     ### BEGIN SOLUTION
+    # In order, an odd count has one middle value, and an even count has one on each side.
     if len(x) == 0:
         raise ValueError("the median needs at least one value")
     ordered = np.sort(x)
@@ -99,6 +103,7 @@ def std(x: Sample, ddof: int = 0) -> float:
     2.0
     """
     ### BEGIN SOLUTION
+    # The variance is in squared units, and its root is back in those of the data.
     return float(np.sqrt(variance(x, ddof)))
     ### END SOLUTION
 
@@ -113,6 +118,7 @@ def skewness(x: Sample) -> float:
     0.7071
     """
     ### BEGIN SOLUTION
+    # Standardizing first removes the units, and cubes keep the side that each value is on.
     if min(x) == max(x):
         raise ValueError("constant data has no skewness")
     z = (np.asarray(x) - mean(x)) / std(x)
@@ -130,6 +136,7 @@ def kurtosis(x: Sample) -> float:
     1.5
     """
     ### BEGIN SOLUTION
+    # Standardizing first removes the units, and fourth powers are ruled by the tails.
     if min(x) == max(x):
         raise ValueError("constant data has no kurtosis")
     z = (np.asarray(x) - mean(x)) / std(x)
@@ -151,6 +158,7 @@ def covariance(x: Sample, y: Sample, ddof: int = 0) -> float:
     -3.0
     """
     ### BEGIN SOLUTION
+    # A product is positive when both values are on the same side of their means.
     if len(x) != len(y):
         raise ValueError("x and y must have the same length")
     products = (np.asarray(x) - mean(x)) * (np.asarray(y) - mean(y))
@@ -170,6 +178,7 @@ def correlation(x: Sample, y: Sample) -> float:
     0.5
     """
     ### BEGIN SOLUTION
+    # The top and the bottom divide by the same count, so the choice of ddof cancels.
     if min(x) == max(x) or min(y) == max(y):
         raise ValueError("constant data has no correlation")
     return covariance(x, y) / (std(x) * std(y))

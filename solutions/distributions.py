@@ -16,6 +16,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/distributions.md
+
 import math
 from collections.abc import Callable
 from typing import Any
@@ -36,6 +38,7 @@ def bernoulli_pmf(k: int, p: float) -> float:
     (0.25, 0.75, 0.0)
     """
     ### BEGIN SOLUTION
+    # There are two outcomes, which share all the probability. Any other k has none.
     if k == 1:
         return p
     if k == 0:
@@ -70,6 +73,7 @@ def uniform_pdf(x: Points, a: float, b: float) -> Points:
     [0.0, 0.25, 0.25, 0.25, 0.0]
     """
     ### BEGIN SOLUTION
+    # True counts as 1, so this is a rectangle whose height makes its area 1.
     if a >= b:
         raise ValueError("a must be less than b")
     inside = (a <= x) & (x <= b)
@@ -87,6 +91,7 @@ def normal_pdf(x: Points, mu: float, sigma: float) -> Points:
     0.1995
     """
     ### BEGIN SOLUTION
+    # Stretching the standard bell by sigma multiplies its area, so the height is divided by it.
     if sigma <= 0:
         raise ValueError("sigma must be positive")
     z = (x - mu) / sigma
@@ -105,6 +110,7 @@ def normal_cdf(x: Points, mu: float, sigma: float) -> Points:
     [0.5, 0.8413]
     """
     ### BEGIN SOLUTION
+    # Half the area lies below the mean, and erf gives twice the signed area from there to x.
     z = (x - mu) / sigma
     erf = np.vectorize(math.erf, otypes=[float])
     probability: Points = (1 + erf(z / np.sqrt(2))) / 2
@@ -154,6 +160,7 @@ def empirical_cdf(samples: Array, x: Points) -> Points:
     [0.0, 0.75, 1.0]
     """
     ### BEGIN SOLUTION
+    # The place of x among the sorted samples counts those below it; "right" adds the equal ones.
     return np.searchsorted(np.sort(samples), x, side="right") / len(samples)
     ### END SOLUTION
 
@@ -168,6 +175,7 @@ def interval_probability(cdf: Callable[[float], float], a: float, b: float) -> f
     0.25
     """
     ### BEGIN SOLUTION
+    # The area up to b, less the area up to a, is the area between them.
     if a > b:
         raise ValueError("a must not be greater than b")
     return cdf(b) - cdf(a)

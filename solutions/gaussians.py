@@ -15,6 +15,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/gaussians.md
+
 import math
 from typing import Any
 

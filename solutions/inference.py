@@ -13,6 +13,8 @@ Rules for every exercise here:
 - Logarithms are natural. Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/inference.md
+
 import math
 from typing import Any
 

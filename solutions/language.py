@@ -23,6 +23,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/language.md
+
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
@@ -186,6 +188,7 @@ def transformer_logits(tokens: Array, params: Params, heads: int) -> Array:
     [[5.0, -10.0], [1.0, 14.0]]
     """
     ### BEGIN SOLUTION
+    # Indexing E fetches each token's vector, and U turns the last vectors into scores for tokens.
     X = block(params["E"][tokens], params, heads)
     return np.asarray(normalize(X, params["gain3"], False) @ params["U"])
     ### END SOLUTION

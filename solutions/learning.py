@@ -12,6 +12,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/learning.md
+
 from typing import Any
 
 import numpy as np
@@ -46,6 +48,7 @@ def train_test_split(
     [(3, 2), (2, 2), (3,), (2,)]
     """
     ### BEGIN SOLUTION
+    # One shuffle of the positions serves both X and y, so each row keeps its label.
     order = rng.permutation(len(X))
     test, train = order[:n_test], order[n_test:]
     return X[train], X[test], y[train], y[test]
@@ -61,6 +64,7 @@ def accuracy(truth: Array, predicted: Array) -> float:
     0.75
     """
     ### BEGIN SOLUTION
+    # True counts as 1, so the mean of the matches is the share that is right.
     if len(truth) != len(predicted):
         raise ValueError("truth and predicted differ in length")
     return float(np.mean(truth == predicted))
@@ -78,6 +82,7 @@ def confusion_matrix(truth: Array, predicted: Array, classes: int) -> Array:
     [[1, 2], [0, 1]]
     """
     ### BEGIN SOLUTION
+    # One at a time, since `counts[truth, predicted] += 1` would count a repeated pair once.
     counts = np.zeros((classes, classes), dtype=int)
     for actual, guess in zip(truth, predicted):
         counts[actual, guess] += 1
@@ -116,6 +121,7 @@ def linear_classify(X: Array, w: Array, b: float) -> Array:
     [1, -1, 1]
     """
     ### BEGIN SOLUTION
+    # np.sign would give 0 on the boundary, which is neither class.
     return np.where(X @ w + b >= 0, 1, -1)
     ### END SOLUTION
 
@@ -133,6 +139,7 @@ def svm_loss(X: Array, y: Array, w: Array, b: float, lam: float) -> tuple[float,
     (1.5, [1.5], 0.5)
     """
     ### BEGIN SOLUTION
+    # Only an example that falls short of the margin costs anything, so only it has a slope.
     shortfall = 1 - y * (X @ w + b)
     loss = np.maximum(0, shortfall).mean() + lam * (w @ w)
     dscores = np.where(shortfall > 0, -y, 0) / len(X)
@@ -153,6 +160,7 @@ def kmeans(X: Array, centers: Array, steps: int) -> tuple[Array, Array]:
     ([[0.0], [6.5]], [0, 0, 1])
     """
     ### BEGIN SOLUTION
+    # Neither move can raise the total squared distance. A centre with no points stays put.
     centers = centers.astype(float)  # a copy, which can hold fractions
     for _ in range(steps):
         labels = _distances(X, centers).argmin(axis=1)
@@ -173,6 +181,7 @@ def novelty_scores(X: Array, Q: Array, k: int) -> Array:
     [3.0]
     """
     ### BEGIN SOLUTION
+    # Each row holds one query's distances, so once sorted it starts with the nearest.
     nearest = np.sort(_distances(Q, X), axis=1)[:, :k]
     return np.asarray(nearest.mean(axis=1))
     ### END SOLUTION
@@ -192,6 +201,7 @@ def self_train(X: Array, y: Array) -> Array:
     [0, 0, 0, 1]
     """
     ### BEGIN SOLUTION
+    # The closest pair is the safest guess, and its label counts as known in the next round.
     labels = y.copy()
     distances = _distances(X, X)
     while (labels == -1).any():

@@ -18,6 +18,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/matrices.md
+
 from typing import Any
 
 import numpy as np
@@ -37,6 +39,7 @@ def matrix_combination(a: float, A: Array, b: float, B: Array) -> Array:
     [[1, 4], [6, 7]]
     """
     ### BEGIN SOLUTION
+    # NumPy would repeat a single row or column to fit, so the shapes are checked.
     if A.shape != B.shape:
         raise ValueError("A and B must have the same shape")
     return a * A + b * B
@@ -52,6 +55,7 @@ def transpose(A: Array) -> Array:
     [[1, 4], [2, 5], [3, 6]]
     """
     ### BEGIN SOLUTION
+    # Column j of A becomes row j of the result.
     return np.array([A[:, j] for j in range(A.shape[1])])
     ### END SOLUTION
 
@@ -67,6 +71,7 @@ def matmul(A: Array, B: Array) -> Array:
     [[17], [39]]
     """
     ### BEGIN SOLUTION
+    # Entry [i, j] is the dot product of row i of A with column j of B.
     if A.shape[1] != B.shape[0]:
         raise ValueError("A must have as many columns as B has rows")
     return np.array([[np.sum(row * column) for column in transpose(B)] for row in A])
@@ -86,6 +91,8 @@ def determinant(A: Array) -> float:
     -2.0
     """
     ### BEGIN SOLUTION
+    # Subtracting a multiple of a row keeps the determinant, and a swap flips its sign. Once only
+    # zeros lie below the diagonal, it is the product of the pivots.
     if A.shape[0] != A.shape[1]:
         raise ValueError("A must be square")
     U = A.astype(float)
@@ -116,6 +123,8 @@ def solve(A: Array, b: Array) -> Array:
     [1.0, 2.0]
     """
     ### BEGIN SOLUTION
+    # Row operations keep the solution, and turn A into I, so b turns into x. Taking the largest
+    # pivot keeps the rounding errors small.
     negligible = 1e-10 * np.abs(A).max()
     M = np.column_stack([A, b]).astype(float)
     for k in range(len(M)):
@@ -143,6 +152,7 @@ def inverse(A: Array) -> Array:
     [[-2.0, 1.0], [1.5, -0.5]]
     """
     ### BEGIN SOLUTION
+    # A times its inverse is I, so each column of the inverse solves for one column of I.
     if A.shape[0] != A.shape[1]:
         raise ValueError("A must be square")
     return np.column_stack([solve(A, unit) for unit in np.eye(len(A))])
@@ -162,6 +172,7 @@ def is_orthogonal(Q: Array) -> bool:
     True
     """
     ### BEGIN SOLUTION
+    # Q.T @ Q holds the columns' dot products: 1 for each with itself, and otherwise 0.
     if Q.shape[0] != Q.shape[1]:
         return False
     return bool(np.abs(Q.T @ Q - np.eye(len(Q))).max() <= 1e-8)
@@ -181,6 +192,7 @@ def gram_schmidt(A: Array) -> Array:
     [[0.6, 0.8], [0.8, -0.6]]
     """
     ### BEGIN SOLUTION
+    # Without its shadows on the finished columns, a column is at right angles to them all.
     Q = A.astype(float)
     for j in range(Q.shape[1]):
         for earlier in range(j):
@@ -202,5 +214,6 @@ def change_of_basis(v: Array, B: Array) -> Array:
     [3.0, 2.0]
     """
     ### BEGIN SOLUTION
+    # The coordinates are the weights that combine B's columns into v, so B @ x = v.
     return solve(B, v)
     ### END SOLUTION

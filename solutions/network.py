@@ -20,6 +20,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/network.md
+
 from .autodiff import Value
 
 Network = list[list[list[float]]]
@@ -50,6 +52,7 @@ def neuron_gradients(neuron: list[float], x: list[float]) -> tuple[float, list[f
     (0.0, [2.0, 4.0, 1.0])
     """
     ### BEGIN SOLUTION
+    # The whole calculation stays in Values, so backward() can follow it to each parameter.
     parameters = [Value(number) for number in neuron]
     output = _weighted_sum(parameters, x).tanh()
     output.backward()
@@ -72,6 +75,7 @@ def network_gradients(
     (6.5, [[[-8.0, -5.0]]])
     """
     ### BEGIN SOLUTION
+    # Fresh Values start with a grad of 0. All the examples share them, so their shares add up.
     layers = [[[Value(number) for number in neuron] for neuron in layer] for layer in network]
     squares = [(_output(layers, x) - target) ** 2 for x, target in zip(X, y)]
     loss = sum(squares, Value(0)) / len(squares)
@@ -93,6 +97,7 @@ def train_network(
     ([[[2.0, 0.625]]], [6.5])
     """
     ### BEGIN SOLUTION
+    # The gradients have the network's layout, so zip pairs them off, into new lists.
     network, losses = start, []
     for _ in range(steps):
         loss, grads = network_gradients(network, X, y)

@@ -17,6 +17,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/pca.md
+
 from typing import Any
 
 import numpy as np
@@ -36,6 +38,7 @@ def covariance_matrix(X: Array) -> Array:
     [[4.0, 6.0], [6.0, 12.0]]
     """
     ### BEGIN SOLUTION
+    # Entry [i, j] of the product is the dot product of the centred columns i and j.
     centered = X - X.mean(axis=0)
     C: Array = centered.T @ centered / (len(X) - 1)
     return C
@@ -146,6 +149,7 @@ def pca_transform(X: Array, mean: Array, components: Array) -> Array:
     [[5.0], [-4.0]]
     """
     ### BEGIN SOLUTION
+    # The components are orthonormal, so each coordinate is just a dot product with one.
     Z: Array = (X - mean) @ components.T
     return Z
     ### END SOLUTION
@@ -162,6 +166,7 @@ def pca_reconstruct(Z: Array, mean: Array, components: Array) -> Array:
     [[6.0, 9.0], [3.0, 5.0]]
     """
     ### BEGIN SOLUTION
+    # The coordinates weight the components, and the mean that was taken off goes back on.
     X: Array = mean + Z @ components
     return X
     ### END SOLUTION
@@ -177,6 +182,7 @@ def low_rank(A: Array, k: int) -> Array:
     [[2.0, 2.0], [2.0, 2.0]]
     """
     ### BEGIN SOLUTION
+    # A is a sum of perpendicular parts of rank 1, so keeping the k largest loses the least.
     U, sigma, Vt = np.linalg.svd(A, full_matrices=False)
     closest: Array = (U[:, :k] * sigma[:k]) @ Vt[:k]
     return closest

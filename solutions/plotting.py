@@ -25,6 +25,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/plotting.md
+
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -50,6 +52,7 @@ def plot_mean(ax: "Axes", x: Array) -> None:
     True
     """
     ### BEGIN SOLUTION
+    # Given only heights, plot puts each at its index. axhline spans the whole plot.
     ax.plot(x, marker="o", label="series")
     ax.axhline(x.mean(), color="black", linestyle="--", label="mean")
     ### END SOLUTION
@@ -73,6 +76,7 @@ def plot_density(ax: "Axes", samples: Array, pdf: Callable[[Array], Array], bins
     True
     """
     ### BEGIN SOLUTION
+    # density=True gives the bars a total area of 1, which puts them on the curve's scale.
     ax.hist(samples, bins=bins, density=True, alpha=0.5, label="samples")
     grid = np.linspace(samples.min(), samples.max(), 200)
     ax.plot(grid, pdf(grid), label="density")
@@ -93,6 +97,7 @@ def plot_fit(ax: "Axes", x: Array, y: Array, w: float, b: float) -> None:
     True
     """
     ### BEGIN SOLUTION
+    # A straight line needs only its two ends.
     ax.scatter(x, y, label="data")
     ends = np.array([x.min(), x.max()])
     ax.plot(ends, w * ends + b, color="black", label="fit")
@@ -119,6 +124,7 @@ def plot_boundary(ax: "Axes", X: Array, y: Array, w: Array, b: float) -> None:
     True
     """
     ### BEGIN SOLUTION
+    # Each scatter takes a new colour. The line is w @ x + b = 0, solved for the second feature.
     for label in np.unique(y):
         points = X[y == label]
         ax.scatter(points[:, 0], points[:, 1], label=f"class {label}")

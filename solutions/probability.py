@@ -17,6 +17,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/probability.md
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -36,6 +38,7 @@ def is_pmf(p: Vector) -> bool:
     False
     """
     ### BEGIN SOLUTION
+    # Floats are rounded, so the sum need only be very near 1.
     return bool(min(p) >= 0 and abs(sum(p) - 1) <= 1e-9)
     ### END SOLUTION
 
@@ -51,6 +54,7 @@ def expectation(values: Vector, p: Vector) -> float:
     2.0
     """
     ### BEGIN SOLUTION
+    # A dot product weights each value by its probability, and adds up.
     return float(np.dot(values, p))
     ### END SOLUTION
 
@@ -66,6 +70,7 @@ def pmf_variance(values: Vector, p: Vector) -> float:
     12.0
     """
     ### BEGIN SOLUTION
+    # The variance is itself an expectation: that of the squared distance from the mean.
     deviations = np.asarray(values) - expectation(values, p)
     return expectation(deviations**2, p)
     ### END SOLUTION
@@ -81,6 +86,7 @@ def marginals(J: Array) -> tuple[Array, Array]:
     ([0.25, 0.75], [0.375, 0.125, 0.5])
     """
     ### BEGIN SOLUTION
+    # Summing along a row removes Y and leaves X; summing down a column leaves Y.
     return J.sum(axis=1), J.sum(axis=0)
     ### END SOLUTION
 
@@ -95,6 +101,7 @@ def conditional(J: Array, j: int) -> Array:
     [0.25, 0.75]
     """
     ### BEGIN SOLUTION
+    # Knowing Y rules out the other columns, and what is left must add up to 1 again.
     column = J[:, j]
     total = float(column.sum())
     if total == 0:
@@ -112,6 +119,7 @@ def are_independent(J: Array) -> bool:
     False
     """
     ### BEGIN SOLUTION
+    # Independence means that every entry is the product of its two marginals.
     p_x, p_y = marginals(J)
     return bool(np.all(np.abs(J - np.outer(p_x, p_y)) <= 1e-9))
     ### END SOLUTION
@@ -126,6 +134,7 @@ def entropy(p: Vector) -> float:
     0.6931
     """
     ### BEGIN SOLUTION
+    # p log p tends to 0 with p, so an impossible outcome is left out, and log(0) is avoided.
     return float(sum(-p_i * np.log(p_i) for p_i in p if p_i > 0))
     ### END SOLUTION
 
@@ -142,6 +151,7 @@ def kl_divergence(p: Vector, q: Vector) -> float:
     inf
     """
     ### BEGIN SOLUTION
+    # What cannot happen adds nothing. What can, though q rules it out, is infinitely surprising.
     pairs = [(p_i, q_i) for p_i, q_i in zip(p, q) if p_i > 0]
     if any(q_i == 0 for _, q_i in pairs):
         return np.inf

@@ -13,6 +13,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/regression.md
+
 from collections.abc import Callable
 from typing import Any
 
@@ -29,6 +31,7 @@ def predict_line(x: Array, w: float, b: float) -> Array:
     [1.0, 3.5, 6.0]
     """
     ### BEGIN SOLUTION
+    # The arithmetic goes entry by entry, so one formula predicts for every x.
     return w * x + b
     ### END SOLUTION
 
@@ -43,6 +46,7 @@ def mse(y: Array, y_hat: Array) -> float:
     5.0
     """
     ### BEGIN SOLUTION
+    # Shapes (n,) and (n, 1) would broadcast to a whole table of errors, so they are checked.
     if y.shape != y_hat.shape:
         raise ValueError("y and y_hat must have the same shape")
     return float(np.mean((y_hat - y) ** 2))
@@ -56,6 +60,7 @@ def mse_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]:
     [-8.0, -5.0]
     """
     ### BEGIN SOLUTION
+    # A square's slope is twice the error, which moves with w at the rate x, and with b at 1.
     errors = predict_line(x, w, b) - y
     return float(2 * np.mean(errors * x)), float(2 * np.mean(errors))
     ### END SOLUTION
@@ -72,6 +77,7 @@ def fit_line(x: Array, y: Array) -> tuple[float, float]:
     [2.5, 0.5]
     """
     ### BEGIN SOLUTION
+    # Both slopes of the loss are 0 when w is cov / var and the line passes through the means.
     if x.min() == x.max():
         raise ValueError("x must not be constant")
     dx, dy = x - x.mean(), y - y.mean()
@@ -93,6 +99,7 @@ def gradient_descent(
     [2.0, -1.0]
     """
     ### BEGIN SOLUTION
+    # The gradient points uphill, so each step goes the other way.
     point = start.astype(float)
     for _ in range(steps):
         point = point - rate * grad(point)
@@ -110,6 +117,7 @@ def fit_line_descent(x: Array, y: Array, rate: float, steps: int) -> tuple[float
     [1.625, 1.0]
     """
     ### BEGIN SOLUTION
+    # With w and b in one array, both move together, by slopes taken at the same point.
     w, b = gradient_descent(lambda p: np.array(mse_gradient(x, y, *p)), np.zeros(2), rate, steps)
     return float(w), float(b)
     ### END SOLUTION
@@ -151,6 +159,7 @@ def fit_polynomial(x: Array, y: Array, degree: int) -> Array:
     [1.0, 2.0, 3.0]
     """
     ### BEGIN SOLUTION
+    # A polynomial is linear in its coefficients, so this is least squares on the powers of x.
     powers = np.vander(x, degree + 1, increasing=True)
     coefficients: Array = np.linalg.lstsq(powers, y)[0]
     return coefficients

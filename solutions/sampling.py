@@ -21,6 +21,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/sampling.md
+
 from collections.abc import Callable
 from typing import Any
 
@@ -43,6 +45,7 @@ def sample_bernoulli(p: float, n: int, rng: Generator) -> Array:
     [1, 1, 1]
     """
     ### BEGIN SOLUTION
+    # A uniform number falls below p with probability p.
     if not 0 <= p <= 1:
         raise ValueError("p must be between 0 and 1")
     return (rng.random(n) < p).astype(int)
@@ -61,6 +64,7 @@ def sample_binomial(trials: int, p: float, n: int, rng: Generator) -> Array:
     [5, 5, 5]
     """
     ### BEGIN SOLUTION
+    # Each row holds one draw's trials, and each trial has a uniform number of its own.
     successes = rng.random((n, trials)) < p
     counts: Array = successes.sum(axis=1)
     return counts
@@ -96,6 +100,7 @@ def sample_uniform(a: float, b: float, n: int, rng: Generator) -> Array:
     True
     """
     ### BEGIN SOLUTION
+    # Stretching and shifting the interval from 0 to 1 keeps the draws evenly spread.
     return a + (b - a) * rng.random(n)
     ### END SOLUTION
 
@@ -112,6 +117,7 @@ def sample_logistic(mu: float, s: float, n: int, rng: Generator) -> Array:
     (0.5, 0.9)
     """
     ### BEGIN SOLUTION
+    # This is the cdf solved for x, so a uniform height gives a logistic position.
     u = rng.random(n)
     return mu + s * np.log(u / (1 - u))
     ### END SOLUTION
@@ -148,6 +154,7 @@ def monte_carlo(f: Callable[[Any], Any], samples: Array) -> tuple[float, float]:
     [5.0, 4.0]
     """
     ### BEGIN SOLUTION
+    # Independent variances add, so a mean of n values varies sqrt(n) times less than one does.
     values = f(samples)
     return float(np.mean(values)), float(np.std(values, ddof=1) / np.sqrt(len(samples)))
     ### END SOLUTION
@@ -163,5 +170,6 @@ def estimator_bias(estimator: Callable[[Array], Any], S: Array, truth: float) ->
     -2.0
     """
     ### BEGIN SOLUTION
+    # Averaging over the samples removes the luck, and leaves the error that is always there.
     return float(np.mean([estimator(row) for row in S]) - truth)
     ### END SOLUTION

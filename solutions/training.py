@@ -13,6 +13,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/training.md
+
 from collections.abc import Callable
 from typing import Any
 
@@ -93,6 +95,7 @@ def fit_logistic(X: Array, y: Array, lam: float, rate: float, steps: int) -> tup
     ([0.7], 0.1)
     """
     ### BEGIN SOLUTION
+    # No formula gives the minimum, so descend, with a fresh gradient at every step.
     w, b = np.zeros(X.shape[1]), 0.0
     for _ in range(steps):
         _, dw, db = logistic_loss(X, y, w, b, lam)
@@ -118,6 +121,7 @@ def minibatches(n: int, size: int, rng: Generator) -> list[Array]:
     [0, 1, 2, 3, 4, 5, 6]
     """
     ### BEGIN SOLUTION
+    # One shuffle uses every row once, and the last slice stops early at the end.
     order = rng.permutation(n)
     return [order[start : start + size] for start in range(0, n, size)]
     ### END SOLUTION
@@ -138,6 +142,7 @@ def sgd_epoch(
     ([0.1824], -0.3176)
     """
     ### BEGIN SOLUTION
+    # A batch's gradient is right on average, so each batch earns a step of its own.
     for rows in batches:
         _, dw, db = logistic_loss(X[rows], y[rows], w, b, 0)
         w, b = w - rate * dw, b - rate * db
@@ -162,6 +167,7 @@ def momentum_descent(
     [0.54]
     """
     ### BEGIN SOLUTION
+    # Gradients that agree build up in the velocity, and those that alternate cancel.
     point, velocity = start.astype(float), np.zeros(len(start))
     for _ in range(steps):
         velocity = beta * velocity + grad(point)
@@ -196,6 +202,7 @@ def adam(
     [0.9, -49.9]
     """
     ### BEGIN SOLUTION
+    # The averages start at 0, so their weights add up to only 1 - beta**t. Dividing corrects it.
     point = start.astype(float)
     m, v = np.zeros((2, len(start)))
     for t in range(1, steps + 1):
@@ -220,6 +227,7 @@ def k_folds(n: int, k: int) -> list[tuple[Array, Array]]:
     [[[3, 4], [0, 1, 2]], [[0, 1, 2], [3, 4]]]
     """
     ### BEGIN SOLUTION
+    # array_split gives the spare rows to the first folds, and each fold is held out once.
     if not 2 <= k <= n:
         raise ValueError("k must be from 2 to n")
     rows = np.arange(n)
@@ -240,6 +248,7 @@ def cross_validate(X: Array, y: Array, lam: float, k: int) -> float:
     4.25
     """
     ### BEGIN SOLUTION
+    # Each fold is judged by a model that never saw it, and by its error without the penalty.
     errors = []
     for training, validation in k_folds(len(X), k):
         w, b = fit_ridge(X[training], y[training], lam)
@@ -260,6 +269,7 @@ def precision_recall(truth: Array, scores: Array, threshold: float) -> tuple[flo
     [0.5, 0.25]
     """
     ### BEGIN SOLUTION
+    # Both share the hits: over all that were flagged, and over all that should have been.
     flagged = scores >= threshold
     hits = truth[flagged].sum()
     precision = hits / flagged.sum() if flagged.any() else 1

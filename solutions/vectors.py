@@ -13,6 +13,8 @@ Rules for every exercise here:
 - Do not use the statistics module, SciPy or scikit-learn.
 """
 
+# Read the lesson first: docs/lessons/vectors.md
+
 from typing import Any
 
 import numpy as np
@@ -31,6 +33,7 @@ def linear_combination(a: float, u: Array, b: float, v: Array) -> Array:
     [-1, 3]
     """
     ### BEGIN SOLUTION
+    # NumPy would repeat a vector of length 1 to fit the other, so the lengths are checked.
     if len(u) != len(v):
         raise ValueError("u and v must have the same length")
     return a * u + b * v
@@ -48,6 +51,7 @@ def dot(u: Array, v: Array) -> float:
     12.0
     """
     ### BEGIN SOLUTION
+    # `*` gives the products entry by entry, and the dot product is their sum.
     if len(u) != len(v):
         raise ValueError("u and v must have the same length")
     return float(np.sum(u * v))
@@ -63,6 +67,7 @@ def norm(v: Array) -> float:
     5.0
     """
     ### BEGIN SOLUTION
+    # By Pythagoras, a vector's dot product with itself is the square of its length.
     return float(np.sqrt(dot(v, v)))
     ### END SOLUTION
 
@@ -94,6 +99,7 @@ def project(v: Array, onto: Array) -> Array:
     [2.0, 2.0]
     """
     ### BEGIN SOLUTION
+    # This is the multiple of `onto` that leaves a rest at right angles to it.
     if not onto.any():
         raise ValueError("cannot project onto the zero vector")
     return dot(v, onto) / dot(onto, onto) * onto
@@ -109,6 +115,7 @@ def distance_to_line(a: float, b: float, c: float, point: Array) -> float:
     4.0
     """
     ### BEGIN SOLUTION
+    # ax + by + c is 0 on the line, and grows by the normal's length for each unit away from it.
     if a == 0 and b == 0:
         raise ValueError("a and b cannot both be 0")
     x, y = point
@@ -125,6 +132,7 @@ def closest_point_on_line(a: float, b: float, c: float, point: Array) -> Array:
     [0.6, 0.8]
     """
     ### BEGIN SOLUTION
+    # The shortest way is along the normal (a, b), just far enough to make ax + by + c zero.
     x, y = point
     excess = (a * x + b * y + c) / (a**2 + b**2)
     return np.array([x - excess * a, y - excess * b])
@@ -140,5 +148,6 @@ def parallel_line_distance(a: float, b: float, c1: float, c2: float) -> float:
     3.0
     """
     ### BEGIN SOLUTION
+    # On the first line ax + by is -c1. Put that into the distance to the second.
     return float(abs(c1 - c2) / np.hypot(a, b))
     ### END SOLUTION

@@ -234,7 +234,13 @@ def pca(s):
     mean, components, _ = s.fit_pca(X, 1)
     rebuilt = s.pca_reconstruct(s.pca_transform(X, mean, components), mean, components)
     sigma = np.linalg.svd(X - mean)[1]
+    tidy = np.array([[2, -1], [-1, 2]])
+    largest, direction = s.power_iteration(tidy)
+    stuck = np.linalg.matrix_power(tidy, 20) @ np.ones(2)
     return [
+        f"the rows {row(tidy[0])} and {row(tidy[1])} has the largest eigenvalue {largest:g}, along "
+        f"{row(direction / direction[0], 3)}.",
+        f"reports the other eigenvalue, {stuck @ tidy @ stuck / (stuck @ stuck):g}.",
         f"The points (3, 1), (1, 3), (5, 7), (7, 5) have mean {row(mean)}. Each feature has "
         f"variance {C[0, 0]:.3f}, and their covariance is {C[0, 1]:g}.",
         f"For our points, the first is {row(abs(components[0]), 3)}, with variance "

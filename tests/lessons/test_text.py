@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from autograder.course import Course
+from autograder.course.stubs import REGION
 from tests.lessons import figures
 
 COURSE = Course.find(Path(__file__).parents[2])
@@ -76,7 +77,7 @@ def test_a_second_medical_test_is_independent_only_given_the_illness():
     assert claims == ["independent of the first given the illness"]
 
 
-@pytest.mark.parametrize("module", [name for name in COURSE.modules if "```pycon" in lesson(name)])
+@every_module
 def test_a_lesson_shows_what_numpy_prints(module):
     session = "\n".join(code for kind, code in CODE.findall(lesson(module)) if kind == "pycon")
     examples = doctest.DocTestParser().get_doctest(session, {}, f"{module}.md", None, 0)
@@ -84,9 +85,20 @@ def test_a_lesson_shows_what_numpy_prints(module):
     assert attempted and not failed
 
 
+@every_module
+def test_a_stub_points_to_its_lesson(module):
+    assert f"docs/lessons/{module}.md" in COURSE.contracts[module].text
+
+
+@every_module
+def test_a_published_solution_says_why_it_works(module):
+    regions = REGION.finditer(COURSE.solution(module).read_text(encoding="utf-8"))
+    assert [r["code"] for r in regions if r["indent"] and "# " not in r["code"]] == []
+
+
 def test_the_projects_lesson_measures_a_model(monkeypatch, capsys):
     monkeypatch.chdir(COURSE.root)
-    ((_, code),) = CODE.findall(lesson("projects"))
+    (code,) = (code for kind, code in CODE.findall(lesson("projects")) if kind == "python")
     exec(code.replace("from exercises.", "from solutions."), {})
     assert float(capsys.readouterr().out) >= 0.95
 
