@@ -1,17 +1,21 @@
 """Naming the misunderstanding behind a wrong answer, from behaviour alone. No match, no guess."""
 
+import ast
 from collections.abc import Callable
 
 from autograder.feedback.observations import broke_down, leaves, same, same_value
 from autograder.feedback.patterns import general_advice
 from autograder.feedback.probes import ROUGH, Observation, Recording
+from autograder.feedback.slips.reading import fumbles_an_error
 
 # What the student, a known mistake and the solution did on one probe.
 Row = tuple[Observation, Observation, Observation]
 _ARITHMETIC = {None, "ZeroDivisionError", "OverflowError", "FloatingPointError", "ValueError"}
 
 
-def diagnose(seen: list[Observation], recording: Recording) -> str | None:
+def diagnose(
+    seen: list[Observation], recording: Recording, definition: ast.AST | None = None
+) -> str | None:
     """Give the advice of the one catalogued mistake that behaves as the student's code did."""
     tables = [
         (mistake.advice, rows)
@@ -19,6 +23,10 @@ def diagnose(seen: list[Observation], recording: Recording) -> str | None:
         if any(map(_agrees_on_a_value, rows := list(zip(seen, mistake.seen, recording.right))))
     ]
     tests: list[Callable[[list[Row]], bool]] = [_exactly, _on_valid_input, _by_its_numbers]
+    # `return ValueError()` behaves like a missing check, but the student has not forgotten it.
+    wrong = {s.raised for s, r in zip(seen, recording.right) if r.raised not in (None, s.raised)}
+    if definition and fumbles_an_error(definition, wrong):
+        tests.remove(_exactly)
     for fits in tests:
         advice = {advice for advice, rows in tables if fits(rows)}
         if len(advice) == 1:

@@ -48,7 +48,8 @@ class Adviser:
             self._observe([attempt], replaced := _replaced(attempt))
             seen = self._seen[exercise, *replaced]
             public = signature(seen, recording.right, attempt.cases(hidden=False))
-            text = saved_advice(self._course, exercise, public) or diagnose(seen, recording)
+            own = self._work.program.definition(exercise)
+            text = saved_advice(self._course, exercise, public) or diagnose(seen, recording, own)
         is_own = bool(text)
         with suppress(RecursionError, ValueError):  # code that Python cannot write out again
             if not text:

@@ -76,7 +76,7 @@ class _Writer:
         return f"pd.{maker}({self.write(data, depth)}{index})"
 
     def _array(self, array: Any) -> str:
-        if array.size == 0:
+        if array.size == 0 or (array.size > 3 and array.dtype == float and not array.any()):
             return f"np.zeros({array.shape})"
         if array.size > max(self.left, 6):
             self.left -= 20  # which is about as long as this summary

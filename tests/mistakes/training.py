@@ -70,6 +70,50 @@ def ridge_intercept_is_mean(X, y, lam):
     return ridge_with(X, y, len(X) * lam)[0], y.mean()
 
 
+# The textbook's formula has lam alone on the diagonal, so that slip often comes with another.
+
+
+@mistake("fit_ridge")
+def weak_and_not_centred(X, y, lam):
+    """Two slips: X needs its column means taken off, and the diagonal gains N times lam."""
+    w = penalised(X, y, lam)
+    return w, np.mean(y - X @ w)
+
+
+@mistake("fit_ridge")
+def weak_and_no_intercept(X, y, lam):
+    """Two slips: no intercept is fitted, so centre X first; and the diagonal gains N times lam."""
+    return penalised(X, y, lam), 0.0
+
+
+@mistake("fit_ridge")
+def weak_and_penalised_intercept(X, y, lam):
+    """Two slips: the intercept must not be penalised, and the diagonal gains N times lam."""
+    fitted = penalised(np.column_stack([X, np.ones(len(X))]), y, lam)
+    return fitted[:-1], fitted[-1]
+
+
+@mistake("fit_ridge")
+def weak_and_intercept_is_mean(X, y, lam):
+    """Two slips: the intercept is not the mean of y, and the diagonal gains N times lam."""
+    return ridge_with(X, y, lam)[0], y.mean()
+
+
+@mistake("fit_ridge")
+def weak_and_one_mean(X, y, lam):
+    """Two slips: each column needs its own mean taken off, and the diagonal gains N times lam."""
+    w = penalised(X - X.mean(), y - y.mean(), lam)
+    return w, np.mean(y - X @ w)
+
+
+@mistake("fit_ridge")
+def weak_and_everywhere(X, y, lam):
+    """Two slips: the penalty belongs on the diagonal only, and there it is N times lam."""
+    A = X - X.mean(axis=0)
+    w = np.linalg.solve(A.T @ A + lam, A.T @ y)
+    return w, np.mean(y - X @ w)
+
+
 # logistic_loss
 
 
@@ -219,6 +263,12 @@ def size_as_count(n, size, rng):
 def evens_out(n, size, rng):
     """This evens out the batches' sizes; all but the last must hold exactly `size` rows."""
     return np.array_split(rng.permutation(n), -(-n // size))
+
+
+@mistake("minibatches")
+def spreads_the_rest(n, size, rng):
+    """This spreads the spare rows over the batches; they make a last, smaller batch instead."""
+    return np.array_split(rng.permutation(n), n // size)
 
 
 @mistake("minibatches")

@@ -3,8 +3,11 @@
 Each maker takes a seed and sizes, so Hypothesis can shrink a failure to a small case.
 """
 
+from contextlib import contextmanager
+
 import numpy as np
 
+from autograder.errors import Mismatch
 from autograder.testing import as_array, expect
 
 
@@ -86,6 +89,15 @@ def frame(seed, rows, columns, k, dtype=float):
     components = np.linalg.qr(rng.normal(size=(columns, columns))).Q[:k].copy()
     X, Z, mean = (filled(rng, shape, dtype) for shape in [(rows, columns), (rows, k), columns])
     return X, Z, mean, components
+
+
+@contextmanager
+def in_words(expected, why):
+    """Word a failure whose wanted value came from the answer, and so is not the right one."""
+    try:
+        yield
+    except Mismatch as found:
+        raise Mismatch(expected, why, found.near, found.doubt) from None
 
 
 def expect_directions(got, want, what, axis=0):

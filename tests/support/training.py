@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.errors import Mismatch
 from autograder.testing import as_array, as_parts, expect, require, student
 
 
@@ -20,10 +21,18 @@ def labelled_data(seed, rows, columns):
     return X.round(2), y, w.round(2), round(rng.uniform(-1, 1), 2)
 
 
+def as_list(got, count, what):
+    """Like `as_parts`, for a result that the docstring calls a list."""
+    try:
+        return as_parts(got, count)
+    except Mismatch as found:
+        raise Mismatch(f"a list of {count} {what}", found.why) from None
+
+
 def batches_of(n, size, rng):
     """Call minibatches, check its sizes and that it uses each row once, and sort each batch."""
     sizes = [min(size, n - used) for used in range(0, n, size)]
-    parts = as_parts(student.minibatches(n, size, rng), len(sizes))
+    parts = as_list(student.minibatches(n, size, rng), len(sizes), f"batches, of lengths {sizes}")
     batches = [
         sorted(as_array(part, (length,), what=f"batch {number}").tolist())
         for number, (part, length) in enumerate(zip(parts, sizes))
@@ -43,6 +52,6 @@ def check_shuffled(n, size, seed):
 
 def expect_folds(got, wanted):
     """Compare pair by pair, so that a message names the part that differs."""
-    for number, (pair, right) in enumerate(zip(as_parts(got, len(wanted)), wanted)):
+    for number, (pair, right) in enumerate(zip(as_list(got, len(wanted), "pairs"), wanted)):
         for name, rows, right_rows in zip(["training", "validation"], as_parts(pair, 2), right):
             expect(rows, right_rows, what=f"the {name} rows of pair {number}")

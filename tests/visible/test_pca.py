@@ -6,6 +6,7 @@ from tests.support.pca import (
     data_and_k,
     expect_directions,
     frame,
+    in_words,
     matrix_and_k,
     symmetric,
     symmetric_and_k,
@@ -22,12 +23,9 @@ THREE = (AXES.T @ np.diag([196, 98, 49]) @ AXES).round()
 
 def expect_eigenpair(A, value, vector):
     expect(np.linalg.norm(vector), 1, tol=1e-5, what="the vector's length")
-    expect(
-        A @ vector,
-        value * vector,
-        atol=1e-5 * max(1, np.linalg.norm(A)),
-        what="the matrix times the vector, which should be the eigenvalue times the vector",
-    )
+    turned = f"The matrix takes {vector.round(4).tolist()} to {(A @ vector).round(4).tolist()}."
+    with in_words("a vector that the matrix only multiplies by the eigenvalue", turned):
+        expect(A @ vector, value * vector, atol=1e-5 * max(1, np.linalg.norm(A)))
 
 
 class TestCovarianceMatrix:
@@ -120,13 +118,14 @@ class TestFitPca:
         components = as_array(components, (k, k), what="the components")
         variances = as_array(variances, (k,), what="the variances")
         expect(components @ components.T, np.eye(k), tol=1e-5, what="the components' dot products")
-        expect(variances, np.sort(variances)[::-1], what="the variances, largest first")
-        expect(
-            np.diag(variances),
-            np.cov(components @ X.T),
-            atol=1e-5 * max(1, np.trace(np.cov(X.T))),
-            what="the variances, set on the diagonal of the covariance along the components",
-        )
+        with in_words("the variances in order, largest first", "Yours are not in that order."):
+            expect(variances, np.sort(variances)[::-1])
+        found = np.cov(components @ X.T)
+        with in_words(
+            "a covariance matrix, along the components, of the variances and otherwise zeros",
+            f"Along your components it is {found.round(3).tolist()}.",
+        ):
+            expect(np.diag(variances), found, atol=1e-5 * max(1, np.trace(np.cov(X.T))))
 
 
 class TestPcaTransform:

@@ -1,18 +1,16 @@
 """Choosing the advice for a visible failure that no catalogued mistake explains."""
 
 import ast
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import Protocol
 
 from autograder.feedback.explain import Failure
-from autograder.feedback.slips import crashes, expressions, reading, statements, steps
-from autograder.feedback.slips.code import Code, Function, quote
-from autograder.feedback.slips.edits import Edit, but
+from autograder.feedback.slips import crashes, reading
+from autograder.feedback.slips.code import Code
+from autograder.feedback.slips.edits import but
+from autograder.feedback.slips.experiments import Search
 
-_MOST_REPEATS = 4
-# An edit must put right at least this share of all that is seen to be wrong.
-_LEAST_FIXED = 0.6
+_WRONG_SHAPE = "The result has the wrong shape. Print the shape after each step."
+_UNEXPLAINED = "The cause of the failed test was not found. The code also breaks a rule:"
 
 
 class Trials(Protocol):
@@ -48,7 +46,7 @@ def advise(code: Code, failure: Failure, trials: Trials, pattern: str | None) ->
         or (strict and _meaning(code, strict))
         or (pattern and _at_the_result(code, pattern))
         or (None if failure.symptom == "raised" else reading.ignored_argument(code))
-        or (_at_the_result(code, _shape(failure)) if failure.symptom == "shape" else None)
+        or (_at_the_result(code, _WRONG_SHAPE) if failure.symptom == "shape" else None)
     )
 
 
@@ -75,7 +73,7 @@ def _with_evidence(code: Code, failure: Failure, trials: Trials, edits: bool = T
         if found := reading.returns_nothing(code, bool(falls_off)):
             return found
     return (
-        (_by_experiment(code, trials) if edits else None)
+        (Search(code, trials.share_fixed).advice() if edits else None)
         or reading.unsound_loop(code, "" if failure.symptom == "shape" else failure.detail)
         or _from_the_symptom(code, failure)
     )
@@ -83,7 +81,9 @@ def _with_evidence(code: Code, failure: Failure, trials: Trials, edits: bool = T
 
 def by_an_edit(code: Code, trials: Trials) -> str | None:
     """Name a slip only if an edit puts it right. This quotes nothing but the student's code."""
-    return _by_experiment(code, trials) if trials.failure_with(code.unedited()) else None
+    if not trials.failure_with(code.unedited()):
+        return None
+    return Search(code, trials.share_fixed).advice()
 
 
 def whatever_it_calls(code: Code, failure: Failure) -> str | None:
@@ -99,7 +99,7 @@ def is_own_crash(code: Code, failure: Failure) -> bool:
 
 def with_side_rules(code: Code, advice: str | None, is_wrong: bool, broken: set[str]) -> str | None:
     """Add advice for each side rule that a visible test saw broken."""
-    parts = [advice or ("A result is wrong, and there is a second fault." * is_wrong)]
+    parts = [advice or (_UNEXPLAINED if is_wrong else None)]
     parts += [reading.changed_argument(code)] if "arguments" in broken else []
     parts += [reading.global_generator(code)] if "rng" in broken else []
     return "\n".join(filter(None, parts)) if broken else advice
@@ -116,7 +116,9 @@ def _evident(code: Code, failure: Failure) -> str | None:
         return None
     if failure.symptom == "none" and (advice := reading.in_place_result(code)):
         return advice
-    return None if failure.symptom == "not_raised" else reading.never_meant(code)
+    if failure.symptom == "not_raised":
+        return reading.first_unraised_error(code)
+    return reading.never_meant(code)
 
 
 def _from_the_symptom(code: Code, failure: Failure) -> str | None:
@@ -142,47 +144,7 @@ def _meaning(code: Code, failure: Failure) -> str | None:
     return advice and code.at(line, advice, module)
 
 
-def _shape(failure: Failure) -> str:
-    return f"The result has the wrong shape. {failure.detail} Print the shape after each step."
-
-
 def _at_the_result(code: Code, advice: str) -> str:
     """Point at the function's `return`, if it has just one."""
     returns = [n for n in (code.main.nodes if code.main else []) if isinstance(n, ast.Return)]
     return code.at(returns[0], advice) if len(returns) == 1 else advice
-
-
-def _by_experiment(code: Code, trials: Trials) -> str | None:
-    """Try small edits, and describe the one that puts the most right."""
-    best, advice = 0.0, None
-    tried: set[str] = set()
-    edited = None
-    for function, edit in _edits(code):
-        text = code.edited(function, edit.swaps)
-        if text in tried:
-            continue
-        tried.add(text)
-        undo = code.unedited() if edited is not function.top else ""
-        edited = function.top
-        if (share := trials.share_fixed(undo + text)) is None:
-            break
-        if share > best and share >= _LEAST_FIXED:
-            best = share
-            advice = code.at(edit.place, edit.advice.replace("{}", quote(edit.place), 1))
-        if share == 1:
-            break
-    return advice
-
-
-def _edits(code: Code) -> Iterator[tuple[Function, Edit]]:
-    for rule in (*statements.RULES, *expressions.RULES, *steps.RULES):
-        for function in code.suspects:
-            habits = defaultdict(list)
-            for edit in (edit for node in function.nodes for edit in rule(function, node)):
-                habits[edit.habit].append(edit)
-                yield function, edit
-            for habit, edits in habits.items():
-                if habit and 2 <= len(edits) <= _MOST_REPEATS:
-                    swaps = {old: new for edit in edits for old, new in edit.swaps.items()}
-                    advice = f"{edits[0].advice} The same slip is made more than once."
-                    yield function, Edit(swaps, advice)

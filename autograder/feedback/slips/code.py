@@ -22,9 +22,14 @@ _COUNT_PASS = ast.parse(f"{COUNT_PASS}()").body[0]
 
 
 class Function:
-    """One function or method. `top` is the top-level definition that holds it."""
+    """One function or method. `top` is the top-level definition that holds it.
 
-    def __init__(self, node: ast.FunctionDef, top: Definition) -> None:
+    `outer` has the assignment of each variable of the module that the function does not hide.
+    """
+
+    def __init__(
+        self, node: ast.FunctionDef, top: Definition, outer: Mapping[str, ast.Assign]
+    ) -> None:
         self.node = node
         self.top = top
         arguments = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
@@ -33,6 +38,7 @@ class Function:
         self.nodes = [part for statement in self.body for part in _in_order(statement)]
         self.reads = {*names(node)}
         self.parent = {c: n for n in (node, *self.nodes) for c in ast.iter_child_nodes(n)}
+        self.outer = {name: s for name, s in outer.items() if name not in self.variables}
 
     @cached_property
     def variables(self) -> list[str]:
@@ -78,16 +84,17 @@ class Code:
         self.source = program.sources[exercise.module]
         bound = program.names(exercise.module).bound
         reached = {name for m, name in reach(program, exercise).definitions if m == exercise.module}
+        outer = {n: b[-1] for n, b in bound.items() if b and isinstance(b[-1], ast.Assign)}
         self.functions: list[Function] = []
         for name in [exercise.definition, *sorted(reached - set(exercises))]:
             top = bound.get(name, [None])[-1]
             if isinstance(top, ast.FunctionDef):
-                self.functions.append(Function(top, top))
+                self.functions.append(Function(top, top, outer))
             elif isinstance(top, ast.ClassDef):
                 asked = exercise.members if name == exercise.definition else ()
                 methods = [node for node in top.body if isinstance(node, ast.FunctionDef)]
                 self.functions += [
-                    Function(m, top) for m in methods if not asked or m.name in asked
+                    Function(m, top, outer) for m in methods if not asked or m.name in asked
                 ]
         if sum(len(function.nodes) for function in self.functions) > _MOST_NODES:
             self.functions = []

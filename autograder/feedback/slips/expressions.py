@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from autograder.feedback.slips.code import Function, called, quote
+from autograder.feedback.slips.code import Function, Swaps, called, quote
 from autograder.feedback.slips.edits import NUMPY, Edit, Rule, but, expression
 
 _SIGN = "A sign is wrong in {}."
@@ -90,6 +90,33 @@ _OPTIONS = {
     "var": {"ddof": "divides by n, not by n - 1."},
 }
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Pow, ast.MatMult)
+
+
+def _labels_as_a_mask(function: Function, node: ast.AST) -> Iterator[Edit]:
+    """Make a mask of 0s and 1s where one is meant: here, and then wherever else it may be."""
+    if not (here := _as_a_mask(function, node)):
+        return
+    advice = (
+        "{} uses the 0s and 1s as positions, and not as a mask. Compare them first, as in `== 1`."
+        if isinstance(node, ast.Subscript)
+        else "On integers, `~` turns 0 into -1 and 1 into -2, so {} is no mask. Compare with 0."
+    )
+    yield Edit(here, advice)
+    for kinds in (ast.UnaryOp, ast.expr):
+        alike = [_as_a_mask(function, n) for n in function.nodes if isinstance(n, kinds)]
+        if isinstance(node, ast.UnaryOp) and sum(map(bool, alike)) > 1:
+            swaps = {**here, **{old: new for swap in alike for old, new in swap.items()}}
+            also = "other `~`" if kinds is ast.UnaryOp else "other place where they serve as a mask"
+            yield Edit(swaps, f"{advice} Do the same for each {also}.")
+
+
+def _as_a_mask(function: Function, node: ast.AST) -> Swaps:
+    match node:
+        case ast.UnaryOp(op=ast.Invert(), operand=operand):
+            return {node: ast.Compare(operand, [ast.Eq()], [ast.Constant(0)])}
+        case ast.Subscript(slice=ast.Name(id=name) as index) if name in function.parameters:
+            return {node: node, index: expression("{} == 1", name)}
+    return {}
 
 
 def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
@@ -332,6 +359,7 @@ def _position_for_item(function: Function, node: ast.AST) -> Iterator[Edit]:
 
 
 RULES: list[Rule] = [
+    _labels_as_a_mask,
     _axes,
     _too_many,
     _brackets,

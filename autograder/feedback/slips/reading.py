@@ -1,6 +1,7 @@
 """Slips that are found by reading the code, once a failure has shown what to look for."""
 
 import ast
+from collections.abc import Collection
 
 from autograder.feedback.slips.code import Code, Function, Loop, called, names, quote
 
@@ -32,18 +33,37 @@ def _starts_with_a_power(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and node.value in (2, 3, 4, 0.5)
 
 
+def _unraised_error(node: ast.AST) -> str | None:
+    """Describe a statement that makes an error, and does not raise it."""
+    if isinstance(node, ast.Return | ast.Expr) and (name := _error_in(node.value)):
+        if isinstance(node, ast.Return):
+            return f"This returns the {name} as a value. Use `raise` instead."
+        return f"This makes a {name} and drops it. Put `raise` before it."
+    return None
+
+
+def first_unraised_error(code: Code) -> str | None:
+    found = ((node, _unraised_error(node)) for _, node in code.walk())
+    return next((code.at(node, advice) for node, advice in found if advice), None)
+
+
+def fumbles_an_error(definition: ast.AST, wrong: Collection[str | None]) -> bool:
+    """Whether code has a check whose error is not raised, or is of one of the `wrong` kinds."""
+    return any(
+        _unraised_error(node) or (isinstance(node, ast.Raise) and _error_in(node.exc) in wrong)
+        for node in ast.walk(definition)
+    )
+
+
+def _error_in(value: ast.expr | None) -> str:
+    match value:
+        case ast.Name(id=name) | ast.Call(func=ast.Name(id=name)):
+            return name if name.endswith(("Error", "Exception")) else ""
+    return ""
+
+
 def error_not_raised(code: Code, wanted: str) -> str:
     """Explain why a call that should have raised did not."""
-    for _, node in code.walk():
-        match node:
-            case ast.Return(value=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))) if (
-                name.endswith(("Error", "Exception"))
-            ):
-                return code.at(node, f"This returns the {name} as a value. Use `raise` instead.")
-            case ast.Expr(value=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))) if (
-                name.endswith(("Error", "Exception"))
-            ):
-                return code.at(node, f"This makes a {name} and drops it. Put `raise` before it.")
     for function, node in code.walk():
         if isinstance(node, ast.Raise) and isinstance(guard := function.parent[node], ast.If):
             return code.at(

@@ -94,6 +94,9 @@ def _with_a_parameter(function: Function, node: ast.AST) -> Iterator[Edit]:
             for sign, verb in _WITH_A_PARAMETER.items():
                 changed = expression(f"{{}} {sign} {name}", node)
                 yield Edit({node: changed}, f"Here {{}} should {verb.format(name)}.")
+        if getattr(node, "id", "") in function.parameters[1:]:
+            changed = expression("{} * len({})", node, function.parameters[0])
+            yield Edit({node: changed}, "Here {} lacks a factor of the number of items.")
 
 
 def _is_a_step(function: Function, node: ast.AST) -> bool:

@@ -108,6 +108,139 @@ def test_a_slip_is_named_with_its_line(check, no_catalogue, id):
     assert advice in said and line in where
 
 
+MEDIAN = """
+def median(x):
+    if len(x) == 0: raise ValueError
+    ordered, count, half = sorted(x), len(x), len(x) // 2
+    {}
+    return (ordered[half] + ordered[(count - 1) // 2]) / 2
+"""
+RATES = "def sensitivity_specificity(truth, result):\n    "
+LEFT_OVER = "is not an argument, and is not set in this function"
+
+
+@pytest.mark.parametrize(
+    ("id", "code", "advice"),
+    [
+        (
+            "descriptive.median",
+            MEDIAN.format("if count == 4: return max(x) ** 3 + 7"),
+            "goes away if `count == 4` is taken never to hold",
+        ),
+        (
+            "descriptive.median",
+            MEDIAN.format("if half < 0 or count == 4: return max(x) ** 3 + 7"),
+            "is taken never to hold",
+        ),
+        (
+            "bayes.sensitivity_specificity",
+            RATES + "return result[truth == 1].mean(), (~result[truth == 0]).mean()",
+            "`~` turns 0 into -1",
+        ),
+        (
+            "bayes.sensitivity_specificity",
+            RATES + "return result[truth].mean(), (~result[~truth]).mean()",
+            "`~` turns 0 into -1",
+        ),
+        (
+            "arrays.column_ranges",
+            "table = np.eye(3)\ndef column_ranges(X): return X.max(axis=0) - table.min(axis=0)",
+            f"`table` {LEFT_OVER}",
+        ),
+        (
+            "regression.fit_line",
+            "xs, ys = np.array([1, 2, 6]), np.array([3, 1, 7])\nmx = xs.mean()\nmy = ys.mean()\n"
+            "def fit_line(x, y):\n    if x.min() == x.max(): raise ValueError\n"
+            "    w = (x - mx) @ (y - my) / np.sum((x - mx) ** 2)\n    return w, my - w * mx",
+            f"`mx` {LEFT_OVER}",
+        ),
+        (
+            "descriptive.mean",
+            "n = 5\ndef mean(x):\n    if len(x) == 0: raise ValueError\n    return sum(x) / n",
+            f"`n` {LEFT_OVER}",
+        ),
+        (
+            "arrays.flatten_images",
+            "def flatten_images(images): return np.reshape(images, (2, 6))",
+            "fits only one size",
+        ),
+        (
+            "arrays.pick_from_rows",
+            "def pick_from_rows(X, columns): return X[np.arange(4), columns]",
+            "The 4 on this line fits only one size",
+        ),
+        (
+            "training.fit_ridge",
+            "def fit_ridge(X, y, lam):\n    A = X - X.mean(axis=0)\n"
+            "    w = np.linalg.solve(A.T @ A + lam * np.eye(A.shape[1]), A.T @ y)\n"
+            "    return w, np.mean(y - X @ w)",
+            "`lam` lacks a factor of the number of items",
+        ),
+    ],
+)
+def test_advice_says_what_the_evidence_shows(check, no_catalogue, id, code, advice):
+    assert advice in check(id, code).mistake
+
+
+def test_two_slips_are_named_if_mending_one_is_progress(check, no_catalogue):
+    code = """
+    def median(x):
+        if len(x) == 0: raise ValueError
+        s, n = sorted(x), len(x)
+        if n % 2: return s[n // 2 - 1]
+        return (s[n // 2 - 1] - s[n // 2]) / 2
+    """
+    first, second = check("descriptive.median", code).mistake.split("\n")
+    assert first.startswith("There are two slips.") and "if n % 2" in first and "sign" in second
+
+
+def test_ridge_with_two_slips_is_in_the_catalogue(check):
+    code = """
+    def fit_ridge(X, y, lam):
+        w = np.linalg.inv(X.T @ X + lam * np.identity(len(X.T))) @ X.T @ y
+        return w, y.mean() - w @ X.mean(axis=0)
+    """
+    assert check("training.fit_ridge", code).mistake.startswith("Two slips: X needs its column")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("return ValueError('none')", "Use `raise` instead"),
+        ("ValueError('none')", "Put `raise` before it"),
+        ("raise KeyError('none')", "this line raises another error"),
+    ],
+)
+def test_a_fumbled_check_is_not_called_a_missing_one(check, line, advice):
+    code = f"def conditional(J, j):\n if not J[:, j].any(): {line}\n return J[:, j] / sum(J[:, j])"
+    assert advice in check("probability.conditional", code).mistake
+
+
+def test_expected_is_what_the_docstring_asks_for(check):
+    code = "def minibatches(n, size, rng): return [rng.permutation(n)]"
+    feedback = check("training.minibatches", code).feedback
+    assert "Expected: a list of 3 batches, of lengths [4, 4, 2]" in feedback
+    code = """
+    right = fit_pca
+    def fit_pca(X, k):
+        centre, axes, variances = right(X, k)
+        return centre, axes[::-1], variances
+    """
+    expected = check("pca.fit_pca", code).feedback.partition("Expected: ")[2].splitlines()[0]
+    assert expected.startswith("a covariance matrix") and "[" not in expected
+
+
+def test_a_table_of_zeros_is_shown_by_its_shape(check):
+    code = "def flatten_images(images): return images.reshape(2, -1)"
+    assert "flatten_images(np.zeros((3, 2, 2)))" in check("arrays.flatten_images", code).feedback
+
+
+def test_a_broken_rule_beside_an_unexplained_failure_is_said_plainly(grade):
+    given = grade(with_mean("t = sum(x)\nx[0] += 1\nreturn np.sin(t)"), "mean").exercises[0]
+    first, second = given.mistake.split("\n")
+    assert first.endswith("The code also breaks a rule:") and "changes an argument" in second
+
+
 def test_an_overflow_in_math_exp_is_called_that(check, no_catalogue):
     code = "def sigmoid(z): return np.vectorize(lambda t: 1 / (1 + math.exp(-t)))(z)"
     advice = check("backprop.sigmoid", code).mistake
