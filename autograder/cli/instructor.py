@@ -43,18 +43,20 @@ def _draw_missing(judge: "Judge", submission: "Submission", exercises: list["Exe
 
 
 @click.command()
-@click.argument("path", type=click.Path(path_type=Path))
+@click.argument("path", type=click.Path(path_type=Path), required=False, metavar="PATH")
 @only_option
 @json_option
 @click.option("--full", is_flag=True, help="The instructor's view: also what hidden tests saw.")
 @no_sandbox_option
 @course_option
-def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandbox: bool) -> None:
+def grade(
+    path: Path | None, only: tuple[str, ...], as_json: bool, full: bool, no_sandbox: bool
+) -> None:
     """Mark one submission against the visible and hidden tests.
 
     PATH is a folder, a zip, a .py file or a notebook.
     """
-    from autograder.errors import Doubtful, NoMark
+    from autograder.errors import Doubtful, InputError, NoMark
     from autograder.feedback.terminal import open_console, print_grade
     from autograder.intake.reader import read_submission
     from autograder.judge.judge import Judge
@@ -62,6 +64,9 @@ def grade(path: Path, only: tuple[str, ...], as_json: bool, full: bool, no_sandb
 
     course = find_course()
     exercises = course.select(only)
+    if not path or (not path.exists() and str(path) in {*course.modules, *course.exercises}):
+        own = f"autograder check {path} --hidden" if path else "autograder check --hidden"
+        raise InputError(f"`grade` needs a folder or a file. To test your own work, run `{own}`.")
     keep_private(path, path.absolute().parent)  # other submissions may be beside it
     try:
         submission = read_submission(path, course, {e.module for e in exercises})

@@ -1,18 +1,23 @@
 """Commands for a student. They run the student's own code unconfined, on any system."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from autograder.cli.options import course_option, find_course, json_option
 
+if TYPE_CHECKING:
+    from autograder.result import Result
+
 
 @click.command()
 @click.argument("targets", nargs=-1, metavar="[TARGET]...")
 @click.option("--watch", is_flag=True, help="Check again whenever you save.")
+@click.option("--hidden", is_flag=True, help="Also run the hidden tests, if your copy has them.")
 @json_option
 @course_option
-def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
+def check(targets: tuple[str, ...], watch: bool, hidden: bool, as_json: bool) -> None:
     """Run the visible tests on your work in exercises/ or notebooks/.
 
     TARGET is a module or an exercise id. Without one, this shows your progress
@@ -21,34 +26,42 @@ def check(targets: tuple[str, ...], watch: bool, as_json: bool) -> None:
     from autograder.feedback.terminal import open_console, print_check
     from autograder.judge.judge import Judge
     from autograder.sandbox.host.launch import IMITATION
+    from autograder.study import screen
     from autograder.study.checker import Checker
+    from autograder.study.guide import Guide
 
     course = find_course()
     console = open_console()
-    passed = False
+    guide = Guide(course, targets, hidden)
+    result = None
 
     def say_checking() -> None:
         if not as_json:
-            console.clear()
             console.print("Checking...")
 
-    with Judge(course, IMITATION, hidden=False, reuse=course.state / "checks") as judge:
+    with Judge(course, IMITATION, hidden=hidden, reuse=course.state / "checks") as judge:
         checker = Checker(judge, course.select(targets))
-        for result in checker.watch(say_checking) if watch else [checker.check()]:
-            if isinstance(result, Exception):
-                click.echo(f"{result}\nWatching for changes. Press Ctrl-C to stop.", err=True)
-                continue
-            passed = all(exercise.status == "passed" for exercise in result.exercises)
-            if as_json:
-                click.echo(result.to_json())
-                continue
-            if watch:
-                console.clear()
-            hinted = [id for id, exercise in course.exercises.items() if exercise.hints]
-            print_check(console, result, bool(targets), hinted)
-            if watch:
-                console.print("\nWatching for changes. Press Ctrl-C to stop.")
-    sys.exit(0 if passed else 1)
+        if watch and console.is_interactive and not as_json:
+            sys.exit(_exit_status(screen.watch(console, checker, course, guide)))
+        if hidden and sys.stderr.isatty():
+            click.echo("Checking. A module's hidden cases are drawn the first time.", err=True)
+        for event in checker.watch(say_checking) if watch else [checker.check()]:
+            if isinstance(event, Exception):
+                click.echo(f"{event}\nWatching for changes. Press Ctrl-C to stop.", err=True)
+            elif event and as_json:
+                click.echo((result := event).to_json())
+            elif event:
+                print_check(console, result := event, bool(targets), hidden)
+                for line in guide.after_a_check(event):
+                    console.print(line, soft_wrap=True)
+                if watch:
+                    console.print("\nWatching for changes. Press Ctrl-C to stop.")
+    sys.exit(_exit_status(result))
+
+
+def _exit_status(result: "Result | None") -> int:
+    passed = result and not result.held and all(e.status == "passed" for e in result.exercises)
+    return 0 if passed else 1
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """Results in a terminal. Everything is printed as `Text`, so nothing is read as markup."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from rich.console import Console
@@ -11,6 +12,9 @@ from autograder.result import ExerciseResult, Result
 
 _STYLES = {"passed": "green", "not_started": "dim", "failed": "red"}
 _BAR_WIDTH = 12
+# A row of an array, a shape or a quoted piece of code reads best on one line.
+_KEPT_WHOLE = re.compile(r"`[^`]*`|\[[^\[\]]*\]|\([\d, ]*\)")
+_GLUE = "\ue000"
 
 
 def open_console() -> Console:
@@ -21,7 +25,7 @@ def _status(exercise: ExerciseResult) -> Text:
     return Text(exercise.status.replace("_", " "), _STYLES.get(exercise.status, "red"))
 
 
-def _by_module(exercises: Sequence[ExerciseResult]) -> dict[str, list[ExerciseResult]]:
+def by_module(exercises: Sequence[ExerciseResult]) -> dict[str, list[ExerciseResult]]:
     return {name: list(group) for name, group in groupby(exercises, key=lambda e: e.module)}
 
 
@@ -30,30 +34,46 @@ def _points(exercises: Sequence[ExerciseResult]) -> str:
     return f"{round(score, 2):g} / {maximum:g}"
 
 
-def _paragraphs(console: Console, text: str, style: str = "") -> None:
+def wrapped(console: Console, text: str, style: str = "") -> list[Text]:
     """Wrap each line under its own indent, or under the text after its label."""
+    rows = []
     for line in text.split("\n"):
         body = line.lstrip()
         label = body[:10] if line.startswith("  ") and body[:10].rstrip().endswith(":") else ""
         margin = " " * (2 + min(len(line) - len(body), 20)) + label
-        wrapped = Text(body[len(label) :]).wrap(console, max(20, console.width - len(margin)))
-        for part in wrapped:
-            console.print(Text(margin + part.plain.rstrip(), style), soft_wrap=True)
+        width = max(20, console.width - len(margin))
+        for part in Text(_glued(body[len(label) :], width)).wrap(console, width):
+            rows.append(Text(margin + part.plain.rstrip().replace(_GLUE, " "), style))
             margin = " " * len(margin)
+    return rows
+
+
+def _glued(line: str, width: int) -> str:
+    """Join the words of each piece that should stay whole, if it then still fits on a line."""
+    words = _KEPT_WHOLE.sub(lambda piece: piece[0].replace(" ", _GLUE), line).split(" ")
+    return " ".join(word if len(word) <= width else word.replace(_GLUE, " ") for word in words)
+
+
+def _paragraphs(console: Console, text: str, style: str = "") -> None:
+    for row in wrapped(console, text, style):
+        console.print(row, soft_wrap=True)
+
+
+def heading(exercise: ExerciseResult) -> Text:
+    return Text.assemble((exercise.id, "bold"), "  ", _status(exercise))
 
 
 def print_exercise(console: Console, exercise: ExerciseResult, points: bool = False) -> None:
-    heading = Text.assemble((exercise.id, "bold"), "  ", _status(exercise))
-    console.print(heading + (f"  {_points([exercise])}" if points else ""))
+    """Show a result. With `points` it is a mark, which is read by an instructor."""
+    console.print(heading(exercise) + (f"  {_points([exercise])}" if points else ""))
     _paragraphs(console, exercise.feedback)
     if exercise.mistake:
         _paragraphs(console, f"Why: {exercise.mistake}", "yellow")
     if points and exercise.working and exercise.working != exercise.feedback:
         _paragraphs(console, f"Mark: {exercise.working}")
     if exercise.detail:
-        _paragraphs(
-            console, f"In the hidden tests (not for the student):\n{exercise.detail}", "cyan"
-        )
+        reader = " (not for the student)" if points else ""
+        _paragraphs(console, f"In the hidden tests{reader}:\n{exercise.detail}", "cyan")
     console.print()
 
 
@@ -66,20 +86,24 @@ def _print_notes(console: Console, result: Result) -> None:
         console.print()
 
 
+def progress(module: Sequence[ExerciseResult]) -> list[Text]:
+    """Give a module's name, its bar, and how many of its exercises pass and fail."""
+    passed = sum(e.status == "passed" for e in module)
+    failing = len(module) - passed - sum(e.status == "not_started" for e in module)
+    done = _BAR_WIDTH * passed // len(module)
+    return [
+        Text(module[0].module),
+        Text.assemble("[", ("#" * done, "green"), ("." * (_BAR_WIDTH - done), "dim"), "]"),
+        Text(f"{passed:2} of {len(module):2} passed"),
+        Text(f"{failing} failing" if failing else "", "red"),
+    ]
+
+
 def _print_modules(console: Console, result: Result, points: bool) -> None:
     table = Table.grid(padding=(0, 2))
-    for name, exercises in _by_module(result.exercises).items():
-        passed = sum(e.status == "passed" for e in exercises)
-        waiting = sum(e.status == "not_started" for e in exercises)
-        failing = len(exercises) - passed - waiting
-        done = _BAR_WIDTH * passed // len(exercises)
-        table.add_row(
-            Text(name),
-            Text.assemble("[", ("#" * done, "green"), ("." * (_BAR_WIDTH - done), "dim"), "]"),
-            Text(f"{passed:2} of {len(exercises):2} passed"),
-            Text(f"{failing} failing" if failing else "", "red"),
-            *([Text(_points(exercises), justify="right")] if points else []),
-        )
+    for exercises in by_module(result.exercises).values():
+        score = [Text(_points(exercises), justify="right")] if points else []
+        table.add_row(*progress(exercises), *score)
     console.print(table)
     console.print()
 
@@ -100,9 +124,9 @@ def next_exercise(result: Result) -> ExerciseResult | None:
 
 
 def print_check(
-    console: Console, result: Result, every_failure: bool, hinted: Collection[str] = ()
+    console: Console, result: Result, every_failure: bool, hidden: bool = False
 ) -> None:
-    """Show progress, and what to do next. `hinted` names the exercises that have hints."""
+    """Show progress, and the next exercise or every failure. `hidden` says that those tests ran."""
     if every_failure:
         table = Table.grid(padding=(0, 2))
         for exercise in result.exercises:
@@ -118,12 +142,5 @@ def print_check(
         if exercise is upcoming or (every_failure and failing):
             print_exercise(console, exercise)
     passed = sum(e.status == "passed" for e in result.exercises)
-    console.print(f"{passed} of {len(result.exercises)} pass the visible tests.", style="bold")
-    console.print("Hidden tests remain: they check everything that the docstrings state.")
-    if upcoming:
-        line = f", line {upcoming.line}" if upcoming.line else ""
-        console.print(
-            f"Next: {upcoming.id}" + (f" in {upcoming.file}{line}" if upcoming.file else "")
-        )
-    if upcoming and upcoming.id in hinted:
-        console.print(f"Stuck? autograder hint {upcoming.id}")
+    tests = "visible and hidden" if hidden else "visible"
+    console.print(f"{passed} of {len(result.exercises)} pass the {tests} tests.", style="bold")

@@ -10,6 +10,7 @@ from autograder.github import actions
 from autograder.intake.files import is_work, list_files
 from autograder.intake.reader import as_submission, is_started
 from autograder.judge.judge import Judge
+from autograder.study.guide import Guide
 
 _SUMMARY_BYTES = 1_000_000
 _MAX_ANNOTATIONS = 10
@@ -33,11 +34,13 @@ def check(course: Course, checkout: Path) -> bool:
 
     suites = "Visible and hidden tests" if hidden else "Visible tests"
     actions.add_summary(f"### {suites}\n\n{markdown.report(result, hidden, _SUMMARY_BYTES)}")
+    console = terminal.open_console()
     with actions.commands_stopped():
         if hidden:
-            terminal.print_grade(terminal.open_console(), result)
+            terminal.print_grade(console, result)
         else:
-            terminal.print_check(terminal.open_console(), result, every_failure=True)
+            terminal.print_check(console, result, every_failure=True)
+            console.print("\n".join(Guide(course).after_a_check(result)))
     failing = markdown.failing(result)
     for exercise in failing[:_MAX_ANNOTATIONS]:
         why = f"Why: {exercise.mistake}\n" if exercise.mistake else ""

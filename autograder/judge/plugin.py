@@ -15,6 +15,7 @@ from autograder.beside.plugin import BesideSuites
 from autograder.course import Course
 from autograder.errors import AutograderError
 from autograder.feedback.explain import explain, explain_breach
+from autograder.feedback.plain_pytest import Summary
 from autograder.intake.reader import read_submission
 from autograder.judge import derived, properties
 from autograder.judge.imports import student_modules, with_variables
@@ -55,6 +56,7 @@ def pytest_configure(config: pytest.Config) -> None:
         with _stopping_on_errors():
             config.stash[COURSE] = Course.find(config.rootpath)
         config.pluginmanager.register(run := LiveRun(config))
+        config.pluginmanager.register(Summary(run.path, run.identify, lambda: run.work.program))
         config.pluginmanager.register(BesideSuites(run.course, run.path, run.guards))
     properties.configure(config.stash[COURSE])
 
@@ -87,7 +89,7 @@ class LiveRun:
         self._suites = Suites(course, hidden=course.has_solutions)
 
     @cached_property
-    def _work(self) -> Work:
+    def work(self) -> Work:
         return Work(self.course, read_submission(self.path, self.course))
 
     def _solution(self, module: str) -> ModuleType:
@@ -101,9 +103,6 @@ class LiveRun:
         if not suite or not isinstance(item, pytest.Function):
             return None
         return self._suites.identify(item, *suite)
-
-    def pytest_report_header(self) -> str:
-        return f"submission: {self.path}"
 
     def pytest_unconfigure(self) -> None:
         self._suites.close()
@@ -139,7 +138,7 @@ class LiveRun:
             identity = self.identify(item)
             if identity and isinstance(item, pytest.Function):
                 item.stash[IDENTITY] = identity
-                if not (obstacle := self._work.obstacle(identity.exercise)):
+                if not (obstacle := self.work.obstacle(identity.exercise)):
                     self._begin(item, identity)
                 elif _may_call_early(item):
                     pytest.fail(obstacle.text, pytrace=False)
@@ -151,7 +150,7 @@ class LiveRun:
             if properties.is_property(test):
                 properties.fix_seed(test, properties.seed_for("", item.nodeid))
             return (yield)
-        if obstacle := self._work.obstacle(identity.exercise):
+        if obstacle := self.work.obstacle(identity.exercise):
             pytest.fail(obstacle.text, pytrace=False)
         remote = self._remote
         assert remote and isinstance(item, pytest.Function)
@@ -195,12 +194,12 @@ class LiveRun:
     def _load(self, module: str) -> Remote:
         if not self.in_process:
             self._launcher = self._launcher or open_launcher(self.course, self.guards)
-            return self._work.remote(self._launcher, module)
+            return self.work.remote(self._launcher, module)
         # With the files' full paths, a debugger can show their lines.
         folder = self.path if self.path.is_dir() else self.path.parent
         sources = {
             name: replace(source, file=str(folder / source.file))
-            for name, source in self._work.sources.items()
+            for name, source in self.work.sources.items()
         }
         code = Loader(sources, package="_submission").load(module)
         return local_remote(self.course, module, code, sources, debug=True)

@@ -1,4 +1,4 @@
-"""`check`: the visible suites on a student's own work, rerunning only what has changed."""
+"""`check`: the tests on a student's own work, rerunning only what has changed."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -36,10 +36,13 @@ class Checker:
     def check(self) -> Result:
         return self._judge.grade(own_work(self._judge.course), self._exercises)
 
-    def watch(self, starting: Callable[[], None] = lambda: None) -> Iterator[Result | NoMark]:
+    def watch(
+        self, starting: Callable[[], None] = lambda: None
+    ) -> Iterator[Result | NoMark | None]:
         """Check now and after each save, calling `starting` first.
 
-        Yields each result, or why the files cannot be read just then.
+        Yields each result, or why the files cannot be read just then. In between, it yields
+        None many times a second, so that the caller can attend to other things.
         """
         import watchfiles
 
@@ -55,3 +58,5 @@ class Checker:
                     yield self.check()
                 except NoMark as problem:
                     yield problem
+            else:
+                yield None

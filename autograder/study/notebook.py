@@ -57,6 +57,8 @@ def check(target: str) -> None:
     for exercise in result.exercises:
         if exercise.status == "passed":
             print(f"{exercise.id} passes the visible tests. Hidden tests remain.")
+            if course.has_solutions:
+                print(f"To run them, save, and run `autograder check {exercise.id} --hidden`.")
             continue
         text = io.StringIO()
         print_exercise(Console(file=text, width=88, force_jupyter=False, no_color=True), exercise)

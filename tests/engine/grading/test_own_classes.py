@@ -66,7 +66,7 @@ def test_pytest_says_not_started_where_a_fixture_calls_a_blank(course):
     write(course.root, {"exercises/m.py": course.contracts["m"].text})
     command = [sys.executable, "-m", "pytest", "-q", "tests/visible", "-k", "top"]
     done = subprocess.run(command, cwd=course.root, capture_output=True, text=True)
-    assert "Not started yet" in done.stdout and "GraderFault" not in done.stdout
+    assert "Not begun: m.Pile" in done.stdout and "GraderFault" not in done.stdout
 
 
 def test_a_test_that_crashes_before_its_first_call_is_told_why(course):
