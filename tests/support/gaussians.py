@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from autograder.errors import Mismatch
 from autograder.testing import as_array, expect_distribution, student
 from tests.support.curvature import definite, draws
 
@@ -57,9 +58,15 @@ def check_draws(mean, S, seed, n=2000):
     """Check each coordinate, and the sum and the difference of the first and the last."""
     X = as_array(student.sample_gaussian(mean, S, n, np.random.default_rng(seed)), (n, len(mean)))
     axes = np.eye(len(mean))
-    for v in [*axes, axes[0] + axes[-1], axes[0] - axes[-1]]:
-        if v.any():
+    directions = {f"column {i}": axis for i, axis in enumerate(axes)}
+    if last := len(mean) - 1:
+        directions[f"column 0 plus column {last}"] = axes[0] + axes[last]
+        directions[f"column 0 minus column {last}"] = axes[0] - axes[last]
+    for name, v in directions.items():
+        try:
             check_normal(X @ v, mean @ v, math.sqrt(v @ S @ v))
+        except Mismatch as found:
+            raise Mismatch(f"for {name}, {found.expected}") from None
     return X
 
 

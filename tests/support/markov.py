@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from autograder.errors import Mismatch
 from autograder.testing import as_array, expect_frequencies, require, student
 
 
@@ -63,5 +64,9 @@ def check_walk(log_weights, start, P, seed, steps=2500):
     for state, row in enumerate(P):
         after = path[1:][path[:-1] == state]
         # How often a state is visited is itself random, so keep to a few fixed sample sizes.
-        if len(after) >= 100:
+        if len(after) < 100:
+            continue
+        try:
             expect_frequencies(after[: len(after) // 100 * 100], row)
+        except Mismatch as found:
+            raise Mismatch(f"for the state after state {state}, {found.expected}") from None
