@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Collection
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 import httpx
@@ -20,6 +20,7 @@ _ADDRESS = re.compile(
     r"(/courses/[\d~]+)(/assignments/[\d~]+)(?:[/?#].*)?",
     re.ASCII,
 )
+T = TypeVar("T")
 _PATIENCE = 3600
 _FAULTS_IN_A_ROW = 3
 
@@ -61,6 +62,7 @@ class Submission(Struct, frozen=True):
     late: bool
     submitted_at: datetime | None = None
     attempt: int | None = None
+    submission_type: str | None = None
     attachments: tuple[File, ...] = ()
     excused: bool | None = None
     late_policy_status: str | None = None
@@ -75,6 +77,11 @@ class Submission(Struct, frozen=True):
     @property
     def time(self) -> str:
         return self.submitted_at.isoformat() if self.submitted_at else ""
+
+    @property
+    def files(self) -> tuple[File, ...]:
+        """What was handed in. A link's attachment is Canvas's own picture of the page."""
+        return () if self.submission_type == "online_url" else self.attachments
 
     def has_comment_with(self, file: int) -> bool:
         return any(f.id == file for c in self.submission_comments for f in c.attachments)
@@ -144,9 +151,7 @@ class Canvas(Client):
         if task.group_category_id is None:
             return []
         groups = self.each(f"{self._course}/groups", Group, **{"include[]": "users"})
-        return list(
-            {g.id: g for g in groups if g.group_category_id == task.group_category_id}.values()
-        )
+        return [group for group in groups if group.group_category_id == task.group_category_id]
 
     def submissions(self) -> dict[int, Submission]:
         query = {"include[]": "submission_comments"}
@@ -182,17 +187,20 @@ class Canvas(Client):
             reply = self.request("GET", reply.headers["location"])
         return parse(reply, File).id
 
-    def update(self, there: Submission, grade: str, file: int) -> None:
-        """Give a grade, or a comment that holds a file, or both. The comment is this student's."""
-        form = {"prefer_points_over_scheme": "true"}
-        if grade == "EX":
-            form["submission[excuse]"] = "true"
-        elif grade:
-            form["submission[posted_grade]"] = grade
-        if file:
-            form["comment[text_comment]"] = "Your feedback is attached. Open it in a browser."
-            form |= {"comment[file_ids][]": str(file), "comment[group_comment]": "false"}
-        if file and there.attempt:
+    def give(self, user: int, grade: str) -> None:
+        form = {"submission[excuse]": "true"}
+        if grade != "EX":
+            form = {"submission[posted_grade]": grade, "prefer_points_over_scheme": "true"}
+        self.request("PUT", f"{self._task}/submissions/{user}", data=form)
+
+    def attach(self, there: Submission, file: int) -> None:
+        """Add a comment that holds a file, for this student alone.
+
+        It must not go with a grade. Canvas would give it to the group's member with the lowest id.
+        """
+        form = {"comment[file_ids][]": str(file), "comment[group_comment]": "false"}
+        form["comment[text_comment]"] = "Your feedback is attached. Open it in a browser."
+        if there.attempt:
             form["comment[attempt]"] = str(there.attempt)
         self.request("PUT", f"{self._task}/submissions/{there.user_id}", data=form)
 
@@ -221,18 +229,18 @@ class Canvas(Client):
         return Refused(f"Canvas refused {request}: {status}. {advice}", status)
 
 
-def try_each(label: str, names: Collection[str], do: Callable[[str], None]) -> dict[str, str]:
-    """Do something for each name, and return why any failed. Stop if Canvas seems to be down."""
+def try_each(label: str, items: Collection[T], do: Callable[[T], None]) -> dict[T, str]:
+    """Do something for each item, and return why any failed. Stop if Canvas seems to be down."""
     failed, faults = {}, 0
-    with click.progressbar(names, label=label, file=sys.stderr, hidden=not names) as bar:
-        for name in bar:
+    with click.progressbar(items, label=label, file=sys.stderr, hidden=not items) as bar:
+        for item in bar:
             try:
-                do(name)
+                do(item)
                 faults = 0
             except Refused as refusal:
-                failed[name] = str(refusal)
+                failed[item] = str(refusal)
             except GraderFault as fault:
-                failed[name], faults = str(fault), faults + 1
+                failed[item], faults = str(fault), faults + 1
                 if faults == _FAULTS_IN_A_ROW:
                     raise GraderFault(f"{fault}\nRun this again to finish.") from None
     return failed

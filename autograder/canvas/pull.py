@@ -95,7 +95,7 @@ def _shared(submissions: Iterator[Submission]) -> list[list[Submission]]:
     copies: dict[object, list[Submission]] = defaultdict(list)
     for there in submissions:
         if there.submitted_at:
-            files = frozenset(file.id for file in there.attachments)
+            files = frozenset(file.id for file in there.files)
             copies[there.time, files or there.user_id].append(there)
     return list(copies.values())
 
@@ -169,7 +169,7 @@ class _Folder:
         self._set_aside(name)
         shutil.rmtree(draft := self._out / _DRAFT, ignore_errors=True)
         draft.mkdir()
-        for file in there.attachments:
+        for file in there.files:
             if (file.size or 0) > MAX_INNER_ZIP_MB * 2**20:
                 raise Refused(f"{file.display_name} is over {MAX_INNER_ZIP_MB} MB.", 413)
             short = file.display_name.encode()[-200:].decode(errors="ignore")
@@ -178,7 +178,7 @@ class _Folder:
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(self._canvas.download(file))
         draft.rename(self._out / name)
-        problem = "" if there.attachments else _NO_FILE
+        problem = "" if there.files else _NO_FILE
         self.manifest.hand_ins[name] = replace(self.manifest.hand_ins[name], problem=problem)
         self._save(unfinished=True)
 

@@ -1,6 +1,6 @@
 """`canvas push`: deciding which marks and feedback may go to Canvas, and sending each once.
 
-Each student has a request of their own. Canvas's bulk job would go on after we had been killed,
+Each student has requests of their own. Canvas's bulk job would go on after we had been killed,
 and could not be checked against each grade just before it was replaced.
 """
 
@@ -27,7 +27,8 @@ from autograder.github.client import Refused
 _AGAIN = "Pull and grade again."
 _SPREAD = (
     "Canvas would give this mark to all of {}, but not every member is to get it. Settle their "
-    'marks, or turn on "Assign grades to each student individually".'
+    "marks, remove any member who has left the course, or turn on "
+    '"Assign grades to each student individually".'
 )
 
 
@@ -99,9 +100,20 @@ class _Sender:
         self.changes: dict[int, _Change] = {}
         self.notes: list[str] = []
         self._plan()
-        self._groups = [] if task.grade_group_students_individually else canvas.groups(task)
+        self._groups = self._read_groups()
         for group in self._groups:
             self._hold_if_unequal(group)
+
+    def _read_groups(self) -> list[Group]:
+        """Return the groups whose members Canvas gives one grade."""
+        if self.task.group_category_id is None or self.task.grade_group_students_individually:
+            return []
+        if not (groups := self._canvas.groups(self.task)):
+            raise InputError(
+                "Canvas gives each group one grade, but shows you no groups, so a mark could "
+                "spread unchecked. Check that you can see them on its People page."
+            )
+        return groups
 
     def _plan(self) -> None:
         sheet, others = self._sheet, []
@@ -175,14 +187,13 @@ class _Sender:
 
     def send(self, due: list[_Change]) -> list[str]:
         """Send the changes and read them back. Return a line for each that is not in Canvas."""
-        together = {u.id: [m.id for m in g.users] for g in self._groups for u in g.users}
-        batches: dict[str, list[int]] = {}
-        for change in due:
-            users = together.get(change.there.user_id, [change.there.user_id])
-            if users not in batches.values():
-                batches[change.mark.entry.id] = users
-        failed = try_each("Sending", batches, lambda id: self._send_batch(batches[id]))
-        why = {user: problem for id, problem in failed.items() for user in batches[id]}
+        # The question may have waited for hours.
+        if (self._canvas.task(), self._read_groups()) != (self.task, self._groups):
+            raise InputError("The assignment or its groups have changed in Canvas. Run this again.")
+        together = {u.id: tuple(m.id for m in g.users) for g in self._groups for u in g.users}
+        batches = {together.get(c.there.user_id, (c.there.user_id,)) for c in due}
+        failed = try_each("Sending", sorted(batches), self._send_batch)
+        why = {user: problem for batch, problem in failed.items() for user in batch}
         now, wrong = self._read(), []
         for change in due:
             user, last = change.there.user_id, self._last(change.there)
@@ -193,9 +204,9 @@ class _Sender:
         say([f"Sent, read back and found equal: {len(due) - len(wrong)} of {len(due)}."])
         return wrong
 
-    def _send_batch(self, users: list[int]) -> None:
+    def _send_batch(self, users: tuple[int, ...]) -> None:
         """Send to one student, or to all whom Canvas gives one grade."""
-        for user in self._there.keys() & users:  # the question may have waited for hours
+        for user in self._there.keys() & users:
             if _facts(self._canvas.submission(user)) != _facts(self._there[user]):
                 raise Refused("It changed in Canvas after the list was shown.", 409)
         changes = [c for user in users if (c := self.changes.get(user)) and c.is_due]
@@ -204,17 +215,17 @@ class _Sender:
         self._log(*(replace(self._last(c.there), next_grade=c.grade) for c in changes))
         has_spread = False
         for change in changes:
-            there, file = change.there, 0
+            there = change.there
+            if change.sets_grade and (there.excused or not has_spread):
+                self._canvas.give(there.user_id, change.grade)
+                has_spread |= change.grade != "EX"
             if change.feedback:
                 page = render_student("student.html", self._sheet, change.mark, self._book)
                 data = f"<!doctype html>\n{page}".encode(errors="backslashreplace")
                 name = f"feedback-{there.user_id}-{change.feedback[:6]}.html"
                 file = self._canvas.upload(there.user_id, name, data)
                 self._log(replace(self._last(there), next_feedback=change.feedback, file=file))
-            grade = change.grade if change.sets_grade and (there.excused or not has_spread) else ""
-            if grade or file:
-                self._canvas.update(there, grade, file)
-            has_spread |= grade not in ("", "EX")
+                self._canvas.attach(there, file)
             feedback = change.feedback or self._last(there).feedback
             self._log(Pushed(self._canvas.address, there.user_id, change.grade, feedback))
 

@@ -46,6 +46,7 @@ class Submission:
     time: datetime | None = None
     attempt: int | None = None
     files: tuple = ()
+    kind: str | None = None
     # As entered, before any late penalty.
     score: float | None = None
     excused: bool | None = None
@@ -93,6 +94,8 @@ class Canvas:
         self.lock, self._ids = threading.Lock(), count(5000)
         self.users, self.groups, self.assignments, self.files = {}, {}, {}, {}
         self.token, self.page_limit, self.late_percent = TOKEN, 100, None
+        # Someone who may not open the People page is shown only the groups that they are in.
+        self.shows_people = True
         # "s3" redirects after an upload, "instfs" answers 201, and "local" is Canvas itself.
         self.storage = "s3"
         # Every request, and every grade that one gave: (assignment, user, grade).
@@ -109,7 +112,7 @@ class Canvas:
 
     def enrol(self, size):
         for n in range(1, size + 1):
-            user = {"id": 100 + n, "name": f"Student {n}", "sortable_name": f"{n}, Student"}
+            user = {"id": 100 + n, "name": f"Student {n}", "sortable_name": f"{n:03}, Student"}
             self.users[100 + n] = user | {"sis_user_id": None, "login_id": f"student-{n:02}"}
 
     def add_group(self, name, users, group_set=1):
@@ -128,14 +131,26 @@ class Canvas:
         for there in self._group_of(task, user):
             there.time, there.files, there.attempt = time, ids, (there.attempt or 0) + 1
             there.matches = there.score is None
+            there.kind = "online_upload" if files else "online_text_entry"
+
+    def submit_link(self, task, user, time):
+        """submission.rb, get_web_snapshot: a picture of the page is listed as an attachment."""
+        self.submit(task, user, time, {})
+        for there in self._group_of(task, user):
+            there.kind, there.files = "online_url", (self._store("snapshot.png", b"\x89PNG"),)
 
     def grade(self, task, user, score=None, excuse=False):
-        """abstract_assignment.rb, grade_student and save_grade_to_submission."""
-        alone = task.individually or excuse
+        """abstract_assignment.rb, grade_student and save_grade_to_submission.
+
+        Returns those who were graded, in the order of their ids.
+        """
+        alone, graded = task.individually or excuse, []
         for there in [task.submissions[user]] if alone else self._group_of(task, user):
             if there.user == user or not there.excused:
                 there.score, there.excused, there.matches = score, excuse, True
                 there.posted |= not task.manual
+                graded.append(there.user)
+        return sorted(graded)
 
     def seen_by(self, task, user):
         """The grade, and the text of each comment's files, once the teacher has posted them."""
@@ -181,6 +196,7 @@ class Canvas:
             "submitted_at": stamp(there.time),
             "cached_due_date": stamp(there.due),
             "attempt": there.attempt,
+            "submission_type": there.kind,
             "excused": there.excused,
             "late_policy_status": None,
             "grade_matches_current_submission": there.matches,
@@ -256,7 +272,10 @@ class Canvas:
         return Reply(200, self._submission(task, task.submissions[user], includes))
 
     def _update(self, request, id, user):
-        """submissions_api_controller.rb, update: the grade first, and then the comment."""
+        """submissions_api_controller.rb, update: the grade first, and then the comment.
+
+        A comment that comes with a grade goes to the first who was graded, whoever was named.
+        """
         task = self.assignments[id]
         if user not in task.submissions:
             return unauthorized()
@@ -265,8 +284,8 @@ class Canvas:
         if grade and excuse:
             return Reply(400, {"error": "A grade and an excusal cannot go together."})
         if grade or excuse:
-            self.grade(task, user, grade and float(grade), excuse)
             self.graded.append((id, user, grade or "EX"))
+            user = self.grade(task, user, grade and float(grade), excuse)[0]
         if any(name.startswith("comment[") for name in request.params):
             ids = list(map(int, request.params.get("comment[file_ids][]", [])))
             if not all(self.files[file].get("task") == id for file in ids):
@@ -277,19 +296,23 @@ class Canvas:
         return Reply(200, self._submission(task, task.submissions[user], ["submission_comments"]))
 
     def _list_users(self, request):
-        users = list(self.users.values())
+        """lib/user_search.rb. The test student's enrolment is of another type."""
+        users = self._by_name(self.users)
         if request.params.get("enrollment_type[]") != ["student"]:
             users.append({"id": 1, "name": "Teacher"})
         return self._page(request, users)
 
     def _list_groups(self, request):
-        """lib/api/v1/group.rb. The list has the groups of every set."""
+        """groups_controller.rb, context_index; lib/api/v1/group.rb. It lists every set."""
         groups = []
-        for id, group in self.groups.items():
+        for id, group in self.groups.items() if self.shows_people else ():
             groups.append({"id": id, "name": group["name"], "group_category_id": group["set"]})
             if "users" in request.params.get("include[]", []):
-                groups[-1]["users"] = [self.users[user] for user in group["users"]]
+                groups[-1]["users"] = self._by_name(group["users"])
         return self._page(request, groups)
+
+    def _by_name(self, ids):
+        return sorted((self.users[id] for id in ids), key=lambda user: user["sortable_name"])
 
     def _late_policy(self, request):
         """late_policy_controller.rb: 404 if the course has never had one."""

@@ -59,7 +59,7 @@ def fail(reply, when, times=1):
     left = [reply] * times
 
     def interfere(request):
-        if re.search(when, str(request)) and left:
+        if re.search(when, f"{request} {request.params}") and left:
             raise left.pop()
 
     return interfere
@@ -229,6 +229,26 @@ def test_no_member_sees_another_s_mark_or_feedback(canvas, project, do, individu
     assert len(canvas.graded) == (5 if individually else 3)
 
 
+def test_feedback_reaches_its_owner_when_names_and_ids_sort_differently(canvas, project, do):
+    canvas.users[101]["sortable_name"] = "Zed"
+    graded(do)
+    do(PUSH)
+    for user in canvas.users:
+        (page,) = canvas.seen_by(project, user)[1]
+        assert set(re.findall(r"Student (\d)", page)) == {str(user - 100)}
+
+
+def test_no_mark_is_sent_while_the_groups_are_in_doubt(canvas, project, do, monkeypatch):
+    project.individually = True
+    graded(do)
+    do("class adjust student-02 -1 --reason=x")
+    monkeypatch.setattr("click.confirm", lambda _: not setattr(project, "individually", False))
+    assert "changed in Canvas" in do("canvas push", status=2)
+    canvas.shows_people = False
+    assert "shows you no groups" in do(PUSH, status=2)
+    assert canvas.graded == []
+
+
 def test_a_group_s_grade_never_reaches_a_member_who_is_held_back(canvas, project, do):
     graded(do)
     project.submissions[101].score = 2
@@ -261,6 +281,12 @@ def test_hand_ins_with_no_file_or_odd_names(canvas, week, do, course, out):
     assert canvas.seen_by(week, 101)[0] == 2
 
 
+def test_canvas_s_picture_of_a_link_is_not_the_work(canvas, week, do):
+    canvas.submit_link(week, 101, week.due)
+    assert "student-01: The latest hand-in has no file" in do("canvas pull")
+    assert downloads(canvas) == 2
+
+
 @pytest.mark.parametrize("reply", [Reply(403), Reply(500), Reply(200, b"<html>Log in")])
 def test_a_file_that_cannot_be_fetched_is_held(canvas, week, do, out, reply):
     canvas.before = fail(reply, f"GET /{week.submissions[102].files[0]}", times=5)
@@ -287,12 +313,19 @@ def test_throttling_loses_nothing(canvas, week, do, waits, status):
 
 
 @pytest.mark.parametrize(
-    ("when", "reply", "status"),
-    [("before", Reply(500), 2), ("before", unauthorized(), 2), ("after", Reply(504), 0)],
+    ("when", "part", "reply", "status"),
+    [
+        ("before", "grade", Reply(500), 2),
+        ("before", "comment", unauthorized(), 2),
+        ("after", "grade", Reply(504), 2),
+        ("after", "comment", Reply(504), 0),
+    ],
 )
-def test_a_push_that_fails_halfway_is_finished_by_the_next(canvas, week, do, when, reply, status):
+def test_a_push_that_fails_halfway_is_finished_by_the_next(
+    canvas, week, do, when, part, reply, status
+):
     graded(do)
-    setattr(canvas, when, fail(reply, "PUT .*/102"))
+    setattr(canvas, when, fail(reply, f"PUT .*/102 .*{part}"))
     do(PUSH, status=status)
     assert seen(canvas, week)[2] == (2.7, 1)
     do(PUSH)
