@@ -52,12 +52,8 @@ def expect_verdicts(
     """
     if Bound.solution and (seed is None or not right or not wrong):
         raise GraderFault("In a hidden test, give expect_verdicts both lists and the `seed`.")
-    trials = [*right, *wrong]
-    if seed is not None:
-        trials = [*_repeated(right), *_repeated(wrong)]
-        random.Random(seed).shuffle(trials)
-    missed, loaded = set(), list[_Confined]()
-    for function in trials:
+    missed, loaded = set[Function](), list[_Confined]()
+    for function in [*right, *wrong] if seed is None else _shuffled(right, wrong, seed, missed):
         bound_remote().calls.clear()  # a message shows only the last
         given = _Confined(function, loaded)
         try:
@@ -67,16 +63,19 @@ def expect_verdicts(
                 raise
             is_accepted = False
         if function in right and not is_accepted:
-            text = f"It rejects a right implementation, and so earns 0. {_described(function)}"
+            text = f'Your check earns 0, as it rejects this right one: "{_described(function)}"'
             raise PartlyRight("True", text, [False])
         if function in wrong and (is_accepted or given not in loaded):
             if seed is None:
-                why = "It lets this fault through." if is_accepted else "It never calls this."
-                raise Mismatch("False, after trying it", f"{why} {_described(function)}")
+                why = "accepts" if is_accepted else "never calls"
+                text = f'Your check {why} this wrong one: "{_described(function)}"'
+                raise Mismatch("False, after calling it", text)
             missed.add(function)
     if missed:
         bound_remote().calls.clear()
-        lines = [f"It catches {len(wrong) - len(missed)} of {len(wrong)} faults, and misses these:"]
+        lines = [
+            f"Your check catches {len(wrong) - len(missed)} of {len(wrong)} faults. It misses:"
+        ]
         lines += [f"- {_described(function)}" for function in wrong if function in missed]
         raise PartlyRight("False", "\n".join(lines), [f not in missed for f in wrong])
 
@@ -112,8 +111,15 @@ class _Confined(Relay):
         return answer
 
 
-def _repeated(functions: Sequence[Function]) -> list[Function]:
-    return list(functions) * max(2, math.ceil(_TRIALS / len(functions)))
+def _shuffled(
+    right: Sequence[Function], wrong: Sequence[Function], seed: int, missed: set[Function]
+) -> Iterator[Function]:
+    rng, trials = random.Random(seed), list[Function]()
+    for kind in (right, wrong):
+        trials += [*kind] * max(2, math.ceil(_TRIALS / len(kind)))
+    yield from rng.sample(trials, len(trials))
+    if 0 < len(missed) < len(wrong):  # luck can reach partial credit, so that is earned twice
+        yield from (f for f in rng.sample(trials, len(trials)) if f not in missed)
 
 
 def _described(function: Function) -> str:

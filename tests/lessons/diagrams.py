@@ -465,6 +465,45 @@ def layers(ax):
     label(ax, 6.77, 2.7, "backwards: sum", ORANGE, weight="bold")
 
 
+def checking(ax):
+    right = [(-0.4, 0.2), (0.0, -0.25), (0.1, 0.25), (0.45, -0.1)]
+    wrong = [(-1.0, 0.35), (-0.95, -0.4), (0.95, 0.5), (1.05, -0.3), (0.1, 0.78)]
+    for x, title, (left, bottom, width, height), verdict in [
+        (1.5, "too loose", (-1.2, -0.6, 2.0, 1.2), "lets faults through"),
+        (4.5, "just right", (-0.72, -0.52, 1.44, 1.04), "accepts what the contract allows"),
+        (7.5, "too strict", (-0.55, 0.05, 0.8, 0.35), "raises false alarms"),
+    ]:
+        tile(ax, x - 0.65, 1.25, 1.3, 0.9, PALE_BLUE)
+        ax.add_patch(
+            Rectangle((x + left, 1.7 + bottom), width, height, fill=False, ls="--", lw=1.5)
+        )
+        for points, marker, color in [(right, "o", BLUE), (wrong, "X", ORANGE)]:
+            ax.scatter(*np.add(points, (x, 1.7)).T, marker=marker, color=color, s=55, zorder=3)
+        label(ax, x, 2.9, title, weight="bold")
+        label(ax, x, 0.8, verdict)
+    label(ax, 4.5, 0.25, "dots are right, crosses are wrong, and the dashes are your check", GREY)
+
+
+def debugging(ax):
+    steps = [
+        "make it\nshow",
+        "shrink\nthe case",
+        "predict\na value",
+        "look",
+        "mend, and\nkeep the test",
+    ]
+    for i, text in enumerate(steps):
+        tile(ax, 0.25 + 1.8 * i, 1.5, 1.3, 0.8, PALE_ORANGE if i in (2, 3) else PALE_BLUE, text)
+        if i:
+            arrow(ax, (1.8 * i - 0.25, 1.9), (1.8 * i + 0.25, 1.9))
+    line(ax, (6.3, 2.3), (6.3, 2.65), (4.5, 2.65), color=ORANGE)
+    arrow(ax, (4.5, 2.65), (4.5, 2.3), ORANGE)
+    label(ax, 5.4, 2.9, "halve what is left to search", ORANGE)
+    line(ax, (8.1, 1.5), (8.1, 0.85), (0.9, 0.85))
+    arrow(ax, (0.9, 0.85), (0.9, 1.5))
+    label(ax, 4.5, 0.55, "if any of the report is still unexplained", GREY)
+
+
 def attention(ax):
     top, low = 2.75, 1.15
     for x, name in [(0.3, "X"), (5.35, "Y"), (8.62, "output")]:

@@ -1,5 +1,6 @@
 """What each lesson must say, with every figure computed by the solutions, `s`."""
 
+import math
 from fractions import Fraction
 from functools import partial
 from types import SimpleNamespace
@@ -422,6 +423,18 @@ def layers(s):
         f"(−1, 1) turns the row (1, 2, 4, 4) into its steps, {row(steps.ravel())}.",
         rf"For 50 inputs, $\sigma$ should be {s.initial_spread((50, 1), 0):g}.",
     ]
+
+
+def checking(s):
+    beyond_two = 1 - math.erf(2 / math.sqrt(2))
+    return [
+        f"For half of a disc and 5,000 points, that is {math.sqrt(0.25 / 5000):.4f}.",
+        f"beyond two standard errors about one time in {1 / beyond_two:.0f},",
+    ]
+
+
+def debugging(s):
+    return [f"so {math.ceil(math.log2(1000))} looks are enough for 1,000 steps."]
 
 
 def attention(s):

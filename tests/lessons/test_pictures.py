@@ -61,7 +61,21 @@ def test_the_starts_that_pca_allows_find_the_pictures_eigenvalues(style):
     assert legend(theirs) == legend(SOLUTIONS)
 
 
-@every_module
+def test_each_panel_of_debugging_shows_a_fault_of_the_starter_code():
+    def drawn(work):
+        picture = draw(COURSE.picture("debugging"), load(work, "debugging"))
+        assert picture.notes == ()
+        return [
+            [line.get_ydata().tolist() for line in ax.lines]
+            + [bar.get_height() for bar in ax.patches]
+            + [points.get_offsets().mean().round() for points in ax.collections]
+            for ax in picture.axes
+        ]
+
+    assert all(broken != mended for broken, mended in zip(drawn(STUBS), drawn(SOLUTIONS)))
+
+
+@pytest.mark.parametrize("module", [name for name in COURSE.modules if name != "debugging"])
 def test_with_the_stubs_every_panel_names_an_exercise(module):
     picture = draw(COURSE.picture(module), load(STUBS, module))
     names = {exercise.definition for exercise in COURSE.modules[module].exercises}
