@@ -4,6 +4,7 @@ import keyword
 import math
 import re
 import secrets
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -122,7 +123,9 @@ def _is_source(path: Path) -> bool:
 
 
 def _as_name(stem: str, number: int) -> str:
-    name = re.sub(r"[^a-z0-9]+", "_", stem.lower()).strip("_")[:36] or str(number)
+    letters = unicodedata.normalize("NFKD", stem.casefold())
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    name = re.sub(r"[^a-z0-9]+", "_", plain).strip("_")[:36] or str(number)
     is_taken = name in {*LIBRARIES, *PACKAGES} or keyword.iskeyword(name)
     return f"nb_{name}" if is_taken or re.match(r"\d|test", name) else name
 

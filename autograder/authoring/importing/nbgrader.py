@@ -46,6 +46,8 @@ _DEFAULTS: dict[str, Any] = {
     "Execute.timeout": 30,
 }
 _NO_TIMEOUT = 600
+# What Jupytext, nbconvert and editors save a copy of a notebook as.
+_COPIES = (".py", ".md", ".rmd", ".qmd", ".rst", ".html", ".tex", ".pdf", ".ipynb")
 _FILES = ("IncludeHeaderFooter.header", "IncludeHeaderFooter.footer")
 _AUTOTESTS = "InstantiateTests.autotest_filename"
 
@@ -112,6 +114,7 @@ def read(path: Path, notebook: Json, start: autotests.Start | None) -> Reading:
     for cell in cells:
         _add_cell(reading, cell, config)
     _pair_answers(reading)
+    _leave_out_copies(reading, path, config)
     _keep_back_hidden_files(reading)
     return reading
 
@@ -197,6 +200,37 @@ def _take_files(reading: Reading, path: Path, config: dict[str, Any]) -> None:
         is_data = name not in reading.settings and file.suffix != ".ipynb"
         if is_data and is_included and not any(ignored):
             reading.public[name] = file
+
+
+def _leave_out_copies(reading: Reading, path: Path, config: dict[str, Any]) -> None:
+    """Neither students nor workers get an export of a source notebook, unless it is in use."""
+    stems = {file.stem for file in files_beside(path).values() if file.suffix == ".ipynb"}
+    exports = tuple(f"{stem}{suffix}".lower() for stem in stems for suffix in _COPIES)
+    keys = [key for key in _DEFAULTS if ".begin_" in key]
+    markers = {values[key].encode() for values in (config, _DEFAULTS) for key in keys}
+    copies = {}
+    for name, file in reading.public.items():
+        content = file.read_bytes()
+        if file.name.lower().startswith(exports) or any(marker in content for marker in markers):
+            copies[name] = file
+    helpers = [f for n, f in reading.public.items() if f.suffix == ".py" and n not in copies]
+    code = [decode(helper.read_bytes()) for helper in helpers]
+    links = []
+    for given, _ in reading.cells:
+        if given.is_code:
+            code += [given.text, given.solution or "", *(step.code for step in given.steps)]
+        else:
+            links += re.findall(r"\]\((?:\./)?(.*?)\)", given.text)
+    uncommented = re.sub("#.*", "", "\n".join(code))
+    imports = "\n".join(re.findall(r".*\bimport\b.*", uncommented))
+    for name, file in copies.items():
+        is_imported = file.suffix == ".py" and is_named(file.name, imports)
+        if not (is_imported or file.name in uncommented or name in links):
+            del reading.public[name]
+            reading.remarks.append(
+                f"{name} is left out, since it may hold the solutions. To hand it out, copy it "
+                "beside the source in solutions/, and link to it from the notebook."
+            )
 
 
 def _keep_back_hidden_files(reading: Reading) -> None:

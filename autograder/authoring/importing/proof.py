@@ -2,18 +2,20 @@
 
 import math
 import re
+from contextlib import suppress
 
 from autograder.authoring.findings import Findings
 from autograder.authoring.importing.generated import refresh, set_void
 from autograder.beside.notebook import NotebookSuite
 from autograder.course import Course
 from autograder.intake.placing import solved
-from autograder.intake.plan import read_plan
+from autograder.intake.plan import notebook_path, read_plan
 from autograder.judge.judge import Judge
 from autograder.source.source import Submission
 from autograder.text import printable
 
 _MARKER = re.compile(r"(?im)^\W*(BEGIN|START)\W+(\w+\W+)?(SOLUTION|HIDDEN|SECRET)\w*( TESTS?)?\W*$")
+_IN_A_FILE = re.compile(rb"# ?BEGIN (SOLUTION|HIDDEN TESTS)")
 
 
 def prove_notebook(judge: Judge, module: str, fix: bool, findings: Findings) -> bool:
@@ -27,11 +29,24 @@ def prove_notebook(judge: Judge, module: str, fix: bool, findings: Findings) -> 
                 f"Students would see {found[0].strip()!r} and what follows it. Correct that "
                 "marker, or name it in the nbgrader_config.py beside the notebook."
             )
+    for name in read_plan(judge.course, module).files:
+        content = (notebook_path(judge.course, module).parent / name).read_bytes()
+        if marker := _IN_A_FILE.search(content):
+            findings.complaints.append(
+                f"Students would get {name} whole, and it says {marker[0].decode()!r}. Only the "
+                "notebook has its solutions and hidden tests taken out."
+            )
     suite = judge.beside.suite(module)
     assert isinstance(suite, NotebookSuite)
     failed = {
         t.step.title: (t.step, o) for t, o in suite.rehearsal.items() if o.error and t.step.title
     }
+    first = next((pair for pair in suite.rehearsal.items() if pair[1].error), None)
+    if first and not first[0].step.title and any(step.points for step, _ in failed.values()):
+        findings.complaints.append(
+            f"{module}: a cell of the solution fails, which may be why its tests do.\n"
+            + printable(first[1].error)
+        )
     for title, (step, outcome) in failed.items():
         text = f"{module}.{step.exercise}: the solution fails {title}"
         if step.points:
@@ -47,6 +62,11 @@ def prove_notebook(judge: Judge, module: str, fix: bool, findings: Findings) -> 
         for title in void
         if title not in failed
     ]
+    for task, outcome in suite.rehearsal.items():
+        with suppress(ValueError):  # only a test whose value is a number gives part of its points
+            if 0 <= float(outcome.value) < task.step.points:
+                earns = f"the solution earns {float(outcome.value):g} of {task.step.points:g}"
+                findings.remarks.append(f"{module}.{task.step.exercise}: {earns}.")
     blank = Submission({module: solved(read_plan(judge.course, module))})
     exercises = Course.find(judge.course.root).modules[module].exercises  # as they are now
     for result in suite.grade(blank, exercises, math.inf).exercises:

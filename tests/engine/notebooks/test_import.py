@@ -248,6 +248,33 @@ def test_a_lone_notebook_brings_only_the_files_that_it_names(hand_in, tmp_path):
     assert list(found.reading.public) == ["data/1.txt"]
 
 
+def test_an_export_of_the_source_is_not_handed_out(hand_in, tmp_path):
+    cells = [
+        prose("# Sheet\nSee [the notes](sheet.pdf). Hand in sheet.html."),
+        answer("a", "# the sheet\nfrom shared import ONE\na = ONE + 76"),
+        TEST,
+    ]
+    kept = {"sheet.csv": "1", "sheet.pdf": "notes", "shared.py": "ONE = 1"}
+    copies = ["paired/sheet.py", "Sheet.html", "sheet.ipynb.txt", "other.pdf"]
+    files = dict.fromkeys(copies, "a = ONE + 76") | {"old.txt": sources.solution("a = ONE + 76")}
+    files |= {"sheet.ipynb": notebook(cells), "other.ipynb": notebook([cell("1")])}
+    (found,) = import_notebooks(tmp_path, hand_in(files | kept))
+    assert sorted(found.reading.public) == sorted(kept) and not found.reading.private
+    assert len(found.reading.remarks) == 5
+    assert b"76" not in b"".join(read_files(tmp_path, "notebooks").values())
+
+
+def test_complaints_name_a_helper_with_a_solution_and_the_cell_at_fault(hand_in, tmp_path):
+    cells = [answer("a", "from shared import b\na = b / 0"), TEST, check("part", 3, "b + 1")]
+    files = {"Évaluation.ipynb": notebook(cells)}
+    folder = hand_in(files | {"shared.py": sources.solution("b = 1")})
+    done = commands.run("import", folder, cwd=tmp_path)
+    assert done.returncode == 1 and "Students would get shared.py whole" in done.stdout
+    assert "evaluation: a cell of the solution fails" in done.stdout
+    assert "Cell 1, line 2: a = b / 0" in done.stdout
+    assert "evaluation.part: the solution earns 2 of 3" in done.stdout
+
+
 def test_an_existing_module_is_never_replaced(course, hand_in):
     with pytest.raises(InputError, match="already exists"):
         import_notebooks(course.root, hand_in(sources.RAIN_FILES), name="stats")
