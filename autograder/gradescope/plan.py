@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from autograder.course import Course
+from autograder.intake.plan import read_plan
 from autograder.sandbox.host.preload import LARGE, wanted_libraries
 
 FILE = "plan.json"
@@ -24,6 +25,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     def student_memory_mb(self, course: Course) -> float:
         """The course's limit, or less, so that no answer can use up the container's memory."""
         modules = {exercise.partition(".")[0]: "" for exercise in self.exercises}
+        for name in (name for name in modules if course.modules[name].notebook):
+            modules[name] = "\n".join(read_plan(course, name, hidden=True).code())
         large = wanted_libraries(course, modules).intersection(LARGE)
         kept = GRADER_MB + LARGE_LIBRARY_MB * len(large)
         return min(course.settings.limits.memory_mb, self.memory_mb - kept)

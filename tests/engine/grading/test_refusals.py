@@ -108,5 +108,6 @@ def test_what_the_solution_imports_is_loaded_ahead(tmp_path):
     text = solved("f(x)", "import scipy.special, json\nreturn x", above="import pandas as pd")
     course = write(tmp_path, {"solutions/a.py": text, "solutions/b.py": solved("g(x)", "return x")})
     assert wanted_libraries(course, {"a": "import pytz"}) == {"pandas", "scipy"}
-    assert wanted_libraries(course, {"b": "torchlight = 1"}) == set()
+    assert wanted_libraries(course, {"b": "torchlight = 1  # as torch and matplotlib"}) == set()
+    assert wanted_libraries(course, {"b": "t = __import__('torch')"}) == {"torch"}
     assert wanted_libraries(course, {"b": "from jax import numpy"}) == {"jax"}
