@@ -137,6 +137,7 @@ class Runner:
 
     def begin(self, part: Part, seconds: float | None = None) -> None:
         """Start on an item, with this much time for it."""
+        self._tear_down(keep=part.item.parent)
         bind(self.remote, self._solution if part.identity.hidden else None)
         part.item.stash[IDENTITY] = part.identity
         self._fixtures = None
@@ -178,6 +179,9 @@ class Runner:
             fixtures = self._set_up(part.item)
             with with_variables(vars(part.item.module), part.identity.variables):
                 _body(part.item)(**fixtures, **case.fresh_arguments())
+                if self._fixtures is None or len(part.cases) == 1:  # no other case needs them
+                    self._fixtures = None
+                    self._session.tear_down(keep=part.item.parent)  # which may assert something
         except AutograderError:
             raise
         except TEST_ENDINGS as error:
@@ -194,9 +198,10 @@ class Runner:
             self._fixtures = fixtures
         return fixtures
 
-    def _tear_down(self) -> None:
-        with suppress(Raised, Lost, Mismatch):
-            self._session.tear_down()
+    def _tear_down(self, keep: object = None) -> None:
+        """Finish the fixtures of a test whose verdict is known."""
+        with suppress(*TEST_ENDINGS):
+            self._session.tear_down(keep)
 
     def _note(self, part: Part, error: BaseException | None, outcome: Outcome) -> None:
         """Add a case whose body has run to the outcome."""

@@ -154,3 +154,24 @@ def test_a_solution_that_fails_in_pytest_too_is_not_sent_beside(opened):
     suite = "from pantry import dozens\ndef test_it(): assert dozens(2) == 25"
     with opened(solved("dozens(n)", "return 12 * n"), suite) as judge:
         assert "has a bug" in (said := complaints(judge)) and "In real pytest" not in said
+
+
+def test_an_assertion_in_a_fixtures_teardown_fails_its_own_test(opened):
+    suite = """
+        import pytest
+        from pantry import dozens
+        @pytest.fixture
+        def counted():
+            seen = []
+            yield seen
+            assert seen == [24]
+        def test_first(counted): counted.append(dozens(2))
+        def test_other(tmp_path): assert dozens(0) == 0
+        def test_failing(counted): counted.append(dozens(2)); assert counted == [24]
+        def test_next(tmp_path): assert dozens(0) == 0
+        def test_last(counted): counted.append(dozens(2))
+    """
+    with opened(solved("dozens(n)", "return 12 * n"), suite) as judge:
+        assert results(judge, pantry="def dozens(n): return n * 12")["dozens"].status == "passed"
+        wrong = results(judge, pantry="def dozens(n): return 10 * n")["dozens"]
+        assert [test.passed for test in wrong.tests] == [False, True, False, True, False] * 2
