@@ -1,5 +1,6 @@
 """The outcome of grading one submission: plain data that feeds every outlet."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -10,6 +11,14 @@ from autograder.errors import Doubtful, InputError
 
 FORMAT = 1
 Status = Literal["passed", "failed", "not_started", "error", "timeout"]
+REFUSED = "was refused {} by the sandbox."
+STOPPED = "was stopped in a test, by a limit on time or memory or by a crash."
+
+
+def warning_about(exercise: str, doubts: Iterable[str]) -> str:
+    """Tell the instructor why an exercise's lost marks may be no fault of the student's."""
+    advice = "Read it, and change its mark if that is unfair."
+    return f"{exercise} {' It '.join(dict.fromkeys(doubts))} {advice}"
 
 
 class Verdict(Struct, frozen=True):

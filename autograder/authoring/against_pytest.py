@@ -43,7 +43,7 @@ def differences(judge: Judge, exercises: Sequence[Exercise]) -> Iterator[str]:
             real = _run(course, file, work, list(file.seeds), start + seconds)
             if seconds == math.inf:
                 seconds = 3 + 5 * (time.monotonic() - start)
-            elif real.obstacle or any(outcome.limited for outcome in real.outcomes.values()):
+            elif real.obstacle or any(outcome.doubts for outcome in real.outcomes.values()):
                 continue  # apart, code that does not load or end is meant to lose less
             for test, passed in _run_apart(judge, work, tests):
                 names = _by_name(test)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct, structs
 
+from autograder.beside.doubts import Doubt
 from autograder.beside.worker import Worker
 from autograder.course import Limits
 from autograder.course.files import Files
@@ -26,12 +27,15 @@ class Outcome(Struct, frozen=True):
     value: str = ""
     error: str = ""
     timeout: bool = False
-    # Whether it met a limit of the sandbox's, or a library that is not installed.
-    limit: bool = False
+    doubts: tuple[Doubt, ...] = ()
 
 
-OUT_OF_TIME = Outcome(error="The time for grading ran out before this.", timeout=True, limit=True)
-_TOO_MANY = Outcome(error="Too many cells above this one crash or never finish.", limit=True)
+def _stopped(error: str, timeout: bool) -> Outcome:
+    return Outcome(error=error, timeout=timeout, doubts=("stopped",))
+
+
+OUT_OF_TIME = Outcome(error="The time for grading ran out before this.", timeout=True)
+_TOO_MANY = _stopped("Too many cells above this one crash or never finish.", timeout=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +87,7 @@ class Runner:
 
     def overrun(self) -> Outcome:
         text = f"It ran out of time (a cell has {self.limits.cpu_seconds:g} CPU seconds)."
-        return Outcome(error=text, timeout=True, limit=True)
+        return _stopped(text, timeout=True)
 
     def run(self, tasks: Sequence[Task], endless: Collection[Step] = ()) -> dict[Task, Outcome]:
         """Run the tasks, but for tests known to be `endless`. Each keeps its first outcome."""
@@ -99,8 +103,7 @@ class Runner:
                     except Lost as lost:
                         if time.monotonic() > self.deadline:
                             break
-                        outcome = Outcome(error=f"It {lost}.", timeout=lost.timeout, limit=True)
-                        outcomes.setdefault(task, outcome)
+                        outcomes.setdefault(task, _stopped(f"It {lost}.", lost.timeout))
                         left_out.add(task)
                         mishaps += 1
                         break

@@ -16,6 +16,8 @@ import numpy as np
 
 from autograder.source.definitions import lines_of
 
+# Decoys may run this long past a deadline, so that the tests that passed before it can count.
+GRACE_SECONDS = 15
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Pair = tuple[ast.expr, ast.expr]
 # The helpers of unittest, nose, NumPy, pandas and PyTorch that assert two values to be alike.

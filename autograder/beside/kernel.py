@@ -28,6 +28,8 @@ from autograder.beside import decoys, stand_ins
 from autograder.sandbox.worker import refusals
 
 _LONGEST_TEXT = 2000
+# What the present cell has met that may cost a mark, named as in `doubts.py`.
+_doubts: set[str] = set()
 
 
 class _Sink(io.TextIOBase):
@@ -69,14 +71,18 @@ class _Shell(InteractiveShell):
         return "inline", "agg"
 
     def getoutput(self, *args: object, **kwargs: object) -> SList:
+        _doubts.add("shell")
         return SList()
+
+    def system(self, *args: object, **kwargs: object) -> None:
+        self.getoutput()
 
     def skip(self, *args: object, **kwargs: object) -> None: ...
 
     showsyntaxerror = showtraceback
     # Its history would keep each traceback in colour, which takes longer than most notebooks do.
     _format_exception_for_storage = skip
-    system = enable_gui = ask_exit = init_virtualenv = skip
+    enable_gui = ask_exit = init_virtualenv = skip
 
 
 def _make_shell() -> Any:
@@ -89,7 +95,7 @@ def _make_shell() -> Any:
         )
         shell.run_cell("%matplotlib inline\nNone", silent=True)  # loads what a first cell would
     for name in ("bash", "sh", "script", "cmd"):
-        shell.register_magic_function(shell.skip, "cell", name)
+        shell.register_magic_function(shell.system, "cell", name)
     for name in ("pip", "conda", "mamba", "uv"):
         shell.register_magic_function(shell.skip, "line", name)
     shell.db = {}  # for %cd and %store, whose folder has gone
@@ -110,6 +116,7 @@ def run(send: Callable[[Any], None], receive: Callable[[], Any]) -> None:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
     warnings.simplefilter("default")  # a test may record them
     decoys.install()
+    refusals.listeners.append(_doubts.add)
     labels: dict[str, str] = {}
     while True:
         send(_run_step(SimpleNamespace(**receive()), labels))
@@ -122,15 +129,20 @@ def _run_step(step: SimpleNamespace, labels: dict[str, str]) -> dict[str, Any]:
         pyplot.close("all")
         vars(pyplot)["show"] = lambda *args, **kwargs: pyplot.close("all")
     _shell.error = None
+    _doubts.clear()
     try:
         with _interrupted_after(step.seconds, lambda: reply.update(timeout=True)):
             exec(step.prelude, _shell.user_ns)
             reply["value"] = _execute(step, labels)
     except BaseException as error:
         refusal = refusals.advice(error)
-        reply["error"] = _describe(error, labels) + refusal
-        reply["limit"] = bool(refusal) or isinstance(error, ModuleNotFoundError)
-    return reply
+        if isinstance(error, ModuleNotFoundError):
+            _doubts.add("library")
+        elif refusal and not _doubts:
+            _doubts.add("something")
+        # Describing an error may open the grader's own files, which is no doubt about the cell.
+        return reply | {"doubts": sorted(_doubts), "error": _describe(error, labels) + refusal}
+    return reply | {"doubts": sorted(_doubts)}
 
 
 @contextmanager

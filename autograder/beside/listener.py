@@ -66,15 +66,16 @@ class _Listener:
         self._folder = os.getcwd() + os.sep
         self.has_collected = False
         self._advice = ""
-        self._was_refused = False
+        self._refused: set[str] = set()
         refusals.listeners.append(self._note_refusal)
         self._opened: set[str] = set()
 
-    def _note_refusal(self, refusal: object) -> None:
+    def _note_refusal(self, refusal: str) -> None:
         """Note one that the student's code met. pytest tries some things, and does without."""
         for frame, _ in traceback.walk_stack(None):
             file = frame.f_code.co_filename.partition(self._folder)[2]
-            self._was_refused |= bool(file) and not file.startswith("tests" + os.sep)
+            if file and not file.startswith("tests" + os.sep):
+                self._refused.add(refusal)
 
     def note_opened(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in ("open", "sqlite3.connect") and isinstance(arguments[0], str | os.PathLike):
@@ -92,7 +93,10 @@ class _Listener:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         report = yield
-        self._advice = self._advice or refusals.advice(call.excinfo and call.excinfo.value)
+        error = call.excinfo and call.excinfo.value
+        if refusals.is_out_of_memory(error):
+            self._refused.add("memory")
+        self._advice = self._advice or refusals.advice(error)
         return report
 
     def pytest_runtestloop(self, session: pytest.Session) -> None:
@@ -110,7 +114,7 @@ class _Listener:
             # pytest's own account of a failure takes longer than most tests.
             vars(item)["repr_failure"] = partial(_describe, self._folder)
             tests.append({"name": name, "line": line, "docstring": docstring.strip()[:200]})
-        self._send({"tests": tests, "error": self._failures(), "limited": self._was_refused})
+        self._send({"tests": tests, "error": self._failures(), "doubts": sorted(self._refused)})
         self.has_collected = True
         wanted = self._receive()
         for name, following in zip(wanted, [*wanted[1:], ""]):
@@ -134,10 +138,11 @@ class _Listener:
         printed = self._printed.take()
         if failure and printed:
             failure += f"\nIt printed:\n{printed}"
+        doubts = sorted(self._refused) or (["something"] if advice else [])
         return {
             "verdict": "failed" if failure else "passed" if ran else "skipped",
             "text": failure + advice,
-            "limited": bool(failure and (advice or self._was_refused)),
+            "doubts": doubts if failure else [],
             "skips": skips,
             "opened": sorted(self._opened),
         }

@@ -12,23 +12,25 @@ from functools import cached_property
 
 from msgspec import structs
 
-from autograder.beside import decoys
+from autograder.beside import decoys, doubts
 from autograder.beside.cells import OUT_OF_TIME, Outcome, Runner, Task, tasks_for
-from autograder.beside.worker import libraries_for
+from autograder.beside.worker import as_files, libraries_for
 from autograder.course import Course, Exercise
 from autograder.course.files import Files
 from autograder.errors import GraderFault, InputError
 from autograder.intake.magics import plain_python
 from autograder.intake.placing import solved
 from autograder.intake.plan import Plan, Step, notebook_path, read_plan, source_digest
-from autograder.result import ExerciseResult, Result, Status, Verdict
+from autograder.result import ExerciseResult, Result, Status, Verdict, warning_about
 from autograder.sandbox.host.launch import Launcher
+from autograder.sandbox.host.preload import wanted_libraries
 from autograder.source.source import Source, Submission
 from autograder.text import decode, printable
 
 Outcomes = dict[Task, Outcome]
-# Decoys may run this long past a deadline, so that the tests that passed before it can count.
-_GRACE_SECONDS = 15
+_SOLUTION_FAILS = "fails {}, but so does the solution."
+_PUT_BACK = "fails {}, whose cell was not in the notebook, and was put back."
+# Code like this starts with Matplotlib loaded, which only saves it time.
 _DRAWS = re.compile(r"matplotlib|pylab|seaborn|\.(plot|hist|boxplot)\b")
 
 
@@ -62,8 +64,10 @@ class NotebookSuite:
         """Run the tasks up to the last test. The course's files replace the student's."""
         last = max((at for at, task in enumerate(tasks) if task.step.exercise), default=-1)
         files = helpers | {name: self._files[name] for name in plan.files}
-        draws = any(_DRAWS.search(task.step.code) for task in tasks)
-        libraries = [*self._libraries, "matplotlib"] if draws else self._libraries
+        code = "\n".join([*(task.step.code for task in tasks), *map(decode, helpers.values())])
+        libraries = {*self._libraries, *wanted_libraries(self._course, {self._module: code})}
+        if _DRAWS.search(code):
+            libraries.add("matplotlib")
         limits = self._course.limits(self._module)
         runner = Runner(self._launcher, limits, files, libraries, plan.prelude, deadline)
         return runner.run(tasks[: last + 1], endless)
@@ -95,8 +99,9 @@ class NotebookSuite:
                     f"Run `autograder verify {self._module} --fix`."
                 )
         outcomes = self.try_solution()
-        limited = [f"{t.label}: {o.error}" for t, o in outcomes.items() if o.limit]
-        if limited and any(o.error and t.step.points for t, o in outcomes.items()):
+        errors = {task: outcome for task, outcome in outcomes.items() if outcome.error}
+        limited = [f"{t.label}: {o.error}" for t, o in errors.items() if {*o.doubts} - {"shell"}]
+        if limited and any(task.step.points for task in errors):
             raise GraderFault(
                 f"The solution in {self._path} cannot run here. Install what it lacks, or raise "
                 f"[limits] in course/{self._module}.toml.\n{printable(limited[0])}"
@@ -108,21 +113,21 @@ class NotebookSuite:
         """For each test that has one, a decoy that the solution fails."""
         tests = [t.step for t, o in self.rehearsal.items() if t.step.exercise and not o.error]
         made = {test: decoy for test in tests if (decoy := _decoy(test))}
-        fooled = self._fooled(list(self.rehearsal), made, self._own_files)
-        return {test: decoy for test, decoy in made.items() if test not in fooled}
+        tried = self._run_decoys(list(self.rehearsal), made, self._own_files)
+        return {test: made[test] for test, outcome in tried.items() if outcome.error}
 
-    def _fooled(
+    def _run_decoys(
         self,
         tasks: Sequence[Task],
         copies: dict[Step, Step],
         helpers: Files,
         deadline: float = math.inf,
-    ) -> list[Step]:
-        """Run the notebook with copies in place of some tests, and return those that pass."""
+    ) -> dict[Step, Outcome]:
+        """Run the notebook with copies in place of some tests, and return what those gave."""
         last = max((at for at, task in enumerate(tasks) if task.step in copies), default=-1)
         changed = [replace(task, step=copies.get(task.step, task.step)) for task in tasks]
         outcomes = self._run(changed[: last + 1], self._plan, helpers, deadline).values()
-        return [t.step for t, o in zip(tasks, outcomes) if t.step in copies and not o.error]
+        return {t.step: o for t, o in zip(tasks, outcomes) if t.step in copies}
 
     def without_decoy(self) -> tuple[list[str], int]:
         tests = [task.step for task in self.rehearsal if task.step.exercise]
@@ -137,7 +142,8 @@ class NotebookSuite:
                 [ExerciseResult(e.id, "not_started", 0, e.points, text) for e in exercises]
             )
         self.prepare()
-        helpers = _helpers(submission, self._module)
+        used = submission.used_by(self._module)
+        helpers = as_files({name: used[name] for name in used if name != self._module})
         asked = {exercise.name for exercise in exercises}
         outcomes = self._run(tasks_for(source, self._plan), self._plan, helpers, deadline)
         # A test that the solution fails, and that has no points, says nothing about the work.
@@ -148,19 +154,21 @@ class NotebookSuite:
         }
         tests = {t.step: o for t, o in outcomes.items() if t.step.exercise in asked}
         tests = {step: tests[step] for step in tests if step.title not in void}
+        tried = {}
+        if self._hidden:
+            copies = {s: self._decoys[s] for s in tests if s in self._decoys and not tests[s].error}
+            finishing = [t for t, o in outcomes.items() if not (o.timeout and t.step.exercise)]
+            tried = self._run_decoys(finishing, copies, helpers, deadline + decoys.GRACE_SECONDS)
+        # A pass does not count if the time ran out before its decoy.
+        tests |= {step: outcome for step, outcome in tried.items() if outcome is OUT_OF_TIME}
         failed = [step for step in tests if tests[step].error]
         shown = self._shown(source, outcomes, failed, helpers, deadline)
         results = [self._result(e, source, tests, shown) for e in exercises]
-        if not self._hidden:
-            return Result.of(results)
-        copies = {step: self._decoys[step] for step in self._decoys.keys() & tests.keys() - failed}
-        finishing = [t for t, o in outcomes.items() if not (o.timeout and t.step.exercise)]
-        fooled = self._fooled(finishing, copies, helpers, deadline + _GRACE_SECONDS)
         return Result.of(
             results,
-            warnings=self._warnings(source, outcomes, failed),
-            reusable=OUT_OF_TIME not in outcomes.values(),
-            held=decoys.held(self._module, [step.title for step in fooled]),
+            warnings=self._warnings(source, outcomes, results) if self._hidden else (),
+            reusable=OUT_OF_TIME not in [*outcomes.values(), *tried.values()],
+            held=decoys.held(self._module, [s.title for s, o in tried.items() if not o.error]),
         )
 
     def _shown(
@@ -215,33 +223,28 @@ class NotebookSuite:
             was_not_run=OUT_OF_TIME in own.values(),
         )
 
-    def _warnings(self, source: Source, run: Outcomes, failed: list[Step]) -> tuple[str, ...]:
+    def _warnings(
+        self, source: Source, run: Outcomes, results: list[ExerciseResult]
+    ) -> tuple[str, ...]:
         """Tell the instructor of lost points that may not be the student's doing."""
-        lost = {step for step in failed if step.points and step.exercise in source.begun}
-        put_back = [cell.given for cell in source.notebook if not cell.number]
-        moved = [
-            g
-            for at, g in enumerate(self._plan.cells)
-            if at in put_back and g.role == "fixed" and g.text.strip()
-        ]
-        found = {
-            "the solution fails it too": [t.step for t, o in self.rehearsal.items() if o.error],
-            "its cell was not in the notebook, and was put back": [
-                s for g in moved for s in g.steps
-            ],
-        }
-        warnings = [
-            f"In {self._module}, {step.title} failed, but {why}."
-            for why, steps in found.items()
-            for step in steps
-            if step in lost
-        ]
-        if lost and any(outcome.limit for outcome in run.values()):
-            warnings.append(
-                f"In {self._module}, a cell crashed, met a limit or lacked a library, which may "
-                "have cost points."
-            )
-        return tuple(warnings)
+        solution = {task.step: outcome for task, outcome in self.rehearsal.items()}
+        missing = [self._plan.cells[c.given or 0] for c in source.notebook if not c.number]
+        put_back = {s for g in missing if g.role == "fixed" and g.text.strip() for s in g.steps}
+        met: list[doubts.Doubt] = []
+        found: dict[str, list[str]] = {}
+        for task, outcome in run.items():
+            step, usual = task.step, solution.get(task.step, Outcome())
+            # What the course's own cells meet, such as `!pip install`, cost the solution nothing.
+            met += [doubt for doubt in outcome.doubts if doubt not in usual.doubts]
+            if step.points and outcome.error:
+                own = found.setdefault(f"{self._module}.{step.exercise}", [])
+                own += doubts.sentences(dict.fromkeys(met))
+                if usual.error:
+                    own.append(_SOLUTION_FAILS.format(step.title))
+                if step in put_back:
+                    own.append(_PUT_BACK.format(step.title))
+        begun = [result.id for result in results if result.status != "not_started"]
+        return tuple(warning_about(id, found[id]) for id in begun if found.get(id))
 
 
 def _feedback(exercise: str, errors: Outcomes, failed: list[Step]) -> str:
@@ -256,16 +259,6 @@ def _feedback(exercise: str, errors: Outcomes, failed: list[Step]) -> str:
             f"Failed a hidden test: {step.title}" if step.hidden else f"Failed: {step.title}"
         )
     return "\n".join(lines)
-
-
-def _helpers(submission: Submission, module: str) -> Files:
-    """Return the student's own Python files that the notebook imports."""
-    used = {name: s.text for name, s in submission.used_by(module).items() if name != module}
-    packages = {name.rpartition(".")[0] for name in used}
-    return {
-        name.replace(".", "/") + ("/__init__.py" if name in packages else ".py"): text.encode()
-        for name, text in used.items()
-    }
 
 
 def _earned(step: Step, outcome: Outcome) -> float:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -9,13 +10,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from autograder.beside.worker import Worker, libraries_for
+from autograder.beside.doubts import Doubt
+from autograder.beside.worker import Worker, as_files, libraries_for
 from autograder.course import Course, files
 from autograder.course.files import Files
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.launch import Launcher
 from autograder.sandbox.host.preload import wanted_libraries
-from autograder.source.source import Source
+from autograder.source.source import Source, Submission
+from autograder.text import decode
+
+_RUNNER = "autograder.beside.listener"
+_OURS = ("conftest", "tests", "data", "exercises", "pytest", "_pytest")
+# After this many cases of one test function have run out of time, its other cases are not run.
+_MOST_TIMEOUTS = 10
 
 
 class Test(Struct, frozen=True):
@@ -30,8 +38,7 @@ class Test(Struct, frozen=True):
 class Outcome(Struct, frozen=True):
     verdict: Literal["passed", "failed", "skipped", "error", "timeout"]
     text: str = ""
-    # Whether it met a limit or a refusal of the sandbox.
-    limited: bool = False
+    doubts: tuple[Doubt, ...] = ()
     # How many of its subtests were skipped.
     skips: int = 0
     # In a rehearsal: the names of the files that have been opened so far.
@@ -41,7 +48,7 @@ class Outcome(Struct, frozen=True):
 class _Collected(Struct, frozen=True):
     tests: list[Test] = []
     error: str = ""
-    limited: bool = False
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass
@@ -59,6 +66,7 @@ class Run:
 
 
 OUT_OF_TIME = Outcome("timeout", "Not run: the time for grading this submission was used up.")
+_GIVEN_UP = Outcome("timeout", "Not run: too many of its cases never finish.", ("stopped",))
 
 
 class SuiteFile:
@@ -73,10 +81,20 @@ class SuiteFile:
         self._course, self._module = course, module
         self._launcher, self._limits = launcher, course.limits(module)
         code = {PurePosixPath(n): text for n, text in self.files.items() if n.endswith(".py")}
-        self._helpers = {path.stem for path in code}
+        self._helpers = {path.stem for path in code} - course.modules.keys()
         # The seed of the global generators in each test, where it is not 0.
         self.seeds: dict[str, int] = {}
         self.libraries = libraries_for(course, [t.decode(errors="replace") for t in code.values()])
+
+    def _is_taken(self, name: str) -> bool:
+        """The course's files come first, so that no conftest.py or helper is the student's."""
+        return name.partition(".")[0] in {*self._helpers, *_OURS}
+
+    def replaced(self, sources: Mapping[str, Source]) -> list[str]:
+        """Name the student's files that a worker does not get, but for copies of the course's."""
+        ours = {decode(text).strip() for name, text in self.files.items() if name.endswith(".py")}
+        taken = [source for name, source in sources.items() if self._is_taken(name)]
+        return [source.file for source in taken if source.text.strip() not in ours]
 
     def run(
         self,
@@ -87,13 +105,11 @@ class SuiteFile:
         watch: bool = False,
     ) -> Run:
         """Run the named tests, or all. After a test that ends its worker, a new one goes on."""
-        # The course's files come first, so that no conftest.py or helper is the student's.
-        own = [name for name in sources if name.partition(".")[0] not in {*self._helpers, *_OURS}]
-        given = {_path(name, own): sources[name].text.encode(errors="replace") for name in own}
-        given |= self.files | ({self.path: decoy.encode()} if decoy else {})
-        request = {"suite": self.path, "own": own, "explain": not decoy, "watch": watch}
+        own = {name: source for name, source in sources.items() if not self._is_taken(name)}
+        given = as_files(own) | self.files | ({self.path: decoy.encode()} if decoy else {})
+        request = {"suite": self.path, "own": list(own), "explain": not decoy, "watch": watch}
         request |= {"seeds": self.seeds, "output_bytes": int(self._limits.output_kb * 1024)}
-        texts = {name: source.text for name, source in sources.items() if name == self._module}
+        texts = {name: s.text for name, s in Submission(own).used_by(self._module).items()}
         libraries = {*self.libraries, *wanted_libraries(self._course, texts)} - self._helpers
         run, is_done = Run(), False
         while not is_done and time.monotonic() < deadline:
@@ -107,10 +123,6 @@ class SuiteFile:
         return run
 
 
-_RUNNER = "autograder.beside.listener"
-_OURS = ("conftest", "tests", "data", "exercises", "pytest", "_pytest")
-
-
 def _continue(run: Run, worker: Worker, names: Collection[str] | None) -> bool:
     """Run the tests that have no outcome yet. Returns False if one of them ended the worker."""
     try:
@@ -119,11 +131,14 @@ def _continue(run: Run, worker: Worker, names: Collection[str] | None) -> bool:
         run.obstacle = _lost("While it was being imported, your code", lost)
         return True
     if collected.error:
-        run.obstacle = Outcome("error", collected.error, collected.limited)
+        run.obstacle = Outcome("error", collected.error, collected.doubts)
         return True
     run.tests = collected.tests
     found = dict.fromkeys(test.name for test in collected.tests)
     left = [n for n in (found if names is None else names) if n in found and n not in run.outcomes]
+    endless = Counter(function_of(n) for n, o in run.outcomes.items() if o.verdict == "timeout")
+    run.outcomes |= {n: _GIVEN_UP for n in left if endless[function_of(n)] >= _MOST_TIMEOUTS}
+    left = [name for name in left if name not in run.outcomes]
     worker.send(left)
     for name in left:
         try:
@@ -135,18 +150,18 @@ def _continue(run: Run, worker: Worker, names: Collection[str] | None) -> bool:
 
 
 def _lost(who: str, lost: Lost) -> Outcome:
-    return Outcome("timeout" if lost.timeout else "error", f"{who} {lost}.", limited=True)
+    return Outcome("timeout" if lost.timeout else "error", f"{who} {lost}.", ("stopped",))
 
 
-def _path(name: str, names: Collection[str]) -> str:
-    is_package = any(other.startswith(name + ".") for other in names)
-    return name.replace(".", "/") + ("/__init__.py" if is_package else ".py")
+def function_of(test: str) -> str:
+    return test.partition("[")[0]
 
 
 def _files_for(course: Course, module: str, hidden: bool) -> Files:
     """Read the files that a suite may use, without those of other modules."""
     places = ["tests", "conftest.py"] if hidden else ["tests/support", "tests/visible"]
     names = [name for place in places for name in files.list_names(course.root, place)]
-    names = [name for name in names if files.row_for(name).graded]
     others = course.modules.keys() - {module}
+    plans = {files.HIDDEN_CELLS.format(module=other) for other in others}  # they hold solutions
+    names = [name for name in names if files.row_for(name).graded and name not in plans]
     return {n: (course.root / n).read_bytes() for n in names if files.module_of(n) not in others}

@@ -10,20 +10,19 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from autograder.beside import decoys
-from autograder.beside.runs import OUT_OF_TIME, Outcome, Run, SuiteFile, Test
+from autograder.beside import decoys, doubts
+from autograder.beside.runs import OUT_OF_TIME, Outcome, Run, SuiteFile, Test, function_of
 from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
 from autograder.errors import GraderFault
-from autograder.result import ExerciseResult, Result, Status, Verdict
+from autograder.result import ExerciseResult, Result, Status, Verdict, warning_about
 from autograder.sandbox.host.launch import Launcher
 from autograder.source.definitions import lines_of
 from autograder.source.program import Program
 from autograder.source.source import Source, Submission
 from autograder.text import decode, printable
 
-# Decoys may run this long past a deadline, so that the tests that passed before it can count.
-_GRACE_SECONDS = 15
+_REPLACED = "imports {}, and got the course's file of that name in its place."
 
 
 @dataclass(frozen=True)
@@ -133,7 +132,7 @@ class PytestSuite:
             for test, outcome in run.outcomes.items():
                 if run.passed([test]) and outcome.skips > part.solution.outcome(test).skips:
                     run.outcomes[test] = Outcome("skipped")
-            copies = _run_decoys(file, part, submission, run, deadline + _GRACE_SECONDS)
+            copies = _run_decoys(file, part, submission, run, deadline + decoys.GRACE_SECONDS)
             fooled += [t.title for t in tests if t.has_decoy and copies.passed([t.name])]
             seen += [(test, run.outcome(test.name)) for test in tests]
             obstacle = obstacle if file.hidden else run.obstacle
@@ -151,11 +150,21 @@ class PytestSuite:
             )
             for e in exercises
         ]
-        warnings = []
-        if self._hidden and any(outcome.limited for _, outcome in seen):
-            warnings.append(f"A test of {name} was stopped by a limit or by the sandbox.")
+        warnings = self._warnings(submission, results, seen) if self._hidden else ()
         is_in_time = time.monotonic() < deadline
-        return Result.of(results, (), tuple(warnings), is_in_time, decoys.held(name, fooled))
+        return Result.of(results, (), warnings, is_in_time, decoys.held(name, fooled))
+
+    def _warnings(
+        self, submission: Submission, results: list[ExerciseResult], seen: Seen
+    ) -> tuple[str, ...]:
+        """Tell the instructor of lost marks that may not be the student's doing."""
+        replaced = self._files[-1].replaced(submission.used_by(self._module.name))
+        warnings = []
+        for result in (r for r in results if r.status not in ("passed", "not_started")):
+            met = [d for test, o in seen if test.exercise.id == result.id for d in o.doubts]
+            if found := [*doubts.sentences(met), *map(_REPLACED.format, replaced)]:
+                warnings.append(printable(warning_about(result.id, found)))
+        return tuple(warnings)
 
 
 def _run_decoys(
@@ -194,7 +203,7 @@ def _owner(test: str, used: set[str], exercises: Sequence[Exercise]) -> Exercise
     def plain(name: str) -> str:
         return re.sub(r"[\W_]", "", name).lower()
 
-    function = test.partition("[")[0]
+    function = function_of(test)
     forms = [function, *function.split("::")]
     for exercise in exercises:
         if any(fnmatchcase(form, pattern) for form in forms for pattern in exercise.tests):

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Self, TypeVar
 
@@ -15,7 +15,7 @@ from autograder.sandbox.host.launch import Launcher, NoSandbox
 from autograder.sandbox.host.watchdog import Watchdog
 from autograder.sandbox.worker.channel import Garbled
 from autograder.sandbox.worker.wire import Codec
-from autograder.source.source import imports_of_text
+from autograder.source.source import Source, imports_of_text
 
 T = TypeVar("T")
 
@@ -81,6 +81,16 @@ class Worker:
     def stop(self) -> int | None:
         self._watchdog.stop()
         return self._launcher.stop()
+
+
+def as_files(sources: Mapping[str, Source]) -> Files:
+    """Lay out a student's modules as the files and packages that Python imports."""
+    packages = {name[:at] for name in sources for at, char in enumerate(name) if char == "."}
+    made = {}
+    for name, source in sources.items():
+        ending = "/__init__.py" if name in packages else ".py"
+        made[name.replace(".", "/") + ending] = source.text.encode(errors="replace")
+    return made
 
 
 def libraries_for(course: Course, texts: Iterable[str], own: Collection[str] = ()) -> list[str]:

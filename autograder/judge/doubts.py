@@ -7,16 +7,14 @@ from collections.abc import Sequence
 
 from autograder.course import Exercise
 from autograder.judge.attempt import Attempt, names
+from autograder.result import STOPPED, warning_about
 
-REFUSED = "was refused {} by the sandbox."
 SKIPPED = "is in a module whose top-level code was stopped, and skipped."
 MISUSED = "passes an earlier exercise something that the reference cannot take."
-_STOPPED = "was stopped in a test, by a limit on time or memory or by a crash."
 _UNCROSSED = "returned something that the grader cannot read."
 _ORDER = "differs from the solution only in order."
 _TWICE = "relies on {}, which fails, and may have lost marks for that too, since {}."
 _LITTLE = "relies on {}, which fails, so it passed on fewer than half of its cases."
-_ADVICE = "Read it, and change its mark if that is unfair."
 
 
 def charged_twice(failing: Sequence[Exercise], second: Attempt | None) -> list[str]:
@@ -37,7 +35,7 @@ def warning(attempt: Attempt) -> str | None:
     found = list(attempt.doubts)
     doubts = {outcome.failure.doubt for outcome in attempt.outcomes if outcome.failure}
     if any(outcome.was_stopped and outcome.failure for outcome in attempt.outcomes):
-        found.append(_STOPPED)
+        found.append(STOPPED)
     if "uncrossed" in doubts:
         found.append(_UNCROSSED)
     if doubts == {"order"}:
@@ -51,4 +49,4 @@ def warning(attempt: Attempt) -> str | None:
         )
     if attempt.obstacle or not found:
         return None
-    return f"{attempt.exercise.id} {' It '.join(dict.fromkeys(found))} {_ADVICE}"
+    return warning_about(attempt.exercise.id, found)

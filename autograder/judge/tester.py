@@ -21,6 +21,7 @@ from autograder.judge.shrinking import shrink
 from autograder.judge.specification import Test
 from autograder.judge.suites import Suites
 from autograder.judge.work import Work
+from autograder.result import REFUSED
 from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.launch import Launcher
 from autograder.sandbox.host.remote import Remote
@@ -157,7 +158,7 @@ class Tester:
     def _doubts(self, remote: Remote) -> list[str]:
         """Say what the grader did to the code in the tests that have just been run."""
         assert isinstance(remote.worker, Worker)
-        found = [doubts.REFUSED.format(what) for what in remote.worker.take_refusals()]
+        found = [REFUSED.format(what) for what in remote.worker.take_refusals()]
         if remote.worker.has_skipped_for_a_limit:
             found.append(doubts.SKIPPED)
         if self._tools.earlier.take_misuse():

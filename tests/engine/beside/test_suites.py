@@ -343,3 +343,46 @@ def test_fixtures_and_libraries_work_and_meet_no_refusal(tmp_path):
         right, wrong = grade(own, SOLUTION), grade(own, SOLUTION.replace("= 20", "= 5"))
     assert (verdicts(right), right.held) == ([True] * 5, ())
     assert (verdicts(wrong), wrong.warnings) == ([False] * 5, ())
+
+
+DOUBLE = {
+    "solutions/shop.py": "def double(n): return 2 * n",
+    "exercises/shop.py": "def double(n): pass",
+    "tests/hidden/test_shop.py": "from shop import double\ndef test_it(): assert double(2) == 4",
+}
+
+
+def test_a_hidden_suites_worker_holds_no_imported_notebooks_solution(other):
+    files = DOUBLE | {"course/wind.toml": 'beside = true\nnotebook = "week3/wind.ipynb"'}
+    files |= {"tests/hidden/wind.json": "{}", "tests/hidden/cases.json": "{}"}
+    (result,) = other(files, "import os\ndef double(n): raise OSError(os.listdir('tests/hidden'))")
+    assert "cases.json" in result.exercises[0].detail
+    assert "wind.json" not in result.exercises[0].detail
+
+
+def test_a_support_file_with_the_modules_name_does_not_replace_it(other):
+    (result,) = other(DOUBLE | {"tests/support/shop.py": "SIZES = 1"}, DOUBLE["solutions/shop.py"])
+    assert result.score == 1
+
+
+def test_the_instructor_is_told_if_a_helper_of_the_courses_replaced_the_students(judge):
+    text = "import prices\n" + tax_after("prices.RATE")
+    (warning,) = grade(judge, text, prices="RATE = 20").warnings
+    assert warning.startswith("shop.all imports prices.py, and got the course's file")
+    assert not grade(judge, text, prices=shop.FILES["tests/visible/prices.py"]).warnings
+
+
+def test_the_cases_of_an_endless_function_are_given_up(other, monkeypatch):
+    monkeypatch.setattr("autograder.beside.runs._MOST_TIMEOUTS", 2)
+    suite = """
+        import pytest
+        from shop import double
+        @pytest.mark.parametrize("n", range(1, 9))
+        def test_many(n): assert double(n) == 2 * n
+        def test_zero(): assert double(0) == 0
+    """
+    files = {"course/shop.toml": "beside = true\n[limits]\ncpu_seconds = 0.3"}
+    files["tests/hidden/test_shop.py"] = suite
+    (result,) = other(DOUBLE | files, "def double(n):\n    while n > 1: pass\n    return 2 * n")
+    assert verdicts(result) == [True, *[False] * 7, True]
+    assert result.exercises[0].detail.count("ran out of time") == 2 and result.warnings

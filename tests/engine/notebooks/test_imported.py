@@ -6,6 +6,7 @@ from autograder.authoring.importing.modules import import_notebooks
 from autograder.course import Course
 from autograder.course.files import write_files
 from autograder.errors import Doubtful, InputError, Unreadable
+from autograder.gradescope.plan import Plan
 from autograder.intake.reader import read_submission
 from autograder.judge.judge import Judge
 from tests.engine.notebooks import sources
@@ -149,7 +150,7 @@ def test_an_endless_cell_keeps_what_it_has_defined(mark, right):
 def test_an_endless_or_fatal_function_costs_its_own_tests(mark, right, body, status):
     result = mark(filled(right, clip=f"def clip(x, limit):\n    {body}"))
     assert scores(result) == [0, 1, 0] and result.exercises[0].status == status
-    assert "met a limit" in result.warnings[0]
+    assert "by a limit" in result.warnings[0]
 
 
 def test_tests_that_the_deadline_cuts_off_are_not_run(judge, hand_in, right):
@@ -268,3 +269,33 @@ def test_a_source_that_has_changed_is_not_graded_by_its_old_tests(hand_in, tmp_p
     path.write_text(path.read_text().replace("41.5", "42.5"))
     with Judge(Course.find(tmp_path)) as judge, pytest.raises(InputError, match="--fix"):
         judge.prepare(judge.course.select())
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("try: __import__('socket').socket()\nexcept OSError: pass", "was refused network"),
+        ("!unzip totals.zip", "shell command"),
+        ("import absent_library", "not installed"),
+    ],
+)
+def test_the_instructor_is_told_of_points_that_the_grader_may_have_cost(mark, right, code, told):
+    (warning,) = mark(filled(right, total=f"total = 0\n{code}")).warnings
+    assert warning.startswith("rain.total-value ") and told in warning
+    assert not mark(filled(right, total=f"{TOTAL}\n{code}")).warnings
+
+
+def test_a_pass_whose_decoy_had_no_time_to_run_does_not_count(judge, hand_in, right, monkeypatch):
+    monkeypatch.setattr("autograder.beside.decoys.GRACE_SECONDS", -1000)
+    cells = filled(right, clip=f"{ANYTHING}def clip(x, limit):\n    return Anything()")
+    work = read_submission(hand_in({"a.ipynb": notebook(cells)}), judge.course)
+    result = judge.grade(work, judge.course.select(["rain"]), seconds=500)
+    first = result.exercises[0]
+    assert (first.score, first.was_not_run, result.reusable) == (0, True, False)
+
+
+def test_gradescope_keeps_memory_for_a_large_library_that_a_notebook_imports(judge, monkeypatch):
+    chosen = Plan(exercises=("state.axes",), visibility="visible", minutes=10, memory_mb=768)
+    usual = chosen.student_memory_mb(judge.course)
+    monkeypatch.setattr("autograder.gradescope.plan.LARGE", ["matplotlib"])
+    assert chosen.student_memory_mb(judge.course) < usual

@@ -1,0 +1,20 @@
+"""What an instructor is told about a mark that was lost beside the code."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from autograder.result import REFUSED, STOPPED
+from autograder.sandbox.worker.refusals import Refusal
+
+# A worker names a doubt and never words it, since students are shown warnings too.
+Doubt = Literal[Refusal, "something", "stopped", "library", "shell"]
+_SENTENCES = {
+    "stopped": STOPPED,
+    "library": "follows a cell that imports a library that is not installed.",
+    "shell": "follows a shell command, which was skipped.",
+}
+
+
+def sentences(doubts: Iterable[Doubt]) -> list[str]:
+    """Put doubts into words that follow an exercise's id."""
+    return [_SENTENCES.get(doubt) or REFUSED.format(doubt) for doubt in doubts]
