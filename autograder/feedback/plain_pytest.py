@@ -63,9 +63,9 @@ class Summary:
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         ids = dict.fromkeys(map(_blank_exercise, terminalreporter.stats.get(_NOT_BEGUN, ())))
         if ids:
-            named = ", ".join(map(str, list(ids)[:_MOST_NAMED]))
-            more = f" and {len(ids) - _MOST_NAMED} more" if len(ids) > _MOST_NAMED else ""
-            terminalreporter.write_line(f"Not begun: {named}{more}.", yellow=True)
+            named = ", ".join(map(str, ids)) if len(ids) <= _MOST_NAMED else f"{len(ids)} exercises"
+            line = f"Not begun: {named}. `autograder check` says what to do next."
+            terminalreporter.write_line(line, yellow=True)
 
 
 def _blank_exercise(test: pytest.Item | pytest.TestReport) -> object:

@@ -33,13 +33,13 @@ def watch(console: Console, checker: Checker, course: Course, guide: Guide) -> R
             keys = pressed()
             if event:
                 screen.update(event)
-            if "q" in keys:
-                break
             for key in keys:
                 screen.press(key)
             if event or keys or console.size != shown:
                 shown = console.size
                 draw()
+            if "q" in keys:
+                break
     console.print()
     return screen.result
 

@@ -150,5 +150,5 @@ def test_plain_pytest_gives_one_line_to_all_that_is_not_begun(course):
     command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "tests/visible"]
     done = subprocess.run(command, cwd=course.root, capture_output=True, text=True)
     assert done.returncode == 1
-    assert "Not begun: stats.deviations, tools." in done.stdout and " passed" in done.stdout
+    assert "Not begun: 4 exercises." in done.stdout and " passed" in done.stdout
     assert "FAILURES" not in done.stdout and "test_tools" not in done.stdout
