@@ -123,7 +123,9 @@ class Canvas(Client):
             )
         self._token = os.environ.get("CANVAS_TOKEN", "").strip()
         if not re.fullmatch(r"[!-~]+", self._token):
-            raise InputError("There is no Canvas token. Put one in CANVAS_TOKEN: see docs/lms.md.")
+            raise InputError(
+                "Put a Canvas token, and nothing else, in CANVAS_TOKEN: see docs/lms.md."
+            )
         host = found[1].lower() + (found[2] or "")
         self._course, self._task = found[3], found[3] + found[4]
         self.address = host + self._task
@@ -137,7 +139,10 @@ class Canvas(Client):
         super().__init__(http, _PATIENCE)
 
     def task(self) -> Task:
-        task = self.get(self._task, Task, override_assignment_dates="false")
+        try:
+            task = self.get(self._task, Task, override_assignment_dates="false")
+        except GraderFault as fault:  # this is each command's first request
+            raise GraderFault(f"{fault}\nCheck that {self.address} opens the assignment.") from None
         if task.anonymize_students:
             raise InputError(f"{task.name} is graded anonymously, so use Canvas's download.")
         return task

@@ -42,8 +42,19 @@ def pull(course: Course, name: str, out: Path | None) -> None:
         users, there = canvas.students(), canvas.submissions()
         shared = _shared(there[id] for id in sorted(users.keys() & there.keys()))
         groups, moved = _group_names(canvas.groups(task), shared)
+        earlier = {student.canvas_id: student.id for student in folder.manifest.students}
         students = {
-            id: _enrolled(user, there[id], groups.get(id, ""), own_due(there[id], task, settings))
+            id: Enrolled(
+                # A new id would part a student from their extensions and adjusted marks.
+                id=earlier.get(str(id)) or _ids(user)[0],
+                name=user.name,
+                aliases=_ids(user),
+                canvas_id=str(id),
+                group=groups.get(id, ""),
+                due=own_due(there[id], task, settings),
+                excused=bool(there[id].excused),
+                handed_in=there[id].time,
+            )
             for id, user in users.items()
             if id in there
         }
@@ -54,6 +65,8 @@ def pull(course: Course, name: str, out: Path | None) -> None:
     if settings.due and task.due_at and _minute(task.due_at) != _minute(settings.due):
         theirs = show_time(task.due_at.astimezone(settings.due.tzinfo))
         say([f"Canvas's deadline is {theirs}, but yours, {show_time(settings.due)}, counts."])
+    if settings.due and not task.due_at and any(student.due for student in students.values()):
+        say(["Canvas has no deadline for the whole class, so each student's own outranks yours."])
     for id, user in users.items():
         say([f"{_ids(user)[0]}: {note}" for note in _notes(task, there.get(id), id in moved)])
     say([f"{label}: {c.problem}" for label, c in folder.manifest.hand_ins.items() if c.problem])
@@ -79,15 +92,9 @@ def _minute(time: datetime | None) -> float | None:
     return time.timestamp() // 60 if time else None
 
 
-def _ids(user: User) -> list[str]:
+def _ids(user: User) -> tuple[str, ...]:
     """Return a student's ids. Canvas's bare number could be somebody else's id on a roster."""
-    return [id for id in (user.sis_user_id, user.login_id, f"canvas-{user.id}", user.email) if id]
-
-
-def _enrolled(user: User, there: Submission, group: str, due: str) -> Enrolled:
-    id, *aliases = _ids(user)
-    known = Enrolled(id, user.name, tuple(aliases), str(user.id), group, due)
-    return replace(known, excused=bool(there.excused), handed_in=there.time)
+    return tuple(filter(None, [user.sis_user_id, user.login_id, f"canvas-{user.id}", user.email]))
 
 
 def _shared(submissions: Iterator[Submission]) -> list[list[Submission]]:

@@ -71,7 +71,7 @@ def push(course: Course, name: str, out: Path, yes: bool) -> None:
         for heading, changes in (("Held back:", held), ("To send:", due)):
             say([heading, *map(str, changes)] if changes else [])
         say([sender.visibility(due) if due else "There is nothing to send."])
-        if due and not yes and not click.confirm("Send these?"):
+        if due and not yes and not _agrees():
             say(["Nothing was sent."])
             return
         wrong = sender.send(due) if due else []
@@ -79,6 +79,13 @@ def push(course: Course, name: str, out: Path, yes: bool) -> None:
         raise InputError("\n".join(["Not as it should be in Canvas:", *wrong, "Run this again."]))
     if held:
         raise InputError(f"Held back, for the reasons above: {len(held)}.")
+
+
+def _agrees() -> bool:
+    try:
+        return click.confirm("Send these?")
+    except click.Abort:
+        raise InputError("\nNothing was sent. To send without being asked, give --yes.") from None
 
 
 class _Sender:
@@ -118,6 +125,7 @@ class _Sender:
     def _plan(self) -> None:
         sheet, others = self._sheet, []
         points = self.task.points_possible or sheet.max_score
+        self._scale = points / sheet.max_score if sheet.max_score else 1
         if points != sheet.max_score:
             self.notes.append(f"Marks are scaled from {sheet.max_score:g} points to {points:g}.")
         by_number = {str(id): there for id, there in self._there.items()}
@@ -129,7 +137,7 @@ class _Sender:
                 keeps = f"; Canvas keeps {there.grade}" if there.grade else ""
                 others.append(f"{mark.entry.id} ({mark.status}{keeps})")
             elif not mark.excused_in_lms:
-                grade = number((mark.score or 0) / (sheet.max_score or 1) * points, 2)
+                grade = number((mark.score or 0) * self._scale, 2)
                 change = _Change(mark, there, "EX" if mark.excused else grade)
                 if not mark.excused:
                     # Of the words alone, so that a new design of page is not sent to everyone.
@@ -150,9 +158,11 @@ class _Sender:
     def _obstacle(self, change: _Change) -> str:
         there, lms = change.there, change.mark.entry.lms
         if there.grade not in ("", change.grade, self._last(there).grade):
+            ours = number((there.entered_score or 0) / self._scale)
+            how = "`class excuse`" if there.excused else f"`class override`, as {ours}"
             return (
                 f"Canvas has {there.grade}, which was not sent from here; ours is {change.grade}. "
-                "Clear it in Canvas, or enter it here with `class override` or `class excuse`."
+                f"Clear it in Canvas, or enter it here with {how}."
             )
         if change.grade == "EX":
             return ""

@@ -126,6 +126,7 @@ def test_push_shows_the_changes_and_asks(canvas, week, do):
     graded(do)
     said = do("canvas push", answer="n\n")
     assert "student-03: none -> 2.7, feedback" in said and "Nothing was sent" in said
+    assert "give --yes" in do("canvas push", answer="", status=2)  # no terminal
     assert {request.method for request in canvas.requests} == {"GET"}
     assert "found equal: 3 of 3" in do("canvas push", answer="y\n")
     do("class adjust student-02 1 --reason=x")
@@ -148,6 +149,27 @@ def test_a_grade_that_we_did_not_send_last_stays(canvas, week, do):
     graded(do)
     do(PUSH)
     assert seen(canvas, week) == [(2.5, 1), (2, 2), ("EX", 1)]
+
+
+def test_a_grade_that_stays_is_shown_in_our_own_points(canvas, week, do):
+    week.points = 10
+    graded(do)
+    canvas.grade(week, 101, 7.25)
+    assert "`class override`, as 2.175." in do(PUSH, status=2)
+
+
+def test_a_student_keeps_their_id_and_adjustment_when_canvas_shows_another(canvas, week, do):
+    graded(do)
+    do("class adjust student-02 1 --reason=x")
+    canvas.users[102]["sis_user_id"] = "0042"  # as for a token with more rights
+    assert "New: 0" in graded(do)
+    do(PUSH)
+    assert canvas.seen_by(week, 102)[0] == 2
+
+
+def test_deadlines_that_canvas_sets_only_by_section_are_pointed_out(week, do):
+    week.due = None
+    assert "each student's own outranks yours" in do("canvas pull")
 
 
 def test_a_newer_hand_in_or_deadline_waits_for_a_pull(canvas, week, do, course):
@@ -368,6 +390,8 @@ def test_what_cannot_work_is_refused(canvas, week, assign, do, course, monkeypat
     for extra in ({"grading_type": "pass_fail"}, {"moderated_grading": True}, {"published": False}):
         week.extra = extra
         assert f"Task {week.id}" in do(PUSH, status=2)
+    canvas.before = fail(Reply(200, b"<html>Log in"), "GET")
+    assert "opens the assignment" in do("canvas pull", status=3)
     assign("other")
     for folder in (course.root / "submissions/week", course.root):
         assert "is not from" in do("canvas pull", "--out", folder, name="other", status=2)
