@@ -98,7 +98,7 @@ def _check(page: Page) -> tuple[float, float]:
     """Return the seconds that a check takes by the clock, and of the page's CPU time."""
     cpu, start = _browser_cpu(), time.perf_counter()
     page.keyboard.press("Control+Enter")
-    page.wait_for_function("() => document.querySelector('#desk:not(.busy) #verdict h2')")
+    page.wait_for_function("() => document.querySelector('#exercise-pane:not(.busy) #verdict h2')")
     return time.perf_counter() - start, _browser_cpu() - cpu
 
 

@@ -1,9 +1,9 @@
 // The page: which view is shown, and what joins its parts.
-import { Desk } from "./desk.js";
 import { $, fill, listed, warn } from "./dom.js";
+import { ExercisePane } from "./exercises.js";
 import { Python } from "./python.js";
 import * as saved from "./saved.js";
-import { course, link, modules, route, showSyllabus } from "./syllabus.js";
+import { course, link, moduleAfter, modules, showSyllabus } from "./syllabus.js";
 import { offerTransfer } from "./transfer.js";
 
 const STATES = { loading: "Loading Python…", ready: "Python is ready", failed: "Python did not load" };
@@ -30,9 +30,9 @@ async function show() {
   saved.set("last", module.name);
   $("lesson").innerHTML = page.lesson.replaceAll('src="./{site}/', `src="${course.engine.site}`);
   fill($("needs"), module.needs.length > 0 && ["This builds on ", listed(module.needs.map(link)), "."]);
-  const next = route().find((other) => course.modules.indexOf(other) > course.modules.indexOf(module));
+  const next = moduleAfter(module);
   fill($("onward"), next && ["Next lesson: ", link(next.name)]);
-  desk.open(module, page);
+  exercisePane.open(module, page);
   showPane("lesson");
   $("reading").scrollTop = 0;
 }
@@ -41,11 +41,11 @@ async function show() {
 function showPane(pane) {
   $("module").dataset.pane = pane;
   for (const tab of $("panes").children) tab.ariaPressed = String(tab.dataset.pane === pane);
-  if (pane === "work") desk.editor.goTo(desk.exercise);
+  if (pane === "work") exercisePane.editor.goTo(exercisePane.exercise);
 }
 
 function refresh() {
-  desk.refresh();
+  exercisePane.refresh();
   showSyllabus();
 }
 
@@ -56,10 +56,10 @@ $("theme").onclick = () => {
   saved.set("theme", (root.style.colorScheme = dark ? "light" : "dark"));
 };
 for (const tab of $("panes").children) tab.onclick = () => showPane(tab.dataset.pane);
-$("skip").onclick = () => (showPane("work"), desk.editor.view.focus());
+$("skip").onclick = () => (showPane("work"), exercisePane.editor.view.focus());
 
 const files = new saved.Files(await read("stubs.json"));
-const desk = new Desk(python, files);
+const exercisePane = new ExercisePane(python, files);
 offerTransfer(python, files, refresh);
 saved.onChange(refresh);
 addEventListener("hashchange", async () => {

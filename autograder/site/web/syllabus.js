@@ -13,6 +13,7 @@ const routeName = () => (routes.has(saved.get("route")) ? saved.get("route") : n
 
 // The modules of the route that was chosen, or else all of them.
 export const route = () => (routes.get(routeName()) ?? [...modules.keys()]).map((name) => modules.get(name));
+export const moduleAfter = (module) => route().find((other) => course.modules.indexOf(other) > course.modules.indexOf(module));
 
 export function showSyllabus() {
   const chosen = route();

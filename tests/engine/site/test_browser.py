@@ -83,7 +83,7 @@ def tab_to(page, label):
 
 def check(page):
     page.keyboard.press("Control+Enter")
-    page.wait_for_selector("#desk:not(.busy) #verdict h2")
+    page.wait_for_selector("#exercise-pane:not(.busy) #verdict h2")
     return page.inner_text("#verdict")
 
 

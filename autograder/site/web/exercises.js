@@ -3,15 +3,15 @@ import { $, element, fill, prose } from "./dom.js";
 import { Editor } from "./editor.js";
 import { describe, failingLine } from "./feedback.js";
 import * as saved from "./saved.js";
-import { course, isToDo, route, status } from "./syllabus.js";
+import { course, isToDo, moduleAfter, status } from "./syllabus.js";
 
 const button = (label, onclick, className = "") => element("button", { onclick, className }, label);
 const note = (...text) => element("p", { className: "note" }, text);
 
-export class Desk {
+export class ExercisePane {
   #busy = false;
   // What was last said of each exercise, since the page was loaded.
-  #said = new Map();
+  #verdicts = new Map();
 
   constructor(python, files) {
     Object.assign(this, { python, files });
@@ -63,7 +63,7 @@ export class Desk {
     this.exercise = exercise;
     this.#showExercises();
     this.#showHints();
-    fill($("verdict"), this.#said.get(exercise) ?? this.#introduce(exercise));
+    fill($("verdict"), this.#verdicts.get(exercise) ?? this.#introduce(exercise));
     if (!exercise.local) this.python.prepare(exercise.id);
   }
 
@@ -90,30 +90,30 @@ export class Desk {
   }
 
   #say(exercise, ...parts) {
-    this.#said.set(exercise, parts);
+    this.#verdicts.set(exercise, parts);
     if (exercise !== this.exercise) return;
     fill($("verdict"), parts);
     $("verdict").scrollIntoView({ block: "nearest" });
   }
 
   // Runs one request at a time, with a way to stop it. A failure is passed to `failed`.
-  async #work(job, failed) {
+  async #run(job, failed) {
     if (this.#busy) return;
     this.#busy = true;
     const slow = setTimeout(() => ($("stop").hidden = false), 1000);
-    $("desk").classList.add("busy");
+    $("exercise-pane").classList.add("busy");
     await job().catch((error) => failed(error.message));
     clearTimeout(slow);
     if (document.activeElement === $("stop")) $("check").focus();
     $("stop").hidden = true;
-    $("desk").classList.remove("busy");
+    $("exercise-pane").classList.remove("busy");
     this.#busy = false;
   }
 
   check(exercises = [this.exercise], hidden = false) {
     const { file } = this;
     let current;
-    return this.#work(async () => {
+    return this.#run(async () => {
       this.#showPrompt(false);
       for (current of exercises) {
         if (current.local) return this.#say(current, this.#introduce(current));
@@ -132,10 +132,11 @@ export class Desk {
 
   // Where to go from an exercise that is done with.
   #onward(exercise, offerHidden = true) {
-    const { exercises, questions } = course.modules.find((module) => module.exercises.includes(exercise));
+    const module = course.modules.find(({ exercises }) => exercises.includes(exercise));
+    const { exercises, questions } = module;
     const place = exercises.indexOf(exercise);
     const next = [...exercises.slice(place + 1), ...exercises.slice(0, place)].find(isToDo);
-    const later = route().find((module) => course.modules.indexOf(module) > course.modules.indexOf(this.module));
+    const later = moduleAfter(module);
     const href = `#/${later?.name ?? ""}`;
     return [
       element("p", { className: "actions" },
@@ -171,7 +172,7 @@ export class Desk {
 
   #reset() {
     const { exercise, file } = this;
-    return this.#work(async () => {
+    return this.#run(async () => {
       this.#showPrompt(false);
       this.#say(exercise, note("Resetting…"));
       await this.python.ask("start"); // so that what is typed while it loads is not left out
@@ -199,7 +200,7 @@ export class Desk {
       $("transcript").append(text.trim() && `\n${text.trimEnd()}`);
       $("transcript").scrollTop = $("transcript").scrollHeight;
     };
-    this.#work(async () => {
+    this.#run(async () => {
       [this.lastEntry, $("entry").value] = [code, ""];
       print(code.startsWith(">>>") ? code.match(/^(>>>|\.\.\.).*/gm).join("\n") : `>>> ${code}`);
       print(await this.python.ask("run", { work: this.files.all(), module: this.module.name, code }));
