@@ -20,7 +20,9 @@ export function listed(items) {
   return items.map((item, place) => [place > 0 && (place < items.length - 1 ? ", " : " and "), item]);
 }
 
+// A warning stays, beside any others, until it is dismissed.
 export function warn(text) {
-  fill($("alert"), text, " ", element("button", { onclick: () => ($("alert").hidden = true) }, "Dismiss"));
-  $("alert").hidden = false;
+  if ($("alert").textContent.includes(text)) return;
+  const made = element("p", {}, text, " ", element("button", { onclick: () => made.remove() }, "Dismiss"));
+  $("alert").append(made);
 }

@@ -51,13 +51,17 @@ export class Editor {
     ];
   }
 
+  get text() {
+    return this.view.state.doc.toString();
+  }
+
   open(text) {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
   }
 
   // Changes only the part that differs, so that the cursor stays where it is. It can be undone.
   show(text) {
-    const old = this.view.state.doc.toString();
+    const old = this.text;
     const most = Math.min(old.length, text.length);
     let [from, back] = [0, 0];
     while (from < most && old[from] === text[from]) from++;
@@ -68,7 +72,7 @@ export class Editor {
 
   // Where each of an exercise's definitions starts and ends.
   places({ definition, members }) {
-    const text = this.view.state.doc.toString();
+    const text = this.text;
     const find = (start, end, from) => {
       const found = text.slice(from).match(new RegExp(`^${start}.*\\n?(?:(?!${end}).*\\n?)*`, "m"));
       return found && { from: from + found.index, to: from + found.index + found[0].length, text: found[0] };

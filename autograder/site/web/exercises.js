@@ -10,7 +10,7 @@ const note = (...text) => element("p", { className: "note" }, text);
 
 export class ExercisePane {
   #busy = false;
-  // What was last said of each exercise, since the page was loaded.
+  // What was last said of each exercise, since the file was opened or replaced.
   #verdicts = new Map();
 
   constructor(python, files) {
@@ -25,7 +25,7 @@ export class ExercisePane {
       this.check();
     };
     $("check").onclick = () => this.check();
-    $("check-all").onclick = () => this.check(this.module.exercises.filter(({ local }) => !local));
+    $("check-all").onclick = () => this.#checkAll();
     $("stop").onclick = () => python.stop();
     $("hint").onclick = () => this.#hint();
     $("reset").onclick = () => this.#reset();
@@ -36,6 +36,8 @@ export class ExercisePane {
   open(module, page) {
     Object.assign(this, { module, page, file: `${module.name}.py` });
     $("editor").inert = !(this.file in this.files.stubs); // a module that is a notebook
+    $("check-all").hidden = module.exercises.every(({ local }) => local);
+    this.#verdicts.clear();
     this.editor.open(this.files.open(this.file));
     this.choose(module.exercises.find(isToDo) ?? module.exercises[0]);
   }
@@ -43,8 +45,11 @@ export class ExercisePane {
   // Shows what another tab, or a load, has changed.
   refresh() {
     if (!this.module) return;
-    this.editor.show(this.files.open(this.file));
+    const text = this.files.open(this.file);
+    if (text !== this.editor.text) this.#verdicts.clear();
+    this.editor.show(text);
     this.#showExercises();
+    this.#showVerdict();
   }
 
   choose(exercise, focus = false) {
@@ -63,8 +68,12 @@ export class ExercisePane {
     this.exercise = exercise;
     this.#showExercises();
     this.#showHints();
-    fill($("verdict"), this.#verdicts.get(exercise) ?? this.#introduce(exercise));
+    this.#showVerdict();
     if (!exercise.local) this.python.prepare(exercise.id);
+  }
+
+  #showVerdict() {
+    fill($("verdict"), this.#verdicts.get(this.exercise) ?? this.#introduce(this.exercise));
   }
 
   #introduce(exercise) {
@@ -73,6 +82,7 @@ export class ExercisePane {
       return [note(name, ` can be checked only in a local copy of the course, because ${exercise.local}. `,
         !$("editor").inert && "You can still write it here, and download it from Your work."), this.#onward(exercise, false)];
     if (status(exercise) === "passed") return [note(name, " passed when it was last checked."), this.#onward(exercise)];
+    if (this.editor.places(exercise).length === 0) return [note(name, " is not in your file. Reset adds it, and leaves the rest.")];
     return [
       note("Make ", name, " do what its docstring says.", this.editor.isBlank(exercise) && " Your code replaces the # TODO and the line under it.",
         " The top of the file has the rules for the whole module."),
@@ -92,7 +102,7 @@ export class ExercisePane {
   #say(exercise, ...parts) {
     this.#verdicts.set(exercise, parts);
     if (exercise !== this.exercise) return;
-    fill($("verdict"), parts);
+    this.#showVerdict();
     $("verdict").scrollIntoView({ block: "nearest" });
   }
 
@@ -127,7 +137,21 @@ export class ExercisePane {
         if (current === this.exercise && work[file] === this.files.all()[file]) this.editor.mark(failingLine(result, `exercises/${file}`));
         this.#showExercises();
       }
-    }, (why) => this.#say(this.exercise, element("h2", { className: "error" }, element("code", {}, current.name), " could not be checked"), element("p", { className: "why" }, prose(why))));
+    }, (why) => {
+      if (!hidden) saved.set(`status ${current.id}`, "error"); // or an old pass would stand
+      this.#say(current, element("h2", { className: "error" }, element("code", {}, current.name), " could not be checked"), element("p", { className: "why" }, prose(why)));
+      this.#showExercises();
+    });
+  }
+
+  async #checkAll() {
+    if (this.#busy) return;
+    const exercises = this.module.exercises.filter(({ local }) => !local);
+    await this.check(exercises);
+    if (!this.module.exercises.includes(exercises[0])) return;
+    const left = exercises.filter(isToDo).length;
+    this.#showVerdict();
+    $("verdict").prepend(note(`${exercises.length - left} of ${exercises.length} have passed.`, left > 0 && " Choose one above the editor to see its feedback."));
   }
 
   // Where to go from an exercise that is done with.

@@ -1,10 +1,13 @@
 // The page's end of the worker: one request at a time, and a new Python whenever the old is lost.
 const LAST_LINE = /[^\n]*$/;
 const SAFE = "Your work is safe.";
+const STOPPED = `You stopped it. ${SAFE}`;
 
 export class Python {
   #worker;
   #queue = Promise.resolve();
+  // How to refuse each request that has had no reply.
+  #waiting = new Set();
   #end;
   #wanted;
   isReady = false;
@@ -16,12 +19,14 @@ export class Python {
   }
 
   ask(name, options = {}) {
-    const reply = this.#queue.then(async () => {
-      if (!this.#worker) await this.#start();
-      return name === "start" ? null : this.#send(name, options);
+    return new Promise((resolve, reject) => {
+      const turn = async () => {
+        if (!this.#worker) await this.#start();
+        if (name !== "start" && this.#waiting.has(reject)) return this.#send(name, options);
+      };
+      this.#waiting.add(reject);
+      this.#queue = this.#queue.then(turn).then(resolve, reject).then(() => this.#waiting.delete(reject));
     });
-    this.#queue = reply.catch(() => {});
-    return reply;
   }
 
   // Gets an exercise's tests ready, unless another is wanted before Python is free.
@@ -31,8 +36,11 @@ export class Python {
     if (this.isReady && target === this.#wanted) this.ask("prepare", { target }).catch(() => {});
   }
 
+  // Ends the request that is running, and any that wait for it or for Python to load.
   stop() {
-    if (this.isReady) this.#end?.(`Stopped. ${SAFE}`);
+    for (const reject of this.#waiting) reject(new Error(STOPPED));
+    this.#waiting.clear();
+    if (this.isReady) this.#end?.(STOPPED);
   }
 
   async #start() {

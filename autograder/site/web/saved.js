@@ -4,6 +4,7 @@ import { warn } from "./dom.js";
 
 const FORMAT = 1;
 const MOST_EARLIER = 60;
+const IMPORT = /^(?:import|from \S+ import) .*/;
 // Several sites may share a host, and so its storage.
 export const HOME = new URL(".", location).pathname;
 const PREFIX = `autograder ${FORMAT} ${HOME} `;
@@ -99,26 +100,29 @@ export class Files {
     const find = (list, key) => list.find((block) => block.key === key)?.text.trimEnd();
     const changed = [];
     let place = 0;
-    for (const block of current) {
+    for (const [index, block] of current.entries()) {
       const own = mine.findIndex(({ key }) => key === block.key);
       const before = find(old, block.key);
       if (own >= 0) place = own + 1;
-      if (before === block.text.trimEnd()) continue;
-      if (own < 0) mine.splice(place++, 0, block);
-      else if (find(mine, block.key) === before) mine[own] = block;
-      else changed.push(block.key || "the top of the file");
+      if ([before, find(mine, block.key)].includes(block.text.trimEnd())) continue;
+      if (own < 0) {
+        const [gap] = current[index - 1].text.match(/\s*$/);
+        mine[place - 1].text = mine[place - 1].text.trimEnd() + (gap || "\n");
+        mine.splice(place++, 0, { ...block });
+      } else if (find(mine, block.key) === before) mine[own] = { ...block };
+      else changed.push(IMPORT.test(block.key) || !block.key ? "the top of the file" : block.key);
     }
-    this.replace(name, mine.map((block) => block.text.trimEnd()).join("\n\n\n") + "\n");
+    this.replace(name, mine.map((block) => block.text).join(""));
     if (changed.length)
       warn(`The course has changed ${changed.join(", ")} in ${name}. Your code is as you left it. Reset shows an exercise's new text, and keeps the old under Earlier versions.`);
   }
 }
 
-// Cuts a file before each top-level definition, or its first decorator.
+// Cuts a file before each top-level import or definition, or its first decorator.
 function blocks(text) {
   const found = [{ key: "", text: "" }];
-  for (const line of text.split(/(?<=\n)/)) {
-    const key = line.match(/^(?:def|class) +(\w+)/)?.[1];
+  for (const line of text.replace(/\n?$/, "\n").split(/(?<=\n)/)) {
+    const key = line.match(/^(?:def|class) +(\w+)/)?.[1] ?? line.match(IMPORT)?.[0];
     if ((key || line[0] === "@") && found.at(-1).key !== "@") found.push({ key: "@", text: "" });
     if (key) found.at(-1).key = key;
     found.at(-1).text += line;

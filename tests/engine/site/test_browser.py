@@ -134,6 +134,13 @@ def test_a_newcomer_passes_and_hands_in_by_keyboard(visit, site, grade, tmp_path
 
 def test_runaway_code_is_stopped_with_its_cause(visit):
     page = visit()
+    write_mean(page, RIGHT)
+    assert "passes" in check(page)
+    write_mean(page, "sum(range(10**15))")
+    page.keyboard.press("Control+Enter")
+    page.click("#stop")
+    expect(page.locator("#verdict")).to_contain_text("You stopped it")
+    expect(page.locator("#exercises .passed")).to_have_count(0)
     for body, cause in [
         ("while True: pass", "ran out of time"),
         ("return mean(x)", "RecursionError"),
@@ -157,6 +164,15 @@ def test_a_lesson_is_read_on_a_phone_before_python_has_loaded(visit, site):
     expect(page.locator("#verdict")).to_contain_text("only in a local copy")
     assert list(site.local) == ["stats.deviations"]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_check_can_be_stopped_while_python_loads(visit):
+    page = visit(python=False)
+    page.click("#check")
+    page.click("#exercises >> text=deviations")
+    page.click("#stop")
+    page.click("#exercises >> text=mean")
+    expect(page.locator("#verdict")).to_contain_text("You stopped it")
 
 
 def test_a_second_tab_overwrites_nothing(visit):
@@ -188,6 +204,27 @@ def test_work_survives_a_new_version_of_the_course(visit, site):
     for text in ("return 'mine'", "Give each value", "def added"):
         expect(page.locator(".cm-content")).to_contain_text(text)
     expect(page.locator("#alert")).to_contain_text("has changed mean in stats.py")
+
+
+def test_a_new_import_reaches_a_learner_who_has_added_their_own(visit):
+    page = visit(python=False)
+    old = '"""Old."""\n\nimport numpy as np\n\n\ndef mean(x):\n    pass\n'
+    new = old.replace("Old", "New").replace("as np\n", "as np\nimport math\n")
+    mine = {"import numpy": "import os\nimport numpy", "pass": "return 'mine'  # kept"}
+    typed, expected = old, new
+    for before, after in mine.items():
+        typed, expected = typed.replace(before, after), expected.replace(before, after)
+
+    def publish(stub):
+        page.route("**/stubs.json", lambda route: route.fulfill(json={"stats.py": stub}))
+        page.reload()
+        page.wait_for_selector("main:not([hidden])")
+
+    publish(old)
+    page.fill(".cm-content", typed)
+    publish(new)
+    assert page.locator(".cm-line").all_text_contents() == expected.split("\n")
+    expect(page.locator("#alert")).to_be_empty()
 
 
 def test_the_built_site_holds_nothing_private(site):
