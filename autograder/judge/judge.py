@@ -181,7 +181,8 @@ class Judge:
             warnings += tuple(filter(None, map(doubts.warning, attempts)))
         called = {module, *(name for review in reviews.values() for name in review.modules)}
         notes = tuple(grading.tester.notes.get(module, ()))
-        return Result.of(results, notes, warnings, self.suites.unkeyed.keys().isdisjoint(called))
+        is_keyed = self.suites.unkeyed.keys().isdisjoint(called)
+        return Result.of(results, notes, warnings, is_keyed and grading.tester.is_repeatable)
 
     def _prove_in_a_worker(self, exercise: Exercise) -> None:
         """Refuse a test that the solution passes only in this process, as by a patch of `input`."""

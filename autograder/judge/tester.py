@@ -63,6 +63,8 @@ class Tester:
         self.notes: dict[str, list[str]] = {}
         # For each module, the files that its workers have loaded.
         self.loaded: dict[str, set[str]] = defaultdict(set)
+        # False once a worker has been ended by the clock or the system.
+        self.is_repeatable = True
         self._tools = tools
         self._suites = tools.suites
 
@@ -80,6 +82,7 @@ class Tester:
         finally:
             assert isinstance(remote.worker, Worker)
             self.loaded[module] |= remote.worker.loaded
+            self.is_repeatable &= not remote.worker.was_unlucky
             remote.worker.stop()
             tools.earlier.release()
 

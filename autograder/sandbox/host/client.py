@@ -37,7 +37,7 @@ class Lost(Exception):
     def __init__(self, cause: str, ending: Ending = "crash") -> None:
         super().__init__(cause)
         self.ending = ending
-        self.timeout = ending in ("cpu", "waiting")
+        self.timeout = ending in ("cpu", "waiting", "clock")
 
 
 def why_lost(watchdog: Watchdog, status: int | None) -> Lost:
@@ -50,7 +50,7 @@ def why_lost(watchdog: Watchdog, status: int | None) -> Lost:
             name = signal.Signals(-status).name
         kind = "a segmentation fault, " if name == "SIGSEGV" else ""
         if name == "SIGKILL":
-            return Lost("was ended by the system, which may have run out of memory", "excess")
+            return Lost("was ended by the system, which may have run out of memory", "system")
         return Lost(f"crashed Python ({kind}signal {name})")
     return Lost(f"made Python exit (status {status}) instead of returning")
 
@@ -101,6 +101,8 @@ class Worker:
         self._running: tuple[Process, Watchdog] | None = None
         self._seconds = self.limits.cpu_seconds
         self._may_forgive = self._used_by_loading = 0.0
+        # Whether a process was ended that a quieter or larger machine might have let finish.
+        self.was_unlucky = False
         self.messages = self.starts = self.timeouts = 0
         self._refused: set[Refusal] = set()
         self._refused_in_loading: set[Refusal] = set()
@@ -268,6 +270,7 @@ class Worker:
         assert self._running
         lost = why_lost(self._running[1], self.stop())
         self.timeouts += lost.timeout
+        self.was_unlucky |= lost.ending in ("clock", "system")
         return lost
 
     def stop(self) -> int | None:

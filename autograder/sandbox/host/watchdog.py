@@ -17,8 +17,9 @@ MAX_THREADS = 64
 MAX_SCRATCH_FILES = 1000
 _MARGIN_MB = 200
 
-# How a worker ended: at a limit on CPU time, on waiting or on something else, or by itself.
-Ending = Literal["cpu", "waiting", "excess", "crash"]
+# How a worker ended: at a limit on CPU time, on sleeping, on the clock or on something else; by
+# the system; or by itself.
+Ending = Literal["cpu", "waiting", "clock", "excess", "system", "crash"]
 
 
 def out_of_time(limits: Limits) -> str:
@@ -72,10 +73,12 @@ class Watchdog:
                 self.asleep += tick if idle else 0
                 if cpu - self.forgiven - at_start > self.seconds:
                     self.cause = out_of_time(limits), "cpu"
-                elif idle > self.seconds or waited > limits.wall_seconds:
+                elif idle > self.seconds:
                     self.cause = "kept waiting, and never finished", "waiting"
+                elif waited > limits.wall_seconds:
+                    self.cause = "kept waiting, and never finished", "clock"
                 elif time.monotonic() > self.deadline:
-                    self.cause = "was still running when the time for all of it ran out", "waiting"
+                    self.cause = "was still running when the time for all of it ran out", "clock"
                 elif excess := self._excess(worker):
                     self.cause = excess, "excess"
                 if self.cause:

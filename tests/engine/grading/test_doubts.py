@@ -3,6 +3,7 @@
 import pytest
 
 from autograder.judge.judge import Judge
+from autograder.sandbox.host.client import Lost
 from tests.engine.grading.courses import solved, work, write
 
 HEADER = "from autograder.testing import inputs\n"
@@ -133,3 +134,11 @@ def test_a_decorator_may_hide_a_renamed_parameter(judge, decorator):
 def test_a_dispatching_function_gets_its_first_argument_by_position(judge):
     code = "import functools\n@functools.singledispatch\ndef last(x): return 9 * x"
     assert grade(judge, code, "last")[0].status == "passed"
+
+
+def test_a_mark_that_the_system_cut_short_is_not_used_again(judge, monkeypatch):
+    monkeypatch.setattr(
+        "autograder.sandbox.host.client.why_lost", lambda *_: Lost("ended", "system")
+    )
+    code = "def triple(x): __import__('os')._exit(1)"
+    assert not judge.grade(work(m=code), judge.course.select(["triple"])).reusable
