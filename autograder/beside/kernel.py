@@ -98,6 +98,7 @@ def _make_shell() -> Any:
         shell.register_magic_function(shell.system, "cell", name)
     for name in ("pip", "conda", "mamba", "uv"):
         shell.register_magic_function(shell.skip, "line", name)
+    shell.extension_manager.load_extension("storemagic")
     shell.db = {}  # for %cd and %store, whose folder has gone
     shell.user_ns["grader"] = stand_ins.Idle()
     return shell

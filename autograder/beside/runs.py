@@ -106,7 +106,8 @@ class SuiteFile:
     ) -> Run:
         """Run the named tests, or all. After a test that ends its worker, a new one goes on."""
         own = {name: source for name, source in sources.items() if not self._is_taken(name)}
-        given = as_files(own) | self.files | ({self.path: decoy.encode()} if decoy else {})
+        given = _by_bare_names(self.files) | as_files(own) | self.files
+        given |= {self.path: decoy.encode()} if decoy else {}
         request = {"suite": self.path, "own": list(own), "explain": not decoy, "watch": watch}
         request |= {"seeds": self.seeds, "output_bytes": int(self._limits.output_kb * 1024)}
         texts = {name: s.text for name, s in Submission(own).used_by(self._module).items()}
@@ -155,6 +156,17 @@ def _lost(who: str, lost: Lost) -> Outcome:
 
 def function_of(test: str) -> str:
     return test.partition("[")[0]
+
+
+def _by_bare_names(given: Files) -> Files:
+    """Copy the data next to a suite into the working folder, as if pytest were run from there."""
+    copies = {}
+    for folder in ("tests/visible/", "tests/hidden/"):
+        for name, content in given.items():
+            bare = name.removeprefix(folder)
+            if bare != name and not bare.endswith(".py") and bare.split("/")[0] not in _OURS:
+                copies[bare] = content
+    return copies
 
 
 def _files_for(course: Course, module: str, hidden: bool) -> Files:

@@ -269,6 +269,19 @@ def test_a_worker_gets_only_the_private_data_that_its_suite_opens(other):
     assert peeked.exercises[0].detail.endswith("Its input is private data.")
 
 
+def test_data_next_to_a_suite_opens_by_its_bare_name(other):
+    suite = "import shop\ndef test_tax():\n    assert shop.tax(int(open({!r}).read())) == {}"
+    files = {
+        "solutions/shop.py": SOLUTION,
+        "tests/visible/test_shop.py": suite.format("price.txt", 20),
+        "tests/visible/price.txt": "100",
+        "tests/hidden/test_shop.py": suite.format("cases/dear.txt", 200),
+        "tests/hidden/cases/dear.txt": "1000",
+    }
+    right, peeked = other(files, SOLUTION, tax_after("open('cases/dear.txt')"))
+    assert (verdicts(right), verdicts(peeked)) == ([True, True], [False, True])
+
+
 def test_a_solution_that_fails_its_suite_gives_nobody_a_mark(other):
     with pytest.raises(GraderFault, match=r"solution fails tests/hidden/test_shop\.py"):
         other(shop.FILES | {"solutions/shop.py": tax_after("pence = min(pence, 999)")}, SOLUTION)

@@ -140,6 +140,11 @@ def test_shell_lines_and_stderr_cost_nothing(mark, right):
     assert scores(mark(filled(right, clip=noisy))) == [2, 1, 2]
 
 
+def test_a_variable_can_be_stored_and_restored(mark, right):
+    stored = f"kept = 1\n%store kept\ndel kept\n%store -r kept\nassert kept\n{CLIP}"
+    assert scores(mark(filled(right, clip=stored))) == [2, 1, 2]
+
+
 def test_an_endless_cell_keeps_what_it_has_defined(mark, right):
     assert scores(mark(filled(right, clip=f"{CLIP}\nwhile True: pass"))) == [2, 1, 2]
 
