@@ -38,7 +38,7 @@ def hessian(f: Callable[[Array], float], x: Array, h: float = 1e-3) -> Array:
     corners = [
         [f(x + u + v) - f(x + u - v) - f(x - u + v) + f(x - u - v) for v in nudges] for u in nudges
     ]
-    return np.array(corners) / (2 * h) ** 2
+    return np.asarray(np.array(corners) / (2 * h) ** 2)
     ### END SOLUTION
 
 

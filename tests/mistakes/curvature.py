@@ -11,9 +11,15 @@ from solutions.curvature import (
     soft_threshold,
 )
 
-# A mistake takes its exercise's name, so it reaches the solution by another.
-right_hessian, right_newton, right_rate, right_search = hessian, newton, best_rate, line_search
-right_minimum, right_threshold, right_lasso = constrained_minimum, soft_threshold, lasso
+# A mistake takes its exercise's name, so it reaches the solution by another. Each has a
+# statement of its own, or an exercise would seem to use those that share its line.
+right_hessian = hessian
+right_newton = newton
+right_rate = best_rate
+right_search = line_search
+right_minimum = constrained_minimum
+right_threshold = soft_threshold
+right_lasso = lasso
 
 # hessian
 

@@ -15,10 +15,17 @@ from solutions.gaussians import (
     log_density,
 )
 
-# A mistake takes its exercise's name, so it reaches the solution by another.
-right_factor, right_density, right_condition = cholesky, log_density, condition
-right_posterior, right_step, right_kl, right_elbo = gp_posterior, em_step, gaussian_kl, elbo
-right_diffuse, right_denoise = diffuse, denoise_mean
+# A mistake takes its exercise's name, so it reaches the solution by another. Each has a
+# statement of its own, or an exercise would seem to use those that share its line.
+right_factor = cholesky
+right_density = log_density
+right_condition = condition
+right_posterior = gp_posterior
+right_step = em_step
+right_kl = gaussian_kl
+right_elbo = elbo
+right_diffuse = diffuse
+right_denoise = denoise_mean
 
 # cholesky
 

@@ -12,10 +12,16 @@ from solutions.markov import (
     stationary,
 )
 
-# A mistake takes its exercise's name, so it reaches the solution by another.
-right_steps, right_stationary, right_rank, right_forward = n_steps, stationary, pagerank, forward
-right_walk, right_returns = metropolis, discounted_returns
-right_gradient, right_loss = reinforce_gradient, dpo_loss
+# A mistake takes its exercise's name, so it reaches the solution by another. Each has a
+# statement of its own, or an exercise would seem to use those that share its line.
+right_steps = n_steps
+right_stationary = stationary
+right_rank = pagerank
+right_forward = forward
+right_walk = metropolis
+right_returns = discounted_returns
+right_gradient = reinforce_gradient
+right_loss = dpo_loss
 
 # n_steps
 
