@@ -36,19 +36,24 @@ _STYLES = (
     "padding-bottom padding-left padding-right padding-top text-align width"
 )
 _TAGS = (nh3.ALLOWED_TAGS - {"area", "map"}) | {"font", "tfoot", *_MATHML.split()}
-_OTHER_TAG = re.compile(rf"<(?!!--|/?(?:{'|'.join(sorted(_TAGS))})[\s/>])", re.IGNORECASE)
+# A tag's name is followed by its end or by an attribute, so "a<b and c>d" holds no tag.
+_AFTER_NAME = r"\s*/?>|\s+(?:[\w:-]+\s*=|(?:open|border|nowrap|noshade)\b)"
+_OTHER_TAG = re.compile(
+    rf"<(?!!--|/?(?:{'|'.join(sorted(_TAGS))})(?:{_AFTER_NAME}))", re.IGNORECASE
+)
 _COLOURS = HtmlFormatter(nowrap=True, classprefix="hl-")
 
 # As in Jupyter, formulas are set aside first, or a `|`, `*` or `=` in one would be Markdown.
 _TEXT = r"(?:\\.|(?!\n[ \t]*\n)[^\\]){1,3000}?"
 _ENVIRONMENTS = r"(?:align|equation|eqnarray|gather|multline|cases|array|split|.?matrix)[a-z]*\*?"
+_SPECIAL_NAMES = "add|call|eq|getitem|init|iter|len|main|matmul|mul|name|next|repr|str"
 _FORMULA = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}|~{3,})[^`\n]*$.*?(?:^[ \t>]*(?P=fence)|\Z)"
     r"|(?<!`)(?P<ticks>`+)(?!`)(?:(?!\n[ \t]*\n).){1,3000}?(?<!`)(?P=ticks)(?!`)"
     rf"|\$\$(?P<block>{_TEXT})\$\$|\$(?P<inline>{_TEXT})\$(?!\d)"
     rf"|\\\\?\[(?P<brackets>{_TEXT})\\\\?\]|\\\\?\((?P<parentheses>{_TEXT})\\\\?\)"
     rf"|(?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}{_TEXT}\\end\{{(?P=name)\}})"
-    r"|(?P<times>(?<=[\w)\]])\*\*?(?=[\w(]))|\\.",
+    rf"|(?P<python>(?<=[\w)\]])\*\*?(?=[\w(])|\b__(?:{_SPECIAL_NAMES})__\b)|\\.",
     re.DOTALL | re.MULTILINE,
 )
 # What stands in for one meanwhile. No text can hold it, since nobody can guess it.
@@ -62,6 +67,7 @@ _SYNONYMS = {
     r"\\cr(?![a-zA-Z])": r"\\\\",
     r"\\[mh]box(?![a-zA-Z])": r"\\text",
     r"\{(?:split|eqnarray\*?|align\*?)\}": "{aligned}",
+    r"(?<![\d\\])(?<!\d )%[ \t]*\n": "\n",  # an empty comment, which only joins two lines
     r"(?<!\\)([%#])": r"\\\1",  # or all that follows "50%" would be a comment
     r"\{equation\}": "{equation*}",
     r"\{gather\}": "{gather*}",
@@ -83,7 +89,7 @@ def markdown(text: str, addresses: Addresses = lambda address: None) -> str:
 
     def rendered(found: re.Match[str]) -> str:
         one = formulas[int(found[1])]
-        if one["times"]:  # Markdown would take the stars out of 2*x*y
+        if one["python"]:  # Markdown would read 2*x*y and __init__ as emphasis
             return one[0]
         return formula(one[one.lastgroup or 0], one.lastgroup not in ("inline", "parentheses"))
 

@@ -55,6 +55,9 @@ def test_mathematics_is_found_as_jupyter_finds_it(text):
         (r"$\def\a#1{#1#1}\a{x}$", r"\def\a#1"),
         ("```math\n" + "{" * 3001 + "\n```", "{" * 3001),
         ("So 2*x*(y)**2 + z**2 is **right**", "2*x*(y)**2 + z**2 is right"),
+        ("It holds if a<b and c>d.", "It holds if a<b and c>d."),
+        ("0<p or q>1", "0<p or q>1"),
+        ("Set it in __init__ first.", "Set it in __init__ first."),
         ("<my answer> is 3", "<my answer> is 3"),
         ("<script>alert(1)</script>", "<script>alert(1)</script>"),
     ],
@@ -67,6 +70,12 @@ def test_what_is_not_rendered_is_shown_as_typed(text, kept):
 
 def test_a_percent_sign_hides_nothing():
     assert page(r"$50% + 2\% = \text{#y}$").math.text == "50%+2%=#y"
+    assert page("$$a = %\nb + 5 %\n$$").math.text == "a=b+5%"
+
+
+def test_real_tags_are_still_rendered():
+    shown = page('<details open><b>a</b><br /><img\n  width = 9 alt="b"></details>')
+    assert [tag.name for tag in shown.find_all()] == ["details", "b", "br", "img"]
 
 
 def test_nothing_runs_is_fetched_or_takes_the_look_of_the_page():
