@@ -40,8 +40,19 @@ export function form(submit, ...children) {
   return el("form", { onsubmit, onkeydown }, children);
 }
 
-export const numberField = (label, properties) =>
-  labelled(label, el("input.number", { type: "number", step: "any", ...properties }));
+export const numberIn = (input) => (input.value ? Number(input.value.replace(",", ".")) : null);
+
+// It is a text field, since a browser's own number field drops a comma and makes 5 of "0,5".
+export function numberField(label, { min = -Infinity, max = Infinity, ...properties }) {
+  const pattern = String.raw` *[+\-]?(\d+[.,]?\d*|[.,]\d+) *`;
+  const input = el("input.number", { pattern, title: "A number, such as 1.5", autocomplete: "off", ...properties });
+  if (min >= 0) input.inputMode = "decimal"; // a phone's keypad has no minus
+  input.oninput = () => {
+    const isOutside = numberIn(input) < min || numberIn(input) > max;
+    input.setCustomValidity(isOutside ? `Give a number from ${figure(min)} to ${figure(max)}.` : "");
+  };
+  return labelled(label, input);
+}
 
 export const legend = (keys, edits) =>
   el("dl.keys", {}, Object.entries({ ...edits, ...keys }).map(([key, what]) => [

@@ -1,6 +1,6 @@
 // What a marker has typed. It is kept, whatever is drawn, until it is saved or they discard it.
 
-import { button, el, form } from "./dom.js";
+import { button, el, form, numberIn } from "./dom.js";
 import { change } from "./server.js";
 
 // By id: { name, hash, values, seen, typed, sending }. `seen` is what the page showed at the start.
@@ -34,7 +34,7 @@ export function draftForm(id, go, { name, action, seen, fields, values = {}, ons
   const send = async () => {
     const [draft, away] = [keep(), `sent ${Date.now()} ${sent++}`];
     const typed = Object.fromEntries(inputs.map((input) =>
-      [input.name, input.type !== "number" ? input.value : input.value ? input.valueAsNumber : null]));
+      [input.name, input.matches(".number") ? numberIn(input) : input.value]));
     drafts.delete(id);
     drafts.set(away, Object.assign(draft, { sending: true }));
     const saved = change(action, { ...draft.seen.fields, ...typed }, draft.seen.seen, name);

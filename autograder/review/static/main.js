@@ -186,6 +186,8 @@ addEventListener("click", (event) => {
 addEventListener("hashchange", follow);
 $("#marker").value = localStorage.getItem("marker") ?? "";
 $("#marker").oninput = (event) => localStorage.setItem("marker", event.target.value);
+// Or the keys that are meant as marks would go on into the name.
+$("#marker").onkeydown = (event) => ["Enter", "Escape"].includes(event.key) && event.target.blur();
 $("#write").onclick = () => post("reports", {}, "the reports");
 saving.onchange = () => {
   [stale, changes] = [true, changes + 1];

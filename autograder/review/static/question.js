@@ -24,8 +24,11 @@ export function question(view, go) {
     });
     go.redraw();
   }
-  const toggle = (id) =>
-    mark(view.items.includes(id) ? view.items.filter((other) => other !== id) : [...view.items, id]);
+  // "Right" and "Wrong" replace each other, unless they have been made into parts of a mark.
+  const worth = (id) => view.rubric.find((item) => item.id === id)?.points;
+  const opposite = worth("right") >= view.most && worth("wrong") === 0 ? { right: "wrong", wrong: "right" } : {};
+  const without = (id) => view.items.filter((other) => other !== id);
+  const toggle = (id) => mark(view.items.includes(id) ? without(id) : [...without(opposite[id]), id]);
   const again = (twins) => score !== null && mark(view.items, view.points, twins);
   const next = () => go.to(["question", about], { after: handle });
   const carryOn = () => {

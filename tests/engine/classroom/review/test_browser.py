@@ -207,7 +207,7 @@ def test_the_second_window_is_told_and_the_first_mark_stands(at, window, has_hea
     page.unroute("**/api/overview*")
     page.click("text=Let me change it")
     press(page, "2")
-    wait_for(lambda: window.answer("student-20")["items"] == ["right", "wrong"])
+    wait_for(lambda: window.answer("student-20")["items"] == ["wrong"])
 
 
 def test_typed_text_is_never_lost(at, window):
@@ -350,3 +350,21 @@ def test_a_pair_can_be_printed_with_its_score_times_and_names(at, window, regrad
     expect(page.locator("header")).to_be_hidden()
     expect(page.locator(".marked").first).to_have_css("print-color-adjust", "exact")
     expect(page.locator(".marked").first).to_have_css("font-weight", "700")
+
+
+def test_a_slip_of_the_hand_gives_no_wrong_mark(at):
+    page = at("question", WHY, "student-20")
+    page.fill("#marker", "marker-2")
+    press(page, "Enter", "1", "2")  # "Wrong" corrects "Right"
+    expect(page.locator(".score")).to_have_text("0 / 2")
+    expect(page.locator("[aria-pressed=true]")).to_have_count(1)
+    expect(page.locator("#marker")).to_have_value("marker-2")
+    settle(page)
+    press(page, "p", *"0,2", "Enter")
+    expect(page.locator(".score")).to_have_text("0.2 / 2")
+    settle(page)
+    for typed in ("3", "1x"):
+        page.fill("[name=points]", typed)
+        press(page, "Enter")
+        expect(page.locator("[name=points]:invalid")).to_have_count(1)
+    expect(page.locator(".score")).to_have_text("0.2 / 2")
