@@ -25,6 +25,7 @@ from autograder.intake.placing import given_code
 from autograder.source.blocks import split
 from autograder.source.definitions import lines_of
 from autograder.source.program import Imported, Program
+from autograder.source.references import references_in
 from autograder.source.source import Source, Submission
 
 # A file, and the number of a line in it.
@@ -200,7 +201,9 @@ def _statements(
             members = [s for s in body if getattr(s, "name", None) in exercise.members]
             for statement in members or [binding]:
                 found[statement] = module
-                used += [(module, read) for read in effects(statement).reads]
+                # A parameter `x` is no use of a top-level `x`, which would then pass for a helper.
+                outer = references_in(statement).reads
+                used += [(module, read) for read in effects(statement).reads if read in outer]
         for other in used:
             if other not in seen and other not in asked:
                 seen.add(other)

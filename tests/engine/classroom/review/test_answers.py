@@ -83,6 +83,7 @@ def work(course, version):
         "blank/README.md": f"Mine {version}",
         "comment/stats.py": f"{exercise}{BLANK}\n# An aside.\n",
         "inside/stats.py": stats(f"# Within.\n    return sum(x) / len(x) + {version}") + BLANK,
+        "namesake/stats.py": f"{exercise}{BLANK}x = [1, 2, 90]\n",  # also a parameter's name
         "released/stats.ipynb": from_the_release(course, exercise),
         "choice/stats.ipynb": notebook(
             cell("code", exercise), cell("markdown", "# Summaries", **named)
@@ -155,6 +156,7 @@ def test_a_picture_is_in_its_place_in_the_text(versions, student):
         ("blank", []),
         ("comment", ["# An aside."]),
         ("inside", ["    # Within."]),
+        ("namesake", ["x = [1, 2, 90]"]),
         ("released", []),
         ("choice", ["# Summaries"]),
         ("misplaced", ["Up here."]),
