@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any
@@ -162,13 +163,18 @@ def _to_fix(
 
 
 def _index(sheet: Sheet, checks: list[str], has_totals: bool) -> str:
-    scores, points = sheet.scores(), list(sheet.points.values())
+    scores, points = sheet.scores(), sheet.all_points
     bins = [0] * _BINS
     for score in scores:
         bins[min(_BINS - 1, int(round(_BINS * score / (sheet.max_score or 1), 6)))] += 1
     graded = [mark.scores for mark in sheet.marks if mark.scores]
-    means = [sum(column) / len(graded) for column in zip(*graded)]
-    averages = [mean / most if most else 1 for mean, most in zip(means, points)]
+    means: list[float | None] = [sum(column) / len(graded) for column in zip(*graded)]
+    for question in sheet.questions if graded else ():
+        given = [
+            m.by_hand.scores[question.id] for m in sheet.marks if question.id in m.by_hand.scores
+        ]
+        means.append(sum(given) / len(given) if given else None)
+    averages = [_percent(mean, most) for mean, most in zip(means, points.values())]
     attention: dict[tuple[str, str], list[Mark]] = {("class", n): [] for n in sheet.notes}
     for mark in sorted(sheet.marks, key=lambda mark: mark.status == "graded"):
         for note in mark.notes:
@@ -179,14 +185,16 @@ def _index(sheet: Sheet, checks: list[str], has_totals: bool) -> str:
         scores=scores,
         median=median(scores) if scores else None,
         bins=bins,
-        hardest=sorted(zip(sheet.points, averages), key=lambda pair: pair[1])[:5],
-        average=_strip([round(100 * share) for share in averages]),
+        hardest=sorted(((id, p) for id, p in zip(points, averages) if p >= 0), key=itemgetter(1))[
+            :5
+        ],
+        average=_strip(averages),
         attention=attention,
         checks=checks,
         has_totals=has_totals,
         modules=[
             (module, [id.partition(".")[2] for id in ids])
-            for module, ids in groupby(sheet.points, lambda id: id.partition(".")[0])
+            for module, ids in groupby(points, lambda id: id.partition(".")[0])
         ],
         rows=_rows(sheet),
     )
@@ -194,12 +202,17 @@ def _index(sheet: Sheet, checks: list[str], has_totals: bool) -> str:
 
 def _rows(sheet: Sheet) -> Iterator[tuple[Mark, dict[str, Any]]]:
     for mark in sheet.marks:
-        cells = zip(mark.scores, sheet.points.values(), mark.begun)
+        cells: list[tuple[float | None, float, bool]]
+        cells = list(zip(mark.scores, sheet.points.values(), mark.begun))
+        if cells:
+            cells += [(mark.by_hand.scores.get(q.id), q.points, True) for q in sheet.questions]
         yield mark, _strip([_percent(*cell) for cell in cells])
 
 
-def _percent(score: float, points: float, begun: bool) -> int:
-    """Return a score in percent: -1 if not started, and 100 only for full marks."""
+def _percent(score: float | None, points: float, begun: bool = True) -> int:
+    """Return a score in percent: -2 if unmarked, -1 if not started, and 100 only for full marks."""
+    if score is None:
+        return -2
     if not begun and not score:
         return -1
     return 100 if score >= points else min(99, round(100 * score / points))

@@ -1,13 +1,14 @@
 // The heat map. A row is one link: the pointer or the arrow keys choose an exercise along it.
 const exercises = [...document.querySelectorAll("[data-exercise]")].map((b) => b.dataset.exercise);
 const tip = document.querySelector("#tip");
+const NO_SCORE = { "-1": "not started", "-2": "not marked" };
 let column = 0;
 
 const percents = (strip) => strip.dataset.values.split(",").map(Number);
 
 function exerciseKey(row, exercise) {
   const strip = row.querySelector(".strip");
-  return strip ? percents(strip)[exercises.indexOf(exercise)] : -2;
+  return strip ? percents(strip)[exercises.indexOf(exercise)] : -3;
 }
 
 function show(strip, wanted) {
@@ -15,7 +16,7 @@ function show(strip, wanted) {
   const percent = percents(strip)[column];
   strip.style.setProperty("--column", column);
   if (strip.href) strip.hash = exercises[column];
-  tip.textContent = `${exercises[column]}: ${percent < 0 ? "not started" : percent + "%"}`;
+  tip.textContent = `${exercises[column]}: ${NO_SCORE[percent] ?? percent + "%"}`;
   tip.hidden = false;
   const box = strip.getBoundingClientRect();
   const right = box.left + (box.width * (column + 1)) / exercises.length;
