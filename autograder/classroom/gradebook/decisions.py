@@ -130,7 +130,10 @@ class Recorder:
             if fold(e.id) == fold(label) and e.hand_in.label
         ]
         if not found:
-            raise InputError(f'No hand-in is called {label!r}. Use the name in "Needs a look".')
+            raise InputError(
+                f"No hand-in is called {label!r} in {self.run.key or 'the latest run'}. "
+                'Use the name in "Needs a look", or give another --assignment.'
+            )
         word = whom[0].lower() if len(whom) == 1 else ""
         owners = [] if word in (WITHDRAW, NOBODY) else [e for who in whom for e in self._find(who)]
         ids = None if word == WITHDRAW else tuple(dict.fromkeys(entry.id for entry in owners))
@@ -231,6 +234,9 @@ def take_in(course: Course, book: Gradebook, folders: Sequence[Path]) -> None:
 def _why_unsettled(mark: Mark) -> str:
     if mark.entry.proposed:
         return "lower mark to confirm"
+    outdated = set(mark.by_hand.outdated) - mark.overrides.keys()
+    if outdated and mark.status == "graded" and "" not in mark.overrides:
+        return "answer changed since it was marked"
     if mark.counts or mark.status == "excused":
         return ""
     if mark.status != "missing":

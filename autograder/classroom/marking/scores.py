@@ -87,6 +87,7 @@ def _by_hand(
         list_share(question.id, score, given.score.out_of)
         if given.answer != state.answer(student, question.id).key:
             changed.append(question.id)
+    outdated = tuple(changed)
     for note in notes:
         answer = state.answer(student, note.about)
         # A group's note still holds only if the new answer makes the same mistake.
@@ -101,7 +102,7 @@ def _by_hand(
         f"Its answer to {id} has changed since it was marked by hand. That marking still applies."
         for id in dict.fromkeys(changed)
     ]
-    return ByHand(scores, raised, comments=tuple(comments), notes=tuple(flags))
+    return ByHand(scores, raised, outdated=outdated, comments=tuple(comments), notes=tuple(flags))
 
 
 def _comment(note: Note, answer: Answer, is_old: bool) -> MarkerComment:

@@ -39,6 +39,8 @@ class ByHand(Struct, frozen=True, omit_defaults=True):
     raised: dict[str, float] = {}
     # By exercise id: such a mark that no longer counts, since the answer has left its group.
     lapsed: dict[str, float] = {}
+    # The questions whose mark was given to an answer that has changed since.
+    outdated: tuple[str, ...] = ()
     comments: tuple[MarkerComment, ...] = ()
     # For the instructor alone.
     notes: tuple[str, ...] = ()

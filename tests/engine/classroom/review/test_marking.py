@@ -185,6 +185,18 @@ def test_marking_with_no_assignment_moves_only_when_that_is_declared(cli, run, c
     assert marks(course.root / "new") == expected, "a later trial leaves the marks alone"
 
 
+def test_a_mark_for_an_earlier_answer_is_not_made_final(window, run, regrade, course):
+    write(course.root, {"m.csv": "id,question,score\n" + "".join(f"{id},why,1\n" for id in IDS)})
+    run("review", "--import=m.csv")
+    regrade({f"{id}/why.md": "Second thoughts." for id in IDS[20:22]})
+    run("override", "student-21", "2", "--exercise", WHY, "--reason=Read again.")
+    refusal = run("finalise", status=2)
+    assert "1 mark unsettled: student-20 (answer changed since it was marked)" in refusal
+    window.store.refresh()
+    window.mark("student-20", points=1)
+    run("finalise")
+
+
 def test_a_final_assignment_is_not_changed(window, run, course):
     write(course.root, {"m.csv": "id,question,score\n" + "".join(f"{id},why,1\n" for id in IDS)})
     run("review", "--import=m.csv")
