@@ -69,6 +69,11 @@ def log_run(
     """Log a run with the times typed into its roster, and return it as logged."""
     earlier, named = book.latest(Run, run.key), course.settings.assignments
     notes = [*roster.notes, *stray_entries(book, run)]
+    if earlier and earlier.has_roster and not roster.students:
+        notes.append(
+            "The last run had a roster and this one has none, so its names and missing students "
+            "are left out. Grade again with --roster."
+        )
     if not roster.students and any(entry.lms.participant for entry in run.entries):
         notes.append(
             "For the upload of marks to Moodle, give its grading worksheet as the --roster."

@@ -44,6 +44,8 @@ def list_moved(book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
             continue
         if mark is None:
             why = "no longer in the class"
+        elif was is None and mark.status == "missing" and not mark.overrides:
+            why = "missing work counts as 0 once the assignment is final"
         elif id in bases:
             why = "; ".join(_causes(book, bases[id], basis_of(mark), before, run, sheet))
             why += "; its group's mark has lapsed" if mark.by_hand.lapsed else ""

@@ -5,6 +5,7 @@ import pytest
 
 from autograder.classroom.hand_ins.roster import read_roster
 from autograder.errors import InputError
+from tests.engine.classroom.classes import RIGHT, edit
 
 CLEAN = "id,name\n00123,Muñoz\n00124,Zoë Two\n"
 EXPECTED = [("00123", "Muñoz"), ("00124", "Zoë Two")]
@@ -95,3 +96,13 @@ def test_a_github_login_may_be_a_mention_or_an_address(read):
 def test_an_unusable_roster_is_refused_with_the_cause(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_a_regrade_says_that_the_roster_was_forgotten(grade_class, do, settings):
+    edit(settings, "2026-10-23", "2020-10-23")
+    work = {"student-01/stats.py": RIGHT}
+    roster = "id,name\nstudent-01,Student 01\nstudent-02,Student 02\n"
+    grade_class(work, roster)
+    assert "Grade again with --roster" in grade_class(work)
+    assert "--roster" not in grade_class(work, roster)
+    assert "student-02: no mark -> 0 (missing work counts as 0" in do("finalise")
