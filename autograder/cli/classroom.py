@@ -53,7 +53,7 @@ def classroom() -> None:
 
 
 @classroom.command()
-@click.argument("submissions", type=_PATH)
+@click.argument("submissions", type=_PATH, required=False)
 @click.option("--roster", type=_PATH, metavar="FILE", help="The class list, as CSV or xlsx.")
 @only_option
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes.  [default: one a core]")
@@ -66,15 +66,19 @@ def classroom() -> None:
 )
 @no_sandbox_option
 @results_options
-def grade(no_sandbox: bool, **options: Any) -> None:
+def grade(submissions: Path | None, no_sandbox: bool, **options: Any) -> None:
     """Mark every submission, and write marks, feedback and a report.
 
     SUBMISSIONS holds a folder or zip for each student, or is an LMS's bulk
-    download, or nbgrader's submitted/. A rerun grades only what changed.
+    download, or nbgrader's submitted/. It defaults to the assignment's
+    `submissions`. A rerun grades only what changed.
     """
     from autograder.classroom import commands
+    from autograder.classroom.grading.run import submissions_for
 
-    commands.grade(find_course(), guards(no_sandbox), **options)
+    course = find_course()
+    submissions = submissions or submissions_for(course, options["assignment"] or "")
+    commands.grade(course, guards(no_sandbox), submissions=submissions, **options)
 
 
 @classroom.command()

@@ -15,6 +15,7 @@ from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.entries import new_entry, read_entry, with_fault
 from autograder.classroom.hand_ins.matching import Match
 from autograder.classroom.marking.answers import AnswerStore
+from autograder.classroom.marks.derive import find_assignment
 from autograder.course import Course, Exercise
 from autograder.course.key import Keys, digest
 from autograder.errors import InputError
@@ -36,6 +37,13 @@ def assignment_for(course: Course, submissions: Path) -> str:
     if len(names) > 1:
         raise InputError(f"{submissions} serves {' and '.join(names)}: choose with --assignment.")
     return names[0] if names else ""
+
+
+def submissions_for(course: Course, assignment: str) -> Path:
+    """Return the folder or zip that an assignment's settings name."""
+    if path := find_assignment(course, assignment).submissions:
+        return course.root / path
+    raise InputError("Give SUBMISSIONS, or an --assignment whose settings have `submissions`.")
 
 
 @dataclass
