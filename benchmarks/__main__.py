@@ -10,6 +10,7 @@ PARTS = (
     "advice",
     "whole_course",
     "small_assignment",
+    "beside",
     "scaling",
     "term",
     "watching",
