@@ -85,6 +85,8 @@ class _Listener:
         config.option.tbstyle = "short"
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped:  # or a library that is missing here would drop a whole suite unseen
+            report.outcome = "failed"
         self._reports.append(report)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

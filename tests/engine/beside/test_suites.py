@@ -399,3 +399,11 @@ def test_the_cases_of_an_endless_function_are_given_up(other, monkeypatch):
     (result,) = other(DOUBLE | files, "def double(n):\n    while n > 1: pass\n    return 2 * n")
     assert verdicts(result) == [True, *[False] * 7, True]
     assert result.exercises[0].detail.count("ran out of time") == 2 and result.warnings
+
+
+def test_a_suite_that_is_skipped_for_a_missing_library_gives_no_mark(other):
+    suite = DOUBLE["tests/hidden/test_shop.py"]
+    files = {"tests/visible/test_shop.py": suite}
+    files["tests/hidden/test_shop.py"] = f"import pytest\npytest.importorskip('absent')\n{suite}"
+    with pytest.raises(GraderFault, match="could not import 'absent'"):
+        other(DOUBLE | files, "def double(n): return 4")
