@@ -7,9 +7,10 @@ from autograder.result import REFUSED, STOPPED
 from autograder.sandbox.worker.refusals import Refusal
 
 # A worker names a doubt and never words it, since students are shown warnings too.
-Doubt = Literal[Refusal, "something", "stopped", "library", "shell"]
+Doubt = Literal[Refusal, "something", "stopped", "stopped above", "library", "shell"]
 _SENTENCES = {
     "stopped": STOPPED,
+    "stopped above": "follows a cell that was stopped by a limit or by a crash.",
     "library": "follows a cell that imports a library that is not installed.",
     "shell": "follows a shell command, which was skipped.",
 }

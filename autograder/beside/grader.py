@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from autograder.course import Course, Exercise
-from autograder.result import Result
+from autograder.result import ExerciseResult, Result
 from autograder.sandbox.host.launch import Launcher
 from autograder.source.source import Submission
 
@@ -23,6 +23,11 @@ class Suite(Protocol):
         """Return the names of the tests that have no decoy, and the number of all tests."""
 
 
+def not_handed_in(file: str, exercises: Sequence[Exercise]) -> Result:
+    text = f"{file} was not handed in."
+    return Result.of([ExerciseResult(e.id, "not_started", 0, e.points, text) for e in exercises])
+
+
 class Beside:
     def __init__(self, course: Course, launcher: Launcher, hidden: bool) -> None:
         self._course = course
@@ -31,12 +36,10 @@ class Beside:
         self._suites: dict[str, Suite] = {}
 
     def suite(self, module: str) -> Suite:
-        if module not in self._suites and self._course.modules[module].notebook:
-            from autograder.beside.notebook import NotebookSuite
+        from autograder.beside.notebook import NotebookSuite
+        from autograder.beside.suite import PytestSuite
 
-            self._suites[module] = NotebookSuite(self._course, module, self._launcher, self._hidden)
         if module not in self._suites:
-            from autograder.beside.suite import PytestSuite
-
-            self._suites[module] = PytestSuite(self._course, module, self._launcher, self._hidden)
+            kind = NotebookSuite if self._course.modules[module].notebook else PytestSuite
+            self._suites[module] = kind(self._course, module, self._launcher, self._hidden)
         return self._suites[module]

@@ -5,7 +5,7 @@ import json
 import math
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +14,7 @@ from msgspec import structs
 
 from autograder.beside import decoys, doubts
 from autograder.beside.cells import OUT_OF_TIME, Outcome, Runner, Task, tasks_for
+from autograder.beside.grader import not_handed_in
 from autograder.beside.worker import as_files, libraries_for
 from autograder.course import Course, Exercise
 from autograder.course.files import Files
@@ -62,7 +63,6 @@ class NotebookSuite:
         endless: Sequence[Step] = (),
     ) -> Outcomes:
         """Run the tasks up to the last test. The course's files replace the student's."""
-        last = max((at for at, task in enumerate(tasks) if task.step.exercise), default=-1)
         files = helpers | {name: self._files[name] for name in plan.files}
         code = "\n".join([*(task.step.code for task in tasks), *map(decode, helpers.values())])
         libraries = {*self._libraries, *wanted_libraries(self._course, {self._module: code})}
@@ -70,7 +70,7 @@ class NotebookSuite:
             libraries.add("matplotlib")
         limits = self._course.limits(self._module)
         runner = Runner(self._launcher, limits, files, libraries, plan.prelude, deadline)
-        return runner.run(tasks[: last + 1], endless)
+        return runner.run(_up_to_last(tasks, lambda step: step.exercise), endless)
 
     @cached_property
     def _libraries(self) -> list[str]:
@@ -124,9 +124,9 @@ class NotebookSuite:
         deadline: float = math.inf,
     ) -> dict[Step, Outcome]:
         """Run the notebook with copies in place of some tests, and return what those gave."""
-        last = max((at for at, task in enumerate(tasks) if task.step in copies), default=-1)
+        tasks = _up_to_last(tasks, lambda step: step in copies)
         changed = [replace(task, step=copies.get(task.step, task.step)) for task in tasks]
-        outcomes = self._run(changed[: last + 1], self._plan, helpers, deadline).values()
+        outcomes = self._run(changed, self._plan, helpers, deadline).values()
         return {t.step: o for t, o in zip(tasks, outcomes) if t.step in copies}
 
     def without_decoy(self) -> tuple[list[str], int]:
@@ -137,10 +137,7 @@ class NotebookSuite:
         self, submission: Submission, exercises: Sequence[Exercise], deadline: float
     ) -> Result:
         if (source := submission.sources.get(self._module)) is None:
-            text = f"{self._path.name} was not handed in."
-            return Result.of(
-                [ExerciseResult(e.id, "not_started", 0, e.points, text) for e in exercises]
-            )
+            return not_handed_in(self._path.name, exercises)
         self.prepare()
         used = submission.used_by(self._module)
         helpers = as_files({name: used[name] for name in used if name != self._module})
@@ -176,14 +173,13 @@ class NotebookSuite:
     ) -> Outcomes:
         """Return outcomes that a student may see: those of a worker that held nothing hidden."""
         wanted = {step.exercise for step in failed}.intersection(source.begun)
-        tasks = tasks_for(source, self._visible)
-        last = max((at for at, t in enumerate(tasks) if t.step.exercise in wanted), default=-1)
-        start = list(run)[: last + 1]
+        tasks = _up_to_last(tasks_for(source, self._visible), lambda step: step.exercise in wanted)
+        start = list(run)[: len(tasks)]
         is_public = self._plan.files == self._visible.files and not self._plan.prelude
         if is_public and not any(task.step.hidden for task in start):
             return {task: run[task] for task in start}
         endless = [t.step for t, o in run.items() if o.timeout and t.step.exercise]
-        return self._run(tasks[: last + 1], self._visible, helpers, deadline, endless)
+        return self._run(tasks, self._visible, helpers, deadline, endless)
 
     def _result(
         self, exercise: Exercise, source: Source, tests: dict[Step, Outcome], shown: Outcomes
@@ -230,21 +226,27 @@ class NotebookSuite:
         solution = {task.step: outcome for task, outcome in self.rehearsal.items()}
         missing = [self._plan.cells[c.given or 0] for c in source.notebook if not c.number]
         put_back = {s for g in missing if g.role == "fixed" and g.text.strip() for s in g.steps}
-        met: list[doubts.Doubt] = []
+        above: list[doubts.Doubt] = []
         found: dict[str, list[str]] = {}
         for task, outcome in run.items():
             step, usual = task.step, solution.get(task.step, Outcome())
             # What the course's own cells meet, such as `!pip install`, cost the solution nothing.
-            met += [doubt for doubt in outcome.doubts if doubt not in usual.doubts]
-            if step.points and outcome.error:
+            met = [doubt for doubt in outcome.doubts if doubt not in usual.doubts]
+            if not step.exercise:
+                above += ["stopped above" if doubt == "stopped" else doubt for doubt in met]
+            elif _earned(step, outcome) < step.points:
                 own = found.setdefault(f"{self._module}.{step.exercise}", [])
-                own += doubts.sentences(dict.fromkeys(met))
+                own += doubts.sentences(dict.fromkeys(above + met))
                 if usual.error:
                     own.append(_SOLUTION_FAILS.format(step.title))
                 if step in put_back:
                     own.append(_PUT_BACK.format(step.title))
         begun = [result.id for result in results if result.status != "not_started"]
         return tuple(warning_about(id, found[id]) for id in begun if found.get(id))
+
+
+def _up_to_last(tasks: Sequence[Task], is_wanted: Callable[[Step], object]) -> Sequence[Task]:
+    return tasks[: max((n for n, task in enumerate(tasks, 1) if is_wanted(task.step)), default=0)]
 
 
 def _feedback(exercise: str, errors: Outcomes, failed: list[Step]) -> str:

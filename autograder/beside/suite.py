@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from autograder.beside import decoys, doubts
+from autograder.beside.grader import not_handed_in
 from autograder.beside.runs import OUT_OF_TIME, Outcome, Run, SuiteFile, Test, function_of
 from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
@@ -119,10 +120,7 @@ class PytestSuite:
     ) -> Result:
         name = self._module.name
         if (source := submission.sources.get(name)) is None:
-            text = f"{name}.py was not handed in."
-            return Result.of(
-                [ExerciseResult(e.id, "not_started", 0, e.points, text) for e in exercises]
-            )
+            return not_handed_in(f"{name}.py", exercises)
         seen: Seen = []
         fooled, obstacle = [], None
         for file, part in self._rehearsed.items() if self._hidden else ():

@@ -281,6 +281,7 @@ def test_a_source_that_has_changed_is_not_graded_by_its_old_tests(hand_in, tmp_p
     [
         ("try: __import__('socket').socket()\nexcept OSError: pass", "was refused network"),
         ("!unzip totals.zip", "shell command"),
+        ("while True: pass", "follows a cell that was stopped"),
         ("import absent_library", "not installed"),
     ],
 )
