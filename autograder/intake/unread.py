@@ -176,7 +176,7 @@ class Unread:
                         f"{source.where(node.lineno)} defines {node.name}, which was not tested: "
                         f"the exercise is named {exercise.definition}."
                     )
-        if not any(map(program.defines, exercises)):
+        if not any(e.is_whole or program.defines(e) for e in exercises):
             self.tell(f"{source.file} defines none of the exercises of {module}.")
 
     def _search_files(self, files: list[File]) -> None:

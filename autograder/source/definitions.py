@@ -48,10 +48,10 @@ def is_stub(node: object, members: tuple[str, ...] = ()) -> bool:
         return all(name in methods and is_stub(methods[name]) for name in members)
     if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant):
         return node.value.value is Ellipsis
-    return isinstance(node, ast.FunctionDef) and all(map(_is_filler, node.body))
+    return isinstance(node, ast.FunctionDef) and all(map(is_filler, node.body))
 
 
-def _is_filler(statement: ast.stmt) -> bool:
+def is_filler(statement: ast.stmt) -> bool:
     match statement:
         case ast.Pass() | ast.Expr(value=ast.Constant()):
             return True

@@ -9,7 +9,13 @@ from functools import cached_property, lru_cache
 from typing import Protocol
 
 from autograder.source.blocks import Problem, split_once
-from autograder.source.definitions import Definition, is_stub, registered_with, with_protected
+from autograder.source.definitions import (
+    Definition,
+    is_filler,
+    is_stub,
+    registered_with,
+    with_protected,
+)
 from autograder.source.imports import imported_files, imports_of, own_name
 from autograder.source.references import references_in, root_of
 from autograder.source.source import Source
@@ -68,7 +74,10 @@ class Names:
 
     def bindings(self, name: str) -> list[ast.stmt | Imported]:
         if name == WHOLE_FILE:
-            return [s for s in self.statements if isinstance(s, Definition | ast.Assign)]
+            named: list[ast.stmt | Imported]
+            named = [s for s in self.statements if isinstance(s, Definition | ast.Assign)]
+            # A script may define nothing, and only read and print.
+            return named or [s for s in self.statements if _does_work(s)]
         return self.bound.get(name, [])
 
     def code_of(self, part: str) -> list[ast.stmt | Imported]:
@@ -200,6 +209,10 @@ class Program:
             return False
         changed = (names.fingerprint(part) != given for part, given in exercise.starter)
         return not exercise.starter or any(changed)
+
+
+def _does_work(statement: ast.stmt) -> bool:
+    return not (is_filler(statement) or isinstance(statement, ast.Import | ast.ImportFrom))
 
 
 @lru_cache(maxsize=48)  # choosing a file, searching it and testing it each ask for its names

@@ -11,6 +11,7 @@ from autograder.authoring.release import release
 from autograder.classroom.marking.answers import exercise_answers, stub
 from autograder.course import Course
 from autograder.errors import InputError
+from autograder.intake.reader import read_submission
 from autograder.source.program import Program
 from tests.engine import commands
 from tests.engine.beside import shop
@@ -72,6 +73,14 @@ def test_a_class_run_lists_held_work_and_keeps_the_code_for_review(cli, hand_in,
     with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as table:
         rows = [(row["status"], row["shop.all"]) for row in csv.DictReader(table)]
     assert rows == [("graded", "1"), ("graded", "0.8"), ("held", "")]
+
+
+def test_a_script_that_defines_nothing_is_work_all_the_same(course, hand_in):
+    (whole,) = course.select()
+    for text, is_begun in (("print(input())", True), ('"""To do."""\nimport math\npass', False)):
+        submission = read_submission(hand_in({"shop.py": text}), course)
+        assert Program(submission.sources).started(whole) == is_begun
+        assert not submission.warnings
 
 
 def test_similar_work_compares_the_whole_file(course):
