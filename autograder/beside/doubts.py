@@ -11,7 +11,7 @@ Doubt = Literal[Refusal, "something", "stopped", "stopped above", "library", "sh
 _SENTENCES = {
     "stopped": STOPPED,
     "stopped above": "follows a cell that was stopped by a limit or by a crash.",
-    "library": "follows a cell that imports a library that is not installed.",
+    "library": "met an import of something that is not installed, and was not handed in.",
     "shell": "follows a shell command, which was skipped.",
 }
 

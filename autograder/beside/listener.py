@@ -7,7 +7,7 @@ import sys
 import traceback
 import warnings
 from collections import Counter
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection
 from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
@@ -66,7 +66,9 @@ class _Listener:
         self._folder = os.getcwd() + os.sep
         self.has_collected = False
         self._advice = ""
+        # The doubts that any test has raised, and those of the present one alone.
         self._refused: set[str] = set()
+        self._met: set[str] = set()
         refusals.listeners.append(self._note_refusal)
         self._opened: set[str] = set()
 
@@ -92,14 +94,15 @@ class _Listener:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._reports.append(report)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
-        report = yield
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         error = call.excinfo and call.excinfo.value
-        if refusals.is_out_of_memory(error):
-            self._refused.add("memory")
+        if isinstance(error, pytest.Collector.CollectError):
+            error = error.__cause__
+        if isinstance(error, ModuleNotFoundError):
+            self._met.add("library")
+        elif refusals.is_out_of_memory(error):
+            self._met.add("memory")
         self._advice = self._advice or refusals.advice(error)
-        return report
 
     def pytest_runtestloop(self, session: pytest.Session) -> None:
         seen: Counter[str] = Counter()
@@ -116,7 +119,7 @@ class _Listener:
             # pytest's own account of a failure takes longer than most tests.
             vars(item)["repr_failure"] = partial(_describe, self._folder)
             tests.append({"name": name, "line": line, "docstring": docstring.strip()[:200]})
-        self._send({"tests": tests, "error": self._failures(), "doubts": sorted(self._refused)})
+        self._send({"tests": tests, "error": self._failures(), "doubts": self._take_doubts()})
         self.has_collected = True
         wanted = self._receive()
         for name, following in zip(wanted, [*wanted[1:], ""]):
@@ -125,6 +128,11 @@ class _Listener:
             item.ihook.pytest_runtest_protocol(item=item, nextitem=items.get(following))
             self._send(self._outcome())
         self._receive()  # until the judge ends this process
+
+    def _take_doubts(self) -> list[str]:
+        found = sorted(self._refused | self._met) or (["something"] if self._advice else [])
+        self._met, self._advice = set(), ""
+        return found
 
     def _failures(self) -> str:
         texts = [report.longreprtext or "Failed." for report in self._reports if report.failed]
@@ -136,11 +144,10 @@ class _Listener:
         last_calls = [report for report in self._reports if report.when == "call"][-1:]
         ran = any(report.passed and not hasattr(report, "wasxfail") for report in last_calls)
         skips = sum(report.skipped for report in self._reports)
-        failure, advice, self._advice = self._failures(), self._advice, ""
+        failure, advice, doubts = self._failures(), self._advice, self._take_doubts()
         printed = self._printed.take()
         if failure and printed:
             failure += f"\nIt printed:\n{printed}"
-        doubts = sorted(self._refused) or (["something"] if advice else [])
         return {
             "verdict": "failed" if failure else "passed" if ran else "skipped",
             "text": failure + advice,

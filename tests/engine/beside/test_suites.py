@@ -78,6 +78,19 @@ def test_the_instructor_is_told_of_a_mark_lost_to_the_sandbox(judge):
     assert grade(judge, f"__import__('socket').socket()\n{SOLUTION}").warnings == result.warnings
 
 
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        (f"bytearray(2**34)\n{SOLUTION}", "was refused memory"),
+        (tax_after("__import__('absent')"), "not installed"),
+    ],
+    ids=["memory", "library"],
+)
+def test_the_instructor_is_told_of_a_lack_of_memory_or_of_a_library(judge, text, told):
+    (warning,) = grade(judge, text).warnings
+    assert warning.startswith("shop.all ") and told in warning
+
+
 def test_a_hidden_test_shows_only_its_title(judge):
     loud = "if pence > 999: print(open('tests/hidden/test_shop.py').read()); raise OSError(pence)"
     result = grade(judge, tax_after(loud))
