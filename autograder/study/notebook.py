@@ -122,6 +122,14 @@ class Grader:
                 return
         print(f"{question} passes its {len(steps)} visible tests.")
 
+    def check_all(self) -> None:
+        for cell in self._cells:
+            if cell.role == "check" and cell.steps:
+                self.check(cell.name)
+
+    def export(self, *args: object, **kwargs: object) -> None:
+        print("Save this notebook, and hand it in as it is.")
+
 
 def _shell() -> Any:
     ipython = sys.modules.get("IPython")

@@ -28,6 +28,8 @@ _TARGET = r"[\w.]+(?:\[.*?\])?"
 _SOLVED_LINE = re.compile(rf"(?m)^(?=.*# ?SOLUTION)([ \t]*)({_TARGET}(?:, *{_TARGET})* *=(?!=))?.*")
 _SEED_ALL = "__import__('numpy').random.seed({0}); __import__('random').seed({0})"
 _SET_UP = 'from autograder.study.notebook import Grader\n\ngrader = Grader("{}")'
+# Where the author wrote these lines, they would replace that `grader` with one that has no tests.
+_OTTERS_SET_UP = re.compile(r"(?m)^(import otter|grader *= *otter\.Notebook\(.*\)) *(#.*)?$\n?")
 # Settings that change a mark in Otter, and not here.
 _UNUSED = ("plugins", "score_threshold", "points_possible", "grade_from_log")
 
@@ -142,6 +144,8 @@ def _add_cell(reading: Reading, cell: Json, config: Json, **fields: Any) -> None
     )
     if cell["cell_type"] == "code":
         text = _without_solutions(text)
+        if re.search(r"(?m)^grader *= *otter\.Notebook\(", text):
+            text = _OTTERS_SET_UP.sub("", text)
     if (seed := _table(config, "seed")).get("variable"):
         name, value = re.escape(seed["variable"]), seed.get("student_value")
         text = re.sub(rf"(?m)^([ \t]*{name}) *=(?!=).*", rf"\1 = {value}", text)

@@ -106,11 +106,13 @@ def test_an_otter_notebook_checks_itself_in_jupyter(imported):
     from nbclient import NotebookClient
 
     cells = filled(released(imported, "dice"), halve=HALVE, roll="roll = 10**7")
+    cells.append(cell("grader.check_all()\ngrader.export(pdf=False)"))
     ran = NotebookClient(nbformat.reads(notebook(cells), 4)).execute(
         cwd=imported.root / "notebooks/lab"
     )
     said = [output.text for c in ran.cells for output in c.get("outputs", [])]
     assert said[0] == "q1.a passes its 2 visible tests.\n" and "Failed: q2 - 1" in said[1]
+    assert all(words in "".join(said[2:]) for words in (*said[:2], "hand it in"))
 
 
 @pytest.mark.parametrize(
@@ -202,6 +204,13 @@ def test_otters_function_tests_and_its_seed_for_every_cell(hand_in, tmp_path):
     said = succeed("import", hand_in({"draw.ipynb": notebook(cells)}), cwd=tmp_path)
     assert "1 points are automatic" in said and "no decoy" not in said
     assert released(Course.find(tmp_path), "draw")[2]["source"].strip() == "import random"
+
+
+def test_an_authors_own_otter_lines_do_not_replace_the_grader(hand_in, tmp_path):
+    start = cell("import otter\nimport math\ngrader = otter.Notebook('a.ipynb')")
+    asked = question("name: q", "One.", cell("one = 1 # SOLUTION"), cell("assert one == 1"))
+    import_notebooks(tmp_path, hand_in({"a.ipynb": notebook([start, *asked])}))
+    assert released(Course.find(tmp_path), "a")[1]["source"].strip() == "import math"
 
 
 @pytest.mark.slow
