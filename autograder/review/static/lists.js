@@ -54,7 +54,7 @@ export function pair(view, go) {
     el("section", {},
       el("h2", {}, id),
       el("p.soft", {},
-        others !== null && `In effect the same code, as in ${count(others, "other answer")}. `,
+        others !== null && `In effect the same code, ${others ? `as in ${count(others, "other answer")}` : "which nobody else has"}. `,
         bits ? "" : "Nothing here counts towards the score."),
       el("div.sides", {}, sides.map((side, place) => el("div", {},
         el("h3", {}, called[place]),
