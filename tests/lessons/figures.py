@@ -305,7 +305,7 @@ def gaussians(s):
         f"our matrix gives −{-peak:.3f}.",
         f"is 5 gives the second a mean of {middle[0]:g} and a variance of {V[0, 0]:g}.",
         f"of 2 then gives that point a mean of {value[0]:g} and a variance of {variance[0]:g}.",
-        f"the points 0 and 2, and one step moves them to {moved[0]:.3f} and {moved[1]:.3f}.",
+        f"are 0 and 2, one step moves the means to {moved[0]:.3f} and {moved[1]:.3f}.",
         f"a half are {s.gaussian_kl(one, one / 2, 0 * one, one):.3f} from the standard normal.",
         f"With the betas 0.36 and 0.4375, a start of 5 and a draw of 1 jump to {xt[0]:g}.",
         f"which is {s.denoise_mean(5 * one, xt, betas, 2)[0]:g} in our example.",
