@@ -85,12 +85,14 @@ class Commands:
             found = read_submission(Path(folder), self._course)
         # A module in which nothing is started must not replace the learner's work on it.
         program, modules = Program(found.sources, self._course.modules), self._course.modules
-        work = {
-            f"{name.replace('.', '/')}.py": source.text
-            for name, source in found.sources.items()
-            if name not in modules or any(map(program.started, modules[name].exercises))
-        }
-        return {"work": work, "notes": found.notes}
+        work, notes = {}, list(found.notes)
+        for name, source in found.sources.items():
+            file = f"{name.replace('.', '/')}.py"
+            if name not in modules or any(map(program.started, modules[name].exercises)):
+                work[file] = source.text
+            elif source.text != self._course.contracts[name].text:
+                notes.append(f"{file} was left out, because no exercise in it is started.")
+        return {"work": work, "notes": notes}
 
 
 def start(root: str, clock: Callable[[], float], alive: Callable[[], None]) -> Callable[[str], str]:

@@ -67,9 +67,15 @@ export class ExercisePane {
   #select(exercise) {
     this.exercise = exercise;
     this.#showExercises();
+    this.#revealButton();
     this.#showHints();
     this.#showVerdict();
     if (!exercise.local) this.python.prepare(exercise.id);
+  }
+
+  // On a narrow screen, the exercises' buttons are one row that scrolls.
+  #revealButton() {
+    $("exercises").querySelector("[aria-current=true]").scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   #showVerdict() {

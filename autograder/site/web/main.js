@@ -41,7 +41,7 @@ async function show() {
 function showPane(pane) {
   $("module").dataset.pane = pane;
   for (const tab of $("panes").children) tab.ariaPressed = String(tab.dataset.pane === pane);
-  if (pane === "work") exercisePane.editor.goTo(exercisePane.exercise);
+  if (pane === "work") exercisePane.choose(exercisePane.exercise);
 }
 
 function refresh() {

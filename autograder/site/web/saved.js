@@ -4,6 +4,7 @@ import { warn } from "./dom.js";
 
 const FORMAT = 1;
 const MOST_EARLIER = 60;
+const LARGE_CUT = 500;
 const IMPORT = /^(?:import|from \S+ import) .*/;
 // Several sites may share a host, and so its storage.
 export const HOME = new URL(".", location).pathname;
@@ -78,10 +79,11 @@ export class Files {
 
   // Saves what was typed. If another tab has written since this one looked, its text is kept too.
   save(name, text) {
-    if (seen.get(name) !== this.#text(name)) {
-      keep(name, this.#text(name));
+    const old = this.#text(name);
+    if (seen.get(name) !== old) {
+      keep(name, old);
       warn(`Another tab had changed ${name}. Its text is in Your work, under Earlier versions.`);
-    }
+    } else if (old.length - text.length > LARGE_CUT) keep(name, old); // Undo does not outlast the page
     seen.set(name, text);
     set(`file ${name}`, { text, stub: this.stubs[name] });
   }

@@ -36,7 +36,7 @@ export function offerTransfer(python, files, changed) {
     const now = files.all();
     const names = Object.keys(work).filter((name) => work[name] !== now[name]);
     for (const name of names) put(name, work[name]);
-    const done = names.length ? `Loaded ${names.join(", ")}.` : "That holds no work that is not here already.";
+    const done = names.length ? `Loaded ${names.join(", ")}.` : "No file has changed.";
     await recheck(names, [done, ...notes].join(" "));
   }
 

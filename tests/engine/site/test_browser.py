@@ -193,6 +193,19 @@ def test_a_second_tab_overwrites_nothing(visit):
     expect(first.locator(".cm-content")).to_contain_text("return 2")
 
 
+def test_a_file_deleted_by_accident_can_be_brought_back_after_a_reload(visit):
+    page = visit(python=False)
+    write_mean(page, "return 'mine'" + "  # a long comment" * 40)
+    page.keyboard.press("Control+a")
+    page.keyboard.press("x")
+    page.reload()
+    expect(page.locator("#verdict")).to_contain_text("mean is not in your file")
+    page.click("#open-work")
+    page.click("#work summary")
+    page.click("#earlier button >> nth=0")
+    expect(page.locator(".cm-content")).to_contain_text("return 'mine'")
+
+
 def test_work_survives_a_new_version_of_the_course(visit, site):
     page = visit(python=False)
     page.click("#exercises >> text=mean")

@@ -131,5 +131,8 @@ def test_files_are_loaded_as_grade_reads_them(ask, shared_course):
     text = f"from .aid import one  # é\n{MEAN.format(RIGHT)}"
     saved = {"me/stats.py": text.replace("\n", "\r\n").encode("utf-16"), "me/aid.py": b"one = 1\n"}
     assert read("work.zip", zipped(saved))["work"] == {"stats.py": text, "aid.py": "one = 1\n"}
-    assert read("stats.py", shared_course.stub("stats").read_bytes())["work"] == {}
+    stub = shared_course.stub("stats").read_bytes()
+    assert read("stats.py", stub) == {"work": {}, "notes": []}
+    unstarted = read("stats.py", stub + b"\ndef helper():\n    return 1\n")
+    assert not unstarted["work"] and "stats.py was left out" in unstarted["notes"][0]
     assert "no exercise file" in read("notes.txt", b"hello")["error"]
