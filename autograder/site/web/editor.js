@@ -28,6 +28,14 @@ const colours = tagHighlighter([
   { tag: tags.comment, class: "hl-c" },
 ]);
 
+// Several lines may come as typed text, as from dictation. CodeMirror would read them back from the
+// page, and lose a line break far away, where the part of the file that it has drawn begins.
+function insertLines({ inputType, data, cancelable }, view) {
+  if (!(inputType === "insertText" && cancelable && data?.length > 1 && data.includes("\n"))) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.paste", scrollIntoView: true });
+  return true;
+}
+
 export class Editor {
   constructor(parent, { onEdit, onMove }) {
     this.view = new EditorView({ parent });
@@ -42,6 +50,7 @@ export class Editor {
         focus: (_, view) => view.setTabFocusMode(1e9),
         click: (_, view) => view.setTabFocusMode(false),
       }),
+      EditorView.domEventHandlers({ beforeinput: insertLines }),
       EditorView.contentAttributes.of({ "aria-label": "Your code. Press Escape and then Tab to leave." }),
       EditorView.updateListener.of(({ docChanged, selectionSet, transactions, state }) => {
         if (transactions.some((step) => step.annotation(fromElsewhere))) return;

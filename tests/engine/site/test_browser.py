@@ -206,6 +206,20 @@ def test_a_file_deleted_by_accident_can_be_brought_back_after_a_reload(visit):
     expect(page.locator(".cm-content")).to_contain_text("return 'mine'")
 
 
+def test_lines_that_are_entered_at_once_change_nothing_else(visit):
+    page = visit(python=False)
+    above = "".join(f"x{number} = 0\n" for number in range(400)) + "def mean(x):\n    "
+    stubs = {"stats.py": f"{above}# TODO\n    raise NotImplementedError\n"}
+    page.route("**/stubs.json", lambda route: route.fulfill(json=stubs))
+    page.reload()
+    page.click("#exercises >> text=mean")
+    expect(page.locator(".cm-gap")).to_be_attached()
+    page.keyboard.insert_text(RIGHT)
+    expect(page.locator(".cm-content")).to_contain_text("np.sum")
+    saved = page.evaluate("localStorage['autograder 1 /toy/ file stats.py']")
+    assert json.loads(saved)["text"] == f"{above}{RIGHT}\n"
+
+
 def test_work_survives_a_new_version_of_the_course(visit, site):
     page = visit(python=False)
     page.click("#exercises >> text=mean")
