@@ -196,7 +196,8 @@ def check_disc(f: Callable[[int, Generator], Array]) -> bool:
     Here n may be from 1 to 20,000, and the result has shape (n, 2). rng is a
     numpy.random.Generator, and f's only source of randomness: the same seed gives the same
     points, and another seed gives others. f may use rng in any way. A fault in the distribution
-    shows clearly in 5,000 points.
+    shows clearly in 5,000 points, but perhaps only in narrow regions: it may be so symmetric that
+    every quarter of the disc, or every eighth, gets its fair share.
 
     >>> bool(check_disc(lambda n, rng: np.zeros((1, 2))))
     False

@@ -192,6 +192,17 @@ def uses_row_numbers(X, positions, base=10000):
 
 
 @mistake("rotate")
+def second_entry_from_the_new_first(X, positions, base=10000):
+    """Each new y is made from the new x, and not the old. A slice is a view, so it changes when
+    you write to its array."""
+    d = X.shape[-1]
+    angles = np.outer(positions, base ** (-np.arange(0, d, 2) / d))
+    turned = right_rotate(X, positions, base)
+    turned[..., 1::2] = turned[..., 0::2] * np.sin(angles) + X[..., 1::2] * np.cos(angles)
+    return turned
+
+
+@mistake("rotate")
 def writes_into_integers(X, positions, base=10000):
     """When X holds integers, the result loses its fractions. Write into an array of floats."""
     return right_rotate(X, positions, base).astype(X.dtype)
@@ -248,6 +259,13 @@ def output_is_a_sum(peak, total, output, scores, V):
     """This treats `output` as a weighted sum, but it comes and goes as an average."""
     peak, total, output = right_step(peak, total, output / (total or 1), scores, V)
     return peak, total, output * total
+
+
+@mistake("stream_step")
+def old_output_counts_as_one_key(peak, total, output, scores, V):
+    """The old `output` is an average. Multiply it by the old total before you add new terms."""
+    top, mass, _ = right_step(peak, total, output, scores, V)
+    return top, mass, (np.exp(peak - top) * output + np.exp(scores - top) @ V) / mass
 
 
 @mistake("stream_step")
@@ -312,10 +330,11 @@ def forwards(X, p, heads, slip=None):
     elif slip != "not rotated":
         Q, K = rotate(Q, steps), rotate(K, steps)
     C, P = attend(Q, K, V, None if slip == "unmasked" else causal_mask(len(steps), len(steps)))
-    Y = (A if slip == "normalised path" else X) + merge_heads(C) @ p["Wo"]
+    Y = (A if slip in ("normalised path", "adds to A") else X) + merge_heads(C) @ p["Wo"]
     B = normalize(Y, p["gain2"], centre)
     H = np.maximum(B @ p["W1"], 0)
-    return (B if slip == "normalised path" else Y) + H @ p["W2"], (A, Q, K, V, P, C, Y, B, H)
+    path = B if slip in ("normalised path", "adds to B") else Y
+    return path + H @ p["W2"], (A, Q, K, V, P, C, Y, B, H)
 
 
 @mistake("block")
@@ -340,6 +359,18 @@ def rotates_before_splitting(X, params, heads):
 def adds_to_the_normalised(X, params, heads):
     """Each half adds its result to its normalised input; it should add it to X, and then to Y."""
     return forwards(X, params, heads, "normalised path")[0]
+
+
+@mistake("block")
+def first_half_adds_to_the_normalised(X, params, heads):
+    """Attention's result is added to A, the normalised copy; it should be added to X."""
+    return forwards(X, params, heads, "adds to A")[0]
+
+
+@mistake("block")
+def second_half_adds_to_the_normalised(X, params, heads):
+    """The dense layers' result is added to B, the normalised copy; it should be added to Y."""
+    return forwards(X, params, heads, "adds to B")[0]
 
 
 @mistake("block")

@@ -128,6 +128,12 @@ def one_order(f):
 
 
 @mistake("check_top")
+def largest_first(f):
+    """This insists on one order, but any is right. Sort the values found before you compare."""
+    return f(np.array([3, -9, 4, 5]), 3).tolist() == [3, 2, 0]
+
+
+@mistake("check_top")
 def positive_entries(f):
     """A function that ignores signs gets through. Include a negative entry of great size."""
     return finds(f, [3, 1, 3, 5], 3)
@@ -175,6 +181,13 @@ def one_stream(f):
 def only_inside(f):
     """Any points inside the disc get through. Count how many fall in each part of it."""
     return np.hypot(*f(1000, np.random.default_rng(0)).T).max() <= 1
+
+
+@mistake("check_disc")
+def only_inside_and_centred(f):
+    """Points that crowd towards the centre get through. Count those within a smaller circle."""
+    points = f(2000, np.random.default_rng(0))
+    return np.hypot(*points.T).max() <= 1 and abs(points.mean(axis=0)).max() < 0.1
 
 
 @mistake("check_disc")

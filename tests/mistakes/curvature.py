@@ -126,6 +126,13 @@ def rate_for_the_steepest(H):
 
 
 @mistake("best_rate")
+def rate_at_the_limit(H):
+    """At this rate the steepest part only changes sign. Balance it against the flattest part."""
+    condition, _, factor = right_rate(H)
+    return condition, 2 / np.linalg.eigvalsh(H)[-1], factor
+
+
+@mistake("best_rate")
 def factor_for_the_loss(H):
     """This factor is squared, as it is for the loss; the one for the distance is wanted."""
     condition, rate, factor = right_rate(H)

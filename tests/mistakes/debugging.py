@@ -39,6 +39,12 @@ def mean_forecast(X, y, models):
     return np.sqrt(np.mean((column(X, models).mean() - y) ** 2))
 
 
+@mistake("ensemble_error")
+def mean_of_the_errors(X, y, models):
+    """This averages the models' errors. Average their forecasts, and take the error of that."""
+    return np.mean([np.sqrt(np.mean((column(X, [model])[:, 0] - y) ** 2)) for model in models])
+
+
 @mistake("centre_groups")
 def truncates(X, groups):
     """The fault is still there. Compare an input that works with a like one that does not."""
@@ -171,7 +177,7 @@ def step_per_piece(X, y, size, rate, steps):
 
 @mistake("validation_errors")
 def still_dropping(X, y, checkpoints, rate, rng):
-    """The fault is still there. List one checkpoint twice, and compare its two errors."""
+    """The fault is still there. Put the examples in another order, and compare the errors."""
     return [abs(_Network(*pair, rate, rng)(X) - y).mean() for pair in checkpoints]
 
 
@@ -197,6 +203,12 @@ def sees_today(x, decay):
 def a_day_late(x, decay):
     """This ignores the latest value that is known. Yesterday's has the greatest weight."""
     return np.append(0, right_forecast(x, decay)[:-1])
+
+
+@mistake("forecast_series")
+def wraps_round(x, decay):
+    """The first day's forecast is made from the whole series, though nothing is known by then."""
+    return np.roll(right_forecast(np.append(x, 0), decay)[1:], 1)
 
 
 @mistake("forecast_series")

@@ -123,6 +123,13 @@ def one_sided(a, b, rounds, rng):
 
 
 @mistake("permutation_test")
+def observed_gap_keeps_its_sign(a, b, rounds, rng):
+    """When b has the larger mean, every round counts. Take the size of the observed gap too."""
+    gaps = abs(differences(a, b, rounds, rng, len(a)))
+    return (np.sum(gaps >= a.mean() - b.mean() - 1e-9) + 1) / (rounds + 1)
+
+
+@mistake("permutation_test")
 def observed_deal_left_out(a, b, rounds, rng):
     """This is count / rounds. The observed deal counts too, above the line and below it."""
     return (right_test(a, b, rounds, rng) * (rounds + 1) - 1) / rounds

@@ -91,6 +91,13 @@ def averages_the_chances(P, targets):
 
 
 @mistake("perplexity")
+def every_row_with_every_target(P, targets):
+    """This reads every target in every row, as P[:, targets] does. Row t has only targets[t], so
+    index the rows with an array too."""
+    return np.exp(-np.log(P[:, targets]).mean())
+
+
+@mistake("perplexity")
 def product_underflows(P, targets):
     """On a long text this fails, as a product of many probabilities rounds to 0. Add logarithms."""
     return np.prod(chances(P, targets)) ** (-1 / len(P))

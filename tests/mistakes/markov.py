@@ -208,8 +208,8 @@ def reward_for_return(logits, states, actions, rewards, gamma, baseline):
 
 @mistake("reinforce_gradient")
 def last_visit_only(logits, states, actions, rewards, gamma, baseline):
-    """Only a state's last visit counts here. `+=` with an array of indices does not add up repeats,
-    so loop over the steps."""
+    """Only a state's last visit counts here. Loop over the steps and add each term: `=` replaces,
+    and `+=` with an array of indices does not add up repeats."""
     gradient = np.zeros(logits.shape)
     for t, value in enumerate(discounted_returns(rewards, gamma)):
         step = states[t : t + 1], actions[t : t + 1], np.array([value])

@@ -20,7 +20,13 @@ def seed_matters():
 
 
 def errors(seed, rate):
-    return student.validation_errors(*saved(seed, 4, 2, 5, 2), rate, np.random.default_rng(seed))
+    X, y, checkpoints = saved(seed, 4, 2, 5, 2)
+    forwards, backwards = (
+        student.validation_errors(X[rows], y[rows], checkpoints, rate, np.random.default_rng(seed))
+        for rows in ([0, 1, 2, 3], [3, 2, 1, 0])
+    )
+    # Dropout that is left on looks the same here, however its draws are made or seeded.
+    return forwards if np.allclose(forwards, backwards) else "depends on the order"
 
 
 def pair(start):

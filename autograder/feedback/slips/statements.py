@@ -105,8 +105,8 @@ def _shared(function: Function, node: ast.AST) -> Iterator[Edit]:
             yield Edit({node: [assignment(target, value) for target in targets]}, advice)
         case ast.Assign(value=ast.Tuple(elts=[ast.Subscript(), ast.Subscript()]) as value):
             advice = (
-                "A row of an array is a view, not a copy, so this swap overwrites one row before "
-                "it is read, and both end up the same."
+                "A row or slice of an array is a view, not a copy, so one of these is overwritten "
+                "before it is read. Copy them first."
             )
             yield Edit({value: expression("[row.copy() for row in {}]", value)}, advice, "swap")
         case ast.For(iter=ast.Name() as items):
