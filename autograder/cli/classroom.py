@@ -150,6 +150,20 @@ def excuse(student: str, undo: bool, reason: str, **where: Any) -> None:
         recorder.excuse(student, not undo, reason)
 
 
+@classroom.command()
+@click.argument("student")
+@undo_option
+@reason_option
+@results_options
+def accept(student: str, undo: bool, reason: str, **where: Any) -> None:
+    """Let the tests' result count for held work that you have looked at.
+
+    STUDENT is an id, or a group's name. It lapses if they hand in other work.
+    """
+    with reporting(**where) as recorder:
+        recorder.accept(student, not undo, reason)
+
+
 @classroom.command("match")
 @click.argument("hand_in")
 @click.argument("students", nargs=-1, required=True)

@@ -50,6 +50,8 @@ class Held(Struct, frozen=True):
 
     state: str
     reason: str
+    # What the tests gave, if it is only in doubt. `class accept` makes it count.
+    result: Result | None = None
 
 
 class Row(NamedTuple, Generic[R]):
@@ -74,7 +76,8 @@ class Gradebook:
 
         A result is never replaced, so a second one for the same inputs goes under INPUTS/1.
         """
-        query = "SELECT key, json_extract(data, '$.reusable') FROM results"
+        path = "CASE WHEN held THEN '$.result.reusable' ELSE '$.reusable' END"
+        query = f"SELECT key, json_extract(data, {path}) FROM results"
         query += " WHERE key BETWEEN ? AND ? ORDER BY rowid"
         found = self._db.execute(query, [inputs, f"{inputs}/~"]).fetchall()
         if found and not again and found[-1][1] != 0:

@@ -10,11 +10,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from autograder.classroom.gradebook.acceptances import (
+    can_be_accepted,
+    is_accepted,
+    with_acceptances,
+)
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.folder import FILE
 from autograder.classroom.gradebook.people import StudentIndex, fold
 from autograder.classroom.gradebook.records import (
     TERM,
+    Acceptance,
     Adjustment,
     Confirmation,
     Decision,
@@ -156,6 +162,24 @@ class Recorder:
         entries = [given.get(entry.id, entry) for entry in self.run.entries if entry is not spare]
         self._log(entries)
         return True
+
+    def accept(self, who: str, accepted: bool, reason: str) -> None:
+        """Let the tests' result for held work count, for all who share it, or hold it again."""
+        entries = self._find(who)
+        if entries[0].team:
+            entries = [entry for entry in self.run.entries if entry.team == entries[0].team]
+        if accepted:
+            entries = [entry for entry in entries if can_be_accepted(self.book, entry)]
+        else:
+            entries = [entry for entry in entries if is_accepted(entry)]
+        if not entries:
+            what = "that a decoy holds" if accepted else "that was accepted"
+            raise InputError(f"{who} has no work {what}, so nothing was changed.")
+        records = [
+            Acceptance(work=e.work or "", accepted=accepted, **_about(e, reason)) for e in entries
+        ]
+        self.book.insert(self.run.ledger, *records)
+        self._log(with_acceptances(self.book, self.run))
 
     def confirm(self, whom: Sequence[str], reason: str) -> None:
         """Accept a new engine's lower marks: those of `whom`, or else everybody's."""

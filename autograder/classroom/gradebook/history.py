@@ -6,6 +6,7 @@ from autograder.classroom.gradebook.database import Gradebook, Row
 from autograder.classroom.gradebook.folder import shown_name
 from autograder.classroom.gradebook.in_force import KINDS
 from autograder.classroom.gradebook.records import (
+    Acceptance,
     Confirmation,
     Decision,
     GroupWork,
@@ -19,7 +20,8 @@ _GUESSED = ", as version 0.2.0 guessed. If that is wrong, "
 
 
 def entered(book: Gradebook, assignment: str | None) -> list[Row[Any]]:
-    kinds: tuple[type[Record], ...] = (*KINDS, Confirmation, Owner, Rename, GroupWork, Final)
+    kinds: tuple[type[Record], ...] = (*KINDS, Acceptance, Confirmation)
+    kinds += (Owner, Rename, GroupWork, Final)
     rows = [row for kind in kinds for row in book.log(kind, assignment)]
     return sorted(rows, key=lambda row: (row.added, row.id))
 

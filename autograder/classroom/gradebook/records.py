@@ -200,6 +200,18 @@ class Confirmation(Decision, frozen=True, kw_only=True):
         return "the new engine's mark"
 
 
+class Acceptance(Decision, frozen=True, kw_only=True):
+    """The instructor has looked at one piece of held work, and its tests' result counts."""
+
+    table, what = "acceptances", "acceptance"
+    work: str
+    accepted: bool
+
+    @property
+    def value(self) -> str | None:
+        return "the tests' result" if self.accepted else None
+
+
 class Owner(Record, frozen=True):
     """Whose a hand-in is, whatever it is called."""
 

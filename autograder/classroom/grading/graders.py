@@ -76,7 +76,7 @@ class Graders:
 def _grade(setup: Setup, exercises: list[Exercise], submission: Submission) -> Result | Held:
     try:
         result = judge_for(setup).grade(submission, exercises)
-        return Held(Doubtful.state, result.why_held()) if result.held else result
+        return Held(Doubtful.state, result.why_held(), result) if result.held else result
     except NoMark as held:
         return Held(held.state, str(held))
     except Exception as error:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from autograder.classroom.gradebook.acceptances import with_acceptances
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.history import describe
 from autograder.classroom.gradebook.people import StudentIndex, fold
@@ -96,6 +97,7 @@ def log_run(
         # The earlier export's EX is unlogged if its column was not found then.
         for graded in filter(None, (earlier, run)):
             book.add(run.ledger, *_excused_in_canvas(course, book, graded))
+    run = replace(run, entries=with_acceptances(book, run))
     if earlier:
         run = _keep_higher_marks(course, book, run, earlier)
     book.add(run.key, run)

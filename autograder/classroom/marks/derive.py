@@ -37,6 +37,7 @@ from autograder.errors import InputError
 from autograder.result import Result
 
 _OWN_FAULT = ("missing", "unreadable", "incomplete")
+_HOW_TO_ACCEPT = "Read the code. To let its result count, use `autograder class accept`."
 
 
 def find_assignment(course: Course, name: str) -> Assignment:
@@ -167,6 +168,8 @@ def _automatic(entry: Entry, result: Result | Held | None) -> Mark:
     if isinstance(result, Held):
         mark.status = result.state if entry.status == "graded" else entry.status
         mark.notes.insert(0, result.reason)
+        if result.result:
+            mark.notes.insert(1, _HOW_TO_ACCEPT)
     elif result:
         mark.scores = tuple(e.score for e in result.exercises)
         mark.begun = tuple(e.status != "not_started" for e in result.exercises)

@@ -75,6 +75,31 @@ def test_a_class_run_lists_held_work_and_keeps_the_code_for_review(cli, hand_in,
     assert rows == [("graded", "1"), ("graded", "0.8"), ("held", "")]
 
 
+def test_held_work_can_be_accepted_until_it_changes(cli, hand_in, tmp_path):
+    folder = hand_in({f"student-0{n}/shop.py": EQUALS_EVERYTHING for n in (1, 2)})
+    out, held = tmp_path / "out", ("held", "")
+
+    def after(*words, status=0):
+        last = "--jobs=1" if words[0] == "grade" else "--reason=Read"
+        done = cli("class", *words, last, "--out", out)
+        assert done.returncode == status, done.stderr
+        with (out / "grades.csv").open(encoding="utf-8-sig") as table:
+            own, twin = [(row["status"], row["shop.all"]) for row in csv.DictReader(table)]
+        assert twin == held and (status or "class accept" in " ".join(done.stdout.split()))
+        return own
+
+    assert after("grade", folder) == after("accept", "student-01", "--undo", status=2) == held
+    assert after("accept", "student-01") == ("graded", "0.8")
+    pages = [page.read_text() for page in out.glob("students/student-01*")]
+    assert any("shop" in page for page in pages) and not any("absurd" in page for page in pages)
+    assert after("accept", "student-01", "--undo") == held
+    assert after("accept", "student-01") == after("grade", folder, "--force") == ("graded", "0.8")
+    assert after("override", "student-01", "0.5", "--exercise=all") == ("graded", "0.5")
+    assert "student-01, acceptance" in cli("class", "log", "--out", out).stdout
+    (folder / "student-01/shop.py").write_text(f"{EQUALS_EVERYTHING}\nRATE = 20\n")
+    assert after("grade", folder) == held
+
+
 def test_a_script_that_defines_nothing_is_work_all_the_same(course, hand_in):
     (whole,) = course.select()
     for text, is_begun in (("print(input())", True), ('"""To do."""\nimport math\npass', False)):
