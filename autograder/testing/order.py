@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.sandbox.worker.arrays import as_numpy, library_of
-from autograder.sandbox.worker.tables import is_table
+from autograder.sandbox.worker.tables import is_numbering, is_table
 from autograder.sandbox.worker.wire import block_shape
 
 Same = Callable[[Any, Any], bool]
@@ -46,7 +46,7 @@ def _table_in_order_of(got: Any, want: Any, same: Same) -> Any:
     if got.ndim == want.ndim == 2 and got.columns.is_unique:
         known = [name for name in want.columns.unique() if name in list(got.columns)]
         got = got[known] if len(known) == got.shape[1] else got
-    is_numbered = want.index.name is None and list(want.index) == list(range(len(want)))
+    is_numbered = is_numbering(want.index)
 
     def rows(table: Any) -> list[Any]:
         cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()

@@ -25,6 +25,12 @@ def is_table(value: object) -> bool:
     )
 
 
+def is_numbering(index: Any) -> bool:
+    """Whether this is pandas' own count from 0, and not labels that happen to be 0, 1, 2."""
+    is_range = _is(index, "pandas", "RangeIndex")
+    return is_range and index.name is None and (index.start, index.step) == (0, 1)
+
+
 def is_from_pandas(value: object) -> bool:
     return (
         is_table(value)
@@ -46,6 +52,8 @@ def take_apart(value: Any) -> list[Any]:
         return ["frame", value.index, value.columns, [_column(c.array) for _, c in value.items()]]
     if isinstance(value, pandas.Series):
         return ["series", value.index, value.name, _column(value.array)]
+    if is_numbering(value):
+        return ["numbering", len(value)]
     if isinstance(value, pandas.Index):
         levels = [_column(value.get_level_values(n).array) for n in range(value.nlevels)]
         if isinstance(value, pandas.MultiIndex):
@@ -95,6 +103,9 @@ def put_together(weigh: Callable[[int], None], *parts: Any) -> Any:
             return frame.set_axis(index, axis=0).set_axis(names, axis=1)
         case "series", pandas.Index() as index, name, column:
             return pandas.Series(found := values(column), index, found.dtype, name)
+        case "numbering", int(length) if length >= 0:
+            weigh(_BYTES_PER_COLUMN + 8 * length)  # as much as it takes once it is written out
+            return pandas.RangeIndex(length)
         case "index", frequency, name, column:
             index = pandas.Index(
                 found := values(column), found.dtype, name=name, tupleize_cols=False

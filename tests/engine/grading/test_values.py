@@ -196,6 +196,19 @@ def test_order_can_be_free_and_is_otherwise_named(want, shuffled, wrong):
         assert ("Only the order differs" in failure.value.why) == (doubt == "order")
 
 
+def test_labels_that_count_from_0_are_not_mere_numbering():
+    labelled = pd.Series([5, 6, 7, 8]).groupby(np.array([0, 1, 2, 0])).sum()
+    numbered, shuffled = labelled.reset_index(drop=True), labelled.iloc[[1, 2, 0]]
+    for sent in (crossed, lambda value: value):
+        relabelled = sent(shuffled.reset_index(drop=True))
+        assert close(sent(shuffled), sent(labelled), any_order=True)
+        assert close(sent(numbered), sent(labelled), any_order=True)
+        assert not close(relabelled, sent(labelled), any_order=True)
+        assert close(relabelled, sent(numbered), any_order=True)
+    with pytest.raises(Unsendable):
+        crossed(pd.RangeIndex(10**12))
+
+
 def test_a_course_of_tables_and_sparse_arrays(tmp_path):
     frame = "pd.DataFrame({'k': rng.choice(list('abcd'), 9), 'v': rng.integers(0, 999, 9)})"
     exercises = {
