@@ -45,8 +45,9 @@ def make(
     modules = find_assignment(course, assignment or "").modules
     exercises = course.select(only or modules)
     chosen = plan.Plan(exercises=tuple(exercise.id for exercise in exercises), **choices)
-    for name in {exercise.module for exercise in exercises}:
-        needed = course.modules[name].limits.get("memory_mb", 0) + plan.GRADER_MB
+    kept = chosen.kept_mb(course)
+    for name in sorted({exercise.module for exercise in exercises}):
+        needed = course.modules[name].limits.get("memory_mb", 0) + kept
         if needed > chosen.memory_mb:
             raise InputError(f"With its own limit, {name} needs --memory {needed:g} or more.")
     _write_zip(course, chosen, path)

@@ -24,9 +24,12 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     def student_memory_mb(self, course: Course) -> float:
         """The course's limit, or less, so that no answer can use up the container's memory."""
+        return min(course.settings.limits.memory_mb, self.memory_mb - self.kept_mb(course))
+
+    def kept_mb(self, course: Course) -> int:
+        """The part of the container's memory that the grader keeps for itself."""
         modules = {exercise.partition(".")[0]: "" for exercise in self.exercises}
         for name in (name for name in modules if course.modules[name].notebook):
             modules[name] = "\n".join(read_plan(course, name, hidden=True).code())
         large = wanted_libraries(course, modules).intersection(LARGE)
-        kept = GRADER_MB + LARGE_LIBRARY_MB * len(large)
-        return min(course.settings.limits.memory_mb, self.memory_mb - kept)
+        return GRADER_MB + LARGE_LIBRARY_MB * len(large)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.errors import InputError
 from autograder.gradescope import bundle
 from tests.engine.github.answers import FAILS_ONLY_HIDDEN, MID_RANGE
 from tests.engine.grading.answers import RIGHT, mean_after
@@ -128,6 +129,16 @@ def test_pytorch_is_installed_in_its_build_for_the_cpu(course, monkeypatch, tmp_
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
         assert "torch==2.1.0+cpu" in archive.read("requirements.txt").decode().split()
         assert b"--torch-backend cpu" in archive.read("setup.sh")
+
+
+def test_the_limit_of_a_module_must_fit_beside_a_large_library(course, tmp_path):
+    with course.solution("stats").open("a") as solution:
+        solution.write("def _unused():\n    import torch\n")
+    course.modules["stats"].limits["memory_mb"] = 400
+    with pytest.raises(InputError, match="stats needs --memory 820 or more"):
+        bundle.make(
+            course, tmp_path / "a.zip", [], None, visibility="visible", minutes=9, memory_mb=768
+        )
 
 
 def test_an_answer_cannot_fill_the_container(container):
