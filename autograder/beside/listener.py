@@ -118,7 +118,9 @@ class _Listener:
             items[name] = item
             # pytest's own account of a failure takes longer than most tests.
             vars(item)["repr_failure"] = partial(_describe, self._folder)
-            tests.append({"name": name, "line": line, "docstring": docstring.strip()[:200]})
+            test = {"name": name, "line": line, "docstring": docstring.strip()[:200]}
+            is_off = any(mark.name in ("skip", "xfail") for mark in item.iter_markers())
+            tests.append(test | {"is_off": is_off})
         self._send({"tests": tests, "error": self._failures(), "doubts": self._take_doubts()})
         self.has_collected = True
         wanted = self._receive()

@@ -33,6 +33,8 @@ class Test(Struct, frozen=True):
     # Where its function starts, or 0 if that is in another file.
     line: int
     docstring: str
+    # Whether it is marked `skip` or `xfail`, so that its author means it to be left out.
+    is_off: bool = False
 
 
 class Outcome(Struct, frozen=True):

@@ -24,6 +24,10 @@ from autograder.source.source import Source, Submission
 from autograder.text import decode, printable
 
 _REPLACED = "imports {}, and got the course's file of that name in its place."
+_LEFT_OUT = (
+    "The solution skips {} of the tests in {} where this was graded, perhaps for want of a "
+    "library. Such tests count for nobody: {}."
+)
 
 
 @dataclass(frozen=True)
@@ -155,13 +159,19 @@ class PytestSuite:
     def _warnings(
         self, submission: Submission, results: list[ExerciseResult], seen: Seen
     ) -> tuple[str, ...]:
-        """Tell the instructor of lost marks that may not be the student's doing."""
+        """Tell the instructor of lost marks that may not be the student's doing, and lost tests."""
         replaced = self._files[-1].replaced(submission.used_by(self._module.name))
         warnings = []
         for result in (r for r in results if r.status not in ("passed", "not_started")):
             met = [d for test, o in seen if test.exercise.id == result.id for d in o.doubts]
             if found := [*doubts.sentences(met), *map(_REPLACED.format, replaced)]:
                 warnings.append(printable(warning_about(result.id, found)))
+        for file, part in self._rehearsed.items():
+            run = part.solution
+            if left_out := [t for t in run.tests if not (t.is_off or run.passed([t.name]))]:
+                # By title, which is all that a student may see of a hidden test.
+                titles = ", ".join(map(_title, left_out[:10]))
+                warnings.append(printable(_LEFT_OUT.format(len(left_out), file.path, titles)))
         return tuple(warnings)
 
 

@@ -420,3 +420,15 @@ def test_a_suite_that_is_skipped_for_a_missing_library_gives_no_mark(other):
     files["tests/hidden/test_shop.py"] = f"import pytest\npytest.importorskip('absent')\n{suite}"
     with pytest.raises(GraderFault, match="could not import 'absent'"):
         other(DOUBLE | files, "def double(n): return 4")
+
+
+def test_a_test_that_the_solution_skips_is_named_unless_it_is_marked(other):
+    suite = DOUBLE["tests/hidden/test_shop.py"] + (
+        "\nimport pytest\ndef test_plot(): pytest.importorskip('absent')"
+        "\n@pytest.mark.skipif(True, reason='absent')\ndef test_table(): pass"
+        "\n@pytest.mark.skip\ndef test_extra(): pass"
+        "\n@pytest.mark.xfail\ndef test_later(): assert False"
+    )
+    (result,) = other(DOUBLE | {"tests/hidden/test_shop.py": suite}, "def double(n): return 2 * n")
+    (warning,) = result.warnings
+    assert result.score == 1 and warning.endswith("count for nobody: test_plot, test_table.")
