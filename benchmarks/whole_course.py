@@ -12,8 +12,11 @@ from autograder.course import Course
 from benchmarks.floor import floor
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, median_seconds, report
 
-# These are left out, so that the figures stay comparable as the course grows.
-LATER_MODULES = ("arrays", "training", "network", "projects")
+# The others are left out, so that the figures stay comparable as the course grows.
+FIRST_MODULES = (
+    *("descriptive", "probability", "distributions", "sampling", "bayes", "calculus", "vectors"),
+    *("matrices", "regression", "pca", "learning", "backprop", "autodiff", "plotting"),
+)
 CLASS_SIZE = 30
 # Each class: whether it takes turns with the alternatives, and its share of wrong answers.
 CLASSES = {"correct": (True, 0.0), "like-the-solutions": (False, 0.0), "fifth-wrong": (False, 0.2)}
@@ -43,7 +46,8 @@ def write_class(course: Course, folder: Path, mixed: bool, wrong_share: float) -
 
 
 def copy_course(root: Path) -> Course:
-    later = [f"{prefix}{name}.*" for name in LATER_MODULES for prefix in ("", "test_")]
+    others = Course.find(ROOT).modules.keys() - FIRST_MODULES
+    later = [f"{prefix}{name}.*" for name in others for prefix in ("", "test_")]
     left_out = shutil.ignore_patterns(*later, "engine", "__pycache__")
     for part in ("course", "solutions", "exercises", "tests"):
         shutil.copytree(ROOT / part, root / part, ignore=left_out)

@@ -10,6 +10,7 @@ from autograder.errors import GraderFault
 from autograder.judge import properties
 from autograder.judge.judge import Judge
 from autograder.judge.runner import Runner
+from autograder.judge.suites import Suites
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after
 from tests.engine.grading.courses import graded, solved, work, write
 
@@ -57,7 +58,8 @@ def test_a_row_added_to_a_file_that_feeds_parametrize(tmp_path):
 
 def test_damaged_cases_are_drawn_again(course, grade):
     rng = random.Random(0)
-    stored = {path: path.read_bytes() for path in course.state.glob("cases/stats.*.cases")}
+    places = [Suites(course).location(exercise.id) for exercise in course.select(["stats"])]
+    stored = {path: path.read_bytes() for path in places}
     assert len(stored) == 2
     for path, content in stored.items():
         damaged = bytearray(content)
