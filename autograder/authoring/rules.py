@@ -51,7 +51,7 @@ class Rules:
 
     def _grade(self, code: str, exercises: Sequence[Exercise]) -> tuple[ExerciseResult, ...]:
         work = variants.with_added(self.solutions, self.module, code)
-        return self.judge.grade(work, exercises).exercises
+        return self.judge.grade(work, exercises, advises=False).exercises
 
     def trivial_answers(self) -> Iterator[str]:
         for exercise in self.exercises:

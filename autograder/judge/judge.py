@@ -94,6 +94,7 @@ class Judge:
         exercises: Sequence[Exercise],
         quick: bool = False,
         seconds: float = math.inf,
+        advises: bool = True,
     ) -> Result:
         """Mark a submission. This is the instructor's view; see `Result.for_student`.
 
@@ -109,10 +110,10 @@ class Judge:
                 if self.course.modules[module].beside:
                     result = self.beside.suite(module).grade(submission, chosen, deadline)
                     parts.append(self._reviewed(result, grading.work, chosen))
-                elif self._reuse and not quick:
+                elif self._reuse and advises and not quick:
                     parts.append(self._find_or_mark(grading, submission, chosen, self._reuse))
                 else:
-                    parts.append(self._mark(grading, chosen, quick))
+                    parts.append(self._mark(grading, chosen, quick, advises and not quick))
                 parts.append(Result.of([], self._by_hand(chosen)))
         result = Result.joined(parts)
         if late := [e.id for e in result.exercises if e.was_not_run]:
@@ -149,7 +150,7 @@ class Judge:
         # Only a failure brings in the tests of the modules that the student's code imports.
         if stored := store.load(place, key(()), Result) or store.load(place, key(used), Result):
             return stored
-        result = self._mark(grading, exercises, quick=False)
+        result = self._mark(grading, exercises, quick=False, advises=True)
         # Code may load a file in a way that its source does not show. No key covers that.
         loaded = {name for part in used for name in grading.tester.loaded[part]}
         if result.reusable and grading.tester.has_time() and loaded <= used.keys():
@@ -157,7 +158,9 @@ class Judge:
             store.save(place, key(() if stands_alone else used), result)
         return result
 
-    def _mark(self, grading: Grading, exercises: list[Exercise], quick: bool) -> Result:
+    def _mark(
+        self, grading: Grading, exercises: list[Exercise], quick: bool, advises: bool
+    ) -> Result:
         """Test some exercises of one module, mark them, and advise on those that fail."""
         module, work = exercises[0].module, grading.work
         reviews = {exercise: work.review(exercise) for exercise in exercises}
@@ -169,7 +172,7 @@ class Judge:
         for attempt in failing if self.hidden else ():
             self._prove_in_a_worker(attempt.exercise)
         advice = {}
-        if failing and not quick and grading.tester.has_time():
+        if failing and advises and grading.tester.has_time():
             advice = Adviser(self.suites, self.probes, grading).advise(failing)
         results = []
         for attempt in attempts:
