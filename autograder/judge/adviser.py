@@ -45,7 +45,7 @@ class Adviser:
         may_be_own = all(self._share_right(other) > 0.5 for other in fix_first)
         text, public = None, ""
         if recording and may_be_own:
-            self._observe([attempt], replaced := _replaced(attempt))
+            self._observe([attempt], replaced := attempt.replaced)
             seen = self._seen[exercise, *replaced]
             public = signature(seen, recording.right, attempt.cases(hidden=False))
             own = self._work.program.definition(exercise)
@@ -105,7 +105,7 @@ class Adviser:
 
         Also say whether the failure is surely the exercise's own.
         """
-        exercise, replaced = attempt.exercise, _replaced(attempt)
+        exercise, replaced = attempt.exercise, attempt.replaced
         # Nothing that was seen in a second test may be quoted.
         as_handed_in, visible = _visible(attempt.first or attempt), _visible(attempt)
         failure = next((outcome.failure for outcome in as_handed_in if outcome.failure), None)
@@ -137,14 +137,10 @@ class Adviser:
         self, attempt: Attempt, visible: list[Outcome], probes: list[Probe]
     ) -> Iterator[Trials]:
         with (
-            self._grading.tester.remote(attempt.exercise.module, _replaced(attempt)) as remote,
+            self._grading.tester.remote(attempt.exercise.module, attempt.replaced) as remote,
             self._suites.runner(remote, attempt.exercise, hidden=False) as runner,
         ):
             yield Trials(runner, visible, probes)
-
-
-def _replaced(attempt: Attempt) -> list[Exercise]:
-    return [other for other in attempt.put_right if not other.members]
 
 
 def _visible(attempt: Attempt) -> list[Outcome]:

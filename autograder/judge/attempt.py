@@ -44,6 +44,11 @@ class Attempt:
         return found
 
     @property
+    def replaced(self) -> list[Exercise]:
+        """The earlier exercises that the reference answered for."""
+        return [other for other in self.put_right if not other.members]
+
+    @property
     def timed_out(self) -> bool:
         return any(outcome.timed_out for outcome in self.outcomes)
 

@@ -19,7 +19,7 @@ _LITTLE = "relies on {}, which fails, so it passed on fewer than half of its cas
 
 def charged_twice(failing: Sequence[Exercise], second: Attempt | None) -> list[str]:
     """Say why an exercise may have lost marks for the earlier ones that it needs, and that fail."""
-    replaced = [other for other in second.put_right if not other.members] if second else []
+    replaced = second.replaced if second else []
     found = []
     if kept := [other for other in failing if other not in replaced]:
         found.append(_TWICE.format(names(kept), "the reference cannot answer in its place"))

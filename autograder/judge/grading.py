@@ -120,6 +120,6 @@ class Grading:
 
 def _in_place_of(first: Attempt, second: Attempt) -> Attempt:
     """If the reference answered in a second test, only the first may be quoted."""
-    if any(not other.members for other in second.put_right):
+    if second.replaced:
         second.first = first
     return second

@@ -1,12 +1,10 @@
 """From an attempt and its mark to the `ExerciseResult` that people see."""
 
 import textwrap
-from collections.abc import Sequence
 
-from autograder.course import Exercise
 from autograder.feedback.behaviour import describe
 from autograder.feedback.explain import Failure
-from autograder.judge.attempt import OUT_OF_TIME, Advice, Attempt
+from autograder.judge.attempt import OUT_OF_TIME, Advice, Attempt, names
 from autograder.judge.marks import RULES, Earned, percent
 from autograder.judge.work import Work
 from autograder.result import Behaviour, ExerciseResult, Status, Verdict
@@ -87,19 +85,15 @@ def _verdicts(attempt: Attempt) -> tuple[Verdict, ...]:
     return (*tests, *rules)
 
 
-def _names(exercises: Sequence[Exercise]) -> str:
-    return " and ".join(exercise.id for exercise in exercises)
-
-
 def _charged_once(attempt: Attempt) -> str:
     if not attempt.put_right:
         return ""
-    names = _names(attempt.put_right)
+    earlier = names(attempt.put_right)
     if not attempt.first:
-        return f"The cases that had already gone wrong in {names} are left out."
+        return f"The cases that had already gone wrong in {earlier} are left out."
     if attempt.passed:
-        return f"It passes once {names} is put right, so it loses nothing for that."
-    return f"It was marked with {names} put right."
+        return f"It passes once {earlier} is put right, so it loses nothing for that."
+    return f"It was marked with {earlier} put right."
 
 
 def _in_full(title: str, failure: Failure) -> str:
@@ -113,12 +107,12 @@ def _feedback(attempt: Attempt, advice: Advice, shown: Failure | None) -> str:
     lines = []
     if advice.fix_first:
         lines.append(
-            f"Fix {_names(advice.fix_first)} first, since this exercise relies on that, and "
+            f"Fix {names(advice.fix_first)} first, since this exercise relies on that, and "
             "this failure may be inherited from it."
         )
     elif attempt.first:
-        names = _names(attempt.put_right)
-        lines.append(f"This has a fault of its own, since it fails even with {names} put right.")
+        earlier = names(attempt.put_right)
+        lines.append(f"This has a fault of its own, since it fails even with {earlier} put right.")
     if visible:
         lines.append(_in_full(visible[0][0], shown) if shown else f"Failed: {visible[0][0]}")
     lines += [f"Also failed: {title}" for title, _ in visible[1:]]
