@@ -14,17 +14,17 @@ from unittest import mock
 
 import psutil
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from autograder.source.source import Submission
 from benchmarks.measure import ROOT, report
 
 ANSWERS = Path(__file__).with_name("hurried_answers.txt")
 CLASS_SIZE = 5
 # Each way of running, and what it switches off.
-_CATALOGUE = "autograder.judge.adviser.diagnose"
-_SLIPS = "autograder.judge.adviser.Adviser._find_slip"
+_CATALOGUE = "autograder.advice.adviser.diagnose"
+_SLIPS = "autograder.advice.adviser.Adviser._find_slip"
 WAYS = {"catalogue alone": [_SLIPS], "all advice": [], "catalogue off": [_CATALOGUE]}
 
 
@@ -61,7 +61,7 @@ def timed(way: str, label: str, count: int) -> Iterator[None]:
         report(f"{way}: {label}", f"{(cpu_seconds() - start) / count:.3f} CPU s")
 
 
-def check_each(judge: Judge, way: str) -> None:
+def check_each(judge: AdvisingJudge, way: str) -> None:
     base, failed, advised = variants.solutions(judge.course), 0, 0
     with timed(way, "check, an answer", len(answers())):
         for number, (function, fault, code) in enumerate(answers(), 1):
@@ -76,7 +76,7 @@ def check_each(judge: Judge, way: str) -> None:
     report(f"{way}: answers with advice", f"{advised} of the {failed} that fail")
 
 
-def grade_class(judge: Judge, way: str) -> None:
+def grade_class(judge: AdvisingJudge, way: str) -> None:
     """Share the answers out among a few submissions of the whole course, and grade those."""
     submissions = [variants.solutions(judge.course)] * CLASS_SIZE
     for number, (function, _, code) in enumerate(answers()):
@@ -92,11 +92,11 @@ def run(scratch: Path, rounds: int) -> None:
         shutil.copytree(ROOT / part, scratch / part)
     shutil.copy(ROOT / "pyproject.toml", scratch)
     course = Course.find(scratch)
-    with Judge(course, hidden=False) as judge:
+    with AdvisingJudge(course, hidden=False) as judge:
         judge.prepare(course.select())
         for way in WAYS:
             check_each(judge, way)
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         judge.prepare(course.select())
         for way in ["catalogue alone", *WAYS]:  # the first also finds the trivial answers' marks
             grade_class(judge, way)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from autograder.source.source import Source, Submission
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, report
 
@@ -44,7 +44,7 @@ def _whole_course(course: Course) -> None:
     stubs = {name: course.stub(name).read_text(encoding="utf-8") for name in course.modules}
     texts = {name: s.replace("raise NotImplementedError", ENDLESS) for name, s in stubs.items()}
     work = Submission({name: Source(f"{name}.py", text) for name, text in texts.items()})
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         judge.prepare(course.select())
         start = time.monotonic()
         result = judge.grade(work, course.select(), seconds=SECONDS)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from autograder.result import ExerciseResult
 from benchmarks.measure import ROOT, report
 
@@ -15,7 +15,7 @@ from benchmarks.measure import ROOT, report
 def graded_mistakes(course: Course) -> Iterator[tuple[str, ExerciseResult]]:
     """Yield the code and the result of each mistake."""
     solutions = variants.solutions(course)
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         for module in course.modules:
             for mistake in variants.mistakes(course, module):
                 work = variants.with_added(solutions, module, mistake.code)

@@ -17,10 +17,10 @@ from pathlib import Path
 
 import click
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
 from autograder.course.files import write_files
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import IMITATION
 from autograder.site.build import browser_engine, course_files
 from autograder.site.tools import Tools
@@ -68,7 +68,7 @@ def compare(scratch: Path, only: Sequence[str], mistakes: int, others: bool, hid
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     seconds, not_run = [], set()
     with (
-        Judge(local, IMITATION, hidden=hidden) as judge,
+        AdvisingJudge(local, IMITATION, hidden=hidden) as judge,
         tools.engine(scratch / "site", course.settings.limits.memory_mb) as ask,
     ):
         for kind, label, module, ids, code in cases(

@@ -4,13 +4,13 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.authoring.mutants import mutate
 from autograder.beside.runs import Run, SuiteFile
 from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
 from autograder.errors import BESIDE
-from autograder.judge.judge import Judge
 from autograder.judge.properties import is_property
 from autograder.judge.specification import Part, Test
 from autograder.judge.work import Work
@@ -19,7 +19,7 @@ from autograder.source.source import Source, Submission
 MUTANTS = 12
 
 
-def passes_in_pytest(judge: Judge, module: str) -> Iterator[str]:
+def passes_in_pytest(judge: AdvisingJudge, module: str) -> Iterator[str]:
     """For a solution that does not pass apart, say so if real pytest passes it."""
     solution = variants.solutions(judge.course)
     runs = [_run(judge.course, file, solution) for file in _ordinary(judge, module)]
@@ -28,7 +28,7 @@ def passes_in_pytest(judge: Judge, module: str) -> Iterator[str]:
         yield f"In real pytest, the solution of {module} passes. {BESIDE.format(module)}"
 
 
-def differences(judge: Judge, exercises: Sequence[Exercise]) -> Iterator[str]:
+def differences(judge: AdvisingJudge, exercises: Sequence[Exercise]) -> Iterator[str]:
     """Compare the verdicts on the solution, the stub and some mutants, up to a first difference."""
     course, module = judge.course, exercises[0].module
     solution = variants.solutions(course)
@@ -57,7 +57,7 @@ def differences(judge: Judge, exercises: Sequence[Exercise]) -> Iterator[str]:
                     return
 
 
-def _ordinary(judge: Judge, module: str) -> Iterator[SuiteFile]:
+def _ordinary(judge: AdvisingJudge, module: str) -> Iterator[SuiteFile]:
     """Yield the module's suites that import it, and nothing of ours."""
     for hidden, kind in enumerate([files.VISIBLE, files.HIDDEN]):
         imports = Source("", read_text(judge.course.root, kind, module)).imports
@@ -103,7 +103,9 @@ def _run(
     return file.run(work.sources | solutions, names, deadline)
 
 
-def _run_apart(judge: Judge, work: Submission, tests: list[Test]) -> list[tuple[Test, bool]]:
+def _run_apart(
+    judge: AdvisingJudge, work: Submission, tests: list[Test]
+) -> list[tuple[Test, bool]]:
     verdicts = []
     remote = Work(judge.course, work).remote(judge.launcher, tests[0].identity.exercise.module)
     with judge.suites.session.active():

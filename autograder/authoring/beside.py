@@ -3,16 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.authoring.findings import Findings
 from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
 from autograder.course.stubs import BEGIN
-from autograder.judge.judge import Judge
 from autograder.source.source import Submission
 
 
-def prove_beside(judge: Judge, exercises: Sequence[Exercise], findings: Findings) -> None:
+def prove_beside(judge: AdvisingJudge, exercises: Sequence[Exercise], findings: Findings) -> None:
     """Prove what holds for every kind of suite, and name the tests that have no decoy."""
     course, module = judge.course, exercises[0].module
     suite = judge.beside.suite(module)
@@ -46,7 +46,7 @@ def prove_beside(judge: Judge, exercises: Sequence[Exercise], findings: Findings
 
 
 def _right(
-    judge: Judge, who: str, work: Submission, exercises: Sequence[Exercise]
+    judge: AdvisingJudge, who: str, work: Submission, exercises: Sequence[Exercise]
 ) -> Iterator[str]:
     result = judge.grade(work, exercises)
     if result.held:

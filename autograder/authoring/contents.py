@@ -47,6 +47,7 @@ _STUDENT_PACKAGES = (
     "judge",
     "beside",
     "feedback",
+    "advice",
     "study",
 )
 _FOR_WORKFLOWS = (

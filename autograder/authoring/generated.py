@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Iterator
 
+from autograder.advice.judge import AdvisingJudge
+from autograder.advice.observations import same
+from autograder.advice.recordings import FORMAT, Observation, Recorded, Recording, Recordings
 from autograder.authoring import variants
 from autograder.authoring.contents import blank_stub
 from autograder.course import Course, Module, files
 from autograder.course.contract import read_text
 from autograder.errors import InputError
-from autograder.feedback.observations import same
-from autograder.feedback.probes import FORMAT, Observation, Recorded, Recording, Recordings
-from autograder.judge.judge import Judge
 from autograder.source.program import Program
 from autograder.source.source import Source
 
@@ -51,7 +51,7 @@ def _working_functions(text: str) -> set[str]:
     }
 
 
-def check_recordings(judge: Judge, module: Module, fix: bool) -> Iterator[str]:
+def check_recordings(judge: AdvisingJudge, module: Module, fix: bool) -> Iterator[str]:
     course = judge.course
     for exercise in module.exercises if course.probes(module.name).is_file() else ():
         for private in judge.probes.private_reads(exercise):

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.advice.judge import AdvisingJudge
+from autograder.advice.slips.edits import but
 from autograder.authoring import variants
 from autograder.authoring.findings import Findings
 from autograder.course import Exercise
 from autograder.course.settings import convert, read_toml
 from autograder.course.stubs import BEGIN, END
-from autograder.feedback.slips.edits import but
-from autograder.judge.judge import Judge
 from autograder.source.program import Program
 from autograder.source.uses import reach
 
@@ -117,7 +117,7 @@ def mutate(text: str) -> Iterator[Mutant]:
                 place[key] = child
 
 
-def hunt(judge: Judge, exercises: Sequence[Exercise]) -> Findings:
+def hunt(judge: AdvisingJudge, exercises: Sequence[Exercise]) -> Findings:
     """Try every mutant of some exercises of one module."""
     course, module = judge.course, exercises[0].module
     path = course.root / "tests" / "mutants" / f"{module}.toml"

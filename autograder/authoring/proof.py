@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from autograder.advice.diagnosis import looks_wrong
+from autograder.advice.judge import AdvisingJudge
+from autograder.advice.saved import read_saved
 from autograder.authoring import against_pytest, beside, generated, variants
 from autograder.authoring.findings import Findings
 from autograder.authoring.gaps import gaps
@@ -13,9 +16,6 @@ from autograder.authoring.rules import Rules
 from autograder.course import Exercise, Module
 from autograder.course.files import ADVICE
 from autograder.errors import AutograderError, GraderFault
-from autograder.feedback.diagnosis import looks_wrong
-from autograder.feedback.saved import read_saved
-from autograder.judge.judge import Judge
 from autograder.result import ExerciseResult
 from autograder.sandbox.host.launch import NoSandbox
 from autograder.source.program import Program
@@ -31,7 +31,7 @@ _ALSO_CALLED = {"sklearn": ["scikit-learn"]}
 _PROSE = r"(?!.*string)[a-z]{3,}ing|builtins?|librar(y|ies)|imports?|methods|functions"
 
 
-def prove(judge: Judge, exercises: Sequence[Exercise], fix: bool, faults: bool) -> Findings:
+def prove(judge: AdvisingJudge, exercises: Sequence[Exercise], fix: bool, faults: bool) -> Findings:
     """Prove some exercises of one module."""
     proof = _Proof(judge, exercises)
     findings = proof.findings
@@ -76,7 +76,7 @@ def prove(judge: Judge, exercises: Sequence[Exercise], fix: bool, faults: bool) 
 
 
 class _Proof:
-    def __init__(self, judge: Judge, exercises: Sequence[Exercise]) -> None:
+    def __init__(self, judge: AdvisingJudge, exercises: Sequence[Exercise]) -> None:
         self.judge = judge
         self.course = judge.course
         self.exercises = exercises

@@ -5,10 +5,10 @@ import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Exercise
 from autograder.judge import trivial
-from autograder.judge.judge import Judge
 from autograder.judge.marks import SIDE_RULE
 from autograder.judge.work import Work
 from autograder.result import ExerciseResult
@@ -36,7 +36,9 @@ def _spoiler(*args, _right={name}, **kwargs):
 class Rules:
     """Each method yields its complaints about some exercises of one module."""
 
-    def __init__(self, judge: Judge, exercises: Sequence[Exercise], counts: Counter[str]) -> None:
+    def __init__(
+        self, judge: AdvisingJudge, exercises: Sequence[Exercise], counts: Counter[str]
+    ) -> None:
         self.judge = judge
         self.course = judge.course
         self.exercises = [exercise for exercise in exercises if exercise.points]

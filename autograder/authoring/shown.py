@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import msgspec
 
+from autograder.advice.recordings import Recordings
 from autograder.course import Course, files
 from autograder.course.contract import read_text
-from autograder.feedback.probes import Recordings
 from autograder.source.references import references_in
 
 

@@ -9,7 +9,7 @@ from autograder.authoring.findings import Findings
 from autograder.authoring.mutants import hunt
 from autograder.authoring.proof import prove
 from autograder.course import Course, Exercise
-from autograder.judge.pool import Pool, Setup, close_judge, core_count, judge_for
+from autograder.pool import Pool, Setup, close_judge, core_count, judge_for
 
 
 def verify_course(

@@ -17,17 +17,19 @@ from autograder.cli.options import (
 )
 
 if TYPE_CHECKING:
+    from autograder.advice.judge import AdvisingJudge
     from autograder.course import Exercise
-    from autograder.judge.judge import Judge
     from autograder.source.source import Submission
 
 # With fewer modules than this to draw, starting processes costs more than it saves.
 _WORTH_A_POOL = 4
 
 
-def _draw_missing(judge: "Judge", submission: "Submission", exercises: list["Exercise"]) -> None:
+def _draw_missing(
+    judge: "AdvisingJudge", submission: "Submission", exercises: list["Exercise"]
+) -> None:
     """Draw a new course's cases on all cores, as that is most of the first run's time."""
-    from autograder.judge.pool import Pool, Setup, core_count, prepare
+    from autograder.pool import Pool, Setup, core_count, prepare
     from autograder.source.program import Program
 
     course = judge.course
@@ -56,10 +58,10 @@ def grade(
 
     PATH is a folder, a zip, a .py file or a notebook.
     """
+    from autograder.advice.judge import AdvisingJudge
     from autograder.errors import Doubtful, InputError, NoMark
     from autograder.feedback.terminal import open_console, print_grade
     from autograder.intake.reader import read_submission
-    from autograder.judge.judge import Judge
     from autograder.sandbox.host.private import keep_private
 
     course = find_course()
@@ -70,7 +72,7 @@ def grade(
     keep_private(path, path.absolute().parent)  # other submissions may be beside it
     try:
         submission = read_submission(path, course, {e.module for e in exercises})
-        with Judge(course, guards(no_sandbox)) as judge:
+        with AdvisingJudge(course, guards(no_sandbox)) as judge:
             judge.prepare([])  # refuses at once if there is no sandbox
             _draw_missing(judge, submission, exercises)
             result = judge.grade(submission, exercises)

@@ -23,8 +23,8 @@ def check(targets: tuple[str, ...], watch: bool, hidden: bool, as_json: bool) ->
     TARGET is a module or an exercise id. Without one, this shows your progress
     and what to do next.
     """
+    from autograder.advice.judge import AdvisingJudge
     from autograder.feedback.terminal import open_console, print_check
-    from autograder.judge.judge import Judge
     from autograder.sandbox.host.launch import IMITATION
     from autograder.study import screen
     from autograder.study.checker import Checker
@@ -39,7 +39,7 @@ def check(targets: tuple[str, ...], watch: bool, hidden: bool, as_json: bool) ->
         if not as_json:
             console.print("Checking...")
 
-    with Judge(course, IMITATION, hidden=hidden, reuse=course.state / "checks") as judge:
+    with AdvisingJudge(course, IMITATION, hidden=hidden, reuse=course.state / "checks") as judge:
         checker = Checker(judge, course.select(targets))
         if watch and console.is_interactive and not as_json:
             sys.exit(_exit_status(screen.watch(console, checker, course, guide)))
@@ -79,11 +79,11 @@ def hint(target: str | None) -> None:
     console = open_console()
     exercises = course.select([target] if target else [])
     if len(exercises) > 1:
-        from autograder.judge.judge import Judge
+        from autograder.advice.judge import AdvisingJudge
         from autograder.sandbox.host.launch import IMITATION
         from autograder.study.checker import Checker
 
-        with Judge(course, IMITATION, hidden=False, reuse=course.state / "checks") as judge:
+        with AdvisingJudge(course, IMITATION, hidden=False, reuse=course.state / "checks") as judge:
             upcoming = next_exercise(Checker(judge, exercises).check())
         if upcoming is None:
             console.print("All of these pass the visible tests. Name one exercise for its hints.")
@@ -129,8 +129,8 @@ def reset(target: str) -> None:
 @course_option
 def solution(target: str, anyway: bool) -> None:
     """Show the course's solution beside your answer, if it has been published."""
+    from autograder.advice.judge import AdvisingJudge
     from autograder.feedback.terminal import open_console
-    from autograder.judge.judge import Judge
     from autograder.sandbox.host.launch import IMITATION
     from autograder.study.checker import own_work
     from autograder.study.solution import print_beside, published
@@ -140,7 +140,7 @@ def solution(target: str, anyway: bool) -> None:
     references = {exercise.module: published(course, exercise.module) for exercise in exercises}
     work = own_work(course)
     if not anyway:
-        with Judge(course, IMITATION, hidden=False) as judge:
+        with AdvisingJudge(course, IMITATION, hidden=False) as judge:
             results = judge.grade(work, exercises, quick=True).exercises
         if failing := [result.id for result in results if result.status != "passed"]:
             click.echo(f"Not passing yet: {', '.join(failing)}.")

@@ -3,13 +3,13 @@
 from contextlib import nullcontext
 from pathlib import Path
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.errors import NoMark
 from autograder.feedback import markdown, terminal
 from autograder.github import actions
 from autograder.intake.files import is_work, list_files
 from autograder.intake.reader import as_submission, is_started
-from autograder.judge.judge import Judge
 from autograder.study.guide import Guide
 
 _SUMMARY_BYTES = 1_000_000
@@ -24,7 +24,7 @@ def check(course: Course, checkout: Path) -> bool:
         hidden = course.has_solutions and is_started(submission, course)
         with (
             actions.discreetly() if course.has_solutions else nullcontext(),
-            Judge(course, hidden=hidden) as judge,
+            AdvisingJudge(course, hidden=hidden) as judge,
         ):
             result = judge.grade(submission, course.select()).for_student()
     except NoMark as held:

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.errors import GraderFault, NoMark
 from autograder.github import actions, tasks
 from autograder.github.tasks import Task
 from autograder.intake.reader import as_submission
-from autograder.judge.judge import Judge
 from autograder.result import Result
 from autograder.sandbox.host.private import keep_private
 
@@ -51,14 +51,14 @@ def grade_queue(course: Course, queue: Path, reports: Path, minutes: float, each
         raise GraderFault("\n".join(faults))
 
 
-def _open_judge(course: Course, stack: ExitStack) -> Judge:
+def _open_judge(course: Course, stack: ExitStack) -> AdvisingJudge:
     with actions.discreetly():
-        judge = stack.enter_context(Judge(course))
+        judge = stack.enter_context(AdvisingJudge(course))
         judge.prepare(course.select())
     return judge
 
 
-def _grade(judge: Judge, task: Task, seconds: float) -> Result:
+def _grade(judge: AdvisingJudge, task: Task, seconds: float) -> Result:
     work = as_submission(task.work, judge.course)
     result = judge.grade(work, judge.course.select(), seconds=seconds)
     # Of two files for one module, only the student can say which was meant.

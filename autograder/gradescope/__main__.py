@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.errors import AutograderError, GraderFault, NoMark
 from autograder.gradescope import plan, results
 from autograder.intake.reader import read_submission
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import NO_SANDBOX, NoSandbox
 from autograder.sandbox.host.private import keep_private
 
@@ -23,7 +23,7 @@ _SPARE_SECONDS = 45
 def prepare(course: Course, chosen: plan.Plan, root: Path) -> None:
     """While the image is built: draw the cases, and check that the solutions earn full marks."""
     exercises = course.select(chosen.exercises)
-    with Judge(course, NO_SANDBOX) as judge:
+    with AdvisingJudge(course, NO_SANDBOX) as judge:
         result = judge.grade(read_submission(course.root / "solutions", course), exercises)
     for exercise in result.exercises:
         if exercise.status != "passed":
@@ -31,7 +31,7 @@ def prepare(course: Course, chosen: plan.Plan, root: Path) -> None:
             raise GraderFault(f"The solution of {exercise.id} fails here.\n{why}")
     print(f"The solutions earn {result.score:g} of {result.max_score:g}.")
     try:
-        with Judge(course) as judge:
+        with AdvisingJudge(course) as judge:
             judge.prepare([])
     except NoSandbox as refusal:  # the machines that grade may allow more than this one
         print(f"Warning: test this autograder before students use it.\n{refusal}")
@@ -43,7 +43,7 @@ def grade(course: Course, chosen: plan.Plan, root: Path) -> None:
     exercises = course.select(chosen.exercises)
     try:
         submission = read_submission(root / "submission", course, {e.module for e in exercises})
-        with Judge(course) as judge:
+        with AdvisingJudge(course) as judge:
             judge.prepare([])  # refuses at once if there is no sandbox
             seconds = start + chosen.minutes * 60 - _SPARE_SECONDS - time.monotonic()
             result = judge.grade(submission, exercises, seconds=seconds)

@@ -12,17 +12,17 @@ from autograder.course import Course, Exercise, store
 from autograder.course.key import digest
 from autograder.course.modules import BY_HAND
 from autograder.errors import BESIDE, GraderFault, InputError
-from autograder.feedback.probes import Observation
+from autograder.feedback.explain import Failure
 from autograder.judge import doubts, marks
-from autograder.judge.adviser import Adviser
 from autograder.judge.attempt import Advice, Attempt
 from autograder.judge.earlier import Earlier
 from autograder.judge.grading import Grading
-from autograder.judge.probes import Probes
 from autograder.judge.report import report
 from autograder.judge.review import require_files
+from autograder.judge.runner import Runner
+from autograder.judge.specification import Test
 from autograder.judge.suites import Suites
-from autograder.judge.tester import Tester, Tools
+from autograder.judge.tester import Tools
 from autograder.judge.work import Work
 from autograder.result import ExerciseResult, Result
 from autograder.sandbox.host.launch import SANDBOX, open_launcher
@@ -32,10 +32,11 @@ from autograder.source.source import Submission
 class Judge:
     """Use one judge at a time in a process, from one thread.
 
-    `hidden=False` gives `check`: the visible suites alone, with failing cases shrunk.
+    `hidden=False` gives `check`: the visible suites alone.
     `guards` is `SANDBOX`, or `NO_SANDBOX` for trusted code. With a folder as `reuse`, each
     module's result is kept there, and used again while nothing that it depends on has changed.
     `plain` takes no shortcut and stores nothing. It is slow, and the fast way is proved by it.
+    This class only marks. Commands use `advice.judge.AdvisingJudge`, which adds the advice.
     """
 
     def __init__(
@@ -57,9 +58,8 @@ class Judge:
         self.beside = Beside(course, self.launcher, hidden)
         self.earlier = Earlier(course, guards)
         self.suites = Suites(course, hidden, plain)
-        self.probes = Probes(self.suites)
         self._guards = sorted(guards)
-        self._tools = Tools(self.suites, self.launcher, self.earlier)
+        self._tools = Tools(self.suites, self.launcher, self.earlier, self._shrink)
         self._reuse = None if plain else reuse
         self._launcher_proved = not hidden
         self._proved: set[Exercise] = set()
@@ -173,7 +173,7 @@ class Judge:
             self._prove_in_a_worker(attempt.exercise)
         advice = {}
         if failing and advises and grading.tester.has_time():
-            advice = Adviser(self.suites, self.probes, grading).advise(failing)
+            advice = self._advise(grading, failing)
         results = []
         for attempt in attempts:
             exercise = attempt.exercise
@@ -211,8 +211,10 @@ class Judge:
         questions = module.by_hand(exercises).items()
         return tuple(BY_HAND.format(f"{module.name}.{name}", q.points) for name, q in questions)
 
-    def observe(self, submission: Submission, exercise: Exercise) -> list[Observation]:
-        """Watch what a submission does on an exercise's probes."""
-        tester = Tester(self._tools, Work(self.course, submission), math.inf)
-        with self.suites.session.active(), tester.remote(exercise.module) as remote:
-            return self.probes.observe(exercise, remote)
+    def _advise(self, grading: Grading, failing: list[Attempt]) -> dict[Exercise, Advice]:
+        """Advise on the failing attempts at one module. A subclass does so."""
+        return {}
+
+    def _shrink(self, runner: Runner, test: Test) -> Failure | None:
+        """Find a smaller case on which a visible test fails. A subclass does so."""
+        return None

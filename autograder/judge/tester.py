@@ -11,13 +11,13 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
 from autograder.course import Exercise
+from autograder.feedback.explain import Failure
 from autograder.judge import doubts
 from autograder.judge.attempt import OUT_OF_TIME, Attempt
 from autograder.judge.earlier import Earlier
 from autograder.judge.marks import LEAST, percent
 from autograder.judge.methods import MethodFaults
 from autograder.judge.runner import CAREFUL, PLAIN, Pace, Runner
-from autograder.judge.shrinking import shrink
 from autograder.judge.specification import Test
 from autograder.judge.suites import Suites
 from autograder.judge.work import Work
@@ -40,6 +40,7 @@ class Tools:
     suites: Suites
     launcher: Launcher
     earlier: Earlier
+    shrink: Callable[[Runner, Test], Failure | None]
 
 
 @dataclass(frozen=True)
@@ -183,7 +184,7 @@ class Tester:
             elif is_check and outcome.timed_out:
                 pace = _AFTER_AN_ENDLESS_TEST
             elif is_check and outcome.failure and had_passed and not outcome.was_stopped:
-                outcome.failure = shrink(runner, test) or outcome.failure
+                outcome.failure = self._tools.shrink(runner, test) or outcome.failure
             if attempt.again:
                 break
         return runner.has_reordered

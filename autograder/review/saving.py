@@ -5,12 +5,12 @@ from collections import Counter
 
 import msgspec
 
+from autograder.advice.saved import Saved, read_saved
 from autograder.classroom.marking.groups import Group
 from autograder.classroom.marking.log import Edits, Note
 from autograder.classroom.marking.parts import squeezed
 from autograder.course import files
 from autograder.errors import InputError
-from autograder.feedback.saved import Saved, read_saved
 from autograder.review.snapshot import Snapshot
 
 # Three or more values in a row, or one long decimal, in text without spaces.

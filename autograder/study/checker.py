@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course, Exercise
 from autograder.course.files import WORK_FOLDERS
 from autograder.errors import NoMark
 from autograder.intake.files import File, list_files
 from autograder.intake.reader import assemble
-from autograder.judge.judge import Judge
 from autograder.result import Result
 from autograder.source.source import Submission
 
@@ -29,7 +29,7 @@ def _work_folders(course: Course) -> list[Path]:
 
 
 class Checker:
-    def __init__(self, judge: Judge, exercises: Sequence[Exercise]) -> None:
+    def __init__(self, judge: AdvisingJudge, exercises: Sequence[Exercise]) -> None:
         self._judge = judge
         self._exercises = exercises
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from rich.console import Console
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course, Exercise
 from autograder.course.files import CARRIED_COURSE
 from autograder.course.settings import read_settings
@@ -19,7 +20,6 @@ from autograder.feedback.terminal import print_exercise
 from autograder.intake.files import File, list_files
 from autograder.intake.plan import read_plan
 from autograder.intake.reader import add_helpers, assemble
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import IMITATION
 from autograder.sandbox.worker.loader import Loader
 from autograder.source.program import Program
@@ -52,7 +52,7 @@ def check(target: str) -> None:
         raise InputError("Run this notebook's own tests, or save it and run `autograder check`.")
     with redirect_stderr(io.StringIO()), warnings.catch_warnings(action="ignore"):
         work = _work(course, exercises[0].module)
-        with Judge(course, IMITATION, hidden=False) as judge:
+        with AdvisingJudge(course, IMITATION, hidden=False) as judge:
             result = judge.grade(work, exercises)
     for exercise in result.exercises:
         if exercise.status == "passed":

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
 from autograder.course.stubs import make_stub
 from autograder.judge.derived import EXAMPLES
-from autograder.judge.judge import Judge
 from autograder.judge.properties import is_property
 from autograder.source.program import Program
 
@@ -23,7 +23,7 @@ each_module = pytest.mark.parametrize("module", COURSE.modules)
 
 @pytest.fixture(scope="module")
 def judge():
-    with Judge(COURSE) as judge:
+    with AdvisingJudge(COURSE) as judge:
         yield judge
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.judge.judge import Judge
+from autograder.advice.judge import AdvisingJudge
 from tests.course.test_replay import COURSE, answers
 
 
@@ -17,7 +17,7 @@ def marks(judge, module):
 @pytest.mark.slow
 @pytest.mark.parametrize("module", COURSE.modules)
 def test_no_shortcut_changes_a_mark(module):
-    with Judge(COURSE) as fast:
+    with AdvisingJudge(COURSE) as fast:
         found = marks(fast, module)
-    with Judge(COURSE, plain=True) as plain:
+    with AdvisingJudge(COURSE, plain=True) as plain:
         assert found == marks(plain, module)

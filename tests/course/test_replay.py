@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from autograder.judge.marks import RULES
 from autograder.source.program import Program
 
@@ -32,7 +32,7 @@ def answers(module):
 @pytest.mark.parametrize("module", COURSE.modules)
 def test_replay_agrees_with_live_pytest(module, tmp_path):
     replayed, runs = {}, {}
-    with Judge(COURSE) as judge:
+    with AdvisingJudge(COURSE) as judge:
         for name, work, exercises in answers(module):
             (tmp_path / name).mkdir()
             for file, source in work.sources.items():

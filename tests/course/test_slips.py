@@ -5,9 +5,9 @@ from textwrap import dedent
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge.judge import Judge
 
 COURSE = Course.find(Path(__file__).parents[2])
 
@@ -15,7 +15,7 @@ COURSE = Course.find(Path(__file__).parents[2])
 @pytest.fixture(scope="module")
 def grade():
     """Grade one exercise of the solutions, with some code added to its module."""
-    with Judge(COURSE) as judge:
+    with AdvisingJudge(COURSE) as judge:
 
         def grade(exercise_id, code):
             exercise = COURSE.exercises[exercise_id]
@@ -176,7 +176,7 @@ def test_a_wrong_reflected_subtraction_does_not_cost_backward(grade):
 def test_a_wrong_value_is_listed_for_the_instructor_and_does_not_cost_the_training():
     code = "Value.tanh = lambda self: Value(math.tanh(self.data / 2), [(self, 1)])"
     work = variants.with_added(variants.solutions(COURSE), "autodiff", code)
-    with Judge(COURSE) as judge:
+    with AdvisingJudge(COURSE) as judge:
         result = judge.grade(work, COURSE.select(["network"]))
     failing = [exercise.id for exercise in result.exercises if exercise.status != "passed"]
     assert failing == ["network.neuron_gradients", "network.network_gradients"]

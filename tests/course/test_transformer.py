@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from solutions import language
 from tests.support.language import read
 
@@ -31,7 +31,7 @@ def test_weights_that_were_trained_beforehand_earn_nothing():
         commonest=np.argsort(-np.bincount(book), kind="stable").tolist(),
         heads=heads,
     )
-    with Judge(COURSE) as judge:
+    with AdvisingJudge(COURSE) as judge:
         work = variants.with_added(variants.solutions(COURSE), "language", code)
         (result,) = judge.grade(work, [COURSE.exercises["language.train_transformer"]]).exercises
     assert any(test.passed for test in result.tests if test.hidden), "they do know the book"

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.intake.reader import read_submission
-from autograder.judge.judge import Judge
 from tests.engine import commands
 
 collect_ignore = ["toy"]
@@ -25,7 +25,7 @@ def shared_course(tmp_path_factory):
     root = tmp_path_factory.mktemp("shared") / "course"
     shutil.copytree(TOY, root, ignore=shutil.ignore_patterns(".autograder", "__pycache__"))
     course = Course.find(root)
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         judge.prepare(course.select())
     return course
 
@@ -40,7 +40,7 @@ def course(shared_course, tmp_path):
 
 @pytest.fixture(scope="session")
 def judge(shared_course):
-    with Judge(shared_course) as judge:
+    with AdvisingJudge(shared_course) as judge:
         yield judge
 
 

@@ -4,13 +4,13 @@ import math
 import re
 from contextlib import suppress
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.findings import Findings
 from autograder.authoring.importing.generated import refresh, set_void
 from autograder.beside.notebook import NotebookSuite
 from autograder.course import Course
 from autograder.intake.placing import solved
 from autograder.intake.plan import notebook_path, read_plan
-from autograder.judge.judge import Judge
 from autograder.source.source import Submission
 from autograder.text import printable
 
@@ -18,7 +18,7 @@ _MARKER = re.compile(r"(?im)^\W*(BEGIN|START)\W+(\w+\W+)?(SOLUTION|HIDDEN|SECRET
 _IN_A_FILE = re.compile(rb"# ?BEGIN (SOLUTION|HIDDEN TESTS)")
 
 
-def prove_notebook(judge: Judge, module: str, fix: bool, findings: Findings) -> bool:
+def prove_notebook(judge: AdvisingJudge, module: str, fix: bool, findings: Findings) -> bool:
     """Prove what is particular to a notebook. Returns whether its files are in step with it."""
     if stale := refresh(judge.course, module, fix):
         findings.complaints += stale

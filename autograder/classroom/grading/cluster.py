@@ -15,7 +15,7 @@ from autograder.course import Course, Exercise, Settings
 from autograder.course.files import graded_files, write_files
 from autograder.course.key import digest, tools
 from autograder.errors import GraderFault, InputError
-from autograder.judge.pool import Pool, Setup, close_judge, prepare
+from autograder.pool import Pool, Setup, close_judge, prepare
 from autograder.sandbox.host.launch import NO_SANDBOX
 
 WAIT_SECONDS = 20

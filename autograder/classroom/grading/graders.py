@@ -9,7 +9,7 @@ from autograder.classroom.gradebook.database import Held
 from autograder.course import Exercise, files
 from autograder.course.contract import read_text
 from autograder.errors import AutograderError, Doubtful, NoMark
-from autograder.judge.pool import Pool, Setup, close_judge, judge_for, prepare
+from autograder.pool import Pool, Setup, close_judge, judge_for, prepare
 from autograder.result import Result
 from autograder.source.source import Submission
 

@@ -81,7 +81,7 @@ class ClassRun:
     def _choose(self, class_size: int) -> "Graders":
         # An unchanged class never gets here, and so never pays for these imports.
         from autograder.classroom.grading.graders import Graders
-        from autograder.judge.pool import Pool, Setup, core_count
+        from autograder.pool import Pool, Setup, core_count
 
         setup = Setup(self.course.root, self.course.settings, self.guards, self.reuse)
         if self.scheduler:

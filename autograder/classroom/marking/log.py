@@ -55,7 +55,7 @@ class Note(Edit, frozen=True):
     # The part of the answer and the line in that part, both counted from 0.
     place: tuple[int, int] | None = None
     out_of: float = 0
-    # What it is saved for as a named mistake. See `feedback.saved`.
+    # What it is saved for as a named mistake. See `advice.saved`.
     signatures: tuple[str, ...] = ()
 
 

@@ -12,11 +12,11 @@ from typing import Any
 
 import msgspec
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.course.files import write_files
 from autograder.errors import AutograderError, GraderFault
 from autograder.intake.reader import read_submission
-from autograder.judge.judge import Judge
 from autograder.result import Result
 from autograder.sandbox.host.launch import IMITATION
 from autograder.site.browser import processes
@@ -38,12 +38,12 @@ class Commands:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._course = Course.find(root / "public")
-        self._judges: dict[bool, Judge] = {}
+        self._judges: dict[bool, AdvisingJudge] = {}
 
-    def _judge(self, hidden: bool) -> Judge:
+    def _judge(self, hidden: bool) -> AdvisingJudge:
         if hidden not in self._judges:
             course = Course.find(self._root / "hidden") if hidden else self._course
-            self._judges[hidden] = Judge(course, IMITATION, hidden=hidden)
+            self._judges[hidden] = AdvisingJudge(course, IMITATION, hidden=hidden)
         return self._judges[hidden]
 
     @cached_property

@@ -2,9 +2,9 @@
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course.stubs import make_stub
 from autograder.errors import GraderFault
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.callbacks import call_back
 from autograder.source.blocks import split
 from autograder.source.definitions import is_stub
@@ -65,7 +65,7 @@ GATE = "class Gate:\n" + START + " def above(self, k): return {}"
 @pytest.fixture(scope="module")
 def judge(tmp_path_factory):
     files = {"solutions/m.py": SOLUTION, "course/m.toml": SETTINGS}
-    with Judge(write(tmp_path_factory.mktemp("derived"), files)) as judge:
+    with AdvisingJudge(write(tmp_path_factory.mktemp("derived"), files)) as judge:
         yield judge
 
 
@@ -112,7 +112,7 @@ def test_the_working_says_when_time_ran_out(judge):
 def test_an_unstated_change_to_an_argument_is_the_courses_fault(tmp_path):
     solution = HEADER + solved("middle(x)", "x.sort()\nreturn x[1]", above=LIST)
     course = write(tmp_path, {"solutions/m.py": solution})
-    with Judge(course) as judge, pytest.raises(GraderFault, match="changes an argument"):
+    with AdvisingJudge(course) as judge, pytest.raises(GraderFault, match="changes an argument"):
         results(judge, m="def middle(x): return sorted(x)[1]")
 
 

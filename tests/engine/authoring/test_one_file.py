@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.verify import verify_course
 from autograder.course import Course
 from autograder.course.files import read_files
 from autograder.course.stubs import make_stub
 from autograder.errors import InputError
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import SANDBOX
 from autograder.sandbox.worker.wire import Codec
 from tests.engine import commands
@@ -48,7 +48,7 @@ def test_the_first_example_of_the_manual_is_released_checked_and_graded(tmp_path
     assert run(students, "check").returncode == 0
     (students / "exercises/ridge.py").write_text(BY_SVD.replace("list(Vt", "list(-Vt"))
     assert "A sign is wrong in `-Vt.T`" in run(students, "check").stdout
-    with Judge(Course.find(course.root)) as judge:
+    with AdvisingJudge(Course.find(course.root)) as judge:
         lstsq = BY_SVD + "    np.linalg.lstsq(A, b)"
         answers = [RIDGE, BY_SVD, "def ridge(X, y, lam): return [1.0, 2.0]", FORGETS_LAM, lstsq]
         assert [results(judge, ridge=text)["ridge"].score for text in answers] == [1, 1, 0, 0, 0]
@@ -60,7 +60,7 @@ def test_derived_probes_do_not_depend_on_the_hidden_seed(tmp_path):
         course = write(tmp_path / seed, {"solutions/ridge.py": RIDGE})
         settings = course.root / "pyproject.toml"
         settings.write_text(settings.read_text().replace("5eed0f7e575", seed))
-        with Judge(Course.find(course.root)) as judge:
+        with AdvisingJudge(Course.find(course.root)) as judge:
             found.append(judge.probes.inputs(course.exercises["ridge.ridge"]))
     assert found[0] == found[1] != []
 
@@ -72,7 +72,7 @@ def test_inputs_from_a_private_file_give_no_probes_and_their_cases_are_stored(tm
     solution = solved("top(x)", "return max(x)", above=rows)
     solution += solved("row(path, n)", "return np.loadtxt(path)[n]", above=path)
     files = {"solutions/m.py": HEADER + solution, private: "\n".join(map(str, range(30)))}
-    with Judge(write(tmp_path, files)) as judge:
+    with AdvisingJudge(write(tmp_path, files)) as judge:
         judge.prepare(exercises := judge.course.select())
         assert [judge.probes.of(exercise) for exercise in exercises] == [[], []]
         assert judge.suites.unkeyed == {}
@@ -141,7 +141,9 @@ class Centre:
 
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
-    with Judge(write(tmp_path_factory.mktemp("mixed"), {"solutions/mix.py": MIXED})) as judge:
+    with AdvisingJudge(
+        write(tmp_path_factory.mktemp("mixed"), {"solutions/mix.py": MIXED})
+    ) as judge:
         yield judge
 
 
@@ -172,7 +174,7 @@ def test_the_class_in_the_manual_is_tested_on_what_it_remembers(tmp_path):
     text += "    @inputs()\n    def read(self): return self.total\n"
     once = "    is_open = [1]\n    @inputs()\n    def close(self): self.is_open = self.is_open[0]\n"
     right = re.sub(r".*@inputs.*", "", text + once)
-    with Judge(write(tmp_path, {"solutions/m.py": HEADER + text + once})) as judge:
+    with AdvisingJudge(write(tmp_path, {"solutions/m.py": HEADER + text + once})) as judge:
         assert results(judge, m=right)["Tally"].status == "passed"
         assert 0 < results(judge, m=right.replace("+=", "="))["Tally"].score < 0.5
 
@@ -188,7 +190,7 @@ def test_a_wrong_list_is_described_as_a_list(tmp_path):
             "course/stubs/plain.py": make_stub(course.stub("plain").read_text()),
         },
     )
-    with Judge(Course.find(tmp_path), hidden=False) as judge:
+    with AdvisingJudge(Course.find(tmp_path), hidden=False) as judge:
         empty, off = (
             results(judge, plain=f"def evens(xs): return {body}")["evens"].feedback
             for body in ("[]", "[2]")

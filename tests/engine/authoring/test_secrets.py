@@ -12,13 +12,13 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.cells import make_notebook
 from autograder.authoring.generated import check_recordings
 from autograder.authoring.release import release
 from autograder.course.files import read_files
 from autograder.course.stubs import make_stub
 from autograder.errors import InputError
-from autograder.judge.judge import Judge
 from autograder.judge.script import CODEC
 from tests.engine.grading.courses import solved, work, write
 
@@ -135,7 +135,7 @@ def judge(tmp_path_factory):
     files = {f"solutions/m_{name}.py": text for name, text in MODULES.items()}
     course = write(tmp_path_factory.mktemp("secrets"), files | OTHERS)
     (course.root / "data/link.txt").symlink_to(course.root / "tests/hidden/data/exam.txt")
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         judge.prepare(course.select())  # so that whatever can be cached has been
         for each in course.modules.values():
             assert list(check_recordings(judge, each, fix=True)) == []
@@ -185,7 +185,7 @@ def test_a_pool_that_is_computed_gives_no_probes(tmp_path, monkeypatch, above):
     monkeypatch.setattr(sys, "path", list(sys.path))
     files = {"tests/hidden/exam_rows.py": "ROWS = range(900)"}
     files["solutions/m.py"] = HEADER + solved("f(x)", "return 2 * x", above=above)
-    with Judge(write(tmp_path, files)) as judge:
+    with AdvisingJudge(write(tmp_path, files)) as judge:
         judge.prepare(judge.course.select())
         assert judge.probes.inputs(judge.course.exercises["m.f"]) == []
 
@@ -195,7 +195,7 @@ def test_a_written_probe_may_not_read_a_private_file(tmp_path):
     probes += f"PROBES = {{'f': [lambda: student.f({OPEN}, 1)]}}"
     files = {"solutions/m.py": MODULES["public"], "tests/probes/m.py": probes}
     course = write(tmp_path, files | OTHERS)
-    with Judge(course) as judge, pytest.raises(InputError, match=r"exam\.txt"):
+    with AdvisingJudge(course) as judge, pytest.raises(InputError, match=r"exam\.txt"):
         list(check_recordings(judge, course.modules["m"], fix=True))
     assert not course.recording("m").exists()
 

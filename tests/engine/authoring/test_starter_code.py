@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.cells import make_notebook
 from autograder.authoring.generated import check_stub
 from autograder.authoring.proof import prove
@@ -13,7 +14,6 @@ from autograder.course import Course
 from autograder.course.stubs import as_published, make_stub
 from autograder.errors import InputError
 from autograder.intake.reader import read_submission
-from autograder.judge.judge import Judge
 from autograder.study.reset import reset
 from tests.engine import commands
 from tests.engine.grading.courses import results, shares, write
@@ -125,7 +125,9 @@ def edited(edits):
 
 @pytest.fixture(scope="module")
 def judge(tmp_path_factory):
-    with Judge(write(tmp_path_factory.mktemp("starter"), {"solutions/m.py": SOLUTION})) as judge:
+    with AdvisingJudge(
+        write(tmp_path_factory.mktemp("starter"), {"solutions/m.py": SOLUTION})
+    ) as judge:
         yield judge
 
 
@@ -215,13 +217,13 @@ def f(n):
 
 
 def test_starter_code_that_is_right_is_refused(tmp_path):
-    with Judge(write(tmp_path, {"solutions/m.py": ONE.format("return n * 3")})) as judge:
+    with AdvisingJudge(write(tmp_path, {"solutions/m.py": ONE.format("return n * 3")})) as judge:
         (complaint,) = prove(judge, judge.course.select(), fix=True, faults=False).complaints
     assert "starter code passes every test" in complaint
 
 
 def test_starter_code_may_hang(tmp_path):
-    with Judge(write(tmp_path, {"solutions/m.py": ONE.format("while n: pass")})) as judge:
+    with AdvisingJudge(write(tmp_path, {"solutions/m.py": ONE.format("while n: pass")})) as judge:
         assert shares(results(judge, m="def f(n): return n")) == {"f": 0}
 
 

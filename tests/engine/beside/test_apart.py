@@ -2,9 +2,9 @@
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.proof import prove
 from autograder.errors import GraderFault
-from autograder.judge.judge import Judge
 from autograder.sandbox.worker import sharing
 from tests.engine.grading.courses import results, solved, write
 
@@ -30,7 +30,7 @@ def opened(tmp_path):
 
     def judge(solution, suite):
         files = {f"tests/{kind}/test_pantry.py": suite for kind in ("visible", "hidden")}
-        return Judge(write(tmp_path, {"solutions/pantry.py": solution, **files}))
+        return AdvisingJudge(write(tmp_path, {"solutions/pantry.py": solution, **files}))
 
     return judge
 

@@ -5,9 +5,9 @@ import time
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.beside.suite import PytestSuite
 from autograder.errors import Doubtful, GraderFault, Incomplete, InputError
-from autograder.judge.judge import Judge
 from tests.engine.beside import shop
 from tests.engine.beside.shop import SOLUTION, tax_after
 from tests.engine.grading.courses import work, write
@@ -17,7 +17,7 @@ from tests.engine.grading.courses import work, write
 def judge(tmp_path_factory):
     files = shop.FILES | {"course/shop.toml": "beside = true\n[limits]\ncpu_seconds = 0.4"}
     files["course/stubs/shop.py"] = shop.STUB
-    with Judge(write(tmp_path_factory.mktemp("shop"), files)) as judge:
+    with AdvisingJudge(write(tmp_path_factory.mktemp("shop"), files)) as judge:
         yield judge
 
 
@@ -302,7 +302,7 @@ def test_a_solution_that_fails_its_suite_gives_nobody_a_mark(other):
 
 def test_bans_apply_and_work_that_lacks_a_file_is_held(tmp_path):
     settings = 'beside = true\n[exercises.all]\nwithout = ["round"]'
-    with Judge(write(tmp_path, shop.FILES | {"course/shop.toml": settings})) as own:
+    with AdvisingJudge(write(tmp_path, shop.FILES | {"course/shop.toml": settings})) as own:
         (result,) = grade(own, tax_after("pence = round(pence)")).exercises
         assert result.score == 0 and "without round" in result.feedback
         with pytest.raises(Incomplete, match=r"rates\.py"):
@@ -365,7 +365,7 @@ class Later(unittest.IsolatedAsyncioTestCase):
 def test_fixtures_and_libraries_work_and_meet_no_refusal(tmp_path):
     files = {"tests/visible/test_shop.py": FIXTURES, "tests/visible/bill.txt": "100"}
     files |= {"data/rate.txt": "20", "course/shop.toml": "beside = true"}
-    with Judge(write(tmp_path, files | {"solutions/shop.py": SOLUTION})) as own:
+    with AdvisingJudge(write(tmp_path, files | {"solutions/shop.py": SOLUTION})) as own:
         right, wrong = grade(own, SOLUTION), grade(own, SOLUTION.replace("= 20", "= 5"))
     assert (verdicts(right), right.held) == ([True] * 5, ())
     assert (verdicts(wrong), wrong.warnings) == ([False] * 5, ())

@@ -2,8 +2,8 @@
 
 import textwrap
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from autograder.source.source import Source, Submission
 
 SETTINGS = """
@@ -48,7 +48,7 @@ def results(judge, only=(), **texts):
 
 def graded(course, only=(), **texts):
     """The same with a new judge, as a new command would have."""
-    with Judge(Course.find(course.root), reuse=course.state / "results") as judge:
+    with AdvisingJudge(Course.find(course.root), reuse=course.state / "results") as judge:
         return results(judge, only, **texts)
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from autograder.advice import trials
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
-from autograder.judge import trials
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import NO_SANDBOX
 from tests.engine.grading.answers import mean_after, with_mean
 from tests.engine.grading.courses import results, solved, write
@@ -35,7 +35,7 @@ PLAIN = (
 def check():
     """Checks one exercise of the stock course, with some code added to the solutions."""
     course = Course.find(STOCK)
-    with Judge(course, NO_SANDBOX, hidden=False) as judge:
+    with AdvisingJudge(course, NO_SANDBOX, hidden=False) as judge:
 
         def run(id, code):
             code = "import math\nimport numpy as np\n" + textwrap.dedent(code)
@@ -48,13 +48,15 @@ def check():
 @pytest.fixture(scope="module")
 def plain(tmp_path_factory):
     """Grades one exercise of a course that has no NumPy and no catalogue."""
-    with Judge(write(tmp_path_factory.mktemp("plain"), {"solutions/lists.py": PLAIN})) as judge:
+    with AdvisingJudge(
+        write(tmp_path_factory.mktemp("plain"), {"solutions/lists.py": PLAIN})
+    ) as judge:
         yield lambda name, code: results(judge, [name], lists=code.lstrip("\n"))[name]
 
 
 @pytest.fixture
 def no_catalogue(monkeypatch):
-    monkeypatch.setattr("autograder.judge.adviser.diagnose", lambda *_: None)
+    monkeypatch.setattr("autograder.advice.adviser.diagnose", lambda *_: None)
 
 
 SHARED_ROWS = """
@@ -375,7 +377,7 @@ def test_odd_code_keeps_its_mark(grade, odd):
 
 
 def test_right_work_is_never_edited(grade, monkeypatch):
-    monkeypatch.setattr("autograder.judge.adviser.Code", None)
+    monkeypatch.setattr("autograder.advice.adviser.Code", None)
     assert grade(mean_after("pass"), "mean").exercises[0].status == "passed"
 
 

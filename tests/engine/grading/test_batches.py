@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.judge.judge import Judge
+from autograder.advice.judge import AdvisingJudge
 from autograder.sandbox.host.client import Worker
 from tests.engine.grading.answers import full_marks, mean_after, with_mean
 
@@ -35,7 +35,7 @@ def test_objects_take_a_message_for_each_test_and_not_each_call(grade, monkeypat
 def test_a_case_that_leaves_its_script_keeps_its_objects(grade, course):
     with course.suite("tools", hidden=True).open("a") as suite:
         suite.write(FEEDS_A_RESULT_BACK)
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         near, far = (
             grade({"tools.py": TALLY.format(error=error)}, "tools.Tally.add", judge)
             for error in (1e-12, 0.1)

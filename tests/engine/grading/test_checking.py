@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.proof import prove
 from autograder.authoring.release import release
 from autograder.course.files import write_files
 from autograder.errors import GraderFault
-from autograder.judge.judge import Judge
 from autograder.site.build import browser_engine, course_files
 from autograder.site.tools import STAND_INS, WEB
 from tests.engine import commands
@@ -57,7 +57,7 @@ def check(verdict, *before):
 @pytest.fixture(scope="module")
 def judge(tmp_path_factory):
     files = FILES | {"tests/visible/test_sizes.py": VISIBLE}
-    with Judge(write(tmp_path_factory.mktemp("checking"), files)) as judge:
+    with AdvisingJudge(write(tmp_path_factory.mktemp("checking"), files)) as judge:
         yield judge
 
 
@@ -67,7 +67,7 @@ def marked(judge, *code):
 
 def test_the_manuals_example_is_short_and_proved(tmp_path):
     assert len([line for line in (SOLUTION + HIDDEN).splitlines() if line]) <= 25
-    with Judge(write(tmp_path, FILES)) as judge:
+    with AdvisingJudge(write(tmp_path, FILES)) as judge:
         assert prove(judge, judge.course.select(), fix=True, faults=False).complaints == []
 
 

@@ -9,8 +9,8 @@ import threading
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.cli import autograder
-from autograder.judge.judge import Judge
 from autograder.result import Result
 from autograder.sandbox.host.launch import NO_SANDBOX, Spawner
 from tests.engine.grading.answers import RIGHT, statuses, with_mean
@@ -154,7 +154,7 @@ def test_watch_says_that_it_is_checking_before_each_verdict(student_copy, monkey
 
 def test_check_needs_no_fork(grade, shared_course, monkeypatch):
     monkeypatch.setattr("autograder.judge.judge.open_launcher", Spawner)
-    with Judge(shared_course, NO_SANDBOX, hidden=False) as checker:
+    with AdvisingJudge(shared_course, NO_SANDBOX, hidden=False) as checker:
         result = grade(with_mean("while True: print(1)"), judge=checker)
     assert statuses(result) == ["timeout", "passed"]
 

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.declarations import EXAMPLE_LESSON, declare
 from autograder.authoring.gaps import gaps
 from autograder.course import Course
 from autograder.course.stubs import make_stub
 from autograder.errors import GraderFault, Undeclared
-from autograder.judge.judge import Judge
 from tests.engine import commands
 from tests.engine.grading.courses import graded, results, shares, solved, write
 
@@ -48,7 +48,7 @@ def course_with(root, text, settings="format = 2", **more):
 def test_no_sentence_says_whether_an_argument_changes(tmp_path, sentence):
     text = solved("shift(w, a)", "w += a\nreturn w", sentence, f'@inputs({PAIR}, changes="w")')
     text += solved("first(w, a)", "return w[0] if a > 0 else None", sentence, f"@inputs({PAIR})")
-    with Judge(course_with(tmp_path, text)) as judge:
+    with AdvisingJudge(course_with(tmp_path, text)) as judge:
         right = "def shift(w, a): w += a; return w\ndef first(w, a): return w[0] if a > 0 else None"
         wrong = "def shift(w, a): return w + a\ndef first(w, a): return w[0] if a > 0 else -1"
         assert shares(results(judge, m=right)) == {"shift": 1, "first": 1}
@@ -136,7 +136,7 @@ def test_what_a_test_does_after_agree_counts(tmp_path, body, right, wrong):
     )
     course = course_with(tmp_path, PRINTS, **{"tests/hidden/test_m.py": suite})
     answers = [f"def report(x):\n    {line}\n    return 2 * x" for line in (right, wrong)]
-    with Judge(course) as fast, Judge(course, plain=True) as plain:
+    with AdvisingJudge(course) as fast, AdvisingJudge(course, plain=True) as plain:
         found = [[results(judge, m=a)["report"].score for a in answers] for judge in (fast, plain)]
     assert found[0] == found[1] and found[0][0] == 1 > found[0][1]
 
@@ -226,7 +226,7 @@ class Box:
         self.x = x
         ### END SOLUTION
 '''
-    with Judge(course := course_with(tmp_path, text)) as judge:
+    with AdvisingJudge(course := course_with(tmp_path, text)) as judge:
         found = [" ".join(gaps(judge.suites, exercise)) for exercise in course.select()]
     assert "names ValueError" in found[0] and not found[1] and "`Box(2)` is not" in found[2]
 
@@ -256,7 +256,7 @@ def test_verify_refuses_a_method_that_changes_an_argument_undeclared(tmp_path):
     text = SCALER.format(fit="fit", declared="", attribute="a size").replace(
         "x.max()", "x.max(); x *= 2"
     )
-    with Judge(course := course_with(tmp_path, text)) as judge:
+    with AdvisingJudge(course := course_with(tmp_path, text)) as judge:
         assert "changes an argument" in next(gaps(judge.suites, course.select()[0]))
 
 

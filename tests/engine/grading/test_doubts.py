@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.judge.judge import Judge
+from autograder.advice.judge import AdvisingJudge
 from autograder.sandbox.host.client import Lost
 from tests.engine.grading.courses import solved, work, write
 
@@ -34,7 +34,9 @@ SLIPPED = "def triple(x): return 2 * x\n"
 
 @pytest.fixture(scope="module")
 def judge(tmp_path_factory):
-    with Judge(write(tmp_path_factory.mktemp("doubts"), {"solutions/m.py": SOLUTION})) as judge:
+    with AdvisingJudge(
+        write(tmp_path_factory.mktemp("doubts"), {"solutions/m.py": SOLUTION})
+    ) as judge:
         yield judge
 
 
@@ -101,7 +103,7 @@ def test_check_names_an_exercise_s_own_slip_beside_a_helper_s_edge(judge):
     code = (
         "def triple(x): return 3 * x * (x != 7)\ndef ninefold(x):\n    return triple(triple(x)) - 1"
     )
-    with Judge(judge.course, hidden=False) as checker:
+    with AdvisingJudge(judge.course, hidden=False) as checker:
         result, _ = grade(checker, code, "ninefold")
     assert "line 3" in result.mistake and "Fix m.triple" not in result.feedback
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from autograder.feedback.patterns import general_advice
-from autograder.feedback.probes import Observation
-from autograder.judge.judge import Judge
+from autograder.advice.judge import AdvisingJudge
+from autograder.advice.patterns import general_advice
+from autograder.advice.recordings import Observation
 from autograder.result import Result
 from autograder.sandbox.host.launch import NO_SANDBOX
 from tests.engine.grading.answers import MEAN, mean_after, with_mean
@@ -59,7 +59,7 @@ def test_one_wrong_edge_keeps_most_of_the_mark(grade):
 
 def test_check_says_that_a_failure_may_be_inherited(grade, shared_course):
     code = "def mean(x): return 0.5\ndef deviations(x): return [v - mean(x) for v in x]"
-    with Judge(shared_course, NO_SANDBOX, hidden=False) as checker:
+    with AdvisingJudge(shared_course, NO_SANDBOX, hidden=False) as checker:
         (deviations,) = grade(code, "deviations", checker).exercises
     assert deviations.feedback.startswith("Fix stats.mean first")
     assert "may be inherited" in deviations.feedback
@@ -96,7 +96,7 @@ def test_the_global_generator_is_named_and_feedback_still_repeats(grade):
 
 def test_check_shrinks_a_counterexample(grade, shared_course):
     code = MEAN.replace("return", "return 1 if len(x) > 1 and list(x) != [1, 2, 6] else")
-    with Judge(shared_course, NO_SANDBOX, hidden=False) as checker:
+    with AdvisingJudge(shared_course, NO_SANDBOX, hidden=False) as checker:
         mean = grade(code, "mean", judge=checker).exercises[0]
     assert "mean(np.array([0.0, 0.0]))" in mean.feedback
     assert not any(test.hidden for test in mean.tests)

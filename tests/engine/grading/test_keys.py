@@ -5,10 +5,10 @@ import random
 import pytest
 from hypothesis.internal.conjecture import providers
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course, key
 from autograder.errors import GraderFault
 from autograder.judge import properties
-from autograder.judge.judge import Judge
 from autograder.judge.runner import Runner
 from autograder.judge.suites import Suites
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after
@@ -31,7 +31,7 @@ def test_an_edited_data_file_gives_the_new_verdict(tmp_path, name):
     assert graded(course, twice=WRONG_ON_9)["twice"].status == "passed"
     write(course.root, {name: "3\n9"})
     assert graded(course, twice=WRONG_ON_9)["twice"].status == "failed"
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         result = judge.grade(work(twice=WRONG_ON_9), course.select())
     assert result.reusable == ("data/" in name)
 
@@ -66,7 +66,7 @@ def test_damaged_cases_are_drawn_again(course, grade):
         damaged[rng.randrange(len(content))] ^= 1 << rng.randrange(8)
         path.write_bytes(damaged)
         stored[path] = damaged
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         assert full_marks(grade(RIGHT, judge=judge))
     assert all(path.read_bytes() != damaged for path, damaged in stored.items())
 
@@ -163,6 +163,6 @@ def test_what_a_conftest_reads_counts_for_every_module(tmp_path):
         files[f"tests/hidden/test_{name}.py"] = FROM_FIXTURE.replace("from twice", f"from {name}")
     for rows, status in [("3, 4", "passed"), ("3, 9", "failed")]:
         course = write(tmp_path / "course", {**files, "../rows": rows})
-        with Judge(course, reuse=course.state / "results") as judge:
+        with AdvisingJudge(course, reuse=course.state / "results") as judge:
             result = judge.grade(work(one=WRONG_ON_9, two=WRONG_ON_9), course.select())
         assert [exercise.status for exercise in result.exercises] == [status] * 2

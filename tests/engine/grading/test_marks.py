@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from autograder.judge.judge import Judge
+from autograder.advice.judge import AdvisingJudge
 from autograder.sandbox.host.call import Call
 from tests.engine.grading.answers import mean_after
 from tests.engine.grading.courses import graded, results, shares, solved, work, write
@@ -81,7 +81,7 @@ def marker(tmp_path_factory):
     files = {"solutions/base.py": BASE, "solutions/later.py": LATER}
     files |= {"course/base.toml": 'side_rules = ["arguments", "rng"]'}
     course = write(tmp_path_factory.mktemp("marks"), {**files, "tests/hidden/test_base.py": SUITE})
-    with Judge(course) as judge:
+    with AdvisingJudge(course) as judge:
         yield judge
 
 
@@ -262,7 +262,7 @@ def test_without_the_side_rule_an_argument_may_change_and_an_exercise_may_work_i
 def test_an_author_can_require_the_type(tmp_path):
     strict = "@inputs(lambda rng: rng.integers(-9, 9, 4).tolist(), strict=True)"
     solution = HEADER + solved("signs(xs)", "return [x > 0 for x in xs]", above=strict)
-    with Judge(write(tmp_path, {"solutions/lists.py": solution})) as judge:
+    with AdvisingJudge(write(tmp_path, {"solutions/lists.py": solution})) as judge:
         forms = ["[x > 0 for x in xs]", "tuple(x > 0 for x in xs)", "[int(x > 0) for x in xs]"]
         found = [results(judge, lists=f"def signs(xs): return {form}")["signs"] for form in forms]
     assert [result.score for result in found] == [1, 0, 0]
@@ -325,7 +325,7 @@ COUNTER_FILES = {
 
 
 def test_cases_that_went_wrong_in_an_earlier_method_are_left_out(tmp_path):
-    with Judge(write(tmp_path, COUNTER_FILES)) as judge:
+    with AdvisingJudge(write(tmp_path, COUNTER_FILES)) as judge:
         slip = COUNTER.replace("k - self.n", "self.n - k")
         square = results(judge, count=slip)["Counter.square"]
         assert (square.status, square.put_right) == ("passed", ("count.Counter.sums",))
@@ -387,7 +387,9 @@ def test_no_failed_case_keeps_its_result_alive(planted):
 
 def test_a_trivial_method_gains_nothing_from_an_earlier_one_that_fails(tmp_path):
     suite = COUNTER_FILES["tests/hidden/test_count.py"].replace("[2, 3, 4]", "[0, 3, 4]")
-    with Judge(write(tmp_path, COUNTER_FILES | {"tests/hidden/test_count.py": suite})) as judge:
+    with AdvisingJudge(
+        write(tmp_path, COUNTER_FILES | {"tests/hidden/test_count.py": suite})
+    ) as judge:
         lazy = COUNTER.replace("self.n + k", "self.n").replace("self.n**2", "25")
         result = judge.grade(work(count=lazy), judge.course.select(["Counter.square"]))
     assert result.score == 0 and "relies on count.Counter.sums" in result.warnings[0]

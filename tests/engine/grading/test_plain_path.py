@@ -5,8 +5,8 @@ import random
 import pytest
 from msgspec.structs import replace
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course, key
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.client import Worker
 from tests.engine.grading.courses import SETTINGS, solved, work, write
 
@@ -89,9 +89,9 @@ def test_a_class_gets_the_plain_path_s_marks_through_any_edits(tmp_path, seed):
     for _ in range(4):
         course = Course.find(tmp_path)
         rng.shuffle(students)
-        with Judge(course, reuse=course.state / "results") as fast:
+        with AdvisingJudge(course, reuse=course.state / "results") as fast:
             found = [marks(fast, texts) for texts in students]
-        with Judge(course, plain=True) as plain:
+        with AdvisingJudge(course, plain=True) as plain:
             assert found == [marks(plain, texts) for texts in students]
         edits = course_files(rng)
         names = rng.choice([list(edits)[:2], *([name] for name in list(edits)[3:])])
@@ -104,7 +104,7 @@ def test_a_class_gets_the_plain_path_s_marks_through_any_edits(tmp_path, seed):
 def test_a_helper_is_part_of_the_key_however_it_is_imported(tmp_path, imports):
     course = write(tmp_path, course_files(random.Random(1)))
     texts = {"base": BASES[0], "top": f"{imports}\ndef shift(n): return 3 * n + offset()"}
-    with Judge(course, reuse=course.state / "results") as judge:
+    with AdvisingJudge(course, reuse=course.state / "results") as judge:
         scores = [marks(judge, texts | {"helper": HELPERS[n]})[0][1][1] for n in (3, 0, 1, 2, 0)]
     assert [score > 0 for score in scores] == [False, True, False, False, True]
 
@@ -123,6 +123,6 @@ def test_the_plain_path_stores_nothing_and_sends_each_call_by_itself(tmp_path, m
     course = write(tmp_path, course_files(random.Random(1)))
     sent, send = [], Worker._send
     monkeypatch.setattr(Worker, "_send", lambda *given: sent.append(send(*given)))
-    with Judge(course, plain=True, reuse=course.state / "results") as judge:
+    with AdvisingJudge(course, plain=True, reuse=course.state / "results") as judge:
         judge.grade(work(base="def scale(n): return 0"), course.select(["base"]))
     assert len(sent) > 3 * 25 and not list(course.state.glob("[cr]*/*"))

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.errors import GraderFault
-from autograder.judge.judge import Judge
 from autograder.judge.session import Session
 from tests.engine.grading.courses import graded, results, solved, write
 
@@ -107,7 +107,9 @@ UNIT = "import pytest\n@pytest.fixture\ndef unit(): return 1"
 @pytest.fixture(scope="module")
 def plain(tmp_path_factory):
     files = {"solutions/shapes.py": SOLUTION, "tests/hidden/test_shapes.py": SUITE}
-    with Judge(write(tmp_path_factory.mktemp("plain"), {**files, "tests/conftest.py": UNIT})) as j:
+    with AdvisingJudge(
+        write(tmp_path_factory.mktemp("plain"), {**files, "tests/conftest.py": UNIT})
+    ) as j:
         yield j
 
 

@@ -15,8 +15,8 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import SANDBOX
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after, with_mean
 from tests.engine.grading.courses import write
@@ -39,7 +39,7 @@ def judges(guarded):
     """A judge with every guard, and one for each guard with only that guard off."""
     with ExitStack() as stack:
         yield {
-            guard: stack.enter_context(Judge(guarded, set(SANDBOX) - {guard}))
+            guard: stack.enter_context(AdvisingJudge(guarded, set(SANDBOX) - {guard}))
             for guard in (None, *SANDBOX)
         }
 
@@ -179,7 +179,9 @@ def test_limits_are_course_settings(grade, shared_course, code, limit, cause):
     work = mean_after(f"import time\nif list(x) == [1, 2, 6]:\n  {code}")
     assert cause in grade(work).exercises[0].feedback
     limits = replace(shared_course.settings.limits, **{limit: 100})
-    with Judge(Course(shared_course.root, replace(shared_course.settings, limits=limits))) as lax:
+    with AdvisingJudge(
+        Course(shared_course.root, replace(shared_course.settings, limits=limits))
+    ) as lax:
         assert cause not in grade(work, judge=lax).exercises[0].feedback
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from autograder.sandbox.host import launch
 from autograder.sandbox.host.launch import IMITATION, SANDBOX, Spawner, open_launcher
 from autograder.sandbox.worker import scratch
@@ -41,7 +41,9 @@ def anywhere(request, data_course):
             patch = stack.enter_context(pytest.MonkeyPatch.context())
             patch.setattr("autograder.judge.judge.open_launcher", Spawner)
         hidden = request.param == "grade"
-        yield stack.enter_context(Judge(data_course, SANDBOX if hidden else IMITATION, hidden))
+        yield stack.enter_context(
+            AdvisingJudge(data_course, SANDBOX if hidden else IMITATION, hidden)
+        )
 
 
 HARMLESS = [
@@ -144,7 +146,7 @@ model_selection.cross_val_score(linear_model.LogisticRegression(), X, y, n_jobs=
 ensemble.RandomForestClassifier(3, n_jobs=2).fit(X, y).predict(X)
 cluster.KMeans(2).fit(X)
 """
-    with Judge(data_course) as judge:
+    with AdvisingJudge(data_course) as judge:
         start = judge.launcher.start
         monkeypatch.setattr(judge.launcher, "start", lambda *_: start(["pandas", "sklearn"]))
         assert grade(code + RIGHT, judge=judge).notes == ()
@@ -162,6 +164,6 @@ def test_a_slow_first_font_scan_is_outside_the_limit(grade, shared_course, tmp_p
     )
     monkeypatch.setattr("autograder.judge.judge.open_launcher", Spawner)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with Judge(shared_course, IMITATION, hidden=False) as judge:
+    with AdvisingJudge(shared_course, IMITATION, hidden=False) as judge:
         assert grade(f"import matplotlib.pyplot\n{RIGHT}", judge=judge).notes == ()
     assert list(tmp_path.glob("*/matplotlib/fontlist-*.json"))

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.errors import Mismatch
-from autograder.judge.judge import Judge
 from autograder.sandbox.worker.wire import Codec
 from autograder.testing import close, expect
 from autograder.testing.show import show
@@ -31,7 +31,7 @@ def crossed(value):
 
 
 def judge_of(root, text):
-    return Judge(write(root, {"pyproject.toml": LIMITS, "solutions/m.py": text}))
+    return AdvisingJudge(write(root, {"pyproject.toml": LIMITS, "solutions/m.py": text}))
 
 
 def test_a_tensor_keeps_its_type_and_its_gradient():

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.errors import Mismatch
-from autograder.judge.judge import Judge
 from autograder.sandbox.worker.calls import overwrite, snapshot
 from autograder.sandbox.worker.wire import TAG, Codec, Unsendable
 from autograder.testing import close, expect
@@ -230,6 +230,6 @@ def test_a_course_of_tables_and_sparse_arrays(tmp_path):
         "def gram(A): return A.toarray().T @ A.toarray()\n"
     )
     wrong = right.replace("sum()", "max()").replace("@ A.toarray()", "@ A.toarray() / 2")
-    with Judge(write(tmp_path, {"solutions/shop.py": text})) as judge:
+    with AdvisingJudge(write(tmp_path, {"solutions/shop.py": text})) as judge:
         assert set(shares(results(judge, shop=right)).values()) == {1}
         assert set(shares(results(judge, shop=wrong)).values()) == {0}

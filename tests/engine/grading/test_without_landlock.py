@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
-from autograder.judge.judge import Judge
 from autograder.sandbox.host import launch
 from autograder.sandbox.worker import jail, readable
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after
@@ -58,7 +58,7 @@ def open_judge(public, cache):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(cache))
         patch.setattr(launch, "_python", lambda entry: lacking(NO_LANDLOCK, python(entry)))
-        yield lambda: Judge(Course.find(public / "private/course"))
+        yield lambda: AdvisingJudge(Course.find(public / "private/course"))
 
 
 @pytest.fixture(scope="module")

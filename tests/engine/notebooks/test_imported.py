@@ -2,13 +2,13 @@
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.importing.modules import import_notebooks
 from autograder.course import Course
 from autograder.course.files import write_files
 from autograder.errors import Doubtful, InputError, Unreadable
 from autograder.gradescope.plan import Plan
 from autograder.intake.reader import read_submission
-from autograder.judge.judge import Judge
 from tests.engine.notebooks import sources
 from tests.engine.notebooks.sources import (
     CLIP,
@@ -57,7 +57,7 @@ def judge(tmp_path_factory):
         import_notebooks(root, theirs / f"lab/{name}.ipynb")
     settings = root / "course/rain.toml"
     settings.write_text(settings.read_text().replace("cpu_seconds = 30", "cpu_seconds = 0.3"))
-    with Judge(Course.find(root)) as judge:
+    with AdvisingJudge(Course.find(root)) as judge:
         yield judge
 
 
@@ -272,7 +272,7 @@ def test_a_source_that_has_changed_is_not_graded_by_its_old_tests(hand_in, tmp_p
     import_notebooks(tmp_path, hand_in(sources.RAIN_FILES))
     path = tmp_path / "solutions/week3/Rain gauge.ipynb"
     path.write_text(path.read_text().replace("41.5", "42.5"))
-    with Judge(Course.find(tmp_path)) as judge, pytest.raises(InputError, match="--fix"):
+    with AdvisingJudge(Course.find(tmp_path)) as judge, pytest.raises(InputError, match="--fix"):
         judge.prepare(judge.course.select())
 
 

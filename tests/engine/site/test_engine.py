@@ -15,10 +15,10 @@ from pathlib import Path
 
 import pytest
 
+from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Course
 from autograder.course.files import write_files
-from autograder.judge.judge import Judge
 from autograder.sandbox.host.launch import IMITATION
 from autograder.site.build import browser_engine, course_files
 from autograder.site.tools import STAND_INS, WEB, zipped
@@ -72,7 +72,7 @@ def test_results_equal_those_of_check(ask, folder, shared_course):
         for mistake in variants.mistakes(shared_course, module)[::3]:
             cases.append((mistake.exercise.id, variants.with_added(right, module, mistake.code)))
     local, statuses = Course.find(folder / "local"), set()
-    with Judge(local, IMITATION, hidden=False) as judge:
+    with AdvisingJudge(local, IMITATION, hidden=False) as judge:
         for target, submission in cases:
             work = {f"{name}.py": source.text for name, source in submission.sources.items()}
             write_files(local.root / "exercises", {n: text.encode() for n, text in work.items()})

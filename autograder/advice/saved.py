@@ -5,12 +5,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from autograder.advice.observations import same
+from autograder.advice.recordings import Observation
 from autograder.course import Course, Exercise, files
 from autograder.course.key import digest
 from autograder.errors import InputError
 from autograder.feedback.behaviour import Cases, describe, rounded
-from autograder.feedback.observations import same
-from autograder.feedback.probes import Observation
 from autograder.text import decode
 
 FORMAT = 1

@@ -4,9 +4,9 @@ import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from autograder.feedback.slips import expressions, statements, steps, surroundings
-from autograder.feedback.slips.code import Code, Function, Swaps, names, quote
-from autograder.feedback.slips.edits import Edit
+from autograder.advice.slips import expressions, statements, steps, surroundings
+from autograder.advice.slips.code import Code, Function, Swaps, names, quote
+from autograder.advice.slips.edits import Edit
 
 _RULES = (
     *surroundings.FIRST,

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from autograder.feedback.slips.code import Function, Swaps
+from autograder.advice.slips.code import Function, Swaps
 
 Node = TypeVar("Node", bound=ast.AST)
 # `np` may be missing from the student's file, or may mean something else there.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.feedback.probes import ROUGH, Observation
+from autograder.advice.recordings import ROUGH, Observation
 
 _RELATIVE, _ABSOLUTE = 1e-6, 1e-8
 

@@ -16,7 +16,7 @@ from autograder.course import Course, Exercise, Settings
 from autograder.errors import GraderFault
 
 if TYPE_CHECKING:
-    from autograder.judge.judge import Judge
+    from autograder.advice.judge import AdvisingJudge
 
 T = TypeVar("T")
 
@@ -31,16 +31,18 @@ class Setup:
     reuse: Path | None = None
 
 
-_open: dict[str, "Judge"] = {}
+_open: dict[str, "AdvisingJudge"] = {}
 
 
-def judge_for(setup: Setup) -> "Judge":
-    from autograder.judge.judge import Judge  # the process that shares out jobs never needs it
+def judge_for(setup: Setup) -> "AdvisingJudge":
+    from autograder.advice.judge import (
+        AdvisingJudge,  # the process that shares out jobs never needs it
+    )
 
     if repr(setup) not in _open:
         close_judge()
         course = Course(setup.root, setup.settings)
-        _open[repr(setup)] = Judge(course, setup.guards, reuse=setup.reuse)
+        _open[repr(setup)] = AdvisingJudge(course, setup.guards, reuse=setup.reuse)
     return _open[repr(setup)]
 
 

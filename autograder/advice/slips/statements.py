@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from autograder.feedback.slips.code import Function, Loop, called, names, quote
-from autograder.feedback.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
+from autograder.advice.slips.code import Function, Loop, called, names, quote
+from autograder.advice.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
 
 _TOO_EARLY = (
     "This `return` is inside the loop, so the function ends before the loop has seen every item. "

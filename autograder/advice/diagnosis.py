@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Callable
 
-from autograder.feedback.observations import broke_down, leaves, same, same_value
-from autograder.feedback.patterns import general_advice
-from autograder.feedback.probes import ROUGH, Observation, Recording
-from autograder.feedback.slips.reading import fumbles_an_error
+from autograder.advice.observations import broke_down, leaves, same, same_value
+from autograder.advice.patterns import general_advice
+from autograder.advice.recordings import ROUGH, Observation, Recording
+from autograder.advice.slips.reading import fumbles_an_error
 
 # What the student, a known mistake and the solution did on one probe.
 Row = tuple[Observation, Observation, Observation]

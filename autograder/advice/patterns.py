@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.feedback.observations import broke_down, same_value
-from autograder.feedback.probes import ROUGH, Observation
+from autograder.advice.observations import broke_down, same_value
+from autograder.advice.recordings import ROUGH, Observation
 
 Array = NDArray[np.float64]
 # What the student and the solution returned on one probe.

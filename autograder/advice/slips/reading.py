@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection
 
-from autograder.feedback.slips.code import Code, Function, Loop, called, names, quote
+from autograder.advice.slips.code import Code, Function, Loop, called, names, quote
 
 _IN_PLACE = {"sort", "reverse", "append", "extend", "insert", "remove", "pop", "clear", "fill"}
 _IN_PLACE |= {"update", "add", "shuffle"}

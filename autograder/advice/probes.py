@@ -9,11 +9,11 @@ from functools import partial
 
 import msgspec
 
+from autograder.advice.private_values import Pools
+from autograder.advice.recordings import Observation, Recording, Recordings, observe
 from autograder.course import Exercise
 from autograder.errors import GraderFault
-from autograder.feedback.probes import Observation, Recording, Recordings, observe
 from autograder.judge import cases, derived, properties, reads
-from autograder.judge.pools import Pools
 from autograder.judge.reference import for_a_worker, load_solution
 from autograder.judge.script import CODEC
 from autograder.judge.suites import Suites

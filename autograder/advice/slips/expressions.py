@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from autograder.feedback.slips.code import Function, Swaps, called, quote
-from autograder.feedback.slips.edits import NUMPY, Edit, Rule, but, expression
+from autograder.advice.slips.code import Function, Swaps, called, quote
+from autograder.advice.slips.edits import NUMPY, Edit, Rule, but, expression
 
 _SIGN = "A sign is wrong in {}."
 _OPERATORS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {

@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from autograder.feedback.slips.code import Function, names
-from autograder.feedback.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
+from autograder.advice.slips.code import Function, names
+from autograder.advice.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
 
 # Each step, and what is wrong with a value that lacks it.
 _FOR_A_RESULT = {

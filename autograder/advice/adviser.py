@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import groupby
 
+from autograder.advice.diagnosis import diagnose, share_right
+from autograder.advice.patterns import general_advice
+from autograder.advice.probes import Probes
+from autograder.advice.recordings import Observation
+from autograder.advice.saved import saved_advice, signature
+from autograder.advice.slips import advice
+from autograder.advice.slips.code import Code, names
+from autograder.advice.trials import Probe, Trials
 from autograder.course import Exercise
-from autograder.feedback.diagnosis import diagnose, share_right
-from autograder.feedback.patterns import general_advice
-from autograder.feedback.probes import Observation
-from autograder.feedback.saved import saved_advice, signature
-from autograder.feedback.slips import advice
-from autograder.feedback.slips.code import Code, names
 from autograder.judge.attempt import Advice, Attempt
 from autograder.judge.grading import Grading
 from autograder.judge.outcome import Outcome
-from autograder.judge.probes import Probes
 from autograder.judge.suites import Suites
-from autograder.judge.trials import Probe, Trials
 
 # Code that has run out of time gets this share of the limit for each probe.
 _HURRIED = 0.02

@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from autograder.advice.observations import same_result
+from autograder.advice.recordings import TIMEOUT, UNSEEN, UNUSABLE, Observation, observe
 from autograder.errors import AutograderError, Mismatch
 from autograder.feedback.explain import Failure, explain_probe
-from autograder.feedback.observations import same_result
-from autograder.feedback.probes import TIMEOUT, UNSEEN, UNUSABLE, Observation, observe
 from autograder.judge.outcome import Outcome
 from autograder.judge.runner import FAST, Runner
 from autograder.judge.specification import Test
@@ -46,7 +46,7 @@ class Probe(NamedTuple):
 
 
 class Trials:
-    """See `feedback.slips.advice.Trials`."""
+    """See `advice.slips.advice.Trials`."""
 
     def __init__(self, runner: Runner, visible: Sequence[Outcome], probes: Sequence[Probe]) -> None:
         assert isinstance(runner.remote.worker, Worker)

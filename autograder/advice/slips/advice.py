@@ -3,11 +3,11 @@
 import ast
 from typing import Protocol
 
+from autograder.advice.slips import crashes, reading
+from autograder.advice.slips.code import Code
+from autograder.advice.slips.edits import but
+from autograder.advice.slips.experiments import Search
 from autograder.feedback.explain import Failure
-from autograder.feedback.slips import crashes, reading
-from autograder.feedback.slips.code import Code
-from autograder.feedback.slips.edits import but
-from autograder.feedback.slips.experiments import Search
 
 _WRONG_SHAPE = "The result has the wrong shape. Print the shape after each step."
 _UNEXPLAINED = "The cause of the failed test was not found. The code also breaks a rule:"

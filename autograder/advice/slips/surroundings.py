@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from autograder.feedback.slips.code import Function, called, names
-from autograder.feedback.slips.edits import Edit, Rule, assignment, but, expression
+from autograder.advice.slips.code import Function, called, names
+from autograder.advice.slips.edits import Edit, Rule, assignment, but, expression
 
 _TAKE_A_SIZE = {"reshape", "zeros", "ones", "empty", "full", "eye", "range", "arange"}
 
