@@ -1,4 +1,4 @@
-"""The vocabulary that suites are written in; docs/authoring.md describes it."""
+"""The vocabulary that suites are written in; docs/suites.md describes it."""
 
 from autograder.testing.canvas import Canvas
 from autograder.testing.chance import (

@@ -1,7 +1,7 @@
 """Scoring how much unusual code each pair of students has in common.
 
 Answers are compared one exercise at a time. Each token is weighed by how surprising it is after the
-tokens before it, going by what the rest of the class wrote. docs/review.md gives the method.
+tokens before it, going by what the rest of the class wrote.
 """
 
 import math

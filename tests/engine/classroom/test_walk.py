@@ -12,6 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from tests.engine import commands
 from tests.engine.classroom.classes import marks, table
+from tests.engine.study.test_walk import INSTALL
 
 PAGE = Path(__file__).parents[3] / "docs/teaching.md"
 QUESTION = "averages.why_median"
@@ -68,7 +69,9 @@ def mark_everything_right(words, folder):
 def test_the_walk_ends_with_returned_marks(tmp_path):
     (folder := tmp_path / "clone").mkdir()
     printed = {}
-    for prose, language, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)```", PAGE.read_text()):
+    (*_, install), *steps = re.findall(r"(?s)(.*?)```(\w+)\n(.*?)```", PAGE.read_text())
+    assert install == INSTALL[1]  # which the students' walk runs
+    for prose, language, block in steps:
         if language != "sh":
             name = re.search(r"(?:Save this as|Add this to the end of) `(.+?)`", prose)[1]
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Exercises in which the student writes the test. The course is the one in docs/authoring.md."""
+"""Exercises in which the student writes the test. The course is the one in docs/suites.md."""
 
 import io
 import json
@@ -21,7 +21,7 @@ from autograder.site.tools import STAND_INS, WEB
 from tests.engine import commands
 from tests.engine.grading.courses import graded, results, write
 
-MANUAL = (Path(__file__).parents[3] / "docs/authoring.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/suites.md").read_text(encoding="utf-8")
 SECTION = MANUAL.partition("\n## The student writes the test\n")[2].partition("\n## ")[0]
 SOLUTION, HIDDEN = re.findall(r"```python\n(.*?)```", SECTION, re.DOTALL)
 FILES = {"solutions/sizes.py": SOLUTION, "tests/hidden/test_sizes.py": HIDDEN}

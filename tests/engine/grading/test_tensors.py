@@ -1,8 +1,5 @@
 """Exercises in PyTorch and JAX. Neither is installed with `dev`, and both are slow to load."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -14,10 +11,30 @@ from autograder.testing.show import show
 from tests.engine.grading.courses import results, shares, solved, write
 
 pytestmark = pytest.mark.slow
-PAGE = (Path(__file__).parents[3] / "docs" / "authoring.md").read_text(encoding="utf-8")
 # As on Gradescope by default.
 LIMITS = "[tool.autograder]\nseed = 'a1b2c3'\nexamples = 20\nlimits = { memory_mb = 348 }\n"
 HEADER = "import numpy as np\nfrom autograder.testing import inputs\n"
+ATTEND = '''
+"""Attention."""
+
+import torch
+
+from autograder.testing import inputs
+
+
+@inputs(lambda rng: tuple(torch.tensor(rng.normal(size=(3, 5, 4)), dtype=torch.float32)))
+def attend(Q, K, V):
+    """Return softmax(Q K^T / sqrt(d)) V as a tensor, where d is the width of Q.
+
+    Without: scaled_dot_product_attention.
+
+    >>> attend(torch.zeros(1, 2), torch.eye(2), torch.tensor([[2.0, 0.0], [4.0, 2.0]]))
+    tensor([[3., 1.]])
+    """
+    ### BEGIN SOLUTION
+    return torch.softmax(Q @ K.T / Q.shape[1] ** 0.5, dim=1) @ V
+    ### END SOLUTION
+'''
 BY_EINSUM = """
 import torch
 def attend(Q, K, V):
@@ -49,11 +66,9 @@ def test_a_tensor_keeps_its_type_and_its_gradient():
         expect(np.ones(2), leaf, strict=True)
 
 
-def test_the_manual_s_exercise(tmp_path):
+def test_an_exercise_in_pytorch(tmp_path):
     pytest.importorskip("torch")
-    text = next(t for t in re.findall(r"```python\n(.*?)```", PAGE, re.S) if "import torch" in t)
-    assert len(text.splitlines()) <= 20
-    with judge_of(tmp_path, text) as judge:
+    with judge_of(tmp_path, ATTEND) as judge:
         answers = [BY_EINSUM, BY_EINSUM.replace("** 0.5", ""), "def attend(Q, K, V): return V"]
         assert [results(judge, m=answer)["attend"].score for answer in answers] == [1, 0, 0]
         greedy = results(judge, m="import torch\ndef attend(*_): return torch.empty(2**29)")

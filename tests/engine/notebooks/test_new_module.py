@@ -10,7 +10,7 @@ from autograder.authoring.scaffold import scaffold
 from autograder.course.files import read_files
 from autograder.errors import InputError
 
-PAGE = Path(__file__).parents[3] / "docs" / "authoring.md"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def test_a_new_module_is_sound_at_once(cli):
@@ -27,12 +27,11 @@ def test_a_bad_name_writes_nothing(course, name):
     assert read_files(course.root, ".") == before
 
 
-def test_the_worked_example_of_the_authoring_page(course, cli, tmp_path):
-    """Its files are taken from the page itself: a function and a class, with no NumPy."""
-    files = re.findall(
-        r"^`(\S+brackets\.\w+)`:\n\n```\w+\n(.*?)^```", PAGE.read_text(), re.M | re.S
-    )
-    assert len(files) == 6
+def test_the_worked_example_of_the_manual(course, cli, tmp_path):
+    """Its files are taken from the pages themselves: a function and a class, with no NumPy."""
+    pages = "".join((DOCS / name).read_text("utf-8") for name in ("suites.md", "advice.md"))
+    files = re.findall(r"(?ms)^`(\S+brackets\.py)`.*?^```python\n(.*?)^```", pages)
+    assert len(files) == 5
     for name, text in files:
         (course.root / name).write_text(text)
     verified = cli("verify", "brackets", "--fix")
