@@ -8,11 +8,11 @@ from autograder.advice.probes import Probes
 from autograder.advice.recordings import Observation
 from autograder.advice.shrinking import shrink
 from autograder.course import Exercise
-from autograder.feedback.explain import Failure
 from autograder.judge.attempt import Advice, Attempt
 from autograder.judge.grading import Grading
 from autograder.judge.judge import Judge
-from autograder.judge.runner import Runner
+from autograder.judge.outcome import Outcome
+from autograder.judge.runner import Pace, Runner
 from autograder.judge.specification import Test
 from autograder.judge.tester import Tester
 from autograder.judge.work import Work
@@ -35,5 +35,12 @@ class AdvisingJudge(Judge):
     def _advise(self, grading: Grading, failing: list[Attempt]) -> dict[Exercise, Advice]:
         return Adviser(self.suites, self.probes, grading).advise(failing)
 
-    def _shrink(self, runner: Runner, test: Test) -> Failure | None:
-        return shrink(runner, test)
+    def _run_test(self, runner: Runner, test: Test, pace: Pace, attempt: Attempt) -> Outcome:
+        outcome = self._run_cases(runner, test, pace)
+        is_shown = attempt.passed and not pace.is_brief  # only an attempt's first failure is
+        if outcome.failure and is_shown and not (self.hidden or outcome.was_stopped):
+            outcome.failure = shrink(runner, test) or outcome.failure
+        return outcome
+
+    def _run_cases(self, runner: Runner, test: Test, pace: Pace) -> Outcome:
+        return runner.run(test, pace)

@@ -12,14 +12,14 @@ from autograder.course import Course, Exercise, store
 from autograder.course.key import digest
 from autograder.course.modules import BY_HAND
 from autograder.errors import BESIDE, GraderFault, InputError
-from autograder.feedback.explain import Failure
 from autograder.judge import doubts, marks
 from autograder.judge.attempt import Advice, Attempt
 from autograder.judge.earlier import Earlier
 from autograder.judge.grading import Grading
+from autograder.judge.outcome import Outcome
 from autograder.judge.report import report
 from autograder.judge.review import require_files
-from autograder.judge.runner import Runner
+from autograder.judge.runner import Pace, Runner
 from autograder.judge.specification import Test
 from autograder.judge.suites import Suites
 from autograder.judge.tester import Tools
@@ -59,7 +59,7 @@ class Judge:
         self.earlier = Earlier(course, guards)
         self.suites = Suites(course, hidden, plain)
         self._guards = sorted(guards)
-        self._tools = Tools(self.suites, self.launcher, self.earlier, self._shrink)
+        self._tools = Tools(self.suites, self.launcher, self.earlier, self._run_test)
         self._reuse = None if plain else reuse
         self._launcher_proved = not hidden
         self._proved: set[Exercise] = set()
@@ -215,6 +215,6 @@ class Judge:
         """Advise on the failing attempts at one module. A subclass does so."""
         return {}
 
-    def _shrink(self, runner: Runner, test: Test) -> Failure | None:
-        """Find a smaller case on which a visible test fails. A subclass does so."""
-        return None
+    def _run_test(self, runner: Runner, test: Test, pace: Pace, attempt: Attempt) -> Outcome:
+        """Run the next test of an attempt."""
+        return runner.run(test, pace)

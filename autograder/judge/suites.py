@@ -254,17 +254,20 @@ class Suites:
             )
         return tests
 
+    def is_timed(self, module: str) -> bool:
+        """Whether a module's tests may read a clock."""
+        return not self.keys.imports(module).isdisjoint(_CLOCKS)
+
     def _compile(self, exercise: Exercise, visible: list[Test], hidden: list[Test]) -> Compiled:
         module, observed = exercise.module, Observed()
         ready: list[Test] = []
-        is_timed = not self.keys.imports(module).isdisjoint(_CLOCKS)
 
         def rehearse(limit: TimeLimit) -> None:
             nonlocal observed
             for is_hidden, tests in enumerate((visible, hidden)):
                 rules = exercise.side_rules
                 with self._rehearsing(module, bool(is_hidden), rules, tests) as runner:
-                    rehearsal = Rehearsal(runner, observed, is_timed)
+                    rehearsal = Rehearsal(runner, observed, self.is_timed(module))
                     for test in tests:
                         limit.renew()
                         # An exercise with tests of its own may have examples that are only prose.

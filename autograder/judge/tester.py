@@ -11,12 +11,12 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
 from autograder.course import Exercise
-from autograder.feedback.explain import Failure
 from autograder.judge import doubts
 from autograder.judge.attempt import OUT_OF_TIME, Attempt
 from autograder.judge.earlier import Earlier
 from autograder.judge.marks import LEAST, percent
 from autograder.judge.methods import MethodFaults
+from autograder.judge.outcome import Outcome
 from autograder.judge.runner import CAREFUL, PLAIN, Pace, Runner
 from autograder.judge.specification import Test
 from autograder.judge.suites import Suites
@@ -40,7 +40,7 @@ class Tools:
     suites: Suites
     launcher: Launcher
     earlier: Earlier
-    shrink: Callable[[Runner, Test], Failure | None]
+    run_test: Callable[[Runner, Test, Pace, Attempt], Outcome]
 
 
 @dataclass(frozen=True)
@@ -173,18 +173,14 @@ class Tester:
         self, attempt: Attempt, runner: Runner, tests: Sequence[Test], pace: Pace
     ) -> bool:
         """Run some tests of one suite. Return whether the order of their calls was changed."""
-        is_check = not self._suites.hidden
         for test in tests:
-            had_passed = attempt.passed
-            attempt.outcomes.append(outcome := runner.run(test, pace))
+            attempt.outcomes.append(outcome := self._tools.run_test(runner, test, pace, attempt))
             if outcome.was_stopped and not pace.case_by_case:
                 attempt.again = CAREFUL
             elif pace.is_brief and not attempt.passed:
                 attempt.again = HURRIED
-            elif is_check and outcome.timed_out:
+            elif outcome.timed_out and not self._suites.hidden:
                 pace = _AFTER_AN_ENDLESS_TEST
-            elif is_check and outcome.failure and had_passed and not outcome.was_stopped:
-                outcome.failure = self._tools.shrink(runner, test) or outcome.failure
             if attempt.again:
                 break
         return runner.has_reordered
