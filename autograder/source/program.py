@@ -60,6 +60,7 @@ class Names:
     statements: list[ast.stmt] = field(default_factory=list)
     # For each name, the other names that `other = name` has given its present value.
     aliases: dict[str, list[tuple[str, ast.stmt]]] = field(default_factory=dict)
+    _fingerprints: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def mentions(self) -> dict[str, list[ast.stmt]]:
@@ -93,7 +94,9 @@ class Names:
         return found + [statement for statement in changers if statement not in found]
 
     def fingerprint(self, part: str) -> str:
-        return fingerprint(self.code_of(part))
+        if part not in self._fingerprints:
+            self._fingerprints[part] = fingerprint(self.code_of(part))
+        return self._fingerprints[part]
 
     def bind(self, name: str, target: ast.stmt | Imported, replaces: bool) -> None:
         earlier = self.bound.setdefault(name, [])
