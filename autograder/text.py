@@ -1,7 +1,17 @@
 """Turning users' bytes into text, and their text into something safe to show."""
 
+import codecs
 import re
+from contextlib import suppress
 
+# UTF-32's comes first, since it starts with UTF-16's.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 _CONTROL = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
@@ -10,13 +20,14 @@ _WORKFLOW_COMMAND = re.compile(r"(?<=:)(?=:[\w-]+(?: [^\n]{0,500})?::)|(?<=##)(?
 
 def decode(data: bytes, *declared: str) -> str:
     """Decode a file as editors and spreadsheets save it; a byte-order mark wins."""
-    import logging
-
-    from bs4 import UnicodeDammit  # slow to import, and workers never need it
-
-    logging.getLogger("bs4.dammit").disabled = True  # it calls an empty file undecodable
-    encodings = [*declared, "utf-8", "windows-1252", "latin-1"]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            data, declared = data.removeprefix(mark), (encoding, *declared)
+            break
+    for encoding in (*declared, "utf-8", "windows-1252"):
+        with suppress(ValueError, LookupError):
+            return data.decode(encoding)
+    return data.decode("latin-1")
 
 
 def printable(text: str, limit: int = 4000) -> str:
