@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from autograder.authoring import variants
@@ -17,7 +18,7 @@ def run(scratch: Path, rounds: int) -> None:
     course = Course.find(ROOT)
     write_students_copy(course, scratch)
     command = [*AUTOGRADER, "check", "--watch", "--json"]
-    ratios: dict[str, dict[str, float]] = {"right": {}, "one slip": {}}
+    ratios: dict[str, dict[str, float]] = defaultdict(dict)
     with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE) as watcher:
         assert watcher.stdout
         replies = watcher.stdout
@@ -40,6 +41,13 @@ def run(scratch: Path, rounds: int) -> None:
                     pytest = [sys.executable, "-m", "pytest", f"tests/visible/test_{module}.py"]
                     fresh = [measure(pytest, scratch, 2, (0, 1)).seconds for _ in range(rounds)]
                     ratios[kind][module] = statistics.median(fresh) / ours
+                # Code that the watcher has never seen, so that no remembered reply helps it.
+                for _, other in variants.alternatives(course):
+                    if module in other.sources and other.sources[module].text != right:
+                        ours = save(module, other.sources[module].text)
+                        ratios["right, all rewritten"][module] = statistics.median(fresh) / ours
+                        save(module, right)
+                        break
         finally:
             watcher.kill()
     for kind, found in ratios.items():

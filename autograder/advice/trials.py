@@ -20,6 +20,7 @@ from autograder.judge.runner import FAST, Runner
 from autograder.judge.specification import Test
 from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.raised import Raised
+from autograder.sandbox.host.remote import MAX_CALLS_SHOWN
 from autograder.sandbox.worker.calls import REDEFINE
 from autograder.testing.code import bind
 
@@ -148,7 +149,7 @@ class Trials:
     def _note_calls(self, cases: int) -> None:
         """Count the effort of some cases like the latest."""
         self._is_lost |= bool(self._remote.lost)
-        for call in self._remote.calls:
+        for call in list(self._remote.calls)[-MAX_CALLS_SHOWN:]:
             self._weight = max(self._weight, len(call.request) // 2000)  # large data, slow passes
             data = (len(call.request) + len(call.reply)) // _BYTES_PER_PASS
             self._effort += cases * (data + _PER_DRAWING * len(call.surfaces))

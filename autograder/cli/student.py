@@ -29,6 +29,7 @@ def check(targets: tuple[str, ...], watch: bool, hidden: bool, as_json: bool) ->
     from autograder.study import screen
     from autograder.study.checker import Checker
     from autograder.study.guide import Guide
+    from autograder.study.watching import WatchingJudge
 
     course = find_course()
     console = open_console()
@@ -39,7 +40,8 @@ def check(targets: tuple[str, ...], watch: bool, hidden: bool, as_json: bool) ->
         if not as_json:
             console.print("Checking...")
 
-    with AdvisingJudge(course, IMITATION, hidden=hidden, reuse=course.state / "checks") as judge:
+    kind = WatchingJudge if watch else AdvisingJudge
+    with kind(course, IMITATION, hidden=hidden, reuse=course.state / "checks") as judge:
         checker = Checker(judge, course.select(targets))
         if watch and console.is_interactive and not as_json:
             sys.exit(_exit_status(screen.watch(console, checker, course, guide)))

@@ -17,7 +17,7 @@ def module_name(path: PurePosixPath, modules: Iterable[str]) -> str | None:
     stem = _stem(path)
     if stem.startswith("test_"):
         return None
-    for name in sorted(modules, key=len, reverse=True):
+    for name in sorted((name for name in modules if name.lower() in stem), key=len, reverse=True):
         for form in (stem, _COPY_SUFFIX.sub("", stem)):
             if re.search(rf"(^|[^a-z]){re.escape(name.lower())}$", form):
                 return name

@@ -25,7 +25,7 @@ def exported_cells(text: str) -> list[str] | None:
     if "# Commented out IPython magic" in text:
         text = _COLAB_CELL.sub(lambda m: _BREAK + re.sub(r"(?m)^# ?", "", m[1]) + _BREAK, text)
         text = _COLAB_LINE.sub("", text)
-    elif _IPYTHON_CALL.search(text):
+    elif "get_ipython" in text and _IPYTHON_CALL.search(text):
         text = _IPYTHON_CALL.sub(_as_typed, _CELL_MARK.sub(_BREAK + "\n", text))
     else:
         return None
@@ -50,7 +50,7 @@ def _as_typed(line: re.Match[str]) -> str:
 
 def without_marimo(text: str) -> str:
     """Bring the code of a marimo notebook's cells to the top level, line for line."""
-    if not _MARIMO.search(text):
+    if "marimo" not in text or not _MARIMO.search(text):
         return text
     lines = text.split("\n")
     in_cell = in_header = False

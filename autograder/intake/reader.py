@@ -192,7 +192,7 @@ def add_helpers(
             if file.path.is_relative_to(folder):
                 parts = file.path.relative_to(folder).with_suffix("").parts
                 helpers.setdefault(".".join(parts).removesuffix(".__init__"), file)
-    if any(lines_using("sys.path", source.statements) for source in sources.values()):
+    if any("sys" in s.text and lines_using("sys.path", s.statements) for s in sources.values()):
         # Any subfolder may be on it.
         for file in [file for file in helpers.values() if file.path.stem not in OTHER_LIBRARIES]:
             helpers.setdefault(file.path.stem, file)

@@ -81,7 +81,7 @@ class Suites:
         options = Options(
             exercise.side_rules,
             keeps_objects=shares_objects(found.hidden if hidden else found.visible),
-            keeps_calls=excuse is not None,
+            keeps_calls=excuse is not None or not self.course.has_solutions,  # to make scripts
             shares_random=may_draw and "rng" not in exercise.side_rules,
         )
         solution = self.solution(exercise.module) if hidden else None

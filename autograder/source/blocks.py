@@ -6,10 +6,11 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from autograder.source.definitions import is_stub, lines_of
+from autograder.source.imports import Import, imports_in
 from autograder.source.newer import in_older_syntax
 
 # A block may go on at the margin, inside a string or brackets. Looking for its end is bounded by
@@ -42,6 +43,10 @@ class Blocks:
     statements: list[ast.stmt]
     # Syntax errors outside any definition. A broken definition becomes a `stand_in`.
     problems: list[Problem]
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        return imports_in(self.statements)
 
 
 def split(text: str, cells: Sequence[int] = ()) -> Blocks:

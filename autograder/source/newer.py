@@ -15,7 +15,10 @@ _F_STRING = re.compile(
     rf"""\b((?i:rf|fr|f))(["'])(?!\2\2)((?>\\.|\{{\{{|{_FIELD}|(?!\2)[^\\{{])*)\2"""
     rf"|{_STRING}|#.*"
 )
-_T_STRING = re.compile(r"""(?:[=(,] ?|return )t["'][^"'\n]{0,200}\{""")
+_T_STRING = re.compile(
+    # It begins with its `t`, which a search finds far sooner than a choice of beginnings.
+    r"""t(?=["'])(?:(?<=[=(,]t)|(?<=[=(,] t)|(?<=return t)).[^"'\n]{0,200}\{"""
+)
 _REWRITES = (
     (re.compile(r"^(\s*(?:def|class) +\w+)\[(?:[^][]|\[[^][]*\])*\]"), r"\1"),  # def f[T](x)
     (re.compile(r"^(\s*)type +(\w+)(?:\[.*?\])? *=.*[^[(,\\]$"), r"\1\2 = object"),  # type X = int

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from autograder.source.blocks import split, split_once
-from autograder.source.imports import Import, imports_in, with_imported
+from autograder.source.imports import Import, with_imported
 
 
 class Cell(Struct, frozen=True):
@@ -41,7 +41,8 @@ class Source(Struct, frozen=True):
 
     @property
     def imports(self) -> list[Import]:
-        return imports_in(self.statements)
+        """Every import, wherever it is. Others share this list too."""
+        return split_once(self.text, tuple(self.cells)).imports
 
     def where(self, line: int) -> str:
         """Name a line as the student's editor or notebook shows it."""
@@ -58,7 +59,7 @@ class Source(Struct, frozen=True):
 @lru_cache(maxsize=256)
 def imports_of_text(text: str) -> list[Import]:
     """Find every import of a file. One in a block with a syntax error never runs, so is none."""
-    return imports_in(split(text).statements)
+    return split(text).imports
 
 
 @lru_cache(maxsize=4)
