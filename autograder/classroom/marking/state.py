@@ -137,8 +137,8 @@ class State:
     def _today(self, edit: Score | Note, change: Change) -> Seen:
         """Return the teams that an entry holds for, since teams and owners can change.
 
-        It follows the answer that the marker saw. Where that has changed, it holds for a team if
-        it names most of its members.
+        It follows the answer that the marker saw. Where that has changed, it holds only for a team
+        in which it names everyone: nobody has read the work of a team with a new member.
         """
         found: Seen = {}
         named: Seen = {}
@@ -152,7 +152,7 @@ class State:
                 named |= dict.fromkeys(current_ids, key)
         for id, key in named.items():
             team = self._teams.get(id, [])
-            if 2 * sum(entry.id in named for entry in team) > len(team):
+            if team and all(entry.id in named for entry in team):
                 found.setdefault(team[0].id, key)
         return found
 

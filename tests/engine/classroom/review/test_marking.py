@@ -309,3 +309,18 @@ def test_a_file_undoes_nothing_that_has_changed_since_its_export(open_window, co
         bring_back(score="2", max_score="4")
     bring_back(comment="Third", comment_was="Second")
     assert [note["text"] for note in open_window().answer("student-20")["notes"]] == ["Third"]
+
+
+@pytest.mark.parametrize(("members", "mark"), [((20, 50), "5"), ((20, 50, 51, 52), "")])
+def test_a_mark_for_an_earlier_answer_reaches_no_new_member(
+    members, mark, regrade, open_window, course, out
+):
+    def grade_team(numbers, files):
+        lines = "".join(f"student-{n},Student {n},team\n" for n in numbers)
+        write(course.root, {"roster.csv": f"id,name,group\n{lines}"})
+        regrade(files, "--groups")
+
+    grade_team((20, 50, 51), {})
+    open_window().mark("student-20", "right")
+    grade_team(members, {"student-20/why.md": "Second thoughts."})
+    assert {marks(out)[f"student-{n}"][1] for n in members} == {mark}
