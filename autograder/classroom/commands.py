@@ -1,8 +1,7 @@
 """The steps of the `class` commands, from opening the gradebook to printing a summary."""
 
 import shutil
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,15 +10,27 @@ from msgspec.structs import replace
 
 from autograder.classroom.gradebook import decisions, renames
 from autograder.classroom.gradebook.database import Gradebook, open_gradebook
-from autograder.classroom.gradebook.decisions import Recorder, check_open
+from autograder.classroom.gradebook.decisions import WITHDRAW, Recorder, check_open
 from autograder.classroom.gradebook.folder import FILE, MODULE_CACHE, check_folder, make_folder
 from autograder.classroom.gradebook.history import describe, entered, history
 from autograder.classroom.gradebook.records import GroupWork, Run
-from autograder.classroom.grading.regrade import chosen_owners, is_group_work, log_run
-from autograder.classroom.grading.run import ClassRun, assignment_for
+from autograder.classroom.grading.regrade import (
+    chosen_owners,
+    drop_old_times,
+    is_group_work,
+    keep_roster,
+    log_run,
+)
+from autograder.classroom.grading.run import ClassRun, assignment_for, targets_of
 from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.matching import match
-from autograder.classroom.hand_ins.roster import class_list, with_manifest
+from autograder.classroom.hand_ins.roster import (
+    KeptRoster,
+    Roster,
+    read_roster,
+    with_groups,
+    with_manifest,
+)
 from autograder.classroom.lms.nbgrader import check_nbgrader
 from autograder.classroom.marking.history import log_lines
 from autograder.classroom.marks.derive import derive_term, find_assignment
@@ -27,6 +38,7 @@ from autograder.classroom.reports.report import report, report_moved
 from autograder.classroom.reports.totals_report import report_totals
 from autograder.course import Course
 from autograder.errors import GraderFault, InputError
+from autograder.progress import progress
 from autograder.sandbox.host.private import keep_private
 from autograder.text import printable
 
@@ -54,29 +66,33 @@ def grade(
     narrowed = bool(only) and (not name or exercises != course.select(settings.modules))
     if settings.groups is not None and groups not in (None, bool(settings.groups)):
         raise InputError(f"The settings of {name} say otherwise. Change `groups` there.")
-    listed = class_list(roster, settings.groups, course.root)
     check_folder(out)
     if nbgrader:
         check_nbgrader(nbgrader)
+    planned = Run(name, {}, [], targets_of(course, exercises), narrowed)
+    kept = None if roster else _kept_roster(course, out, planned.ledger)
+    given = read_roster(roster) if roster and str(roster) != WITHDRAW else Roster([])
+    listed = kept.roster if kept else given
+    if isinstance(settings.groups, str):
+        listed = with_groups(listed, course.root / settings.groups)
     # nbgrader files a notebook under its assignment's name.
-    names = {*course.modules, *(m.notebook.partition("/")[0] for m in course.modules.values())} - {
-        ""
-    }
-    download = Download(submissions, names, [out, roster or out], listed.ids())
+    folders = [m.notebook.partition("/")[0] for m in course.modules.values() if m.notebook]
+    with progress("Listing the hand-ins"):
+        download = Download(
+            submissions, {*course.modules, *folders}, [out, roster or out], listed.ids()
+        )
     listed = with_manifest(listed, download.manifest)
-    size = max(len(download.hand_ins), len(listed.students))
     reuse = None if force else out / MODULE_CACHE
-    grading = ClassRun(course, name, exercises, narrowed, guards, jobs, scheduler, reuse, force)
-    with closing(download), closing(grading), _progress(size) as grading.advance:
-        if not (out / FILE).exists():
-            grading.start(size)  # with no sandbox, nothing is written
+    grading = ClassRun(course, planned, exercises, guards, jobs, scheduler, reuse, force)
+    with closing(download), closing(grading):
+        if not (out / FILE).exists():  # with no sandbox, nothing is written
+            grading.start(max(len(download.hand_ins), len(listed.students)))
         make_folder(out)
         with open_results(course, out, create=True) as book:
             if not narrowed:
                 check_open(book, name)
             if force:  # or a later run could bring an earlier result back
                 shutil.rmtree(out / MODULE_CACHE, ignore_errors=True)
-            planned = Run(name, {}, [], grading.targets, narrowed)
             download.accept_older_records(book.latest(Run, planned.key) or book.latest(Run, name))
             chosen = groups if settings.groups is None else bool(settings.groups)
             shared, notes = is_group_work(book, planned.ledger, chosen, download.manifest)
@@ -88,12 +104,26 @@ def grade(
             owners = chosen_owners(book, planned.ledger)
             students = listed.students or None
             matches = match(download.hand_ins, students, owners, shared, download.digest)
+            if kept:
+                drop_old_times(matches, kept, download)
             run = grading.run(download, matches, book)
+            if roster and planned.key == planned.ledger:
+                keep_roster(book, run, printable(roster.name), given)
             run = log_run(course, book, run, download, listed, matches)
-            summary = report(course, book, run, out, nbgrader)
-    click.echo(f"{summary}\n\nSubmissions tested in this run: {grading.graded}.")
+            click.echo(report(course, book, run, out, nbgrader) + "\n")
+    if kept:
+        say([f"The kept copy of {kept.name} was used. If it has changed, give --roster again."])
+    say([f"Submissions tested in this run: {grading.graded}."])
     if grading.faults:
         raise GraderFault("The grader failed on some submissions. Run this again to retry them.")
+
+
+def _kept_roster(course: Course, out: Path, ledger: str) -> KeptRoster | None:
+    if not (out / FILE).is_file():
+        return None
+    with open_results(course, out, check=False) as book:
+        kept = book.latest(KeptRoster, ledger)
+    return kept if kept and kept.roster.students else None
 
 
 @contextmanager
@@ -174,17 +204,3 @@ def open_results(
         if check:
             renames.check_names(course, book)
         yield book
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Preparing the tests", total=None)
-        yield lambda: bar.update(task, advance=1, total=total, description="Grading")

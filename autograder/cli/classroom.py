@@ -54,7 +54,12 @@ def classroom() -> None:
 
 @classroom.command()
 @click.argument("submissions", type=_PATH, required=False)
-@click.option("--roster", type=_PATH, metavar="FILE", help="The class list, as CSV or xlsx.")
+@click.option(
+    "--roster",
+    type=_PATH,
+    metavar="FILE",
+    help="The class list, as CSV or xlsx. It is kept for regrades; `none` forgets it.",
+)
 @only_option
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on your own Dask cluster.")

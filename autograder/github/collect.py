@@ -70,7 +70,7 @@ def collect(
 ) -> None:
     """Gather the class's work, saying what became of each student's."""
     base = repository_name(repository) if repository else None
-    students = read_roster(roster) if roster else []
+    students = read_roster(roster).students if roster else []
     deadline = last_second(before) if before is not None else None
     extended = extensions_of(course, results, deadline) if deadline else []
     collected, failed = 0, []

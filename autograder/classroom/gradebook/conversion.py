@@ -9,6 +9,8 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
+from msgspec.structs import replace
+
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.history import describe
 from autograder.classroom.gradebook.records import (
@@ -20,6 +22,7 @@ from autograder.classroom.gradebook.records import (
     Run,
     Time,
 )
+from autograder.classroom.hand_ins.roster import KeptRoster, Roster, Student
 
 Data = dict[str, Any]
 _DECISIONS = ("overrides", "adjustments", "extensions", "times", "excusals", "matches")
@@ -41,11 +44,27 @@ def convert(db: sqlite3.Connection, book: Gradebook, tables: list[str], format: 
     for key in book.assignments():
         if (run := book.latest(Run, key)) and key == run.ledger:
             book.insert(key, *_typed_times(book, run))
+            if run.has_roster:
+                book.insert(key, _roster_of(run))
             for start, shared in _GUESSES.items():
                 if any(note.startswith(start) for note in run.notes):
                     book.insert(key, GroupWork(shared, guessed=True))
     book.insert("", Converted(format))
     return [describe(row) for kind in (Rename, GroupWork) for row in book.log(kind)]
+
+
+def _roster_of(run: Run) -> KeptRoster:
+    """Rebuild the roster that a run was given, which the older formats did not keep."""
+    students, files = [], {}
+    for entry in (entry for entry in run.entries if entry.status != "unmatched"):
+        student, lms = Student(entry.id, entry.name, aliases=entry.aliases), entry.lms
+        if lms.cells and lms.participant:
+            files[entry.id], time = entry.hand_in.files, entry.hand_in.times.get("", "")
+            student = replace(student, participant=lms.participant, due=lms.due, submitted=time)
+        elif lms.cells:
+            student = replace(student, canvas_id=lms.canvas_id)
+        students.append(replace(student, cells=lms.cells, group=entry.group))
+    return KeptRoster("the last roster", Roster(students, run.canvas_points), files)
 
 
 def _typed_times(book: Gradebook, run: Run) -> list[Time]:

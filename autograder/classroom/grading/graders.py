@@ -10,6 +10,7 @@ from autograder.course import Exercise, files
 from autograder.course.contract import read_text
 from autograder.errors import AutograderError, Doubtful, NoMark
 from autograder.pool import Pool, Setup, close_judge, judge_for, prepare
+from autograder.progress import progress
 from autograder.result import Result
 from autograder.source.source import Submission
 
@@ -24,9 +25,6 @@ class Graders:
         modules = {exercise.module for exercise in exercises}
         self._undrawn = {name: read_text(pool.setup.root, files.STUB, name) for name in modules}
 
-    def close(self) -> None:
-        self.pool.close()
-
     def start(self) -> None:
         """Start every process, and prove its sandbox."""
         self._prepare([[]] * self.pool.size)
@@ -37,7 +35,9 @@ class Graders:
         begun = sorted(
             name for name, stub in self._undrawn.items() if texts.get(name, stub) != stub
         )
-        self._prepare([[e for e in self.exercises if e.module == name] for name in begun])
+        if begun:
+            with progress("Drawing the test cases"):
+                self._prepare([[e for e in self.exercises if e.module == name] for name in begun])
         for name in begun:
             del self._undrawn[name]
 

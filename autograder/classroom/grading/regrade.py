@@ -25,7 +25,7 @@ from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.entries import with_marking_of, with_receipt
 from autograder.classroom.hand_ins.manifest import Manifest
 from autograder.classroom.hand_ins.matching import Match
-from autograder.classroom.hand_ins.roster import Roster
+from autograder.classroom.hand_ins.roster import KeptRoster, Roster
 from autograder.classroom.hand_ins.same_work import link_old_work
 from autograder.classroom.hand_ins.times import read_time
 from autograder.classroom.marks.derive import derive, find_assignment
@@ -42,6 +42,22 @@ def chosen_owners(book: Gradebook, ledger: str) -> dict[str, tuple[str, ...]]:
     """Return the instructor's own matches, by folded label."""
     latest = {fold(r.label): r.students for *_, r in reversed(list(book.log(Owner, ledger)))}
     return {label: students for label, students in latest.items() if students is not None}
+
+
+def keep_roster(book: Gradebook, run: Run, name: str, roster: Roster) -> None:
+    """Log a run's roster, unless the gradebook has the same one already."""
+    on_worksheet = {student.id for student in roster.students if student.participant}
+    files = {entry.id: entry.hand_in.files for entry in run.entries if entry.id in on_worksheet}
+    if (kept := KeptRoster(name, roster, files)) != book.latest(KeptRoster, run.ledger):
+        book.add(run.ledger, kept)
+
+
+def drop_old_times(matches: list[Match], kept: KeptRoster, download: Download) -> None:
+    """Forget a kept worksheet's time for work that has changed since, as that came later."""
+    for match in matches:
+        then = kept.files.get(match.student.id)
+        if then is not None and match.hand_in and then != download.digest(match.hand_in):
+            match.student = replace(match.student, submitted="")
 
 
 def is_group_work(
@@ -70,11 +86,6 @@ def log_run(
     """Log a run with the times typed into its roster, and return it as logged."""
     earlier, named = book.latest(Run, run.key), course.settings.assignments
     notes = [*roster.notes, *stray_entries(book, run)]
-    if earlier and earlier.has_roster and not roster.students:
-        notes.append(
-            "The last run had a roster and this one has none, so its names and missing students "
-            "are left out. Grade again with --roster."
-        )
     if not roster.students and any(entry.lms.participant for entry in run.entries):
         notes.append(
             "For the upload of marks to Moodle, give its grading worksheet as the --roster."
@@ -84,7 +95,7 @@ def log_run(
         run,
         trial=run.narrowed if run.assignment else any(o.modules & run.modules for o in others),
         settings=settings_digest(find_assignment(course, run.assignment)),
-        canvas_points=roster.points,
+        canvas_points=roster.canvas_points,
         tools=dict(tools()),
         has_roster=bool(roster.students),
         labels=tuple(printable(hand_in.label) for hand_in in download.hand_ins),

@@ -1,7 +1,6 @@
 """Grading what has changed since the last run, and recording the class as it was found."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -12,13 +11,14 @@ from msgspec.structs import replace
 from autograder.classroom.gradebook.database import Gradebook, Held
 from autograder.classroom.gradebook.records import Entry, Run
 from autograder.classroom.hand_ins.download import Download
-from autograder.classroom.hand_ins.entries import new_entry, read_entry, with_fault
+from autograder.classroom.hand_ins.entries import new_entry, with_fault
 from autograder.classroom.hand_ins.matching import Match
-from autograder.classroom.marking.answers import AnswerStore
+from autograder.classroom.hand_ins.reading import HandInReader
 from autograder.classroom.marks.derive import find_assignment
 from autograder.course import Course, Exercise
 from autograder.course.key import Keys, digest
 from autograder.errors import InputError
+from autograder.progress import progress
 from autograder.source.source import Submission
 from autograder.text import printable
 
@@ -46,36 +46,43 @@ def submissions_for(course: Course, assignment: str) -> Path:
     raise InputError("Give SUBMISSIONS, or an --assignment whose settings have `submissions`.")
 
 
+def targets_of(course: Course, exercises: Sequence[Exercise]) -> tuple[str, ...]:
+    """Name some exercises briefly: by their module if they are all of it, and otherwise by id."""
+    chosen = {exercise.id for exercise in exercises}
+    cut = {e.module for e in course.exercises.values() if e.id not in chosen}
+    return tuple(dict.fromkeys(e.id if e.module in cut else e.module for e in exercises))
+
+
 @dataclass
 class ClassRun:
     """One `class grade`. Its processes start only when there is something to test."""
 
     course: Course
-    assignment: str
+    # The run, without its points and its students.
+    planned: Run
     exercises: Sequence[Exercise]
-    narrowed: bool
     guards: tuple[str, ...]
     jobs: int | None = None
     scheduler: str | None = None
     # The folder that keeps each module's results, so that only what has changed is tested again.
     reuse: Path | None = None
     force: bool = False
-    # Called as each student is dealt with.
-    advance: Callable[[], None] = lambda: None
     graded: int = 0
     # Why the grader failed, by student id.
     faults: dict[str, str] = field(default_factory=dict)
     _graders: "Graders | None" = None
-    _stack: ExitStack = field(default_factory=ExitStack)
 
     def close(self) -> None:
-        self._stack.close()
+        if self._graders:
+            self._graders.pool.close()
+            self._graders = None
 
     def start(self, class_size: int) -> "Graders":
         """Start the graders, and raise unless the sandbox is sound."""
         if self._graders is None:
-            self._graders = self._stack.enter_context(closing(self._choose(class_size)))
-            self._graders.start()
+            with progress("Starting the sandbox"):
+                self._graders = self._choose(class_size)
+                self._graders.start()
         return self._graders
 
     def _choose(self, class_size: int) -> "Graders":
@@ -95,40 +102,42 @@ class ClassRun:
         return Graders(Pool(setup, size), self.exercises)
 
     def run(self, download: Download, matches: list[Match], book: Gradebook) -> Run:
-        answers = AnswerStore(self.course, self.exercises, book)
-        context = Keys(self.course).of_result(self.exercises, self.guards)
+        course_keys = Keys(self.course)
+        context = course_keys.of_result(self.exercises, self.guards)
+        reader = HandInReader(self.course, self.exercises, download, book, course_keys, self.force)
         entries: list[Entry] = []
         # The key of the result of record for each piece of work, and why any could not be tested.
         keys: dict[str, str] = {}
         failed: dict[str, str] = {}
 
-        def changed() -> Iterator[tuple[str, Submission]]:
+        def changed(advance: Callable[[], None]) -> Iterator[tuple[str, Submission]]:
             for match in matches:
-                entry, submission = self._read(download, match, answers)
+                entry, submission = self._read(reader, match)
                 entries.append(entry)
                 if submission and entry.work and entry.work not in keys:
                     keys[entry.work] = book.key_for(digest([context, entry.work]), again=self.force)
                     if not book.has_result(keys[entry.work]):
                         yield entry.work, submission
                         continue
-                self.advance()
+                advance()
 
-        untested = changed()
-        if first := next(untested, None):
-            graders = self.start(len(matches))
-            for work, submission, outcome in graders.grade(chain([first], untested)):
+        with progress("Grading", len(matches)) as advance:
+            untested = changed(advance)
+            first = next(untested, None)
+            outcomes = self.start(len(matches)).grade(chain([first], untested)) if first else ()
+            for work, submission, outcome in outcomes:
                 if isinstance(outcome, Held) and outcome.state == "fault":
                     failed[work] = printable(outcome.reason)
                 else:
                     files = {source.file: source.text for source in submission.sources.values()}
                     book.add_result(keys[work], outcome, work, files)
                     self.graded += 1
-                self.advance()
+                advance()
         self.close()
         self.faults |= {e.id: failed[e.work] for e in entries if e.work in failed}
         entries = [replace(e, result=keys[e.work]) if e.work else e for e in entries]
         points = {e.id: e.points for e in self.exercises}
-        run = Run(self.assignment, points, entries, self.targets, self.narrowed)
+        run = replace(self.planned, points=points, entries=entries)
         earlier = book.latest(Run, run.key) if self.faults else None
         before = {e.id: e for e in earlier.entries} if earlier and earlier.points == points else {}
         for n, entry in enumerate(entries):
@@ -136,17 +145,9 @@ class ClassRun:
                 entries[n] = with_fault(entry, reason, before.get(entry.id, Entry(entry.id)))
         return run
 
-    @property
-    def targets(self) -> tuple[str, ...]:
-        chosen = {exercise.id for exercise in self.exercises}
-        cut = {e.module for e in self.course.exercises.values() if e.id not in chosen}
-        return tuple(dict.fromkeys(e.id if e.module in cut else e.module for e in self.exercises))
-
-    def _read(
-        self, download: Download, match: Match, answers: AnswerStore
-    ) -> tuple[Entry, Submission | None]:
+    def _read(self, reader: HandInReader, match: Match) -> tuple[Entry, Submission | None]:
         try:
-            entry, submission = read_entry(self.course, self.exercises, download, match, answers)
+            entry, submission = reader.read(match)
         except Exception as error:  # one submission must not stop the class
             entry = new_entry(match)
             self.faults[entry.id] = printable(repr(error), 300)

@@ -1,21 +1,13 @@
-"""Making each student's entry in a run: whose the work is, what it holds, and when it came."""
+"""Making each student's entry in a run: who they are, and which hand-in is theirs."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from datetime import UTC
 
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.records import Entry, LmsRow, Receipt
-from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.matching import Match
 from autograder.classroom.hand_ins.times import read_time
-from autograder.classroom.marking.answers import AnswerStore
-from autograder.course import Course, Exercise
 from autograder.course.key import tools
-from autograder.errors import NoMark
-from autograder.intake.reader import assemble
-from autograder.source.source import Submission
 from autograder.text import printable
 
 _DRAFT = "Moodle has it as a draft that was never submitted. It is marked like any other."
@@ -65,58 +57,6 @@ def new_entry(match: Match) -> Entry:
 
 def with_receipt(entry: Entry, **changes: object) -> Entry:
     return replace(entry, hand_in=replace(entry.hand_in, **changes))
-
-
-def read_entry(
-    course: Course,
-    exercises: Sequence[Exercise],
-    download: Download,
-    match: Match,
-    answers: AnswerStore,
-) -> tuple[Entry, Submission | None]:
-    """Return a student's entry, and their code unless there is none to grade."""
-    entry, hand_in = new_entry(match), match.hand_in
-    if hand_in is None:
-        return entry, None
-    entry = with_receipt(entry, files=download.digest(hand_in))
-    if hand_in.problem:
-        source = download.manifest.source or "GitHub"
-        note = printable(f"The latest work was not collected from {source}. {hand_in.problem}", 600)
-        entry = replace(entry, notes=(note, *entry.notes))
-    # Work that may exist is never counted as missing.
-    problem = match.problem or ("unreadable" if hand_in.problem else None)
-    graded = {exercise.module for exercise in exercises}
-    try:
-        submission = assemble(handed_in := download.files(hand_in), course, graded)
-    except NoMark as held:
-        notes = entry.notes if hand_in.problem else (printable(str(held)), *entry.notes)
-        return replace(entry, status=problem or held.state, notes=notes), None
-    files = {name: source.file for name, source in submission.sources.items()}
-    if not (modules := sorted(graded & files.keys())):
-        note = f"It holds nothing for this assignment, only {', '.join(files.values())}."
-        return replace(entry, status=problem or "missing", notes=(note, *entry.notes)), None
-    sources = download.times(hand_in, {module: files[module] for module in modules})
-    if match.student.submitted:
-        sources = {"the roster": {"": printable(match.student.submitted, 80)}} | sources
-    entry = replace(entry, answers=answers.keep(submission, handed_in))
-    return _with_times(entry, sources), submission
-
-
-def _with_times(entry: Entry, sources: dict[str, dict[str, str]]) -> Entry:
-    if not sources:
-        return entry
-    best = next(iter(sources))
-    if list(sources) == ["timestamp.txt", "submission.json"]:
-        # Either could be the student's own, and nobody forges a later time.
-        best = max(sources, key=lambda source: max(map(_moment, sources[source].values())))
-    others = {s: max(times.values(), key=_moment) for s, times in sources.items() if s != best}
-    return with_receipt(entry, times=sources[best], other_times=others)
-
-
-def _moment(text: str) -> float:
-    with suppress(ValueError):
-        return read_time(text, UTC).timestamp()
-    return 0
 
 
 def _aliases(match: Match) -> tuple[str, ...]:

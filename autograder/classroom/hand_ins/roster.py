@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.people import fold
+from autograder.classroom.gradebook.records import Record
 from autograder.classroom.hand_ins.manifest import Enrolled, Manifest
 from autograder.classroom.hand_ins.tables import readings
 from autograder.classroom.hand_ins.times import with_one_order
@@ -39,7 +40,7 @@ _TITLE_ROWS = 50
 _IN_ENGLISH = "Choose English as your language in Moodle, then download and upload the worksheet."
 
 
-class Student(Struct, frozen=True):
+class Student(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str = ""
     github: str = ""
@@ -64,7 +65,7 @@ class Student(Struct, frozen=True):
 class Roster(Struct, frozen=True):
     students: list[Student]
     # Canvas's "Points Possible" row.
-    points: dict[str, str] = {}
+    canvas_points: dict[str, str] = {}
     # For the instructor.
     notes: tuple[str, ...] = ()
 
@@ -73,11 +74,17 @@ class Roster(Struct, frozen=True):
         return {fold(id) for student in self.students for id in (student.id, *student.aliases)}
 
 
-def read_roster(path: Path) -> list[Student]:
-    return load_roster(path).students
+class KeptRoster(Record, frozen=True):
+    """The roster that an assignment was last given, for regrades that are given none."""
+
+    table = "rosters"
+    name: str
+    roster: Roster
+    # By id, for a Moodle worksheet: a digest of the files that its time of hand-in is about.
+    files: dict[str, str] = {}
 
 
-def load_roster(path: Path) -> Roster:
+def read_roster(path: Path) -> Roster:
     headings, rows = _find_table(path)
     keys = [_key(heading) for heading in headings]
     headings = [_SPELLINGS.get(key, heading) for key, heading in zip(keys, headings)]
@@ -106,14 +113,6 @@ def load_roster(path: Path) -> Roster:
     return Roster(_with_one_date_order(_distinct(students, path)), points)
 
 
-def class_list(path: Path | None, groups: bool | str | None, root: Path) -> Roster:
-    """Read the roster, if there is one, with the groups that the assignment's settings ask for."""
-    roster = load_roster(path) if path else Roster([])
-    if isinstance(groups, str):
-        return _with_groups(roster if path else load_roster(root / groups), root / groups)
-    return roster
-
-
 def with_manifest(roster: Roster, manifest: Manifest) -> Roster:
     """Add what a manifest knows of each student. The roster's own list and groups outrank it."""
     listed = {fold(id): e for e in manifest.students for id in (*e.aliases, e.id)}
@@ -137,9 +136,11 @@ def with_manifest(roster: Roster, manifest: Manifest) -> Roster:
     return replace(roster, students=students, notes=tuple(notes))
 
 
-def _with_groups(roster: Roster, path: Path) -> Roster:
-    """Take each student's group from another file, such as Canvas's export of a group set."""
-    members = [student for student in read_roster(path) if student.group]
+def with_groups(roster: Roster, path: Path) -> Roster:
+    """Take each student's group from another file, which is the class list if there is no other."""
+    listed = read_roster(path)
+    roster = roster if roster.students else listed
+    members = [student for student in listed.students if student.group]
     if not members:
         raise InputError(f"{path} has no `group` column, or nobody in a group.")
     groups: dict[str, set[str]] = {}

@@ -24,7 +24,7 @@ from autograder.intake.files import File
 from autograder.intake.placing import given_code
 from autograder.source.blocks import split
 from autograder.source.definitions import lines_of
-from autograder.source.program import Imported, Program
+from autograder.source.program import Imported, Names, Program
 from autograder.source.references import references_in
 from autograder.source.source import Source, Submission
 
@@ -157,8 +157,9 @@ def exercise_answers(
     answers = {}
     counted: set[ast.stmt] = set()
     fixed, effects = cache(lambda module: fixed_names(program, module, course)), cache(Effects)
+    asked = {(other.module, other.definition) for other in course.exercises.values()}
     for exercise in (e for e in exercises if program.defines(e) or program.started(e)):
-        found, run = _statements(program, exercise, course, effects), []
+        found, run = _statements(program, exercise, asked, effects), []
         for statement, module in found.items() if program.started(exercise) else ():
             if statement not in counted:  # a helper of several exercises is compared only once
                 counted.add(statement)
@@ -177,7 +178,10 @@ def fixed_names(program: Program, module: str, course: Course) -> set[str]:
 
 
 def _statements(
-    program: Program, exercise: Exercise, course: Course, effects: Callable[[ast.stmt], Effects]
+    program: Program,
+    exercise: Exercise,
+    asked: set[tuple[str, str]],
+    effects: Callable[[ast.stmt], Effects],
 ) -> dict[ast.stmt, str]:
     """Return the exercise's definition, then its helpers but no other exercise, with the module."""
     if (source := program.sources[exercise.module]).notebook:
@@ -187,7 +191,6 @@ def _statements(
         )
         return dict.fromkeys(within, exercise.module)
     found: dict[ast.stmt, str] = {}
-    asked = {(other.module, other.definition) for other in course.exercises.values()}
     pending, own = deque([(exercise.module, exercise.definition)]), True
     seen = set(pending)
     while pending:
@@ -201,15 +204,23 @@ def _statements(
             members = [s for s in body if getattr(s, "name", None) in exercise.members]
             for statement in members or [binding]:
                 found[statement] = module
-                # A parameter `x` is no use of a top-level `x`, which would then pass for a helper.
-                outer = references_in(statement).reads
-                used += [(module, read) for read in effects(statement).reads if read in outer]
+                for read in effects(statement).reads:
+                    may_be_helper = (module, read) not in asked and _is_own(names, read)
+                    # A parameter `x` is no use of a top-level `x`.
+                    if may_be_helper and read in references_in(statement).reads:
+                        used.append((module, read))
         for other in used:
             if other not in seen and other not in asked:
                 seen.add(other)
                 pending.append(other)
         own = False
     return found
+
+
+def _is_own(names: Names, name: str) -> bool:
+    """Whether a top-level name may stand for the student's own code, and not for a library's."""
+    bindings = names.bindings(name) or names.starred
+    return any(not isinstance(binding, Imported) or binding.own for binding in bindings)
 
 
 def _imported(program: Program, target: Imported) -> list[tuple[str, str]]:

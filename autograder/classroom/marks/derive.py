@@ -34,6 +34,7 @@ from autograder.classroom.reports.excerpts import parameters
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.errors import InputError
+from autograder.progress import track
 from autograder.result import Result
 
 _OWN_FAULT = ("missing", "unreadable", "incomplete")
@@ -70,7 +71,7 @@ def derive_term(course: Course, book: Gradebook, before: str | None = None) -> d
     """Return the marks of each graded assignment. Free late days go to the earliest first."""
     names = by_deadline(course)
     sheets = {name: sheet for name in names if (sheet := final_sheet(course, book, name))}
-    for name in names:
+    for name in track(names, "Working out the marks"):
         if name == before:
             break
         if name not in sheets and (run := book.latest(Run, name)):

@@ -17,6 +17,7 @@ from autograder.classroom.marks.sheet import Mark, MarkerComment, Sheet, count, 
 from autograder.classroom.reports.excerpts import excerpt_at, excerpts
 from autograder.course.key import digest, tools
 from autograder.course.modules import BY_HAND
+from autograder.progress import track
 from autograder.result import ExerciseResult, Result
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def write_pages(
     for name, full in (("students", True), ("feedback", False)):
         folder.make_subfolder(out / name)
         folder.remove_other_pages(out / name, set(wanted))
-        for file, mark in wanted.items():
+        for file, mark in track(wanted.items(), f"Writing {name}/"):
             page = partial(render_student, "student.html", sheet, mark, book, full)
             _write(out / name / file, [shared, mark], page)
     _write(

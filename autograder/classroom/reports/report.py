@@ -18,14 +18,21 @@ from autograder.classroom.reports.summary import summarise
 from autograder.classroom.reports.totals_report import report_totals
 from autograder.course import Course
 from autograder.errors import InputError
+from autograder.progress import progress
 
 
+@progress("Writing the reports")
 def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path | None) -> str:
     """Write an assignment's files, copy them to the top, and return a summary for the terminal."""
     folder.make_folder(out)
-    sheet, own = derive(course, book, run), folder.assignment_folder(out, run.key)
+    own = folder.assignment_folder(out, run.key)
+    has_totals = (out / "totals.csv").exists() and bool(run.assignment) and not run.trial
+    graded = (course.settings.assignments.keys() - {run.key}) & set(book.assignments())
+    unwritten = any(not folder.assignment_folder(out, name).exists() for name in graded)
+    moves_others = (course.settings.term.late_days or unwritten or has_totals) and not run.trial
+    sheets = derive_term(course, book) if moves_others else {}
+    sheet = sheets.get(run.key) or derive(course, book, run)
     moved = list_moved(book, run, sheet)
-    has_totals = (out / "totals.csv").exists() and bool(run.assignment) and not sheet.partial
     reported, sheet, checks = _write(course, book, run, sheet, own, has_totals)
     # A trial has no uploads, and must not take away those of the assignment.
     folder.copy_to_top(own, out, folder.REPORTS + (() if sheet.partial else folder.UPLOADS))
@@ -38,13 +45,8 @@ def report(course: Course, book: Gradebook, run: Run, out: Path, nbgrader: Path 
         written.append(nbgrader)
     # Last, so that a run that is cut short leaves its changes for the next one to list.
     book.add(run.key, reported)
-    graded = course.settings.assignments.keys() & book.assignments()
-    unwritten = any(not folder.assignment_folder(out, name).exists() for name in graded)
-    sheets = {}
-    if (course.settings.term.late_days or unwritten or has_totals) and not sheet.partial:
-        sheets = derive_term(course, book)
-        others = report_moved(course, book, sheets, out, has_totals)
-        moved = (moved or []) + others if others else moved
+    if others := report_moved(course, book, sheets, out, has_totals):
+        moved = (moved or []) + others
     if has_totals:
         try:
             report_totals(course, book, sheets, out)

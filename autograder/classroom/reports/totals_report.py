@@ -17,8 +17,10 @@ from autograder.classroom.reports.pages import render
 from autograder.classroom.reports.summary import as_text, shortened
 from autograder.course import Course
 from autograder.errors import InputError
+from autograder.progress import progress
 
 
+@progress("Writing the totals")
 def report_totals(
     course: Course,
     book: Gradebook,

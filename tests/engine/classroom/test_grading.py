@@ -7,6 +7,7 @@ import numpy
 import pytest
 from msgspec.structs import replace
 
+from autograder.classroom.hand_ins import reading
 from autograder.course import Course, Limits
 from autograder.course import key as fingerprints
 from autograder.course.assignments import Assignment
@@ -181,3 +182,21 @@ def test_the_sample_class(cli, tmp_path):
     assert "4 x vectors.project: " in done.stdout
     best = rows(tmp_path / "sample")["student-01"]
     assert best["score"] == best["max_score"]
+
+
+def test_a_hand_in_is_parsed_again_only_if_what_was_read_has_changed(grade_class, out, monkeypatch):
+    parsed, assemble = [], reading.assemble
+    monkeypatch.setattr(reading, "assemble", lambda *given: parsed.append(1) or assemble(*given))
+    blank = "def mean(x):\n    pass\n\n\n" + RIGHT[RIGHT.index("def deviations") :]
+    work = {"a/stats.py": blank, "a/more.txt": "Nothing.", "b/stats.py": RIGHT}
+    work |= {"c/stats.py": WRONG, "c/stats (1).py": RIGHT}
+    swapped = {"c/stats.py": RIGHT, "c/stats (1).py": WRONG}
+    seen = []
+    for change, amount in [({}, 3), ({}, 0), ({"a/more.txt": RIGHT}, 1), (swapped, 2)]:
+        parsed.clear()
+        grade_class(work := work | change)
+        assert len(parsed) == amount
+        seen.append(rows(out))
+        grade_class(work, None, "--force")
+        assert len(parsed) == amount + 3 and rows(out) == seen[-1]
+    assert seen[1]["a"] != seen[2]["a"] and seen[2]["c"] != seen[3]["c"]

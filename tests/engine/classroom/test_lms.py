@@ -411,3 +411,11 @@ def test_an_upload_comes_with_what_to_check(grade_class, do, out):
         {"one_LATE_101_1_stats.py": RIGHT}, CANVAS
     )
     assert "Before you upload" in (out / "index.html").read_text()
+
+
+def test_a_kept_worksheet_gives_no_time_to_work_that_came_after_it(grade_class, out):
+    grade_class(folders(RIGHT, NOTHING), worksheet({}, {}))
+    for _ in range(2):
+        assert "b (graded): Its time is unknown" in grade_class(folders(RIGHT, RIGHT))
+        assert [bool(row["submitted"]) for row in rows(out).values()] == [True, False]
+    assert [row["Grade"] for row in table(out / "moodle.csv")] == ["60", "60"]

@@ -5,7 +5,7 @@ import pytest
 
 from autograder.classroom.hand_ins.roster import read_roster
 from autograder.errors import InputError
-from tests.engine.classroom.classes import RIGHT, edit
+from tests.engine.classroom.classes import RIGHT, edit, marks
 
 CLEAN = "id,name\n00123,Muñoz\n00124,Zoë Two\n"
 EXPECTED = [("00123", "Muñoz"), ("00124", "Zoë Two")]
@@ -16,7 +16,7 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "roster.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_roster(path)
+        return read_roster(path).students
 
     return read
 
@@ -54,7 +54,7 @@ def test_a_workbook_is_read_as_it_is_shown(tmp_path):
     sheet.append(["00124", "Zoë Two"])
     sheet["A4"].number_format = "00000"
     book.save(tmp_path / "roster.xlsx")
-    students = read_roster(tmp_path / "roster.xlsx")
+    students = read_roster(tmp_path / "roster.xlsx").students
     assert [(s.id, s.name) for s in students] == EXPECTED
     assert students[0].submitted == "2026-10-03 09:30:00"
 
@@ -98,11 +98,23 @@ def test_an_unusable_roster_is_refused_with_the_cause(read, content, cause):
         read(content)
 
 
-def test_a_regrade_says_that_the_roster_was_forgotten(grade_class, do, settings):
+def test_a_regrade_keeps_the_roster_until_it_is_given_another(grade_class, do, out, tmp_path):
+    work = {"Ann Lee/stats.py": RIGHT}
+    grade_class(work, "id,name\n1,Ann Lee\n2,Bo Ray\n")
+    do("override", "1", "2", "--reason=Oral exam")
+    (tmp_path / "roster.csv").unlink()
+    grade_class(work, "id,name\n1,Ann Lee\n", "--only=stats.mean")
+    assert "The kept copy of roster.csv was used" in grade_class(work)
+    assert marks(out) == {"1": ("graded", "2"), "2": ("missing", "")}
+    grade_class(work, "id,name\n1,Ann Lee\n3,Cy Orr\n")
+    grade_class(work)
+    assert list(marks(out)) == ["1", "3"]
+    for options in (["--roster=none"], []):
+        assert "kept copy" not in grade_class(work, None, *options)
+        assert list(marks(out)) == ["Ann Lee"]
+
+
+def test_missing_work_is_0_once_the_assignment_is_final(grade_class, do, settings):
     edit(settings, "2026-10-23", "2020-10-23")
-    work = {"student-01/stats.py": RIGHT}
-    roster = "id,name\nstudent-01,Student 01\nstudent-02,Student 02\n"
-    grade_class(work, roster)
-    assert "Grade again with --roster" in grade_class(work)
-    assert "--roster" not in grade_class(work, roster)
+    grade_class({"student-01/stats.py": RIGHT}, "id,name\nstudent-01,A\nstudent-02,B\n")
     assert "student-02: no mark -> 0 (missing work counts as 0" in do("finalise")

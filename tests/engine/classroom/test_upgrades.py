@@ -215,3 +215,9 @@ def test_an_older_entry_with_no_assignment_does_not_outrank_a_newer_one(format_2
     do("rename", "only stats.mean", "project")
     do("report", assignment="project")
     assert "adjustment (-0.25): Newer" in rows(out)["student-01"]["notes"]
+
+
+def test_a_regrade_has_the_roster_that_format_2_was_given(format_2, do, out):
+    for name in ("first", "project"):
+        assert "kept copy of the last roster" in do("grade", TWO / "class", assignment=name)
+        assert_marks_are_as_before(out, name)
