@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from autograder.classroom.marking.answers import exercise_answers, stub_letters
-from autograder.classroom.marking.similar import Answers, similar_pairs
+from autograder.classroom.marking.similar import ExerciseAnswers, similar_pairs
 from autograder.course import Course
 from autograder.source.program import Program
 from autograder.source.source import Source
@@ -59,7 +59,7 @@ def ours(course: Course, found: Class) -> tuple[Scores, set[frozenset[str]]]:
     sources = ({m: Source(m, text) for m, text in work.items()} for work in found.work.values())
     work = [exercise_answers(Program(files), exercises, course) for files in sources]
     answers = (
-        Answers(stub, [w[id].letters if id in w else "" for w in work])
+        ExerciseAnswers(stub, [w[id].letters if id in w else "" for w in work])
         for id, stub in stub_letters(course, course.exercises).items()
     )
     pairs = {frozenset((ids[p.first], ids[p.second])): p for p in similar_pairs(answers, len(ids))}

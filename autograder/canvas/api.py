@@ -25,7 +25,7 @@ _PATIENCE = 3600
 _FAULTS_IN_A_ROW = 3
 
 
-class User(Struct, frozen=True):
+class CanvasUser(Struct, frozen=True):
     id: int
     name: str = ""
     # Canvas shows these only to a token that may see them.
@@ -34,25 +34,25 @@ class User(Struct, frozen=True):
     email: str | None = None
 
 
-class Group(Struct, frozen=True):
+class CanvasGroup(Struct, frozen=True):
     id: int
     name: str
-    users: tuple[User, ...]
+    users: tuple[CanvasUser, ...]
     group_category_id: int | None = None
 
 
-class File(Struct, frozen=True):
+class CanvasFile(Struct, frozen=True):
     id: int
     display_name: str = ""
     url: str = ""
     size: int | None = None
 
 
-class Comment(Struct, frozen=True):
-    attachments: tuple[File, ...] = ()
+class CanvasComment(Struct, frozen=True):
+    attachments: tuple[CanvasFile, ...] = ()
 
 
-class Submission(Struct, frozen=True):
+class CanvasSubmission(Struct, frozen=True):
     """Canvas has one for each student who is assigned the work, even if nothing is handed in."""
 
     user_id: int
@@ -63,12 +63,12 @@ class Submission(Struct, frozen=True):
     submitted_at: datetime | None = None
     attempt: int | None = None
     submission_type: str | None = None
-    attachments: tuple[File, ...] = ()
+    attachments: tuple[CanvasFile, ...] = ()
     excused: bool | None = None
     late_policy_status: str | None = None
     grade_matches_current_submission: bool = True
     posted_at: datetime | None = None
-    submission_comments: tuple[Comment, ...] = ()
+    submission_comments: tuple[CanvasComment, ...] = ()
 
     @property
     def grade(self) -> str:
@@ -79,7 +79,7 @@ class Submission(Struct, frozen=True):
         return self.submitted_at.isoformat() if self.submitted_at else ""
 
     @property
-    def files(self) -> tuple[File, ...]:
+    def files(self) -> tuple[CanvasFile, ...]:
         """What was handed in. A link's attachment is Canvas's own picture of the page."""
         return () if self.submission_type == "online_url" else self.attachments
 
@@ -87,7 +87,7 @@ class Submission(Struct, frozen=True):
         return any(f.id == file for c in self.submission_comments for f in c.attachments)
 
 
-class Task(Struct, frozen=True):
+class CanvasAssignment(Struct, frozen=True):
     """The assignment, as it is set up in Canvas."""
 
     name: str
@@ -112,7 +112,7 @@ class _Upload(Struct):
     upload_params: dict[str, Any]
 
 
-class Canvas(Client):
+class CanvasClient(Client):
     name, sent_once = "Canvas", "PUT"
 
     def __init__(self, assignment: str, address: str) -> None:
@@ -138,32 +138,34 @@ class Canvas(Client):
         )
         super().__init__(http, _PATIENCE)
 
-    def task(self) -> Task:
+    def task(self) -> CanvasAssignment:
         try:
-            task = self.get(self._task, Task, override_assignment_dates="false")
+            task = self.get(self._task, CanvasAssignment, override_assignment_dates="false")
         except GraderFault as fault:  # this is each command's first request
             raise GraderFault(f"{fault}\nCheck that {self.address} opens the assignment.") from None
         if task.anonymize_students:
             raise InputError(f"{task.name} is graded anonymously, so use Canvas's download.")
         return task
 
-    def students(self) -> dict[int, User]:
+    def students(self) -> dict[int, CanvasUser]:
         """Return the class, which leaves out Canvas's test student."""
         query = {"enrollment_type[]": "student", "include[]": "email"}
-        return {user.id: user for user in self.each(f"{self._course}/users", User, **query)}
+        return {user.id: user for user in self.each(f"{self._course}/users", CanvasUser, **query)}
 
-    def groups(self, task: Task) -> list[Group]:
+    def groups(self, task: CanvasAssignment) -> list[CanvasGroup]:
         if task.group_category_id is None:
             return []
-        groups = self.each(f"{self._course}/groups", Group, **{"include[]": "users"})
+        groups = self.each(f"{self._course}/groups", CanvasGroup, **{"include[]": "users"})
         return [group for group in groups if group.group_category_id == task.group_category_id]
 
-    def submissions(self) -> dict[int, Submission]:
+    def submissions(self) -> dict[int, CanvasSubmission]:
         query = {"include[]": "submission_comments"}
-        return {s.user_id: s for s in self.each(f"{self._task}/submissions", Submission, **query)}
+        return {
+            s.user_id: s for s in self.each(f"{self._task}/submissions", CanvasSubmission, **query)
+        }
 
-    def submission(self, user: int) -> Submission:
-        return self.get(f"{self._task}/submissions/{user}", Submission)
+    def submission(self, user: int) -> CanvasSubmission:
+        return self.get(f"{self._task}/submissions/{user}", CanvasSubmission)
 
     def charges_lateness(self) -> bool:
         try:
@@ -175,7 +177,7 @@ class Canvas(Client):
         policy = parse(reply, _LatePolicy, "late_policy")
         return policy.late_submission_deduction_enabled and policy.late_submission_deduction > 0
 
-    def download(self, file: File) -> bytes:
+    def download(self, file: CanvasFile) -> bytes:
         reply = self.request("GET", file.url)
         if file.size not in (None, len(reply.content)):  # a page that asks us to log in, say
             raise Refused(f"{file.display_name} did not arrive whole.", reply.status_code)
@@ -190,7 +192,7 @@ class Canvas(Client):
         reply = self.request("POST", place.upload_url, extensions={"upload": True}, **form)
         if "location" in reply.headers:  # 201, in place of a redirect
             reply = self.request("GET", reply.headers["location"])
-        return parse(reply, File).id
+        return parse(reply, CanvasFile).id
 
     def give(self, user: int, grade: str) -> None:
         form = {"submission[excuse]": "true"}
@@ -198,7 +200,7 @@ class Canvas(Client):
             form = {"submission[posted_grade]": grade, "prefer_points_over_scheme": "true"}
         self.request("PUT", f"{self._task}/submissions/{user}", data=form)
 
-    def attach(self, there: Submission, file: int) -> None:
+    def attach(self, there: CanvasSubmission, file: int) -> None:
         """Add a comment that holds a file, for this student alone.
 
         It must not go with a grade. Canvas would give it to the group's member with the lowest id.

@@ -11,7 +11,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from autograder.canvas.api import Canvas, Group, Submission, Task, User, try_each
+from autograder.canvas.api import (
+    CanvasAssignment,
+    CanvasClient,
+    CanvasGroup,
+    CanvasSubmission,
+    CanvasUser,
+    try_each,
+)
 from autograder.classroom.commands import say
 from autograder.classroom.gradebook.folder import safe_name
 from autograder.classroom.gradebook.people import fold
@@ -37,8 +44,8 @@ _NO_FILE = "The latest hand-in has no file. Text and links are not graded."
 def pull(course: Course, name: str, out: Path | None) -> None:
     settings = find_assignment(course, name)
     out = out or course.root / (settings.submissions or f"submissions/{name}")
-    with Canvas(name, settings.canvas_url) as canvas:
-        folder, task = _Folder(out, canvas), canvas.task()
+    with CanvasClient(name, settings.canvas_url) as canvas:
+        folder, task = _HandInFolder(out, canvas), canvas.task()
         users, there = canvas.students(), canvas.submissions()
         shared = _shared(there[id] for id in sorted(users.keys() & there.keys()))
         groups, moved = _group_names(canvas.groups(task), shared)
@@ -76,7 +83,7 @@ def pull(course: Course, name: str, out: Path | None) -> None:
         raise InputError(f"Not fetched: {', '.join(failed)}. Run this again to retry them.")
 
 
-def own_due(there: Submission, task: Task, settings: Assignment) -> str:
+def own_due(there: CanvasSubmission, task: CanvasAssignment, settings: Assignment) -> str:
     """Return the student's deadline in Canvas, or "" if it is that of the class."""
     due = there.cached_due_date
     if _minute(due) == _minute(task.due_at):
@@ -92,14 +99,14 @@ def _minute(time: datetime | None) -> float | None:
     return time.timestamp() // 60 if time else None
 
 
-def _ids(user: User) -> tuple[str, ...]:
+def _ids(user: CanvasUser) -> tuple[str, ...]:
     """Return a student's ids. Canvas's bare number could be somebody else's id on a roster."""
     return tuple(filter(None, [user.sis_user_id, user.login_id, f"canvas-{user.id}", user.email]))
 
 
-def _shared(submissions: Iterator[Submission]) -> list[list[Submission]]:
+def _shared(submissions: Iterator[CanvasSubmission]) -> list[list[CanvasSubmission]]:
     """Return the copies of each hand-in. Canvas gives one to each member of a group."""
-    copies: dict[object, list[Submission]] = defaultdict(list)
+    copies: dict[object, list[CanvasSubmission]] = defaultdict(list)
     for there in submissions:
         if there.submitted_at:
             files = frozenset(file.id for file in there.files)
@@ -108,7 +115,7 @@ def _shared(submissions: Iterator[Submission]) -> list[list[Submission]]:
 
 
 def _group_names(
-    groups: list[Group], shared: list[list[Submission]]
+    groups: list[CanvasGroup], shared: list[list[CanvasSubmission]]
 ) -> tuple[dict[int, str], set[int]]:
     """Return each student's group, and those left out of theirs because groups have changed."""
     uses = Counter(fold(group.name) for group in groups)
@@ -123,7 +130,9 @@ def _group_names(
     return {id: name for id, name in names.items() if id not in moved}, moved
 
 
-def _notes(task: Task, there: Submission | None, has_moved: bool) -> Iterator[str]:
+def _notes(
+    task: CanvasAssignment, there: CanvasSubmission | None, has_moved: bool
+) -> Iterator[str]:
     if there is None:
         yield "Left out, since Canvas does not assign them this work."
         return
@@ -135,10 +144,10 @@ def _notes(task: Task, there: Submission | None, has_moved: bool) -> Iterator[st
         yield f'Its status in Canvas was set to "{status}". Only the times count here.'
 
 
-class _Folder:
+class _HandInFolder:
     """The folder of hand-ins. `class grade` refuses it from the first change to the last."""
 
-    def __init__(self, out: Path, canvas: Canvas) -> None:
+    def __init__(self, out: Path, canvas: CanvasClient) -> None:
         self._out, self._canvas = out, canvas
         self.manifest = read_manifest(out) or Manifest(source="Canvas")
         is_used = out.is_file() or any(out.glob("[!.]*"))
@@ -146,7 +155,7 @@ class _Folder:
             raise InputError(f"{out} is not from {canvas.address}. Choose another with --out.")
         self.manifest.address = canvas.address
 
-    def update(self, hand_ins: dict[str, list[Submission]]) -> tuple[int, list[str]]:
+    def update(self, hand_ins: dict[str, list[CanvasSubmission]]) -> tuple[int, list[str]]:
         """Make it hold these. Return how many were fetched, and the names of any that failed."""
         listed, new = self.manifest.hand_ins, {}
         for name, copies in hand_ins.items():
@@ -172,7 +181,7 @@ class _Folder:
         self._save(unfinished=False)
         return sum(not listed[name].problem for name in new), list(failed)
 
-    def _fetch(self, name: str, there: Submission) -> None:
+    def _fetch(self, name: str, there: CanvasSubmission) -> None:
         self._set_aside(name)
         shutil.rmtree(draft := self._out / _DRAFT, ignore_errors=True)
         draft.mkdir()

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from autograder.canvas.api import Canvas, Group, Submission, try_each
+from autograder.canvas.api import CanvasClient, CanvasGroup, CanvasSubmission, try_each
 from autograder.canvas.pull import own_due
 from autograder.classroom.commands import open_results, say
 from autograder.classroom.gradebook.database import Gradebook
@@ -33,11 +33,11 @@ _SPREAD = (
 
 
 @dataclass
-class _Change:
+class _Update:
     """What one student is to have in Canvas."""
 
     mark: Mark
-    there: Submission
+    there: CanvasSubmission
     grade: str
     # A digest of the feedback, if it is still to be sent.
     feedback: str = ""
@@ -61,7 +61,7 @@ class _Change:
 
 def push(course: Course, name: str, out: Path, yes: bool) -> None:
     settings = find_assignment(course, name)
-    with Canvas(name, settings.canvas_url) as canvas, open_results(course, out) as book:
+    with CanvasClient(name, settings.canvas_url) as canvas, open_results(course, out) as book:
         if (run := book.latest(Run, name)) is None:
             raise InputError(f"{out} has no marks for {name} yet.")
         sender = _Sender(canvas, book, name, settings, derive(course, book, run))
@@ -90,7 +90,7 @@ def _agrees() -> bool:
 
 class _Sender:
     def __init__(
-        self, canvas: Canvas, book: Gradebook, name: str, settings: Assignment, sheet: Sheet
+        self, canvas: CanvasClient, book: Gradebook, name: str, settings: Assignment, sheet: Sheet
     ) -> None:
         self._canvas, self._book, self._name = canvas, book, name
         self._settings, self._sheet = settings, sheet
@@ -104,14 +104,14 @@ class _Sender:
         rows = reversed(list(book.log(Pushed, name)))
         self._sent = {r.record.user: r.record for r in rows if r.record.address == canvas.address}
         self._charges, self._there = canvas.charges_lateness(), self._read()
-        self.changes: dict[int, _Change] = {}
+        self.changes: dict[int, _Update] = {}
         self.notes: list[str] = []
         self._plan()
         self._groups = self._read_groups()
         for group in self._groups:
             self._hold_if_unequal(group)
 
-    def _read_groups(self) -> list[Group]:
+    def _read_groups(self) -> list[CanvasGroup]:
         """Return the groups whose members Canvas gives one grade."""
         if self.task.group_category_id is None or self.task.grade_group_students_individually:
             return []
@@ -138,7 +138,7 @@ class _Sender:
                 others.append(f"{mark.entry.id} ({mark.status}{keeps})")
             elif not mark.excused_in_lms:
                 grade = number((mark.score or 0) * self._scale, 2)
-                change = _Change(mark, there, "EX" if mark.excused else grade)
+                change = _Update(mark, there, "EX" if mark.excused else grade)
                 if not mark.excused:
                     # Of the words alone, so that a new design of page is not sent to everyone.
                     words = digest([render_student("feedback.txt", sheet, mark, self._book)])[:16]
@@ -155,7 +155,7 @@ class _Sender:
         late = self._settings.late
         return bool(late.percent_per_day) or late.zero_after_days is not None
 
-    def _obstacle(self, change: _Change) -> str:
+    def _obstacle(self, change: _Update) -> str:
         there, lms = change.there, change.mark.entry.lms
         if there.grade not in ("", change.grade, self._last(there).grade):
             ours = number((there.entered_score or 0) / self._scale)
@@ -174,7 +174,7 @@ class _Sender:
             return "Canvas would add its own late penalty. Turn that off in its gradebook."
         return ""
 
-    def _hold_if_unequal(self, group: Group) -> None:
+    def _hold_if_unequal(self, group: CanvasGroup) -> None:
         """Hold back a group's grades unless all agree. Canvas passes over only the excused."""
         grades, members = set(), []
         for user in group.users:
@@ -188,14 +188,14 @@ class _Sender:
             if len(grades - {"EX"}) > 1 and change.grade != "EX" and change.sets_grade:
                 change.held = _SPREAD.format(group.name)
 
-    def visibility(self, due: list[_Change]) -> str:
+    def visibility(self, due: list[_Update]) -> str:
         if not self.task.post_manually:
             return "Students will see these at once, since Canvas posts this assignment's grades."
         posted = sum(change.there.posted_at is not None for change in due)
         but = f" But {posted} are posted already, and will be seen at once." if posted else ""
         return f"Students will not see these until you post the grades in Canvas.{but}"
 
-    def send(self, due: list[_Change]) -> list[str]:
+    def send(self, due: list[_Update]) -> list[str]:
         """Send the changes and read them back. Return a line for each that is not in Canvas."""
         # The question may have waited for hours.
         if (self._canvas.task(), self._read_groups()) != (self.task, self._groups):
@@ -239,7 +239,7 @@ class _Sender:
             feedback = change.feedback or self._last(there).feedback
             self._log(Pushed(self._canvas.address, there.user_id, change.grade, feedback))
 
-    def _read(self) -> dict[int, Submission]:
+    def _read(self) -> dict[int, CanvasSubmission]:
         """Read Canvas's grades, and log what has arrived of anything that was on its way."""
         submissions = self._canvas.submissions()
         for there in submissions.values():
@@ -252,7 +252,7 @@ class _Sender:
                 self._log(sent)
         return submissions
 
-    def _last(self, there: Submission) -> Pushed:
+    def _last(self, there: CanvasSubmission) -> Pushed:
         return self._sent.get(there.user_id) or Pushed(self._canvas.address, there.user_id)
 
     def _log(self, *records: Pushed) -> None:
@@ -260,6 +260,6 @@ class _Sender:
         self._sent |= {record.user: record for record in records}
 
 
-def _facts(there: Submission) -> object:
+def _facts(there: CanvasSubmission) -> object:
     """Return all that the decision to send rested on."""
     return there.grade, there.time, there.cached_due_date, there.late

@@ -174,7 +174,7 @@ def log(course: Course, out: Path, assignment: str | None) -> None:
 def totals(course: Course, out: Path, also: Sequence[Path]) -> None:
     with open_results(course, out) as book:
         if also:
-            decisions.take_in(course, book, also)
+            decisions.include_gradebooks(course, book, also)
         sheets = derive_term(course, book)
         moved = report_moved(course, book, sheets, out, has_totals=True)
         click.echo(report_totals(course, book, sheets, out, moved))

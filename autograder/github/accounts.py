@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom.gradebook.people import fold
-from autograder.classroom.hand_ins.roster import Student
+from autograder.classroom.hand_ins.roster import RosterRow
 from autograder.errors import InputError
 from autograder.github.api import GitHub, Pull, Repository
 from autograder.github.client import Refused
@@ -24,7 +24,7 @@ class Account:
 
 
 def list_accounts(
-    github: GitHub, base: str | None, roster: Sequence[Student]
+    github: GitHub, base: str | None, roster: Sequence[RosterRow]
 ) -> tuple[list[Account], dict[str, Refused]]:
     """Return the accounts, and the forks whose own forks GitHub would not list."""
     unlisted: dict[str, Refused] = {}

@@ -44,7 +44,7 @@ def commands_stopped() -> Iterator[None]:
 
 
 @contextmanager
-def discreetly() -> Iterator[None]:
+def output_hidden() -> Iterator[None]:
     """Keep out of the log what hidden tests print, and the values in a faulty one's error."""
     with (
         open(os.devnull, "w", encoding="utf-8", errors="ignore") as nowhere,

@@ -23,7 +23,7 @@ def check(course: Course, checkout: Path) -> bool:
         submission = as_submission(work, course)
         hidden = course.has_solutions and is_started(submission, course)
         with (
-            actions.discreetly() if course.has_solutions else nullcontext(),
+            actions.output_hidden() if course.has_solutions else nullcontext(),
             AdvisingJudge(course, hidden=hidden) as judge,
         ):
             result = judge.grade(submission, course.select()).for_student()

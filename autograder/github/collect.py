@@ -22,7 +22,7 @@ from autograder.classroom.hand_ins.manifest import (
     read_manifest,
     write_manifest,
 )
-from autograder.classroom.hand_ins.roster import Student, read_roster
+from autograder.classroom.hand_ins.roster import RosterRow, read_roster
 from autograder.classroom.hand_ins.times import read_time
 from autograder.course import Course
 from autograder.course.assignments import Assignment
@@ -45,7 +45,7 @@ _FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f/\\:*?"<>|]{1,100}')
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CollectOutcome:
     name: str
     text: str
     collected: bool = False
@@ -121,8 +121,11 @@ class Collector:
         )
 
     def collect(
-        self, base: str | None, roster: Sequence[Student], extended: Sequence[tuple[str, str]] = ()
-    ) -> Iterator[Outcome]:
+        self,
+        base: str | None,
+        roster: Sequence[RosterRow],
+        extended: Sequence[tuple[str, str]] = (),
+    ) -> Iterator[CollectOutcome]:
         """Gather each account's work. `extended` has extensions besides the roster's, by id."""
         for id, until in [*extended, *((s.id, s.due) for s in roster if s.due)]:
             self._extensions[fold(id)].append(until)
@@ -130,7 +133,7 @@ class Collector:
             base = self._github.get(f"/repos/{base}", Repository).full_name
         accounts, unlisted = list_accounts(self._github, base, roster)
         for fork, refusal in unlisted.items():
-            yield Outcome(f"forks of {fork}", f"Not listed. {refusal}", failed=True)
+            yield CollectOutcome(f"forks of {fork}", f"Not listed. {refusal}", failed=True)
         taken = {fold(name) for s in roster for name in (s.id, *s.aliases)}
         collected: dict[str, str] = {}
         failures = []
@@ -138,23 +141,23 @@ class Collector:
         for account in accounts:
             if not account.on_roster and fold(account.name) in taken:
                 why = "This login is not in the `github` column, but is an id."
-                yield Outcome(account.name, f"Not collected. {why}", failed=True)
+                yield CollectOutcome(account.name, f"Not collected. {why}", failed=True)
                 continue
             try:
                 choice = self._choose(account, base or "")
                 self._write(account, choice)
             except Missing as missing:
-                yield Outcome(account.name, str(missing))
+                yield CollectOutcome(account.name, str(missing))
             except BadToken:
                 raise
             except InputError as error:
                 failures.append((account, str(error)))
                 self._record_failure(account, str(error))
-                yield Outcome(account.name, f"Not collected. {error}", failed=True)
+                yield CollectOutcome(account.name, f"Not collected. {error}", failed=True)
             else:
                 collected[account.name] = fold(account.login)
                 stranger = bool(roster) and not account.on_roster
-                yield Outcome(account.name, self._describe(account, choice, stranger), True)
+                yield CollectOutcome(account.name, self._describe(account, choice, stranger), True)
         yield from self._review_earlier(collected)
         for account, problem in failures:  # again, in case the earlier work was just set aside
             self._record_failure(account, problem)
@@ -291,7 +294,7 @@ class Collector:
             when += "; within an extension"
         return f"{where}, {when}" + ("; not on the roster" if stranger else "")
 
-    def _review_earlier(self, collected: dict[str, str]) -> Iterator[Outcome]:
+    def _review_earlier(self, collected: dict[str, str]) -> Iterator[CollectOutcome]:
         """Keep what an earlier run collected, as its fork may be gone, unless it misleads."""
         for folder in sorted(record.parent for record in self._out.glob(f"[!.]*/{RECORD}")):
             if folder.name in collected or "commit" not in _record(folder):
@@ -302,9 +305,11 @@ class Collector:
                 late = bool(time and (due := self._deadline(folder.name)) and time > due)
             if late or (login and login in collected.values()):
                 self._set_aside(folder)
-                yield Outcome(folder.name, f"What was collected earlier is now in {SET_ASIDE}/.")
+                yield CollectOutcome(
+                    folder.name, f"What was collected earlier is now in {SET_ASIDE}/."
+                )
             else:
-                yield Outcome(folder.name, "Kept what was collected earlier.")
+                yield CollectOutcome(folder.name, "Kept what was collected earlier.")
 
     def _set_aside(self, folder: Path) -> None:
         """Move a folder away. After a force-push, it may be the only copy of that commit."""

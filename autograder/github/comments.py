@@ -10,14 +10,14 @@ from autograder.errors import GraderFault
 from autograder.feedback import markdown
 from autograder.github.api import GitHub, Pull, User
 from autograder.github.client import Refused
-from autograder.github.tasks import Task
+from autograder.github.tasks import GradingTask
 from autograder.text import printable
 
 MAX_BYTES = 65_536
 _MARKER = "<!-- autograder "
 
 
-class Comment(Struct, frozen=True):
+class PullComment(Struct, frozen=True):
     id: int
     issue_url: str
     body: str | None = None
@@ -33,17 +33,17 @@ def open_pulls(github: GitHub, repository: str) -> dict[int, Pull]:
     return {pull.number: pull for pull in pulls}
 
 
-def our_comments(github: GitHub, repository: str) -> dict[int, Comment]:
+def our_comments(github: GitHub, repository: str) -> dict[int, PullComment]:
     """By pull request. Anybody can write our marker, so the author must be the token's too."""
     us = github.get("/user", User)
-    found: dict[int, Comment] = {}
-    for comment in github.each(f"/repos/{repository}/issues/comments", Comment):
+    found: dict[int, PullComment] = {}
+    for comment in github.each(f"/repos/{repository}/issues/comments", PullComment):
         if comment.user and comment.user.id == us.id and (comment.body or "").startswith(_MARKER):
             found.setdefault(int(re.findall(r"\d+", comment.issue_url)[-1]), comment)
     return found
 
 
-def body(task: Task) -> str:
+def body(task: GradingTask) -> str:
     start = f"{marker(task.commit, task.edition)}\n### Results for {task.commit[:7]}\n\n"
     if task.result is None:
         return f"{start}**This commit was not graded.**\n\n{markdown.verbatim(task.problem)}"
@@ -51,7 +51,7 @@ def body(task: Task) -> str:
     return start + markdown.report(task.result, task.marks, MAX_BYTES - len(start + end)) + end
 
 
-def post(github: GitHub, repository: str, tasks: Iterable[Task]) -> None:
+def post(github: GitHub, repository: str, tasks: Iterable[GradingTask]) -> None:
     pulls, comments = open_pulls(github, repository), our_comments(github, repository)
     failures = 0
     for task in tasks:

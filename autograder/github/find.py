@@ -45,7 +45,9 @@ def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bo
     click.echo(f"Open pull requests: {len(pulls)}. To grade: {len(waiting)}.")
     size = failures = 0
     for pull in waiting:
-        task = tasks.Task(number=pull.number, commit=pull.head.sha, edition=current, marks=marks)
+        task = tasks.GradingTask(
+            number=pull.number, commit=pull.head.sha, edition=current, marks=marks
+        )
         try:
             # The base repository keeps a pull request's commits, even if the fork is deleted.
             task = replace(task, work=downloader.work(repository, task.commit))

@@ -38,7 +38,7 @@ class _Branch(Struct, frozen=True):
     commit: _Commit
 
 
-class _Run(Struct, frozen=True):
+class _WorkflowRun(Struct, frozen=True):
     head_sha: Sha
     created_at: datetime
 
@@ -99,10 +99,12 @@ def _tip(branch: str, commit: str, time: datetime | None, pushes: Sequence[Tip])
     return Tip(branch, commit, time, [p for p in pushes if time and p.time and p.time < time])
 
 
-def _runs(github: GitHub, base: str, pull: Pull) -> Iterator[_Run]:
+def _runs(github: GitHub, base: str, pull: Pull) -> Iterator[_WorkflowRun]:
     actor = pull.user.login if pull.user else ""
     query = {"event": "pull_request", "actor": actor, "branch": pull.head.ref}
     try:
-        yield from github.each(f"/repos/{base}/actions/runs", _Run, "workflow_runs", **query)
+        yield from github.each(
+            f"/repos/{base}/actions/runs", _WorkflowRun, "workflow_runs", **query
+        )
     except Refused:
         return  # the time is then unknown, and is listed as such

@@ -11,7 +11,7 @@ from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.errors import GraderFault, NoMark
 from autograder.github import actions, tasks
-from autograder.github.tasks import Task
+from autograder.github.tasks import GradingTask
 from autograder.intake.reader import as_submission
 from autograder.result import Result
 from autograder.sandbox.host.private import keep_private
@@ -29,7 +29,7 @@ def grade_queue(course: Course, queue: Path, reports: Path, minutes: float, each
         for task in tasks.load(queue):
             try:
                 if not task.problem:
-                    with actions.discreetly():
+                    with actions.output_hidden():
                         result = _grade(judge, task, each * 60)
                     # Under no edition, it is graded again by the next run.
                     is_sure = result.reusable or not judge.suites.unkeyed
@@ -52,13 +52,13 @@ def grade_queue(course: Course, queue: Path, reports: Path, minutes: float, each
 
 
 def _open_judge(course: Course, stack: ExitStack) -> AdvisingJudge:
-    with actions.discreetly():
+    with actions.output_hidden():
         judge = stack.enter_context(AdvisingJudge(course))
         judge.prepare(course.select())
     return judge
 
 
-def _grade(judge: AdvisingJudge, task: Task, seconds: float) -> Result:
+def _grade(judge: AdvisingJudge, task: GradingTask, seconds: float) -> Result:
     work = as_submission(task.work, judge.course)
     result = judge.grade(work, judge.course.select(), seconds=seconds)
     # Of two files for one module, only the student can say which was meant.

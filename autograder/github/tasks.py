@@ -15,7 +15,7 @@ from autograder.github.api import Sha
 from autograder.result import Result
 
 
-class Task(Struct, frozen=True, kw_only=True):
+class GradingTask(Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
     number: int
     commit: Sha
@@ -28,17 +28,17 @@ class Task(Struct, frozen=True, kw_only=True):
     problem: str = ""
 
 
-def save(folder: Path, task: Task) -> None:
+def save(folder: Path, task: GradingTask) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{task.number}.json").write_bytes(msgspec.json.encode(task))
 
 
-def load(folder: Path) -> Iterator[Task]:
+def load(folder: Path) -> Iterator[GradingTask]:
     """The oldest pull request first."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
     for path in sorted(folder.glob("*.json"), key=lambda path: path.stem.zfill(12)):
         try:
-            yield msgspec.json.decode(path.read_bytes(), type=Task)
+            yield msgspec.json.decode(path.read_bytes(), type=GradingTask)
         except msgspec.MsgspecError as error:
             raise InputError(f"{path} is not from `github find` or `grade`: {error}") from None

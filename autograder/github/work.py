@@ -22,7 +22,7 @@ _LARGEST_KEPT = 50_000
 Work = dict[str, bytes]
 
 
-class _Entry(Struct, frozen=True):
+class _TreeEntry(Struct, frozen=True):
     path: str
     mode: str
     type: str
@@ -31,7 +31,7 @@ class _Entry(Struct, frozen=True):
 
 
 class _Tree(Struct, frozen=True):
-    tree: list[_Entry]
+    tree: list[_TreeEntry]
     truncated: bool = False
 
 
@@ -65,7 +65,7 @@ class Downloader:
         others = {name: entry for name, entry in listed.items() if name not in entries}
         return code | self._documents(repository, others)
 
-    def _documents(self, repository: str, entries: dict[str, _Entry]) -> Work:
+    def _documents(self, repository: str, entries: dict[str, _TreeEntry]) -> Work:
         """Those named after a question come first. One that is too large becomes a note."""
         found, room = {}, MAX_READ_MB * 2**20 // 2
         names = sorted(entries, key=lambda n: not is_named(PurePosixPath(n), self._questions))
@@ -81,7 +81,7 @@ class Downloader:
         """The hash of each file, without fetching any."""
         return {name: entry.sha for name, entry in self._entries(repository, commit).items()}
 
-    def _entries(self, repository: str, commit: str) -> dict[str, _Entry]:
+    def _entries(self, repository: str, commit: str) -> dict[str, _TreeEntry]:
         top = self._tree(repository, commit)
         entries = {entry.path: entry for entry in top} | {
             f"{folder.path}/{entry.path}": entry
@@ -102,7 +102,7 @@ class Downloader:
         is_answer = is_named(path, self._questions) or (len(path.parts) > 1 and is_document(path))
         return is_answer and is_storable(path)
 
-    def _fetch_tree(self, repository: str, sha: str, **query: str) -> list[_Entry]:
+    def _fetch_tree(self, repository: str, sha: str, **query: str) -> list[_TreeEntry]:
         found = self._github.get(f"/repos/{repository}/git/trees/{sha}", _Tree, **query)
         if found.truncated:
             raise Unreadable("It holds more files than GitHub will list.")

@@ -20,7 +20,7 @@ _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
 _SPARE_SECONDS = 45
 
 
-def prepare(course: Course, chosen: plan.Plan, root: Path) -> None:
+def prepare(course: Course, chosen: plan.BundleOptions, root: Path) -> None:
     """While the image is built: draw the cases, and check that the solutions earn full marks."""
     exercises = course.select(chosen.exercises)
     with AdvisingJudge(course, NO_SANDBOX) as judge:
@@ -37,7 +37,7 @@ def prepare(course: Course, chosen: plan.Plan, root: Path) -> None:
         print(f"Warning: test this autograder before students use it.\n{refusal}")
 
 
-def grade(course: Course, chosen: plan.Plan, root: Path) -> None:
+def grade(course: Course, chosen: plan.BundleOptions, root: Path) -> None:
     """Write results.json. After a fault of ours there is none, which Gradescope shows as such."""
     start = time.monotonic()
     exercises = course.select(chosen.exercises)
@@ -64,7 +64,9 @@ def main(step: str, root: Path) -> None:
     for path in filter(Path.exists, (root / name for name in _PRIVATE)):
         path.chmod(path.stat().st_mode & 0o700)
         keep_private(path)
-    chosen = msgspec.json.decode((root / "source" / plan.FILE).read_bytes(), type=plan.Plan)
+    chosen = msgspec.json.decode(
+        (root / "source" / plan.FILE).read_bytes(), type=plan.BundleOptions
+    )
     course = Course.find(root / "source" / "course")
     limits = replace(course.settings.limits, memory_mb=chosen.student_memory_mb(course))
     course = Course(course.root, replace(course.settings, limits=limits))

@@ -44,7 +44,7 @@ def make(
         raise InputError("This is a student's copy of the course, which has no hidden tests.")
     modules = find_assignment(course, assignment or "").modules
     exercises = course.select(only or modules)
-    chosen = plan.Plan(exercises=tuple(exercise.id for exercise in exercises), **choices)
+    chosen = plan.BundleOptions(exercises=tuple(exercise.id for exercise in exercises), **choices)
     kept = chosen.kept_mb(course)
     for name in sorted({exercise.module for exercise in exercises}):
         needed = course.modules[name].limits.get("memory_mb", 0) + kept
@@ -66,7 +66,7 @@ def make(
     return "\n".join(lines)
 
 
-def _write_zip(course: Course, chosen: plan.Plan, path: Path) -> None:
+def _write_zip(course: Course, chosen: plan.BundleOptions, path: Path) -> None:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
         for name, content in sorted(_contents(course, chosen).items()):
@@ -81,7 +81,7 @@ def _write_zip(course: Course, chosen: plan.Plan, path: Path) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _contents(course: Course, chosen: plan.Plan) -> Files:
+def _contents(course: Course, chosen: plan.BundleOptions) -> Files:
     graded = graded_files(course.root) | read_files(course.root, "pyproject.toml")
     engine = student_engine() | {"pyproject.toml": student_project(course, graded)}
     engine |= {f"autograder/gradescope/{n}": (_HERE / n).read_bytes() for n in _RUN_THERE}

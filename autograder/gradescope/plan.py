@@ -14,7 +14,7 @@ GRADER_MB, LARGE_LIBRARY_MB = 300, 120
 Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class BundleOptions(Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
     exercises: tuple[str, ...]
     visibility: Visibility

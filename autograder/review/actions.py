@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from autograder.classroom.marking.log import Edits, Item, Note, Score, Seen, Undo, Withdrawal
-from autograder.classroom.marking.state import Subject
+from autograder.classroom.marking.state import EditTarget
 from autograder.classroom.marks.sheet import count, number
 from autograder.errors import InputError
 from autograder.review import conflicts, saving
@@ -178,13 +178,13 @@ class UndoHere(Action):
 
     def edits(self, now: Snapshot, window: str) -> Edits:
         state, student = now.state, now.student(self.handle)
-        here = {Subject(Score, self.about, student)} | {
-            Subject(Note, "", note.id)
+        here = {EditTarget(Score, self.about, student)} | {
+            EditTarget(Note, "", note.id)
             for note in state.notes.values()
             if note.about == self.about
             if student in note.students or student in state.removed.get(note.id, ())
         }
-        rubric = {Subject(Item, self.about, id) for id in state.rubrics[self.about]}
+        rubric = {EditTarget(Item, self.about, id) for id in state.rubrics[self.about]}
         for row in reversed(state.rows):
             own = row.record.window == window and not isinstance(row.record.edits[0], Undo)
             if own and row.id not in state.undone:

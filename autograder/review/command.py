@@ -33,8 +33,8 @@ def review(
             raise InputError("The app needs an extra: pip install -e '.[review]'.") from None
     with reporting(course, out, assignment, nbgrader, changes=bool(source)) as recorder:
         store = Store(course, recorder.book, recorder.run, printable(marker or getuser()), names)
-        say([exchange.take_in(store, recorder.book, source)] if source else [])
-        say([exchange.write_out(store.now, export)] if export else [])
+        say([exchange.import_marks(store, recorder.book, source)] if source else [])
+        say([exchange.export_marks(store.now, export)] if export else [])
     if not (export or source):
         serve(store, port, lambda address: click.echo(f"\nOpen {address}\nCtrl-C stops the app."))
         with reporting(course, store.out, store.now.run.key, nbgrader, changes=False):

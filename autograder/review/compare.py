@@ -5,8 +5,8 @@ import textwrap
 from autograder.classroom.hand_ins.times import show_time
 from autograder.classroom.marking.answers import stub_letters
 from autograder.classroom.marking.effects import Effects
-from autograder.classroom.marking.parts import Part
-from autograder.classroom.marking.similar import Answers, runs, weights
+from autograder.classroom.marking.parts import AnswerPart
+from autograder.classroom.marking.similar import ExerciseAnswers, runs, weights
 from autograder.classroom.marking.tokens import tokens
 from autograder.classroom.marks.derive import find_assignment
 from autograder.classroom.marks.lateness import find_lateness
@@ -24,7 +24,7 @@ def side_by_side(now: Snapshot, first: str, second: str, names: bool) -> views.V
         work = [now.answer(student, id).letters for student in order]
         if not all(work[place] for place in pair):
             continue
-        counted = weights(Answers(stubs.get(id, ""), work))
+        counted = weights(ExerciseAnswers(stubs.get(id, ""), work))
         shared = {run: bits for run, (bits, holders) in counted.items() if pair <= set(holders)}
         sides = [views.answer(now, id, student) for student in (first, second)]
         for side, student in zip(sides, (first, second)):
@@ -62,7 +62,7 @@ def _time(now: Snapshot, student: str) -> str:
     return show_time(mark.late.submitted) if mark.late.submitted else ""
 
 
-def _lines(part: Part) -> list[int]:
+def _lines(part: AnswerPart) -> list[int]:
     """Return the line of each of a part's tokens, counted from 0."""
     statements = split(textwrap.dedent(part.text)).statements
     return [token.line - 1 for statement in statements for token in tokens(Effects(statement), ())]

@@ -1,7 +1,7 @@
 """Refusing a change that would overwrite one that its author has not seen, or would do nothing."""
 
 from autograder.classroom.marking.log import Edits, Item, Undo
-from autograder.classroom.marking.state import State, Subject
+from autograder.classroom.marking.state import EditTarget, MarkingState
 from autograder.errors import InputError
 from autograder.review.snapshot import Snapshot
 
@@ -17,11 +17,11 @@ def check_seen(now: Snapshot, edits: Edits, seen: int, window: str) -> None:
             raise InputError(f"{change.by} changed it first, and that stands: {now.say(row.id)}.")
 
 
-def replaced(state: State, since: int) -> dict[int, int]:
+def replaced(state: MarkingState, since: int) -> dict[int, int]:
     """Return, for each row from `since` on that can no longer be undone, the row that is why."""
     found = {}
-    touched: dict[Subject, int] = {}
-    in_force: dict[Subject, int] = {}
+    touched: dict[EditTarget, int] = {}
+    in_force: dict[EditTarget, int] = {}
     for row in reversed(state.rows):
         if row.id < since:
             break

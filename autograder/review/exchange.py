@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.classroom.gradebook.database import Gradebook
-from autograder.classroom.hand_ins.tables import readings
+from autograder.classroom.hand_ins.tables import possible_tables
 from autograder.classroom.marking.log import AnyEdit, Change, Note, Score
-from autograder.classroom.marks.sheet import PLACES, Question, count, number
+from autograder.classroom.marks.sheet import PLACES, HandQuestion, count, number
 from autograder.classroom.reports.export import write_csv
 from autograder.course.key import digest
 from autograder.errors import InputError
@@ -30,7 +30,7 @@ _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
 _GUARD = re.compile(r"(^|[;\t\r\n])'(?=[ \"]*[=+@-])")
 
 
-def write_out(now: Snapshot, path: Path) -> str:
+def export_marks(now: Snapshot, path: Path) -> str:
     if not now.questions:
         raise InputError("This assignment has no question that is marked by hand.")
     if path.exists() or not path.parent.is_dir():
@@ -40,7 +40,7 @@ def write_out(now: Snapshot, path: Path) -> str:
     return f"Wrote {path}. Fill in `score` and `comment`, and bring it back with --import."
 
 
-def take_in(store: Store, book: Gradebook, path: Path) -> str:
+def import_marks(store: Store, book: Gradebook, path: Path) -> str:
     edits = _edits(store.now, path)
     store.add(book, Change(store.marker, tuple(edits)))
     marks = sum(isinstance(edit, Score) for edit in edits)
@@ -71,7 +71,7 @@ def _imported(now: Snapshot) -> dict[tuple[str, str], Note]:
 def _edits(now: Snapshot, path: Path) -> list[AnyEdit]:
     """Return what a file changes. If any row cannot be used, raise an error that lists them."""
     found: list[AnyEdit] = []
-    problems, reader = [], _Reader(now)
+    problems, reader = [], _RowReader(now)
     for line, cells in _table(path):
         try:
             found += reader.read(cells)
@@ -85,7 +85,7 @@ def _edits(now: Snapshot, path: Path) -> list[AnyEdit]:
 
 
 def _table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    for reading in readings(path):
+    for reading in possible_tables(path):
         numbered = enumerate(reading, 1)
         for _, row in numbered:
             keys = [cell.strip().lower() for cell in row]
@@ -100,7 +100,7 @@ def _table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     raise InputError(f"{path} needs the columns id, question and score, as --export writes them.")
 
 
-class _Reader:
+class _RowReader:
     def __init__(self, now: Snapshot) -> None:
         self._now, self._imported = now, _imported(now)
         # A spreadsheet turns 00123 into 123.
@@ -134,7 +134,7 @@ class _Reader:
             yield Note(id, question.id, seen, comment, out_of=question.points)
 
     def _is_new_score(
-        self, score: float, cells: dict[str, str], student: str, question: Question
+        self, score: float, cells: dict[str, str], student: str, question: HandQuestion
     ) -> bool:
         present, was = self._now.state.score(question.id, student), _number(cells.get("was", ""))
         if score == was:
@@ -161,7 +161,7 @@ class _Reader:
             raise InputError(f"{id} has no work." if owner else f"nobody has the id {id!r}.")
         return self._now.state.team_of[owner]
 
-    def _question(self, cells: dict[str, str]) -> Question:
+    def _question(self, cells: dict[str, str]) -> HandQuestion:
         asked, name = self._now.questions, cells.get("question", "").lower()
         found = [q for q in asked if name in (q.id.lower(), q.id.lower().partition(".")[2])]
         if len(found) != 1:

@@ -6,8 +6,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from autograder.classroom.marking.log import Item
-from autograder.classroom.marking.state import State
-from autograder.classroom.marks.sheet import Question
+from autograder.classroom.marking.state import MarkingState
+from autograder.classroom.marks.sheet import HandQuestion
 from autograder.course import Course
 from autograder.course.settings import convert, read_toml
 from autograder.errors import InputError
@@ -15,12 +15,12 @@ from autograder.errors import InputError
 Points = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
 
-class _Item(Struct, forbid_unknown_fields=True):
+class _RubricEntry(Struct, forbid_unknown_fields=True):
     text: str
     points: Points
 
 
-def new_items(course: Course, asked: tuple[Question, ...], state: State) -> list[Item]:
+def new_items(course: Course, asked: tuple[HandQuestion, ...], state: MarkingState) -> list[Item]:
     """Return what has changed in the course's rubrics since the log last took them in."""
     taken = {
         (edit.question, edit.id): edit
@@ -46,13 +46,18 @@ def _terms(item: Item) -> Item:
     return replace(item, out_of=0)
 
 
-def _rubric(course: Course, question: Question, old: dict[str, Item]) -> dict[str, Item]:
+def _rubric(course: Course, question: HandQuestion, old: dict[str, Item]) -> dict[str, Item]:
     module, _, name = question.id.partition(".")
     path = course.root / "rubrics" / f"{module}.toml"
-    found = convert(read_toml(path), dict[str, dict[str, _Item]], path) if path.is_file() else {}
+    found = (
+        convert(read_toml(path), dict[str, dict[str, _RubricEntry]], path) if path.is_file() else {}
+    )
     if unknown := found.keys() - course.modules[module].questions.keys():
         raise InputError(f"In {path}: course/{module}.toml has no question {min(unknown)}.")
-    plain = {"right": _Item("Right", question.points), "wrong": _Item("Wrong, or not answered", 0)}
+    plain = {
+        "right": _RubricEntry("Right", question.points),
+        "wrong": _RubricEntry("Wrong, or not answered", 0),
+    }
     items = {
         id: Item(question.id, id, item.text, item.points, from_course=True, out_of=question.points)
         for id, item in (found.get(name) or plain).items()

@@ -6,9 +6,9 @@ from collections import Counter
 import msgspec
 
 from autograder.advice.saved import Saved, read_saved
-from autograder.classroom.marking.groups import Group
+from autograder.classroom.marking.groups import AnswerGroup
 from autograder.classroom.marking.log import Edits, Note
-from autograder.classroom.marking.parts import squeezed
+from autograder.classroom.marking.parts import without_spaces
 from autograder.course import files
 from autograder.errors import InputError
 from autograder.review.snapshot import Snapshot
@@ -19,7 +19,7 @@ _VALUES = re.compile(r"(?:-?\d[\d.]*,){2,}-?\d+(?:\.\d+)?|\d\.\d{4,}")
 _OWN_LINE = 20
 
 
-def signatures(now: Snapshot, group: Group, note: Note) -> set[str]:
+def signatures(now: Snapshot, group: AnswerGroup, note: Note) -> set[str]:
     """Return what those in a group who have a comment do on the probes, and nobody else does."""
     if not note.text or note.about != group.exercise:
         raise InputError("That is no comment to this group.")
@@ -45,7 +45,7 @@ def saved_for(now: Snapshot, note: Note | None) -> set[str]:
     return set(note.signatures) or filed & own
 
 
-def follow(now: Snapshot, edits: Edits) -> str:
+def update_saved_advice(now: Snapshot, edits: Edits) -> str:
     """Bring the course's saved advice into line with these edits, and say if it has changed."""
     ids = {subject.id for subject in now.state.subjects(edits) if subject.kind is Note}
     later, said = now.state.after(edits).notes if ids else {}, ""
@@ -94,10 +94,10 @@ def _private_part(now: Snapshot, about: str, comment: str) -> str:
     """Say what a comment takes from the class or from a hidden test, or return ""."""
     if any(now.without_name(student, comment) != comment for student in now.teams):
         return "names a student"
-    text = squeezed(comment)
+    text = without_spaces(comment)
     lines = {
         student: {
-            squeezed(line)
+            without_spaces(line)
             for part in now.answer(student, about).parts
             for line in part.text.split("\n")
         }
@@ -108,8 +108,8 @@ def _private_part(now: Snapshot, about: str, comment: str) -> str:
         if writers[line] == 1 and len(line) >= _OWN_LINE and line in text:
             return "quotes a line that only one student wrote"
     failures = [found for (_, id), found in now.failures.items() if id == about]
-    shown = squeezed("".join(failure.feedback for failure in failures))
-    hidden = squeezed("".join(failure.detail or "" for failure in failures))
+    shown = without_spaces("".join(failure.feedback for failure in failures))
+    hidden = without_spaces("".join(failure.detail or "" for failure in failures))
     if any(values in hidden and values not in shown for values in _VALUES.findall(text)):
         return "quotes values from a hidden test"
     return ""

@@ -6,18 +6,18 @@ from urllib.parse import unquote
 
 from autograder import markup
 from autograder.classroom.marking.documents import PICTURES
-from autograder.classroom.marking.parts import Part
+from autograder.classroom.marking.parts import AnswerPart
 from autograder.review.snapshot import Snapshot
 
 
-def kind(part: Part) -> str:
+def kind(part: AnswerPart) -> str:
     if part.attachment:
         suffix = PurePosixPath(part.attachment).suffix
         return "picture" if suffix in PICTURES else "PDF" if suffix == ".pdf" else "file"
     return "code" if part.file else "output" if part.output else "text"
 
 
-def show(now: Snapshot, student: str, parts: list[Part]) -> list[dict[str, Any]]:
+def show(now: Snapshot, student: str, parts: list[AnswerPart]) -> list[dict[str, Any]]:
     pictures = {
         name: f"attachments/{part.attachment}"
         for part in parts

@@ -8,12 +8,12 @@ from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.in_force import in_force
 from autograder.classroom.gradebook.records import Override, Run
 from autograder.classroom.marking import findings
-from autograder.classroom.marking.groups import Group
+from autograder.classroom.marking.groups import AnswerGroup
 from autograder.classroom.marking.history import describe
 from autograder.classroom.marking.log import Numbering, Seen
 from autograder.classroom.marking.parts import Answer, hand_ins
 from autograder.classroom.marking.scores import questions, read_state
-from autograder.classroom.marks.sheet import Final, Question, count
+from autograder.classroom.marks.sheet import Final, HandQuestion, count
 from autograder.course import Course
 from autograder.course.key import digest
 from autograder.errors import InputError
@@ -83,13 +83,13 @@ class Snapshot:
             raise InputError("That answer is no longer in the class.")
         return self._ids[handle]
 
-    def question(self, id: str) -> Question:
+    def question(self, id: str) -> HandQuestion:
         for question in self.questions:
             if question.id == id:
                 return question
         raise InputError(f"There is no question {id!r} in this assignment.")
 
-    def group(self, key: str) -> Group:
+    def group(self, key: str) -> AnswerGroup:
         if key not in self.groups:
             raise InputError("That group no longer exists, since the class was graded again.")
         return self.groups[key]

@@ -56,7 +56,7 @@ class Store:
             if not (edits := tuple(action.edits(self.now, window))):
                 return "Nothing was changed."
             conflicts.check_seen(self.now, edits, seen, window)
-            advice = saving.follow(self.now, edits)
+            advice = saving.update_saved_advice(self.now, edits)
             self.add(book, Change(marker, edits, window))
             return self.now.say(self.now.state.rows[-1].id) + advice
 
@@ -83,7 +83,7 @@ class Store:
             except (AutograderError, OSError) as error:
                 self.problem, self._changed = str(error), time.monotonic()
 
-    def tend(self, stop: threading.Event) -> None:
+    def keep_up_to_date(self, stop: threading.Event) -> None:
         """Keep the copy and the reports up to date, until told to stop."""
         while not stop.wait(0.5):
             pause = max(_LEAST_PAUSE_SECONDS, len(self.now.teams) / _STUDENTS_A_SECOND)
@@ -100,12 +100,12 @@ class Store:
             raise InputError(f"{self.out / FILE} has gone. Put it back, and try again.")
         with open_gradebook(self.out, on_wait) as book:
             if book.last_rows() != self._last_rows:
-                self._take_in(book)
+                self._read_new_rows(book)
             yield book
             self._last_rows = book.last_rows()
             self._stamp = (self.out / FILE).stat().st_mtime_ns
 
-    def _take_in(self, book: Gradebook) -> None:
+    def _read_new_rows(self, book: Gradebook) -> None:
         """Read what other programs have added."""
         if (run := book.latest(Run, self.now.run.key)) is None:
             raise InputError("The assignment was renamed. Start `class review` again.")

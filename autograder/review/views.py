@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from autograder import markup
-from autograder.classroom.marking.groups import Group
+from autograder.classroom.marking.groups import AnswerGroup
 from autograder.classroom.marking.history import describe
 from autograder.classroom.marking.log import Note
-from autograder.classroom.marking.parts import ALL, STRAY, Part
-from autograder.classroom.marks.sheet import Question
+from autograder.classroom.marking.parts import ALL, STRAY, AnswerPart
+from autograder.classroom.marks.sheet import HandQuestion
 from autograder.review import conflicts
 from autograder.review.showing import kind, show
 from autograder.review.snapshot import Snapshot
@@ -38,7 +38,7 @@ def overview(now: Snapshot) -> View:
     }
 
 
-def _progress(now: Snapshot, question: Question) -> View:
+def _progress(now: Snapshot, question: HandQuestion) -> View:
     return {"id": question.id, "done": len(_done(now, question.id)), "total": len(now.teams)}
 
 
@@ -82,7 +82,7 @@ def question(now: Snapshot, id: str, student: str) -> View:
     }
 
 
-def _stray(now: Snapshot, about: str, student: str) -> list[Part]:
+def _stray(now: Snapshot, about: str, student: str) -> list[AnswerPart]:
     found = now.answer(student, about)
     stray = now.answer(student, STRAY.format(about.partition(".")[0])).parts
     return [] if found.whole else [part for part in stray if part not in found.parts]
@@ -167,7 +167,7 @@ def groups(now: Snapshot) -> View:
     return {"groups": [_group(now, group) for group in now.groups.values()]}
 
 
-def _group(now: Snapshot, group: Group) -> View:
+def _group(now: Snapshot, group: AnswerGroup) -> View:
     keys = {student: now.answer(student, group.exercise).key for student in group.students}
     notes = []
     for note in now.state.notes.values():

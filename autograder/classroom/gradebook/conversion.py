@@ -22,7 +22,7 @@ from autograder.classroom.gradebook.records import (
     Run,
     Time,
 )
-from autograder.classroom.hand_ins.roster import KeptRoster, Roster, Student
+from autograder.classroom.hand_ins.roster import KeptRoster, Roster, RosterRow
 
 Data = dict[str, Any]
 _DECISIONS = ("overrides", "adjustments", "extensions", "times", "excusals", "matches")
@@ -57,7 +57,7 @@ def _roster_of(run: Run) -> KeptRoster:
     """Rebuild the roster that a run was given, which the older formats did not keep."""
     students, files = [], {}
     for entry in (entry for entry in run.entries if entry.status != "unmatched"):
-        student, lms = Student(entry.id, entry.name, aliases=entry.aliases), entry.lms
+        student, lms = RosterRow(entry.id, entry.name, aliases=entry.aliases), entry.lms
         if lms.cells and lms.participant:
             files[entry.id], time = entry.hand_in.files, entry.hand_in.times.get("", "")
             student = replace(student, participant=lms.participant, due=lms.due, submitted=time)

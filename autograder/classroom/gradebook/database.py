@@ -54,7 +54,7 @@ class Held(Struct, frozen=True):
     result: Result | None = None
 
 
-class Row(NamedTuple, Generic[R]):
+class LogRow(NamedTuple, Generic[R]):
     id: int
     # When it was logged, in UTC, as ISO 8601.
     added: str
@@ -137,7 +137,7 @@ class Gradebook:
             if isinstance(record, Rename):
                 vars(self).pop("_renames", None)
 
-    def log(self, kind: type[R], assignment: str | None = None) -> Iterator[Row[R]]:
+    def log(self, kind: type[R], assignment: str | None = None) -> Iterator[LogRow[R]]:
         """Yield the rows of one kind, newest first, each under its assignment's present name."""
         for id, name in self._index(kind):
             if assignment in (None, name):
@@ -146,7 +146,7 @@ class Gradebook:
                 record = msgspec.json.decode(self._with_new_ids(kind.table, id, data), type=kind)
                 if isinstance(record, Run) and record.assignment == logged_as != name:
                     record = replace(record, assignment=name)
-                yield Row(id, added, name, record)
+                yield LogRow(id, added, name, record)
 
     def latest(self, kind: type[R], assignment: str | None) -> R | None:
         return next((row.record for row in self.log(kind, assignment)), None)

@@ -244,7 +244,7 @@ def withdraw(book: Gradebook, who: str, withdrawn: bool, reason: str) -> None:
     book.add(TERM, Excusal(student=id, excused=withdrawn, reason=_reason(reason)))
 
 
-def take_in(course: Course, book: Gradebook, folders: Sequence[Path]) -> None:
+def include_gradebooks(course: Course, book: Gradebook, folders: Sequence[Path]) -> None:
     """Say which other gradebooks the term's totals take in."""
     others = [f for f in folders if str(f) != WITHDRAW and f.resolve() != book.folder.resolve()]
     for folder in others:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.classroom.gradebook.database import Gradebook, Row
+from autograder.classroom.gradebook.database import Gradebook, LogRow
 from autograder.classroom.gradebook.folder import shown_name
 from autograder.classroom.gradebook.in_force import KINDS
 from autograder.classroom.gradebook.records import (
@@ -19,7 +19,7 @@ from autograder.classroom.marks.sheet import Final
 _GUESSED = ", as version 0.2.0 guessed. If that is wrong, "
 
 
-def entered(book: Gradebook, assignment: str | None) -> list[Row[Any]]:
+def entered(book: Gradebook, assignment: str | None) -> list[LogRow[Any]]:
     kinds: tuple[type[Record], ...] = (*KINDS, Acceptance, Confirmation)
     kinds += (Owner, Rename, GroupWork, Final)
     rows = [row for kind in kinds for row in book.log(kind, assignment)]
@@ -30,7 +30,7 @@ def history(book: Gradebook, assignment: str | None) -> list[str]:
     return [f"{row.added} {describe(row)}" for row in entered(book, assignment)]
 
 
-def describe(row: Row[Any]) -> str:
+def describe(row: LogRow[Any]) -> str:
     return " ".join(f"{shown_name(row.assignment)}: {_what(row.record)}".split())
 
 

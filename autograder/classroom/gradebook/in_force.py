@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from autograder.classroom.gradebook.database import Gradebook, Row
+from autograder.classroom.gradebook.database import Gradebook, LogRow
 from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import (
     Adjustment,
@@ -18,7 +18,7 @@ KINDS: tuple[type[Decision], ...] = (Override, Adjustment, Extension, Time, Excu
 D = TypeVar("D", bound=Decision)
 
 
-class Decisions(list[Row[Any]]):
+class Decisions(list[LogRow[Any]]):
     """Those in force for one student."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ def in_force(book: Gradebook, run: Run) -> tuple[dict[str, Decisions], list[str]
     """Return each student's decisions, and a note on each decision that is not applied."""
     index, everything = StudentIndex(run), frozenset(run.targets)
     # A later decision replaces one of its kind about the same student and the same work.
-    latest: dict[tuple[str, type[Decision], frozenset[str]], Row[Any]] = {}
+    latest: dict[tuple[str, type[Decision], frozenset[str]], LogRow[Any]] = {}
     for kind in KINDS:
         for row in book.log(kind, run.ledger):
             work = everything

@@ -280,7 +280,7 @@ class Pushed(Record, frozen=True):
     file: int = 0
 
 
-class Basis(Struct, frozen=True, omit_defaults=True):
+class MarkBasis(Struct, frozen=True, omit_defaults=True):
     """What one mark rested on, so that a later report can say why it moved."""
 
     status: str
@@ -300,7 +300,7 @@ class Reported(Record, frozen=True):
 
     table = "reports"
     scores: dict[str, float | None]
-    bases: dict[str, Basis]
+    bases: dict[str, MarkBasis]
     max_score: float
     tools: dict[str, str] = {}
     # A digest of all that the files show.

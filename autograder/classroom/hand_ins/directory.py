@@ -5,16 +5,16 @@ from collections import defaultdict
 
 from autograder.classroom.gradebook.people import fold, words
 from autograder.classroom.hand_ins.labels import HandIn, Submitter
-from autograder.classroom.hand_ins.roster import Student
+from autograder.classroom.hand_ins.roster import RosterRow
 
 _LONGEST_LABEL = 24  # words
 
 
-class Directory:
-    def __init__(self, roster: list[Student]) -> None:
+class RosterIndex:
+    def __init__(self, roster: list[RosterRow]) -> None:
         self.by_id = {fold(student.id): student for student in roster}
-        self.groups: dict[str, list[Student]] = defaultdict(list)
-        self._by: dict[tuple[str, str], list[Student]] = defaultdict(list)
+        self.groups: dict[str, list[RosterRow]] = defaultdict(list)
+        self._by: dict[tuple[str, str], list[RosterRow]] = defaultdict(list)
         for s in roster:
             repository = s.repository.rstrip("/").rpartition("/")[2].removesuffix(".git")
             keys = {("id", fold(s.id)), ("canvas", s.canvas_id), ("moodle", s.participant)}
@@ -32,25 +32,25 @@ class Directory:
                 self.groups[fold(s.group)].append(s)
         self._kinds = {kind for kind, _ in self._by}
 
-    def _find(self, kind: str, value: str) -> list[Student]:
+    def _find(self, kind: str, value: str) -> list[RosterRow]:
         return self._by.get((kind, value), [])
 
-    def _known_as(self, id: str) -> list[Student]:
+    def _known_as(self, id: str) -> list[RosterRow]:
         return self._find("id", fold(id)) or self._find("alias", fold(id))
 
-    def _named(self, name: str) -> list[Student]:
+    def _named(self, name: str) -> list[RosterRow]:
         return self._find("name", "".join(words(name)))
 
-    def submitter(self, person: Submitter) -> Student:
+    def submitter(self, person: Submitter) -> RosterRow:
         """Return the student whom an LMS or the instructor names, who may be off the roster."""
         by_id, by_email = self._known_as(person.id), self._known_as(person.email)
         found = {s.id: s for s in [*by_id, *by_email] or self._named(person.name)}
         if len(found) == 1:
             return found.popitem()[1]
         id = " ".join(filter(None, person)) if found else person.id or person.email or person.name
-        return Student(id, person.name, aliases=(person.email,))
+        return RosterRow(id, person.name, aliases=(person.email,))
 
-    def group_named(self, hand_in: HandIn) -> list[Student]:
+    def group_named(self, hand_in: HandIn) -> list[RosterRow]:
         """Return the members of the group that a hand-in is named after."""
         if not hand_in.name and self._known_as(hand_in.id):
             return []
@@ -63,13 +63,13 @@ class Directory:
                 return found
         return []
 
-    def group_doubt(self, hand_in: HandIn, members: list[Student]) -> str | None:
+    def group_doubt(self, hand_in: HandIn, members: list[RosterRow]) -> str | None:
         sender = self._find("canvas", hand_in.id) if hand_in.kind == "canvas" else []
         if sender and sender[0] not in members:
             return f"{hand_in.label} came from {describe(sender[0])}, who is not in that group."
         return None
 
-    def owners(self, hand_in: HandIn) -> list[Student]:
+    def owners(self, hand_in: HandIn) -> list[RosterRow]:
         """Return everyone whom its labels point to."""
         id = fold(hand_in.id)
         if not hand_in.name:
@@ -91,12 +91,12 @@ class Directory:
             return named
         return found if found[0] in named else found + named
 
-    def named_within(self, hand_in: HandIn) -> list[Student]:
+    def named_within(self, hand_in: HandIn) -> list[RosterRow]:
         """Return everyone whose id, login or whole name is a run of words in the label."""
         if hand_in.kind in self._kinds or hand_in.kind == "canvas":
             return []
         pieces = words(hand_in.name or hand_in.id)[:_LONGEST_LABEL]
-        found: dict[str, Student] = {}
+        found: dict[str, RosterRow] = {}
         for start in range(len(pieces)):
             for stop in range(start + 1, len(pieces) + 1):
                 text = " ".join(pieces[start:stop])
@@ -106,7 +106,7 @@ class Directory:
                 found |= {student.id: student for student in [*named, *by_id]}
         return list(found.values())
 
-    def doubt(self, hand_in: HandIn, owner: Student) -> str | None:
+    def doubt(self, hand_in: HandIn, owner: RosterRow) -> str | None:
         """Say why a hand-in that points to one student alone may still not be theirs."""
         if hand_in.github and owner.github and fold(hand_in.github) != fold(owner.github):
             return (
@@ -117,7 +117,7 @@ class Directory:
             return f"{hand_in.label} has the number of {describe(owner)}, but another name."
         return None
 
-    def why_unmatched(self, hand_in: HandIn, stranger: Student) -> str:
+    def why_unmatched(self, hand_in: HandIn, stranger: RosterRow) -> str:
         note = (
             f"{describe(stranger) if hand_in.submitters else hand_in.label} is not on the roster."
         )
@@ -130,7 +130,7 @@ class Directory:
         return note
 
 
-def describe(student: Student) -> str:
+def describe(student: RosterRow) -> str:
     return f"{student.id} ({student.name})" if student.name else student.id
 
 

@@ -36,7 +36,7 @@ _GRADESCOPE = "submission_metadata.yml"
 _MAX_LIST_MB = 500  # Gradescope's holds the output of every attempt
 
 
-class _Commit(msgspec.Struct):
+class _SubmissionRecord(msgspec.Struct):
     """The submission.json that `github collect` leaves in each folder."""
 
     format: int = 0
@@ -186,7 +186,9 @@ class Download:
             hand_in.submitters = tuple(Submitter(id, "", "") for id in listed.students)
             return
         with suppress(msgspec.DecodeError, RecursionError):
-            record = msgspec.json.decode(self._record(hand_in, "submission.json"), type=_Commit)
+            record = msgspec.json.decode(
+                self._record(hand_in, "submission.json"), type=_SubmissionRecord
+            )
             hand_in.github, hand_in.module_times = record.github or "", record.times
             hand_in.problem = record.problem if record.format else ""
             has_commit = record.format and record.repository and record.commit

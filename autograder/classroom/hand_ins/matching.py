@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom.gradebook.people import fold
-from autograder.classroom.hand_ins.directory import Directory, describe, may_be
+from autograder.classroom.hand_ins.directory import RosterIndex, describe, may_be
 from autograder.classroom.hand_ins.labels import HandIn, Submitter
-from autograder.classroom.hand_ins.roster import Student
+from autograder.classroom.hand_ins.roster import RosterRow
 from autograder.errors import InputError
 
 _SETTLE = "Settle it with `autograder class match`."
@@ -14,7 +14,7 @@ _SETTLE = "Settle it with `autograder class match`."
 
 @dataclass
 class Match:
-    student: Student
+    student: RosterRow
     hand_in: HandIn | None = None
     problem: str | None = None  # missing, unmatched or disputed
     note: str = ""
@@ -26,7 +26,7 @@ class Match:
 class _Claims:
     """The hand-ins that point to one student."""
 
-    student: Student
+    student: RosterRow
     hand_ins: list[HandIn] = field(default_factory=list)
     team: str = ""
     dispute: str = ""
@@ -35,7 +35,7 @@ class _Claims:
 
 def match(
     hand_ins: list[HandIn],
-    roster: list[Student] | None,
+    roster: list[RosterRow] | None,
     chosen: Mapping[str, Sequence[str]] | None = None,
     groups: bool | None = None,
     digest: Callable[[HandIn], str] = lambda hand_in: hand_in.label,
@@ -56,12 +56,14 @@ def match(
 
 
 class _Matcher:
-    def __init__(self, roster: list[Student] | None) -> None:
-        self._directory = Directory(roster or [])
+    def __init__(self, roster: list[RosterRow] | None) -> None:
+        self._directory = RosterIndex(roster or [])
         self._has_roster = roster is not None
         self.claims = {fold(student.id): _Claims(student) for student in roster or []}
 
-    def _give(self, hand_in: HandIn, students: Sequence[Student], team: str = "") -> list[_Claims]:
+    def _give(
+        self, hand_in: HandIn, students: Sequence[RosterRow], team: str = ""
+    ) -> list[_Claims]:
         given = [self.claims.setdefault(fold(s.id), _Claims(s)) for s in students]
         for claims in given:
             claims.hand_ins.append(hand_in)
@@ -110,13 +112,15 @@ class _Matcher:
                 continue
             # An LMS's number could be somebody else's id on the roster.
             numbered = self._has_roster and hand_in.kind in ("canvas", "moodle", "brightspace")
-            self._give(hand_in, [Student(hand_in.label if numbered else hand_in.id, hand_in.name)])
+            self._give(
+                hand_in, [RosterRow(hand_in.label if numbered else hand_in.id, hand_in.name)]
+            )
 
     def place_paperwork(self, hand_ins: list[HandIn]) -> None:
         """Note each loose document that has a student's id or name within its own."""
         if not hand_ins:
             return
-        directory = Directory([claims.student for claims in self.claims.values()])
+        directory = RosterIndex([claims.student for claims in self.claims.values()])
         for hand_in in hand_ins:
             for student in directory.named_within(hand_in):
                 claims = self.claims[fold(student.id)]

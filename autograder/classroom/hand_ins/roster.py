@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from autograder.classroom.gradebook.people import fold
 from autograder.classroom.gradebook.records import Record
 from autograder.classroom.hand_ins.manifest import Enrolled, Manifest
-from autograder.classroom.hand_ins.tables import readings
+from autograder.classroom.hand_ins.tables import possible_tables
 from autograder.classroom.hand_ins.times import with_one_order
 from autograder.classroom.lms.formats import CANVAS_COLUMNS, MOODLE_COLUMNS, moodle_number
 from autograder.errors import InputError
@@ -40,7 +40,7 @@ _TITLE_ROWS = 50
 _IN_ENGLISH = "Choose English as your language in Moodle, then download and upload the worksheet."
 
 
-class Student(Struct, frozen=True, omit_defaults=True):
+class RosterRow(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str = ""
     github: str = ""
@@ -63,7 +63,7 @@ class Student(Struct, frozen=True, omit_defaults=True):
 
 
 class Roster(Struct, frozen=True):
-    students: list[Student]
+    students: list[RosterRow]
     # Canvas's "Points Possible" row.
     canvas_points: dict[str, str] = {}
     # For the instructor.
@@ -89,7 +89,7 @@ def read_roster(path: Path) -> Roster:
     keys = [_key(heading) for heading in headings]
     headings = [_SPELLINGS.get(key, heading) for key, heading in zip(keys, headings)]
     canvas = "id" in keys and ("sisloginid" in keys or {"student", "section"} <= set(keys))
-    students: dict[int, Student] = {}
+    students: dict[int, RosterRow] = {}
     points: dict[str, str] = {}
     for number, raw in rows:
         row = [_tidy(cell) for cell in raw]
@@ -119,7 +119,7 @@ def with_manifest(roster: Roster, manifest: Manifest) -> Roster:
     by_number = {e.canvas_id: e for e in manifest.students if e.canvas_id}
     has_groups = any(student.group for student in roster.students)
     students, notes = [], []
-    for s in roster.students or [Student(e.id, e.name) for e in manifest.students]:
+    for s in roster.students or [RosterRow(e.id, e.name) for e in manifest.students]:
         found = by_number.get(s.canvas_id), *(listed.get(fold(id)) for id in (s.id, *s.aliases))
         if e := next(filter(None, found), None):
             if has_groups and e.group and fold(e.group) != fold(s.group):
@@ -170,7 +170,7 @@ def _is_translated_worksheet(headings: list[str], row: list[str]) -> bool:
     return bracketed >= 2 and not {"name", "student"} & set(map(_key, headings))
 
 
-def _with_one_date_order(students: list[Student]) -> list[Student]:
+def _with_one_date_order(students: list[RosterRow]) -> list[RosterRow]:
     times = with_one_order([time for s in students for time in (s.submitted, s.due)])
     return [replace(s, submitted=t, due=d) for s, t, d in zip(students, times[::2], times[1::2])]
 
@@ -194,7 +194,7 @@ def _is_remark(row: list[str]) -> bool:
 def _find_table(path: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     """Return the early row with the most known headings, and the numbered rows under it."""
     most, table = 0, None
-    for reading in readings(path):
+    for reading in possible_tables(path):
         rows = enumerate(reading, 1)
         for _, row in islice(rows, _TITLE_ROWS):
             known = _KNOWN & set(map(_key, row))
@@ -223,7 +223,7 @@ def _values(keys: list[str], row: list[str], where: str) -> dict[str, str]:
     return values
 
 
-def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where: str) -> Student:
+def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where: str) -> RosterRow:
     def filled(keys: str) -> list[str]:
         return [values[key] for key in keys.split() if key in values]
 
@@ -246,7 +246,7 @@ def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where:
         raise InputError(f"{where}: a spreadsheet rounded the id to {ids[0]}. Store ids as text.")
     status = _tidy(cells.get("Status", "")) if participant else ""
     extension = _EXTENSION.search(status)
-    return Student(
+    return RosterRow(
         id=ids[0],
         name=name,
         github=github,
@@ -262,7 +262,7 @@ def _student(values: dict[str, str], cells: dict[str, str], canvas: bool, where:
     )
 
 
-def _distinct(students: dict[int, Student], path: Path) -> list[Student]:
+def _distinct(students: dict[int, RosterRow], path: Path) -> list[RosterRow]:
     """Return each person once, and refuse two people who share an id."""
     seen: dict[tuple[str, str], int] = {}
     for number, student in students.items():
@@ -283,11 +283,11 @@ def _distinct(students: dict[int, Student], path: Path) -> list[Student]:
     return [s for number, s in students.items() if seen["id", fold(s.id)] == number]
 
 
-def _identifiers(student: Student) -> Iterable[tuple[str, str]]:
+def _identifiers(student: RosterRow) -> Iterable[tuple[str, str]]:
     kinds = {"id": student.id, "GitHub login": student.github, "participant": student.participant}
     return [(kind, value) for kind, value in kinds.items() if value]
 
 
-def _person(student: Student) -> tuple[str, ...]:
+def _person(student: RosterRow) -> tuple[str, ...]:
     s = student
     return s.id, s.name, s.github, s.participant, s.submitted, s.due

@@ -19,7 +19,7 @@ MAX_COLUMNS = 2_000
 Rows = Iterator[list[str]]
 
 
-def readings(path: Path) -> Iterator[Rows]:
+def possible_tables(path: Path) -> Iterator[Rows]:
     """Return each reading: a workbook's sheets, or text split at each usual delimiter."""
     try:
         with path.open("rb") as stream:

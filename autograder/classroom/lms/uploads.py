@@ -42,7 +42,7 @@ def make_uploads(sheet: Sheet, book: Gradebook, key: str) -> Uploads:
     """Return the uploads of a sheet, which is left as it was. A trial has none."""
     marks = [replace(mark, notes=list(mark.notes)) for mark in sheet.marks]
     noted = replace(sheet, marks=marks, notes=list(sheet.notes))
-    maker = _Maker(noted, [row.record for row in book.log(Reported, key)])
+    maker = _UploadMaker(noted, [row.record for row in book.log(Reported, key)])
     # An upload would scale part of an assignment up to the whole.
     canvas, moodle = ([], []) if sheet.partial else (maker.canvas(), maker.moodle())
     return Uploads(noted, canvas, moodle, maker.worksheet(), tuple(sorted(maker.comments)))
@@ -65,7 +65,7 @@ def things_to_check(uploads: Uploads) -> list[str]:
     return checks
 
 
-class _Maker:
+class _UploadMaker:
     def __init__(self, sheet: Sheet, reports: list[Reported]) -> None:
         self._sheet, self._reports = sheet, reports
         # Every share of the full mark that we have given each student, and so may have uploaded.

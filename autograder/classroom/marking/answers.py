@@ -16,7 +16,14 @@ import msgspec
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.marking.documents import Document, DocumentReader
 from autograder.classroom.marking.effects import Effects
-from autograder.classroom.marking.parts import ALL, STRAY, Answer, Part, squeezed, version
+from autograder.classroom.marking.parts import (
+    ALL,
+    STRAY,
+    Answer,
+    AnswerPart,
+    version,
+    without_spaces,
+)
 from autograder.classroom.marking.tokens import letters, tokens
 from autograder.course import Course, Exercise
 from autograder.course.key import digest
@@ -70,12 +77,12 @@ class AnswerStore:
             for statement in _bindings(program, module, definition)
         )
         sources = [
-            Part(source.text.rstrip(), source.file)
+            AnswerPart(source.text.rstrip(), source.file)
             for name, source in program.sources.items()
             if not source.cells and (name == module or name not in self._course.modules)
         ]
         unfiled = [document.part for document in documents if not document.questions] + sources
-        known = {squeezed(line) for line in given.text.split("\n")} - {""}
+        known = {without_spaces(line) for line in given.text.split("\n")} - {""}
         stray = _without(unfiled, named | code, known)
         answers = {
             STRAY.format(module): Answer(stray),
@@ -97,7 +104,9 @@ class AnswerStore:
         return answers
 
 
-def _places(parts: Iterable[Part], counts: Callable[[str], bool] = lambda _: True) -> set[_Place]:
+def _places(
+    parts: Iterable[AnswerPart], counts: Callable[[str], bool] = lambda _: True
+) -> set[_Place]:
     return {
         (part.file, number)
         for part in parts
@@ -106,7 +115,9 @@ def _places(parts: Iterable[Part], counts: Callable[[str], bool] = lambda _: Tru
     }
 
 
-def _without(parts: list[Part], places: set[_Place], known: Collection[str] = ()) -> list[Part]:
+def _without(
+    parts: list[AnswerPart], places: set[_Place], known: Collection[str] = ()
+) -> list[AnswerPart]:
     """Return the parts, less the code at these places and any line of it that is `known`."""
     left = []
     for part in parts:
@@ -114,14 +125,14 @@ def _without(parts: list[Part], places: set[_Place], known: Collection[str] = ()
             left.append(part)
             continue
         lines = [
-            ((part.file, number) in places or squeezed(line) in known, number, line)
+            ((part.file, number) in places or without_spaces(line) in known, number, line)
             for number, line in enumerate(part.text.split("\n"), part.line)
         ]
         for is_out, run in groupby(lines, itemgetter(0)):
             kept = list(dropwhile(lambda line: not line[2].strip(), run))
             if kept and not is_out:
                 text = "\n".join(line for _, _, line in kept).rstrip()
-                left.append(Part(text, part.file, kept[0][1]))
+                left.append(AnswerPart(text, part.file, kept[0][1]))
     return left
 
 
@@ -132,10 +143,12 @@ def stub(course: Course, module: str) -> Source:
     return Source(module, course.contracts[module].text)
 
 
-def written(program: Program, given: Source, module: str, names: Sequence[str]) -> list[Part]:
+def written(program: Program, given: Source, module: str, names: Sequence[str]) -> list[AnswerPart]:
     """Return the student's definitions of these names, except those that are still as `given`."""
-    blank = {squeezed(part.text) for part in _named(Program({module: given}), module, names)}
-    return [part for part in _named(program, module, names) if squeezed(part.text) not in blank]
+    blank = {without_spaces(part.text) for part in _named(Program({module: given}), module, names)}
+    return [
+        part for part in _named(program, module, names) if without_spaces(part.text) not in blank
+    ]
 
 
 def stub_letters(course: Course, ids: Collection[str]) -> dict[str, str]:
@@ -235,7 +248,7 @@ def _bindings(program: Program, module: str, name: str) -> list[ast.stmt]:
     return [s for s in program.names(module).bound.get(name, []) if isinstance(s, ast.stmt)]
 
 
-def _named(program: Program, module: str, names: Sequence[str]) -> Iterator[Part]:
+def _named(program: Program, module: str, names: Sequence[str]) -> Iterator[AnswerPart]:
     """Yield these top-level definitions: a string as prose, and anything else as code."""
     for name in names:
         for statement in _bindings(program, module, name):
@@ -244,15 +257,15 @@ def _named(program: Program, module: str, names: Sequence[str]) -> Iterator[Part
                 case ast.Assign(value=ast.Constant(str())):
                     # As typed, since Python would read the \b of \beta as a backspace.
                     quoted = _QUOTED.fullmatch(part.text.strip())
-                    yield Part(inspect.cleandoc(quoted[2])) if quoted else part
+                    yield AnswerPart(inspect.cleandoc(quoted[2])) if quoted else part
                 case _:
                     yield part
 
 
-def _code(source: Source, statement: ast.stmt) -> Part:
+def _code(source: Source, statement: ast.stmt) -> AnswerPart:
     """Return a statement's lines, with the indented comments that end it."""
     lines, span = source.text.split("\n"), lines_of(statement)
     start, stop = span.start - 1, span.stop - 1
     while lines[start][:1].strip() and stop < len(lines) and not lines[stop][:1].strip():
         stop += 1
-    return Part("\n".join(lines[start:stop]).rstrip(), source.file, start + 1)
+    return AnswerPart("\n".join(lines[start:stop]).rstrip(), source.file, start + 1)

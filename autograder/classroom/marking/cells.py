@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any
 from urllib.parse import unquote
 
-from autograder.classroom.marking.parts import Part, squeezed
+from autograder.classroom.marking.parts import AnswerPart, without_spaces
 from autograder.course import Course, Module
 from autograder.course.modules import goes_by
 from autograder.errors import InputError
@@ -22,7 +22,7 @@ from autograder.text import printable
 MAX_TEXT_KB = 100
 Json = dict[str, Any]
 # A part, and the ids of the questions that it answers.
-Filed = tuple[Part, tuple[str, ...]]
+Filed = tuple[AnswerPart, tuple[str, ...]]
 _PLACEHOLDERS = ("YOUR ANSWER HERE", "# YOUR CODE HERE", "raise NotImplementedError()", "")
 # It tells a whole cell from a paragraph with the same words.
 _WHOLE = "cell "
@@ -58,9 +58,9 @@ def questions_in(title: str, ids: Collection[str]) -> tuple[str, ...]:
     return ()
 
 
-def prose(text: str, output: str = "") -> Part:
+def prose(text: str, output: str = "") -> AnswerPart:
     text = "\n".join((text.rstrip() if output else text.strip()).splitlines())
-    return Part(printable(text, MAX_TEXT_KB * 1024), output=output)
+    return AnswerPart(printable(text, MAX_TEXT_KB * 1024), output=output)
 
 
 class CellReader:
@@ -71,7 +71,7 @@ class CellReader:
     """
 
     def __init__(
-        self, modules: Sequence[Module], known: set[str], attach: Callable[[bytes, str], Part]
+        self, modules: Sequence[Module], known: set[str], attach: Callable[[bytes, str], AnswerPart]
     ) -> None:
         self._known, self._attach = known, attach
         self._names = {
@@ -100,7 +100,7 @@ class CellReader:
                 self._begin((), 0)
             if is_code:
                 start = starts[number] if number < len(starts) else 1
-                code = Part(prose(without_setup(text), "text").text, file, start)
+                code = AnswerPart(prose(without_setup(text), "text").text, file, start)
                 yield from self._code(code, cell.get("outputs", []))
             else:
                 yield from self._markdown(
@@ -113,7 +113,7 @@ class CellReader:
     def _using(self, words: set[str]) -> tuple[str, ...]:
         return tuple(id for id, names in self._names.items() if names & words)
 
-    def _code(self, code: Part, outputs: list[Json]) -> Iterator[Filed]:
+    def _code(self, code: AnswerPart, outputs: list[Json]) -> Iterator[Filed]:
         is_given = set(map(_plain, _pieces(code.text, True))) <= self._known
         if is_given and "autograder.study" in code.text:
             return  # what `check` printed is not the student's, and changes as they work
@@ -126,7 +126,7 @@ class CellReader:
                 yield part, owners
 
     def _markdown(self, text: str, attachments: Json, is_named: bool) -> Iterator[Filed]:
-        pictures: list[Part] = []
+        pictures: list[AnswerPart] = []
 
         def attach(found: re.Match[str]) -> str:
             forms = {found[1]: found[2]} if found[1] else attachments.get(unquote(found[3]), {})
@@ -158,7 +158,7 @@ class CellReader:
         elif level <= self._level or (_plain(heading) in self._known and not self._level):
             self._begin((), 0)
 
-    def _bundle(self, forms: Json) -> Part | None:
+    def _bundle(self, forms: Json) -> AnswerPart | None:
         """Return the form of an output that shows most without running anything."""
         for kind in (*_FILES, *_TEXTS):
             if text := "".join(forms.get(kind, "")):
@@ -175,4 +175,4 @@ def _pieces(text: str, is_code: bool) -> list[str]:
 
 def _plain(piece: str) -> str:
     """Return text without its spaces or its links' addresses, which differ between copies."""
-    return re.sub(r"\]\([^()]*\)", "]", squeezed(piece))
+    return re.sub(r"\]\([^()]*\)", "]", without_spaces(piece))

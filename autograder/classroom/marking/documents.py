@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from autograder.classroom.gradebook.folder import ATTACHMENTS, replacing
 from autograder.classroom.marking.cells import MAX_TEXT_KB, CellReader, given, prose, questions_in
-from autograder.classroom.marking.parts import Part
+from autograder.classroom.marking.parts import AnswerPart
 from autograder.course import Course
 from autograder.errors import Unreadable
 from autograder.intake.files import File
@@ -32,7 +32,7 @@ _NOT_ANSWERS |= {"pyproject.toml", "uv.lock", "timestamp.txt", "submission.json"
 
 
 class Document(Struct, frozen=True):
-    part: Part
+    part: AnswerPart
     # The ids of the questions that it is filed under.
     questions: tuple[str, ...] = ()
     # For a piece of a notebook: the modules that the notebook is for, if any.
@@ -83,7 +83,7 @@ class DocumentReader:
             return not (self._course.root / "docs" / path.name).exists()
         return _COURSE_FOLDERS.isdisjoint(path.parts) and path.name.lower() not in _NOT_ANSWERS
 
-    def _part(self, file: File) -> Part:
+    def _part(self, file: File) -> AnswerPart:
         data, suffix = file.read(), file.path.suffix.lower()
         if len(data) > MAX_TEXT_KB * 1024 or suffix not in (*_TEXTS, ".py"):
             return self._attach(data, suffix)
@@ -102,14 +102,14 @@ class DocumentReader:
             for part, own in reader.read(cells, str(file.path), source):
                 yield Document(part, own or (() if modules else questions), modules)
 
-    def _attach(self, data: bytes, suffix: str) -> Part:
+    def _attach(self, data: bytes, suffix: str) -> AnswerPart:
         suffix = suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ""
         path = self._folder / ATTACHMENTS / f"{hashlib.sha256(data).hexdigest()[:32]}{suffix}"
         if not path.exists():
             path.parent.mkdir(mode=0o700, exist_ok=True)
             with replacing(path) as stream:
                 stream.write(data)
-        return Part(attachment=path.name)
+        return AnswerPart(attachment=path.name)
 
 
 def is_document(path: PurePosixPath) -> bool:

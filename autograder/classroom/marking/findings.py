@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.records import Run
-from autograder.classroom.marking.groups import Group, find_groups
+from autograder.classroom.marking.groups import AnswerGroup, find_groups
 from autograder.classroom.marking.parts import hand_ins, load_answers, version
 from autograder.classroom.reports.export import write_csv
 from autograder.course import Course
@@ -18,7 +18,7 @@ from autograder.course.key import digest
 T = TypeVar("T")
 
 
-class Alike(Struct, frozen=True, array_like=True):
+class SimilarPair(Struct, frozen=True, array_like=True):
     """Two students, or the first members of two teams."""
 
     first: str
@@ -43,12 +43,12 @@ def write_findings(course: Course, book: Gradebook, run: Run, folder: Path) -> N
     write_csv(folder / "similar.csv", [("first", "second", "score", "flagged"), *pairs])
 
 
-def groups(book: Gradebook, run: Run) -> list[Group]:
-    return _once(book, run, list[Group], lambda: find_groups(book, run))
+def groups(book: Gradebook, run: Run) -> list[AnswerGroup]:
+    return _once(book, run, list[AnswerGroup], lambda: find_groups(book, run))
 
 
-def similar(course: Course, book: Gradebook, run: Run) -> list[Alike]:
-    return _once(book, run, list[Alike], lambda: _find_pairs(course, book, run))
+def similar(course: Course, book: Gradebook, run: Run) -> list[SimilarPair]:
+    return _once(book, run, list[SimilarPair], lambda: _find_pairs(course, book, run))
 
 
 def _once(book: Gradebook, run: Run, kind: type[T], find: Callable[[], T]) -> T:
@@ -59,16 +59,18 @@ def _once(book: Gradebook, run: Run, kind: type[T], find: Callable[[], T]) -> T:
     return msgspec.json.decode(stored, type=kind)
 
 
-def _find_pairs(course: Course, book: Gradebook, run: Run) -> list[Alike]:
+def _find_pairs(course: Course, book: Gradebook, run: Run) -> list[SimilarPair]:
     # An unchanged class never gets here, and so never loads NumPy.
     from autograder.classroom.marking.answers import stub_letters
-    from autograder.classroom.marking.similar import Answers, similar_pairs
+    from autograder.classroom.marking.similar import ExerciseAnswers, similar_pairs
 
     entries = [team[0] for team in hand_ins(run)]
     work = [{id: a.letters for id, a in load_answers(book, entry).items()} for entry in entries]
     stubs = stub_letters(course, run.points)
-    exercises = (Answers(stubs.get(id, ""), [w.get(id, "") for w in work]) for id in run.points)
+    exercises = (
+        ExerciseAnswers(stubs.get(id, ""), [w.get(id, "") for w in work]) for id in run.points
+    )
     return [
-        Alike(entries[pair.first].id, entries[pair.second].id, pair.score, pair.flagged)
+        SimilarPair(entries[pair.first].id, entries[pair.second].id, pair.score, pair.flagged)
         for pair in similar_pairs(exercises, len(entries))
     ]

@@ -17,7 +17,7 @@ from autograder.result import Behaviour, Result
 _MOST = 0.5
 
 
-class Group(Struct, frozen=True):
+class AnswerGroup(Struct, frozen=True):
     exercise: str
     # 1 is the exercise's largest.
     number: int
@@ -37,7 +37,7 @@ class _Member(Struct):
     diagnosis: str
 
 
-def find_groups(book: Gradebook, run: Run) -> list[Group]:
+def find_groups(book: Gradebook, run: Run) -> list[AnswerGroup]:
     """Return the groups of every exercise, largest first."""
     alike: dict[tuple[str, ...], list[_Member]] = defaultdict(list)
     for entry, *_ in hand_ins(run):
@@ -64,7 +64,7 @@ def find_groups(book: Gradebook, run: Run) -> list[Group]:
         members, name = found[key], digest(key)[:12]
         order, signs = _typical_first(members), (digest(key[1:])[:12], digest(key[:-2])[:12])
         number = numbers[exercise_id]
-        groups.append(Group(exercise_id, number, name, _summary(members), order, signs))
+        groups.append(AnswerGroup(exercise_id, number, name, _summary(members), order, signs))
     return groups
 
 

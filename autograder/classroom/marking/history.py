@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from autograder.classroom.gradebook.database import Gradebook, Row
+from autograder.classroom.gradebook.database import Gradebook, LogRow
 from autograder.classroom.gradebook.folder import shown_name
 from autograder.classroom.marking.log import (
     AnyEdit,
@@ -32,13 +32,13 @@ def log_lines(book: Gradebook, assignment: str | None) -> Iterator[str]:
             yield f"{row.added} {shown_name(name)}: change {row.id} by {row.record.by}, {what}"
 
 
-def describe(rows: Sequence[Row[Change]], whom: Whom, since: int = 0) -> dict[int, str]:
+def describe(rows: Sequence[LogRow[Change]], whom: Whom, since: int = 0) -> dict[int, str]:
     """Say what each change from the row `since` on did, in the words of its own time."""
     edits = [edit for row in rows if row.id >= since for edit in row.record.edits]
     since = min([since, *(edit.row for edit in edits if isinstance(edit, Undo))])
     said: dict[int, str] = {}
     # So far: the rows that undo others, and each wording of an item or a note with its row.
-    undos: list[Row[Change]] = []
+    undos: list[LogRow[Change]] = []
     undone: set[int] = set()
     wordings: dict[tuple[str, ...], list[tuple[int, str]]] = defaultdict(list)
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from msgspec import Struct, field
 
-from autograder.classroom.gradebook.database import Gradebook, Row
+from autograder.classroom.gradebook.database import Gradebook, LogRow
 from autograder.classroom.gradebook.records import Record, Run
 
 # The key of the answer that the marker saw, by student id.
@@ -105,7 +105,7 @@ class Numbering(Record, frozen=True):
     students: tuple[str, ...]
 
 
-def read_log(book: Gradebook, run: Run, after: int = 0) -> list[Row[Change]]:
+def read_log(book: Gradebook, run: Run, after: int = 0) -> list[LogRow[Change]]:
     """Return the assignment's changes since the row `after`, oldest first."""
     return list(takewhile(lambda row: row.id > after, book.log(Change, run.ledger)))[::-1]
 
@@ -116,7 +116,7 @@ def about_of(edit: AnyEdit) -> str:
     return edit.about if isinstance(edit, Note) else ""
 
 
-def undone_rows(rows: list[Row[Change]]) -> set[int]:
+def undone_rows(rows: list[LogRow[Change]]) -> set[int]:
     undone: set[int] = set()
     for row in reversed(rows):
         if row.id not in undone:

@@ -15,7 +15,7 @@ from autograder.course.key import digest, tools
 STRAY, ALL = "{}.(stray)", "{}.(all)"
 
 
-class Part(Struct, frozen=True, omit_defaults=True):
+class AnswerPart(Struct, frozen=True, omit_defaults=True):
     text: str = ""
     # Where code begins in the student's work. Prose has no file.
     file: str = ""
@@ -29,7 +29,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
-    parts: list[Part] = []
+    parts: list[AnswerPart] = []
     # Changes when the answer does, and not when it moves or when the rest of the work changes.
     key: str = "none"
     # See `tokens.letters`.
@@ -39,7 +39,11 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(
-        cls, parts: list[Part], letters: str = "", whole: bool = False, also: Iterable[Part] = ()
+        cls,
+        parts: list[AnswerPart],
+        letters: str = "",
+        whole: bool = False,
+        also: Iterable[AnswerPart] = (),
     ) -> "Answer":
         """Make an answer whose key also changes with the parts in `also`."""
         # It starts with a letter, so that no spreadsheet takes it for a number.
@@ -47,7 +51,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
         return cls(parts, key, letters, whole)
 
 
-def squeezed(text: str) -> str:
+def without_spaces(text: str) -> str:
     return "".join(text.split())
 
 

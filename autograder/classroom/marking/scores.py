@@ -8,8 +8,8 @@ from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.records import Entry, Run
 from autograder.classroom.marking.log import Note
 from autograder.classroom.marking.parts import Answer, hand_ins
-from autograder.classroom.marking.state import State
-from autograder.classroom.marks.sheet import PLACES, ByHand, MarkerComment, Question, number
+from autograder.classroom.marking.state import MarkingState
+from autograder.classroom.marks.sheet import PLACES, ByHand, HandQuestion, MarkerComment, number
 from autograder.course import Course
 from autograder.result import Result
 
@@ -17,18 +17,18 @@ from autograder.result import Result
 _QUOTED = 300
 
 
-def questions(course: Course, run: Run) -> tuple[Question, ...]:
+def questions(course: Course, run: Run) -> tuple[HandQuestion, ...]:
     """Return the questions of the modules that were graded whole."""
     return tuple(
-        Question(f"{module}.{name}", question.prompt, question.points)
+        HandQuestion(f"{module}.{name}", question.prompt, question.points)
         for module in run.targets
         if module in course.modules
         for name, question in course.modules[module].questions.items()
     )
 
 
-def read_state(course: Course, book: Gradebook, run: Run) -> State:
-    return State(book, run, run.points | {q.id: q.points for q in questions(course, run)})
+def read_state(course: Course, book: Gradebook, run: Run) -> MarkingState:
+    return MarkingState(book, run, run.points | {q.id: q.points for q in questions(course, run)})
 
 
 def find_marking(course: Course, book: Gradebook, run: Run) -> dict[str, ByHand]:
@@ -59,9 +59,9 @@ def _advice(book: Gradebook, entry: Entry, notes: list[Note]) -> dict[str, str]:
 
 def _by_hand(
     student: str,
-    state: State,
+    state: MarkingState,
     notes: list[Note],
-    asked: tuple[Question, ...],
+    asked: tuple[HandQuestion, ...],
     advice: dict[str, str],
 ) -> ByHand:
     scores, raised, comments, changed, flags = {}, dict[str, float](), [], [], []

@@ -38,7 +38,7 @@ _LEAST_CHANCE = 6
 _LISTED_EACH = 2
 
 
-class Answers(NamedTuple):
+class ExerciseAnswers(NamedTuple):
     """One exercise, as `tokens.letters`: the stub, and each student's answer, or "" for none."""
 
     stub: str
@@ -58,7 +58,7 @@ def runs(letters: str) -> list[str]:
     return [padded[start : start + RUN] for start in range(len(letters))]
 
 
-def weights(answers: Answers) -> dict[str, tuple[float, list[int]]]:
+def weights(answers: ExerciseAnswers) -> dict[str, tuple[float, list[int]]]:
     """For each run that counts: its surprise in bits, and the students who have it."""
     alike = defaultdict(list)
     for student, letters in enumerate(answers.students):
@@ -97,7 +97,7 @@ def weights(answers: Answers) -> dict[str, tuple[float, list[int]]]:
     }
 
 
-def _scores(answers: Answers) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+def _scores(answers: ExerciseAnswers) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """The pairs that share anything, each as first * size + second, and their scores."""
     size = len(answers.students)
     bits: dict[tuple[int, ...], float] = defaultdict(float)
@@ -126,7 +126,7 @@ def _add_up(
     return found, np.bincount(places, np.concatenate([[], *amounts])).astype(float)
 
 
-def similar_pairs(exercises: Iterable[Answers], size: int) -> list[Pair]:
+def similar_pairs(exercises: Iterable[ExerciseAnswers], size: int) -> list[Pair]:
     """Every flagged pair and each student's closest, most alike first."""
     pairs, scores = _add_up([], [])
     answered, work = np.zeros(size), []

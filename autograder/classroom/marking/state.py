@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from autograder.classroom.gradebook.database import Gradebook, Row
+from autograder.classroom.gradebook.database import Gradebook, LogRow
 from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import Run
 from autograder.classroom.marking import findings
@@ -33,7 +33,7 @@ E = TypeVar("E", Item, Score, Note)
 _NONE = Answer()
 
 
-class Subject(NamedTuple):
+class EditTarget(NamedTuple):
     """What an edit sets: a question's item, a student's mark for a question, or a note."""
 
     kind: type
@@ -41,15 +41,15 @@ class Subject(NamedTuple):
     id: str
 
 
-class Given(NamedTuple):
+class GivenMark(NamedTuple):
     """A student's mark for a question."""
 
     score: Score
     answer: str
-    row: Row[Change]
+    row: LogRow[Change]
 
 
-class State:
+class MarkingState:
     """What is in force, in today's `points`. A team goes by the present id of its first member.
 
     It reads answers from the gradebook as they are needed, so that must stay open meanwhile.
@@ -70,11 +70,11 @@ class State:
         }
         self._replay(rows)
 
-    def _replay(self, rows: list[Row[Change]]) -> None:
+    def _replay(self, rows: list[LogRow[Change]]) -> None:
         self.rows, self.undone = rows, undone_rows(rows)
         self.rubrics: dict[str, dict[str, Item]] = defaultdict(dict)
         # By question, then by student.
-        self.given: dict[str, dict[str, Given]] = defaultdict(dict)
+        self.given: dict[str, dict[str, GivenMark]] = defaultdict(dict)
         self.notes: dict[str, Note] = {}
         # Each note's students as logged, so that a withdrawal reaches whom the note reached.
         self._noted: dict[str, Seen] = {}
@@ -84,7 +84,7 @@ class State:
             if row.id not in self.undone:
                 self._apply(row)
 
-    def then(self, rows: list[Row[Change]]) -> "State":
+    def then(self, rows: list[LogRow[Change]]) -> "MarkingState":
         """Return the state after these further changes. Only an undo needs the whole log again."""
         later = copy(self)
         if any(isinstance(edit, Undo) for row in rows for edit in row.record.edits):
@@ -98,11 +98,11 @@ class State:
             later._apply(row)
         return later
 
-    def after(self, edits: Edits) -> "State":
+    def after(self, edits: Edits) -> "MarkingState":
         """Return the state that these edits would lead to."""
-        return self.then([Row(0, "", "", Change("", tuple(edits)))])
+        return self.then([LogRow(0, "", "", Change("", tuple(edits)))])
 
-    def _apply(self, row: Row[Change]) -> None:
+    def _apply(self, row: LogRow[Change]) -> None:
         for edit in row.record.edits:
             match edit:
                 case Item():
@@ -110,7 +110,7 @@ class State:
                 case Score():
                     score = self._rescaled(edit, "points")
                     for student, answer in self._today(edit, row.record).items():
-                        self.given[edit.question][student] = Given(score, answer, row)
+                        self.given[edit.question][student] = GivenMark(score, answer, row)
                 case Note():
                     earlier = self.notes[edit.id].students if edit.id in self.notes else {}
                     students = earlier | self._today(edit, row.record)
@@ -163,7 +163,7 @@ class State:
         given = self.given[question].get(student)
         return [item for item in self.rubric(question) if given and item.id in given.score.items]
 
-    def marked(self, question: str) -> dict[str, Given]:
+    def marked(self, question: str) -> dict[str, GivenMark]:
         """Return the marks that hold, which are those with points or an item of the rubric."""
         ids = {item.id for item in self.rubric(question)}
         return {
@@ -189,23 +189,23 @@ class State:
         students = note.students if note.about in self.points else ()
         return [student for student in students if not note.group or is_in_group(student)]
 
-    def subjects(self, edits: Edits) -> Iterator[Subject]:
+    def subjects(self, edits: Edits) -> Iterator[EditTarget]:
         for edit in edits:
             match edit:
                 case Item():
-                    yield Subject(Item, edit.question, edit.id)
+                    yield EditTarget(Item, edit.question, edit.id)
                 case Score():
                     students = self._today(edit, Change("", ()))
-                    yield from (Subject(Score, edit.question, id) for id in students)
+                    yield from (EditTarget(Score, edit.question, id) for id in students)
                 case Note(id=id) | Withdrawal(note=id):
-                    yield Subject(Note, "", id)
+                    yield EditTarget(Note, "", id)
                 case Undo():
                     undone = next(row for row in reversed(self.rows) if row.id == edit.row)
                     yield from self.subjects(undone.record.edits)
 
 
 def _first_points(
-    book: Gradebook, run: Run, rows: list[Row[Change]], points: dict[str, float]
+    book: Gradebook, run: Run, rows: list[LogRow[Change]], points: dict[str, float]
 ) -> dict[str, float]:
     """An edit that does not say what it was out of is out of the points when it was first read."""
     known = {row.record.about: row.record.points for row in book.log(FirstPoints, run.ledger)}

@@ -28,7 +28,7 @@ class Token(NamedTuple):
 def tokens(code: Effects, kept: Collection[str]) -> list[Token]:
     """`kept` are the names that nobody can change, besides Python's own."""
     try:
-        return _Reader(code, kept).read(code.root, code.root.lineno)
+        return _Tokenizer(code, kept).read(code.root, code.root.lineno)
     except RecursionError:
         return []  # nested too deeply to be anybody's answer
 
@@ -38,7 +38,7 @@ def letters(run: list[Token]) -> str:
     return "".join(chr(0x100 + zlib.crc32(token.shape.encode()) % 0xD000) for token in run)
 
 
-class _Reader:
+class _Tokenizer:
     def __init__(self, effects: Effects, kept: Collection[str]) -> None:
         self.kept, self.effects = kept, effects
         self.values: dict[str, ast.expr] = {}

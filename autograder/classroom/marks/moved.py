@@ -2,19 +2,19 @@
 
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.people import StudentIndex
-from autograder.classroom.gradebook.records import Basis, Reported, Run
+from autograder.classroom.gradebook.records import MarkBasis, Reported, Run
 from autograder.classroom.marks.sheet import Mark, Sheet, count, number
 from autograder.result import Result
 
 _NAMED = 4
 
 
-def basis_of(mark: Mark) -> Basis:
+def basis_of(mark: Mark) -> MarkBasis:
     entry, late, by_hand = mark.entry, mark.late, mark.by_hand
     lateness = f"{count(late.days, 'day')} late, {number(100 * late.share_lost)}% off"
     decided = [f"{id or 'mark'} set to {number(o.score)}" for id, o in mark.overrides.items()]
     decided += [f"adjusted by {mark.adjustment:+g}"] if mark.adjustment else []
-    return Basis(
+    return MarkBasis(
         status=mark.status,
         work=entry.hand_in.files,
         result=entry.result,
@@ -58,7 +58,7 @@ def list_moved(book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
 
 
 def _causes(
-    book: Gradebook, old: Basis, new: Basis, before: Reported, run: Run, sheet: Sheet
+    book: Gradebook, old: MarkBasis, new: MarkBasis, before: Reported, run: Run, sheet: Sheet
 ) -> list[str]:
     causes = []
     if old.status != new.status:

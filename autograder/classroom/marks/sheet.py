@@ -12,7 +12,7 @@ from autograder.classroom.reports.excerpts import split_advice
 PLACES = 4
 
 
-class Question(Struct, frozen=True):
+class HandQuestion(Struct, frozen=True):
     """Something that is marked by hand. Its points add to the assignment's."""
 
     id: str
@@ -103,7 +103,7 @@ class Mark(Struct, kw_only=True, omit_defaults=True):
         return self.score is not None and self.status != "unmatched"
 
 
-class Mistake(Struct):
+class CommonMistake(Struct):
     exercise: str
     advice: str
     marks: list[Mark]
@@ -120,7 +120,7 @@ class Sheet(Struct, kw_only=True):
     points: dict[str, float]
     # By exercise id: the names of its parameters, which advice may mention.
     arguments: dict[str, list[str]] = {}
-    questions: tuple[Question, ...] = ()
+    questions: tuple[HandQuestion, ...] = ()
     due: datetime | None
     time_zone: str | None = None
     marks: list[Mark]
@@ -147,13 +147,13 @@ class Sheet(Struct, kw_only=True):
         marks = (m for m in self.marks if m.counts and (m.status != "missing" or m.overrides))
         return sorted(mark.score or 0.0 for mark in marks)
 
-    def mistakes(self) -> list[Mistake]:
+    def mistakes(self) -> list[CommonMistake]:
         """Return the named mistakes, the commonest first."""
         found: dict[tuple[str, str], list[Mark]] = defaultdict(list)
         for mark in self.marks:
             for exercise, advice in mark.mistakes.items():
                 found[exercise, split_advice(advice)[0]].append(mark)
-        mistakes = [Mistake(*pair, marks) for pair, marks in found.items()]
+        mistakes = [CommonMistake(*pair, marks) for pair, marks in found.items()]
         return sorted(mistakes, key=lambda mistake: -len(mistake.marks))
 
 

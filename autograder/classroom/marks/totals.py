@@ -24,7 +24,7 @@ class Column(Struct):
     droppable: bool
 
 
-class Cell(Struct):
+class Standing(Struct):
     """One student's standing in one assignment."""
 
     column: Column
@@ -41,7 +41,7 @@ class Cell(Struct):
 
 class Total(Struct):
     entry: Entry
-    cells: list[Cell]
+    cells: list[Standing]
     # complete, so far, pending or withdrawn
     status: str = "complete"
     # Percentages: `so_far` leaves out pending work, and there is no `total` while any is.
@@ -51,7 +51,7 @@ class Total(Struct):
     concerns: list[str] = []
 
     @property
-    def counted(self) -> list[Cell]:
+    def counted(self) -> list[Standing]:
         """The cells that make up the average."""
         return [
             c for c in self.cells if c.percent is not None and c.column.weight and not c.dropped
@@ -149,33 +149,33 @@ def _students(columns: list[Column]) -> list[Total]:
     ]
 
 
-def _cell(column: Column, mark: Mark | None, has_unmatched: bool) -> Cell:
+def _cell(column: Column, mark: Mark | None, has_unmatched: bool) -> Standing:
     sheet = column.sheet
     if mark and mark.excused:
-        return Cell(column, "excused", None, mark)
+        return Standing(column, "excused", None, mark)
     if mark and mark.score is not None:
         state = "missing" if mark.status == "missing" and not mark.score else "marked"
-        return Cell(column, state, 100 * mark.score / (sheet.max_score or 1), mark)
+        return Standing(column, state, 100 * mark.score / (sheet.max_score or 1), mark)
     if mark is None and sheet.has_roster:
-        return Cell(column, "not on the roster")
+        return Standing(column, "not on the roster")
     if mark and mark.status != "missing":
-        return Cell(column, mark.status, None, mark)
+        return Standing(column, mark.status, None, mark)
     if mark and mark.differs_in_lms:
-        return Cell(column, "graded in the LMS", None, mark)
+        return Standing(column, "graded in the LMS", None, mark)
     due = mark.late.due if mark else sheet.due
     if not sheet.final:
         if due and due > datetime.now(UTC):
-            return Cell(column, "not yet due", None, mark)
+            return Standing(column, "not yet due", None, mark)
         if has_unmatched:
-            return Cell(column, "may be unmatched", None, mark)
-    return Cell(column, "missing", 0.0, mark)
+            return Standing(column, "may be unmatched", None, mark)
+    return Standing(column, "missing", 0.0, mark)
 
 
-def _average(cells: list[Cell]) -> float:
+def _average(cells: list[Standing]) -> float:
     return fmean([c.percent or 0 for c in cells], [c.column.weight for c in cells])
 
 
-def _drop(cells: list[Cell], drops: int) -> None:
+def _drop(cells: list[Standing], drops: int) -> None:
     """Drop the marks that leave the highest average, so that a better mark never lowers a total.
 
     Dropping those that pull the present average down most never lowers it. When that no longer
@@ -194,7 +194,7 @@ def _drop(cells: list[Cell], drops: int) -> None:
         best = average
 
 
-def _by_older_rule(cells: list[Cell], drops: int) -> float:
+def _by_older_rule(cells: list[Standing], drops: int) -> float:
     """Return the average as version 0.2.0 had it, which dropped the lowest percentages."""
     lowest = [cell for cell in cells if cell.column.droppable]
     lowest.sort(key=lambda cell: (round(cell.percent or 0, 9), -cell.column.weight))

@@ -11,7 +11,7 @@ from autograder.classroom.gradebook.records import TERM, OtherGradebooks
 from autograder.classroom.lms.uploads import make_uploads
 from autograder.classroom.marks.derive import by_deadline, derive_term
 from autograder.classroom.marks.sheet import Sheet, count, number
-from autograder.classroom.marks.totals import Cell, Totals, add_up
+from autograder.classroom.marks.totals import Standing, Totals, add_up
 from autograder.classroom.reports.export import write_csv
 from autograder.classroom.reports.pages import render
 from autograder.classroom.reports.summary import as_text, shortened
@@ -89,7 +89,7 @@ def _table(totals: Totals) -> Iterator[Sequence[str]]:
         ]
 
 
-def _names(cells: list[Cell]) -> str:
+def _names(cells: list[Standing]) -> str:
     return ", ".join(cell.column.name for cell in cells)
 
 

@@ -4,13 +4,19 @@ import pytest
 
 from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.matching import match
-from autograder.classroom.hand_ins.roster import Student
+from autograder.classroom.hand_ins.roster import RosterRow
 from autograder.errors import InputError, Unreadable
 from tests.engine.classroom.classes import write, zipped
 
-PLAIN = [Student("101", "Zoë One", github="one"), Student("00102", "Student Two", github="two")]
-CANVAS = [Student("101", "One, Zoë", canvas_id="101"), Student("102", "Two, Sam", canvas_id="102")]
-MOODLE = [Student("a@b", "Zoë One", participant="7"), Student("c@d", "Sam Two", participant="8")]
+PLAIN = [RosterRow("101", "Zoë One", github="one"), RosterRow("00102", "Student Two", github="two")]
+CANVAS = [
+    RosterRow("101", "One, Zoë", canvas_id="101"),
+    RosterRow("102", "Two, Sam", canvas_id="102"),
+]
+MOODLE = [
+    RosterRow("a@b", "Zoë One", participant="7"),
+    RosterRow("c@d", "Sam Two", participant="8"),
+]
 FOLDER = "_assignsubmission_file/stats.py"
 
 
@@ -67,7 +73,7 @@ def test_a_loose_file_s_likely_owner_is_suggested(download):
 
 
 def test_namesakes_are_not_guessed_between(download):
-    twins = [Student("1", "Sam One"), Student("2", "Sam One")]
+    twins = [RosterRow("1", "Sam One"), RosterRow("2", "Sam One")]
     matches = match(download(["Sam One_7" + FOLDER]).hand_ins, twins)
     assert [m.problem for m in matches] == ["disputed", "disputed"]
 

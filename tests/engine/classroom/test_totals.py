@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from autograder.classroom.marks.totals import Cell, Column, _average, _drop
+from autograder.classroom.marks.totals import Column, Standing, _average, _drop
 from tests.engine.classroom.classes import NOTHING, RIGHT, WEEK, edit, scores, table
 from tests.engine.classroom.terms import ANSWERS, FREE_DAYS, SETTINGS, WEIGHTS, make_term
 
@@ -164,7 +164,7 @@ def test_no_late_day_is_spent_on_work_that_earned_nothing(
 
 def test_a_better_mark_never_lowers_a_total():
     def total(percents):
-        cells = [Cell(c, "marked", p) for c, p in zip(columns, percents) if p is not None]
+        cells = [Standing(c, "marked", p) for c, p in zip(columns, percents) if p is not None]
         _drop(cells := [cell for cell in cells if cell.column.weight], drops)
         assert sum(c.dropped for c in cells) <= drops
         assert all(c.column.droppable for c in cells if c.dropped)

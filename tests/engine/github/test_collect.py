@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from autograder.classroom.hand_ins.roster import Student
+from autograder.classroom.hand_ins.roster import RosterRow
 from autograder.course import Course
 from autograder.errors import InputError
 from autograder.github.api import GitHub
@@ -213,7 +213,7 @@ def test_collecting_again_loses_nothing_and_leaves_nothing_stale(hub, base, push
     assert collect()["student-03"].failed
     hub.delete(gone)
     push(fork, 3, HALF_DONE, parent=base.branches["main"])
-    assert "Kept" in collect(roster=[Student("002", github="student-02")])["student-01"].text
+    assert "Kept" in collect(roster=[RosterRow("002", github="student-02")])["student-01"].text
     assert sorted(path.relative_to(out).as_posix() for path in out.glob("[!.]*/**/*.py")) == [
         "002/exercises/stats.py",
         "student-01/exercises/stats.py",
@@ -226,7 +226,7 @@ def test_no_work_lands_under_the_wrong_name(hub, base, push, collect, out):
     for login in ("ab12", "student-02"):
         push(hub.fork(base, login), 2, DONE)
     outcomes = collect(
-        roster=[Student("AB12", github="other"), Student("../x", github="student-02")]
+        roster=[RosterRow("AB12", github="other"), RosterRow("../x", github="student-02")]
     )
     assert outcomes["ab12"].failed and outcomes["../x"].failed
     assert not out.exists() and not (out.parent / "x").exists()
@@ -237,8 +237,8 @@ def test_private_repositories_from_the_roster(hub, push, collect, taken, out):
     hub.tokens["reader"] = "instructor", {own.name: ["contents:read", "pull_requests:read"]}
     commit = push(own, 2, {STATS: DONE, "notebooks/tools.ipynb": '{"cells": []}'})
     roster = [
-        Student("2", repository=closed.name),
-        Student("1", repository=f"https://github.com/{own.name}.git"),
+        RosterRow("2", repository=closed.name),
+        RosterRow("1", repository=f"https://github.com/{own.name}.git"),
     ]
     outcomes = collect(roster=roster, base=None)
     assert taken("1") == (commit, day(2)) and (out / "1" / "notebooks" / "tools.ipynb").is_file()

@@ -11,7 +11,7 @@ from autograder.github import api, comments, tasks
 from autograder.github import queue as grading
 from autograder.github.api import GitHub, Pull, repository_name
 from autograder.github.find import edition, find
-from autograder.github.tasks import Task
+from autograder.github.tasks import GradingTask
 from autograder.result import ExerciseResult, Result
 from tests.engine.github.answers import DONE, with_mean
 from tests.engine.github.hub import Reply
@@ -213,7 +213,9 @@ def test_nothing_is_graded_before_a_release(github, course, tmp_path):
 def graded(course, folder, texts, **limits):
     for number, text in enumerate(texts, 1):
         work = {"exercises/stats.py": text.encode()}
-        tasks.save(folder / "in", Task(number=number, commit="a" * 40, edition="b", work=work))
+        tasks.save(
+            folder / "in", GradingTask(number=number, commit="a" * 40, edition="b", work=work)
+        )
     grading.grade_queue(course, folder / "in", folder / "out", **limits)
     return list(tasks.load(folder / "out"))
 
@@ -232,7 +234,7 @@ def test_a_pull_request_that_is_out_of_time_keeps_its_finished_marks(course, tmp
     course = Course(course.root, replace(course.settings, limits=limits))
     asleep = b"def slope(f, a, b):\n    __import__('time').sleep(25)\n"
     work = {"exercises/stats.py": DONE.encode(), "exercises/tools.py": asleep}
-    tasks.save(tmp_path / "in", Task(number=1, commit="a" * 40, edition="b", work=work))
+    tasks.save(tmp_path / "in", GradingTask(number=1, commit="a" * 40, edition="b", work=work))
     (task,) = graded(course, tmp_path, [], minutes=1, each=0.05)
     assert (task.result.score, task.edition) == (3, "b")
     assert "not run: tools.slope" in comments.body(task)
@@ -256,7 +258,9 @@ def test_a_fault_on_one_pull_request_is_no_result_and_is_tried_again(course, tmp
 @pytest.mark.parametrize("character", ["x", "é", "🙂", "`"])
 def test_a_comment_fits_the_limit(character):
     failures = [ExerciseResult(f"m.e{n}", "failed", 0, 1, character * 4000) for n in range(150)]
-    body = comments.body(Task(number=1, commit="a" * 40, edition="b", result=Result.of(failures)))
+    body = comments.body(
+        GradingTask(number=1, commit="a" * 40, edition="b", result=Result.of(failures))
+    )
     assert 40_000 < len(body.encode()) <= 65_536
     assert "no room here" in body and "all 150" in body
     assert body.count("```") == 2 * body.count("```text")

@@ -7,7 +7,7 @@ from autograder.authoring.importing.modules import import_notebooks
 from autograder.course import Course
 from autograder.course.files import write_files
 from autograder.errors import Doubtful, InputError, Unreadable
-from autograder.gradescope.plan import Plan
+from autograder.gradescope.plan import BundleOptions
 from autograder.intake.reader import read_submission
 from tests.engine.notebooks import sources
 from tests.engine.notebooks.sources import (
@@ -301,7 +301,9 @@ def test_a_pass_whose_decoy_had_no_time_to_run_does_not_count(judge, hand_in, ri
 
 
 def test_gradescope_keeps_memory_for_a_large_library_that_a_notebook_imports(judge, monkeypatch):
-    chosen = Plan(exercises=("state.axes",), visibility="visible", minutes=10, memory_mb=768)
+    chosen = BundleOptions(
+        exercises=("state.axes",), visibility="visible", minutes=10, memory_mb=768
+    )
     usual = chosen.student_memory_mb(judge.course)
     monkeypatch.setattr("autograder.gradescope.plan.LARGE", ["matplotlib"])
     assert chosen.student_memory_mb(judge.course) < usual

@@ -8,7 +8,7 @@ import pytest
 
 from autograder.classroom.marking.answers import exercise_answers
 from autograder.classroom.marking.effects import Effects
-from autograder.classroom.marking.similar import Answers, similar_pairs
+from autograder.classroom.marking.similar import ExerciseAnswers, similar_pairs
 from autograder.classroom.marking.tokens import letters, tokens
 from autograder.source.program import Program
 from autograder.source.source import Source
@@ -112,7 +112,7 @@ def invented(rng, lines=8):
 
 
 def flagged(work, stub=""):
-    exercises = [Answers(read(stub), list(map(read, column))) for column in zip(*work)]
+    exercises = [ExerciseAnswers(read(stub), list(map(read, column))) for column in zip(*work)]
     return [(p.first, p.second) for p in similar_pairs(exercises, len(work)) if p.flagged]
 
 
