@@ -6,6 +6,7 @@ import click
 
 from autograder.cli.options import course_option, find_course
 from autograder.errors import InputError
+from autograder.progress import progress
 from autograder.text import printable
 
 
@@ -54,7 +55,9 @@ def plot(target: str, out: Path | None, submission: Path | None) -> None:
     matplotlib.use("agg")  # whatever the student's code draws for itself stays off the screen
 
     seconds = 2 * course.limits(module).cpu_seconds
-    picture = pictures.draw(course.picture(module), pictures.load(work, module, seconds), seconds)
+    with progress("Drawing"):
+        namespace = pictures.load(work, module, seconds)
+        picture = pictures.draw(course.picture(module), namespace, seconds)
     for note in picture.notes:
         click.echo(note)
     if backend:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from autograder.cli.options import course_option, find_course, json_option
+from autograder.progress import progress
 
 if TYPE_CHECKING:
     from autograder.result import Result
@@ -45,8 +46,6 @@ def check(targets: tuple[str, ...], watch: bool, hidden: bool, as_json: bool) ->
         checker = Checker(judge, course.select(targets))
         if watch and console.is_interactive and not as_json:
             sys.exit(_exit_status(screen.watch(console, checker, course, guide)))
-        if hidden and sys.stderr.isatty():
-            click.echo("Checking. A module's hidden cases are drawn the first time.", err=True)
         for event in checker.watch(say_checking) if watch else [checker.check()]:
             if isinstance(event, Exception):
                 click.echo(f"{event}\nWatching for changes. Press Ctrl-C to stop.", err=True)
@@ -142,7 +141,7 @@ def solution(target: str, anyway: bool) -> None:
     references = {exercise.module: published(course, exercise.module) for exercise in exercises}
     work = own_work(course)
     if not anyway:
-        with AdvisingJudge(course, IMITATION, hidden=False) as judge:
+        with progress("Checking"), AdvisingJudge(course, IMITATION, hidden=False) as judge:
             results = judge.grade(work, exercises, quick=True).exercises
         if failing := [result.id for result in results if result.status != "passed"]:
             click.echo(f"Not passing yet: {', '.join(failing)}.")

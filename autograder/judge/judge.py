@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Self
@@ -95,6 +95,7 @@ class Judge:
         quick: bool = False,
         seconds: float = math.inf,
         advises: bool = True,
+        after_a_module: Callable[[], None] = lambda: None,
     ) -> Result:
         """Mark a submission. This is the instructor's view; see `Result.for_student`.
 
@@ -115,6 +116,7 @@ class Judge:
                 else:
                     parts.append(self._mark(grading, chosen, quick, advises and not quick))
                 parts.append(Result.of([], self._by_hand(chosen)))
+                after_a_module()
         result = Result.joined(parts)
         if late := [e.id for e in result.exercises if e.was_not_run]:
             text = f"The time for grading ran out, so these were not run: {', '.join(late)}."

@@ -180,8 +180,8 @@ class Program:
                         # `Value.exp = helper` adds to Value, but `np.pi = 3` adds nothing to np.
                         elif name in names.bound and isinstance(names.bound[name][-1], ast.stmt):
                             names.bound[name].append(statement)
-                case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
-                    pass
+                case ast.If(test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()])):
+                    pending += reversed(statement.orelse)  # a graded module is never "__main__"
                 case ast.If() | ast.Try() | ast.ExceptHandler() | ast.With() | ast.For():
                     pending += reversed(list(ast.iter_child_nodes(statement)))
 

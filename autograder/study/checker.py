@@ -9,6 +9,7 @@ from autograder.course.files import WORK_FOLDERS
 from autograder.errors import NoMark
 from autograder.intake.files import File, list_files
 from autograder.intake.reader import assemble
+from autograder.progress import progress
 from autograder.result import Result
 from autograder.source.source import Submission
 
@@ -29,11 +30,19 @@ def _work_folders(course: Course) -> list[Path]:
 
 
 class Checker:
+    """Checks some exercises of a student's own work, once or after every save."""
+
     def __init__(self, judge: AdvisingJudge, exercises: Sequence[Exercise]) -> None:
         self._judge = judge
         self._exercises = exercises
 
     def check(self) -> Result:
+        """Check the work, with a progress bar: a module's first check draws its cases."""
+        work, modules = own_work(self._judge.course), {e.module for e in self._exercises}
+        with progress("Checking", len(modules) if len(modules) > 1 else None) as advance:
+            return self._judge.grade(work, self._exercises, after_a_module=advance)
+
+    def _check_again(self) -> Result:
         return self._judge.grade(own_work(self._judge.course), self._exercises)
 
     def watch(
@@ -55,7 +64,7 @@ class Checker:
             if changes or number == 0:
                 starting()
                 try:
-                    yield self.check()
+                    yield self._check_again() if number else self.check()
                 except NoMark as problem:
                     yield problem
             else:

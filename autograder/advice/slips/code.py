@@ -85,6 +85,8 @@ class Code:
         bound = program.names(exercise.module).bound
         reached = {name for m, name in reach(program, exercise).definitions if m == exercise.module}
         outer = {n: b[-1] for n, b in bound.items() if b and isinstance(b[-1], ast.Assign)}
+        # The names that its imports bind. `np.sort(x)` is no method of `np`, and changes nothing.
+        self.imported = {found.name for found in self.source.imports}
         self.functions: list[Function] = []
         for name in [exercise.definition, *sorted(reached - set(exercises))]:
             top = bound.get(name, [None])[-1]

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection
 
 from autograder.advice.slips.code import Code, Function, Loop, called, names, quote
+from autograder.source.references import root_of
 
 _IN_PLACE = {"sort", "reverse", "append", "extend", "insert", "remove", "pop", "clear", "fill"}
 _IN_PLACE |= {"update", "add", "shuffle"}
@@ -81,10 +82,7 @@ def in_place_result(code: Code, line: int | None = None) -> str | None:
     for function, node in code.walk():
         if not isinstance(node, ast.Assign | ast.Return):
             continue
-        name = called(node.value)
-        if name not in _IN_PLACE - {"pop"} or quote(node.value or "").startswith(
-            ("`np.s", "`np.a")
-        ):
+        if not _returns_none(code, node.value):
             continue
         users = [
             user
@@ -93,9 +91,17 @@ def in_place_result(code: Code, line: int | None = None) -> str | None:
         ]
         kept = {*names(node, ast.Store)}
         if node in users or any(kept & {*names(user)} for user in users):
-            advice = f"`{name}` works in place and returns None, so this line's value is None."
-            return code.at(node, f"{advice} Call it on a line of its own.")
+            advice = "works in place and returns None, so this line's value is None."
+            return code.at(node, f"`{called(node.value)}` {advice} Call it on a line of its own.")
     return None
+
+
+def _returns_none(code: Code, value: ast.expr | None) -> bool:
+    """Whether a value is a call of a method such as `.sort()`, or of `shuffle`."""
+    match value:
+        case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _IN_PLACE - {"pop"}:
+            return name == "shuffle" or getattr(root_of(owner), "id", "") not in code.imported
+    return called(value) == "shuffle"
 
 
 def returns_nothing(code: Code, falls_off: bool) -> str | None:
@@ -139,21 +145,42 @@ def _open_end(block: list[ast.stmt]) -> ast.stmt | None:
 
 
 def endless_loop(code: Code) -> str | None:
+    """Find a `while` loop in which nothing can change what it tests."""
     for _, loop in code.walk():
-        if isinstance(loop, ast.While):
-            match test := loop.test:
-                case ast.Compare(left=ast.Name() as counter, comparators=[end]) if "len" in names(
-                    end
-                ):
-                    test = counter
-            tested = {*names(test)} - {"len", "abs"}
-            inside = [node for statement in loop.body for node in ast.walk(statement)]
-            changed = {*names(loop, ast.Store), *map(_changed_name, inside)}
-            calls = {called(node) for node in ast.walk(test)} - {"", "len", "abs"}
-            if tested and not (tested & changed or _can_leave(loop) or calls):
-                advice = f"Nothing in this loop changes {quote(test)}, so it never ends."
-                return code.at(loop, advice)
+        if not isinstance(loop, ast.While) or _can_leave(loop):
+            continue
+        inside = [node for statement in loop.body for node in ast.walk(statement)]
+        changed = {*names(loop, ast.Store), *(name for n in inside for name in _may_change(n))}
+        tested = {*names(test := loop.test)} - {"len", "abs"}
+        match test:
+            # In `while i < len(x)`, it is no help that x has its items changed, or grows.
+            case ast.Compare(
+                left=ast.Name(id=name) as counter,
+                ops=[ast.Lt() | ast.LtE()],
+                comparators=[end],
+            ) if "len" in names(end) and not any(map(_may_shorten, inside)):
+                test, tested = counter, {name, *({*names(end)} & {*names(loop, ast.Store)})}
+        calls = {called(node) for node in ast.walk(test)} - {"", "len", "abs"}
+        if tested and not (tested & changed or calls):
+            return code.at(loop, f"Nothing in this loop changes {quote(test)}, so it never ends.")
     return None
+
+
+def _may_change(node: ast.AST) -> list[str]:
+    """List the variables whose contents a node may change, as by `q.size -= 1` or `step(q)`."""
+    match node:
+        case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
+            return names(root_of(node))
+        case ast.Call(func=ast.Attribute(value=owner)) if called(node) != "heappop":
+            return names(root_of(owner))
+        case ast.Expr(value=ast.Call(func=ast.Name(), args=given)) if called(node.value) != "print":
+            return [argument.id for argument in given if isinstance(argument, ast.Name)]
+    return names(node) if called(node) == "heappop" else []
+
+
+def _may_shorten(node: ast.AST) -> bool:
+    is_del = isinstance(getattr(node, "ctx", None), ast.Del)
+    return is_del or called(node) in ("remove", "pop", "popleft", "heappop", "clear")
 
 
 def _can_leave(loop: Loop) -> bool:
@@ -174,8 +201,7 @@ def unsound_loop(code: Code, error: str) -> str | None:
         goes_back = called(loop.iter) == "reversed" or len(getattr(loop.iter, "args", ())) == 3
         is_suspect = error[:10] in ("", "IndexError") and not (goes_back or _can_leave(loop))
         for node in inside if is_suspect else []:
-            is_del = isinstance(getattr(node, "ctx", None), ast.Del)
-            name = _changed_name(node) if is_del or called(node) in ("remove", "pop") else ""
+            name = _changed_name(node) if _may_shorten(node) else ""
             if name and (
                 name == ast.unparse(loop.iter) or f"len({name})" in ast.unparse(loop.iter)
             ):
@@ -207,7 +233,11 @@ def kept_between_calls(code: Code) -> str | None:
         lasting = [a.arg for a, value in defaults.items() if isinstance(value, ast.List | ast.Dict)]
         if isinstance(node, ast.Global):
             name = node.names[0]
-        elif not name or name in ("np", "self") or name in {*function.variables} - {*lasting}:
+        elif (
+            not name
+            or name in {"self", *code.imported}
+            or name in {*function.variables} - {*lasting}
+        ):
             continue
         advice = f"`{name}` lasts from one call to the next, so an earlier call spoils a later one."
         return code.at(node, f"{advice} Make it afresh inside the function.")
