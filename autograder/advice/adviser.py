@@ -10,7 +10,7 @@ from autograder.advice.probes import Probes
 from autograder.advice.recordings import Observation
 from autograder.advice.saved import saved_advice, signature
 from autograder.advice.slips import advice
-from autograder.advice.slips.code import Code, names
+from autograder.advice.slips.code import ExerciseCode, names
 from autograder.advice.trials import Probe, Trials
 from autograder.course import Exercise
 from autograder.judge.attempt import Advice, Attempt
@@ -70,7 +70,7 @@ class Adviser:
                     )
 
     def _share_right(self, exercise: Exercise) -> float:
-        """Find the share of its probes with valid input on which an exercise is right."""
+        """Find the share of an exercise's valid probes that the student's code gets right."""
         (attempt,) = self._grading.attempts([exercise])
         if attempt.obstacle:
             return float(attempt.obstacle.status == "failed")  # a ban, which changes no value
@@ -112,7 +112,7 @@ class Adviser:
         broken = {rule for outcome in as_handed_in for rule in outcome.breaches}
         called = {name for outcome in as_handed_in for name in outcome.called}
         siblings = [e.definition for e in self._course.modules[exercise.module].exercises]
-        code = Code(self._work.program, exercise, siblings, called)
+        code = ExerciseCode(self._work.program, exercise, siblings, called)
         recording = self._probes.recording(exercise) if may_be_own else None
         seen, right = (self._seen[exercise, *replaced], recording.right) if recording else ([], [])
         watched = list(map(Probe, self._probes.of(exercise), seen, right))
@@ -122,7 +122,7 @@ class Adviser:
             if may_be_own and not is_own and not any(o.was_stopped for o in visible):
                 with self._trials(attempt, visible, watched) as trials:
                     is_own = bool(found := advice.by_an_edit(code, trials))
-            found = found or (advice.whatever_it_calls(code, failure) if failure else None)
+            found = found or (advice.despite_its_helpers(code, failure) if failure else None)
         else:
             if failure:
                 with self._trials(attempt, visible, watched) as trials:

@@ -1,12 +1,12 @@
-"""Naming the misunderstanding behind a wrong answer, from behaviour alone. No match, no guess."""
+"""Matching a wrong answer to a catalogued mistake, by what both do on the probes."""
 
 import ast
 from collections.abc import Callable
 
-from autograder.advice.observations import broke_down, leaves, same, same_value
+from autograder.advice.observations import leaves, raised_or_not_finite, same, same_value
 from autograder.advice.patterns import general_advice
 from autograder.advice.recordings import ROUGH, Observation, Recording
-from autograder.advice.slips.reading import fumbles_an_error
+from autograder.advice.slips.reading import mishandles_an_error
 
 # What the student, a known mistake and the solution did on one probe.
 Row = tuple[Observation, Observation, Observation]
@@ -25,7 +25,7 @@ def diagnose(
     tests: list[Callable[[list[Row]], bool]] = [_exactly, _on_valid_input, _by_its_numbers]
     # `return ValueError()` behaves like a missing check, but the student has not forgotten it.
     wrong = {s.raised for s, r in zip(seen, recording.right) if r.raised not in (None, s.raised)}
-    if definition and fumbles_an_error(definition, wrong):
+    if definition and mishandles_an_error(definition, wrong):
         tests.remove(_exactly)
     for fits in tests:
         advice = {advice for advice, rows in tables if fits(rows)}
@@ -37,7 +37,7 @@ def diagnose(
 
 
 def looks_wrong(seen: list[Observation], recording: Recording) -> str | None:
-    """Say what the probes would hold against an answer. For a right one, that must be nothing."""
+    """Say what the probes find wrong with an answer. For a right one, that must be nothing."""
     if advice := diagnose(seen, recording) or general_advice(seen, recording.right):
         return advice
     for found, right in zip(seen, recording.right):
@@ -61,7 +61,9 @@ def _agrees_on_a_value(row: Row) -> bool:
     """
     student, mistake, _ = row
     return (
-        not broke_down(mistake) and not student.raised and same_value(student.value, mistake.value)
+        not raised_or_not_finite(mistake)
+        and not student.raised
+        and same_value(student.value, mistake.value)
     )
 
 
@@ -75,11 +77,15 @@ def _exactly(rows: list[Row]) -> bool:
 
 
 def _on_valid_input(rows: list[Row]) -> bool:
-    """Whether they match on valid input, counting NaN and an arithmetic error as alike."""
+    """Whether student and mistake match on valid input. NaN matches an arithmetic error."""
     valid = [row for row in rows if not row[2].raised]
 
     def alike(student: Observation, mistake: Observation, right: Observation) -> bool:
-        if broke_down(student) and broke_down(mistake) and not broke_down(right):
+        if (
+            raised_or_not_finite(student)
+            and raised_or_not_finite(mistake)
+            and not raised_or_not_finite(right)
+        ):
             kinds = {student.raised, mistake.raised}
             return len(kinds) == 1 or (None in kinds and kinds <= _ARITHMETIC)
         return same(student, mistake, right)
@@ -88,7 +94,7 @@ def _on_valid_input(rows: list[Row]) -> bool:
 
 
 def _by_its_numbers(rows: list[Row]) -> bool:
-    """Whether they give the same wrong, non-round numbers on at least two probes.
+    """Whether student and mistake give the same wrong fractions on at least two probes.
 
     That is no coincidence, so it finds a mistake even in code that has a second fault.
     """
@@ -103,6 +109,6 @@ def _by_its_numbers(rows: list[Row]) -> bool:
 
 
 def _is_telling(seen: Observation) -> bool:
-    if broke_down(seen) or ROUGH in str(seen.value):
+    if raised_or_not_finite(seen) or ROUGH in str(seen.value):
         return False
     return any(isinstance(leaf, float) and not leaf.is_integer() for leaf in leaves(seen.value))

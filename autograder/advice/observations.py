@@ -59,7 +59,7 @@ def leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
-def broke_down(seen: Observation) -> bool:
+def raised_or_not_finite(seen: Observation) -> bool:
     """Whether a probe raised, or gave NaN or infinity.
 
     These go together because one fault raises under `math`, and gives NaN under NumPy.

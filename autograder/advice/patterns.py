@@ -1,4 +1,4 @@
-"""Ways of being wrong that need no catalogue. Each must hold on every probe that shows it."""
+"""Finding one regular way in which all the results are wrong, such as a factor of 2."""
 
 from collections.abc import Callable
 from itertools import permutations
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.advice.observations import broke_down, same_value
+from autograder.advice.observations import raised_or_not_finite, same_value
 from autograder.advice.recordings import ROUGH, Observation
 
 Array = NDArray[np.float64]
@@ -18,9 +18,9 @@ _EXTREME = ("OverflowError", "FloatingPointError")
 
 def general_advice(seen: list[Observation], right: list[Observation]) -> str | None:
     """Say how the results on the probes differ from the right ones, if that is regular."""
-    valid = [(s, r) for s, r in zip(seen, right) if not r.raised and not broke_down(r)]
-    pairs = [(s.value, r.value) for s, r in valid if not broke_down(s)]
-    breakdowns = {s.raised for s, _ in valid if broke_down(s)}
+    valid = [(s, r) for s, r in zip(seen, right) if not r.raised and not raised_or_not_finite(r)]
+    pairs = [(s.value, r.value) for s, r in valid if not raised_or_not_finite(s)]
+    breakdowns = {s.raised for s, _ in valid if raised_or_not_finite(s)}
     if any(not same_value(got, want) for got, want in pairs):
         return _whole(pairs) or _one_part(pairs)
     if pairs and breakdowns and breakdowns <= {None, *_EXTREME}:

@@ -1,4 +1,4 @@
-"""Whether an `@inputs` draws from a pool of private values, so that it can give no probes."""
+"""Finding private values in an `@inputs`. Students get the probes, so it then gives none."""
 
 import ast
 import re
@@ -27,7 +27,7 @@ _GENERATORS = ("default_rng", "RandomState", "Random")
 _NUMBER = re.compile(r"\d+(?:\.\d*)?(?:e[-+]?\d+)?")
 
 
-class Pools:
+class PrivateValues:
     """Reads the code that an exercise's `@inputs` needs, and that students do not get."""
 
     def __init__(self, course: Course, sources: dict[str, Source], exercise: Exercise) -> None:
@@ -50,8 +50,8 @@ class Pools:
             if ast.dump(statement) not in public and getattr(statement, "name", "") not in answers
         ]
 
-    def has_pool(self, solution: ModuleType) -> bool:
-        """Whether it uses a private file of code, or values that are the same for every seed."""
+    def are_drawn_from(self, solution: ModuleType) -> bool:
+        """Whether `@inputs` uses a private file of code, or the same values for every seed."""
         variables = (s for s in self._private if not isinstance(s, Definition))
         values = [vars(solution).get(name) for s in variables for name in references_in(s).binds]
         # A function that is given nothing, not even `rng`, is as good as a variable.
@@ -66,8 +66,8 @@ class Pools:
             or any(_constants_in(node) > _FEW or _has_own_seed(node) for node in self._nodes)
         )
 
-    def shows_value(self, arguments: object) -> bool:
-        """Whether some arguments hold a word or a long number that is written in its code."""
+    def appear_in(self, arguments: object) -> bool:
+        """Whether some arguments hold a word or a long number from the private code."""
         with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
             shown = repr(arguments).lower()
         numbers = set(map(float, _NUMBER.findall(shown)))
@@ -103,7 +103,7 @@ class Pools:
 
 
 def _telling(word: str) -> str:
-    """Keep of a number only its significant digits: 0.001 and 1e-06 tell nothing."""
+    """Cut a number down to its significant digits, since 0.001 and 1e-06 tell nothing."""
     return word.partition("e")[0].replace(".", "").strip("0") if _NUMBER.fullmatch(word) else word
 
 

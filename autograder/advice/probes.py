@@ -9,7 +9,7 @@ from functools import partial
 
 import msgspec
 
-from autograder.advice.private_values import Pools
+from autograder.advice.private_values import PrivateValues
 from autograder.advice.recordings import Observation, Recording, Recordings, observe
 from autograder.course import Exercise
 from autograder.errors import GraderFault
@@ -49,7 +49,7 @@ class Probes:
         return [*self._written[exercise.module].get(exercise.name, []), *more]
 
     def inputs(self, exercise: Exercise) -> list[str]:
-        """The derived probes' encoded arguments. A student's copy reads them from a recording."""
+        """List the derived probes' encoded arguments, which a student's copy has recorded."""
         if not self._course.has_solutions:
             stored = self._stored(exercise)
             return stored.inputs if stored else []
@@ -68,7 +68,7 @@ class Probes:
         # again, so that a file is seen even if it is read on import, or only at a first call.
         sources, found = self._suites.sources, []
         seed = properties.seed_for(self._course.seed(hidden=False), exercise.id)
-        pools = Pools(self._course, sources, exercise)
+        private = PrivateValues(self._course, sources, exercise)
         self._suites.session.forget_helpers()
         with reads.watching(self._course) as paths:
             solution = load_solution(sources, exercise.module)
@@ -79,14 +79,14 @@ class Probes:
                 others = self._encoded(steps, seed + 1, examples, examples)
                 if 2 * sum(probe in others for probe in probes) < len(probes):
                     found += probes
-        if self._private(paths) or pools.has_pool(solution):
+        if self._private(paths) or private.are_drawn_from(solution):
             return []
-        if any(pools.shows_value(CODEC.decode(base64.b64decode(probe))) for probe in found):
+        if any(private.appear_in(CODEC.decode(base64.b64decode(probe))) for probe in found):
             return []
         return found
 
     def private_reads(self, exercise: Exercise) -> list[str]:
-        """List the private files that the written probes read, or the solution does on any."""
+        """List the private files that are read when the solution is run on the probes."""
         course, module = self._course, exercise.module
         sources = {name: for_a_worker(source) for name, source in self._suites.sources.items()}
         self.inputs(exercise)
@@ -129,7 +129,7 @@ class Probes:
         return found if found and in_step and found.inputs == self.inputs(exercise) else None
 
     def recording(self, exercise: Exercise) -> Recording | None:
-        """Get the stored recording or, failing that, one of the solution alone."""
+        """Get the stored recording or, if there is none, record the solution alone."""
         if found := self.stored(exercise):
             return found
         if not (self._course.has_solutions and self.of(exercise)):

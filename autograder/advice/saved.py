@@ -1,4 +1,4 @@
-"""Advice that a marker saved from a group of answers, known again by what the probes see."""
+"""Advice that a marker saved, for any later answer that does the same on the probes."""
 
 from pathlib import Path
 

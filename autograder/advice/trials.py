@@ -47,7 +47,7 @@ class Probe(NamedTuple):
 
 
 class Trials:
-    """See `advice.slips.advice.Trials`."""
+    """Runs the student's code on public inputs, in a worker that has seen no others."""
 
     def __init__(self, runner: Runner, visible: Sequence[Outcome], probes: Sequence[Probe]) -> None:
         assert isinstance(runner.remote.worker, Worker)
@@ -65,7 +65,7 @@ class Trials:
             visible = [outcome for outcome in visible if not _is_about_errors(outcome)]
             probes = [p for p in probes if not p.right.raised or same_result(p.seen, p.right)]
         self._visible, self._probes = visible, probes
-        self._case = _cut_down(self._first, 0) if self._first else None
+        self._case = _with_fewer_cases(self._first, 0) if self._first else None
         first = self._first.failure if self._first else None
         self._crash = (
             first.detail.partition(":")[0] if first else self._probe and self._probe.seen.raised
@@ -75,6 +75,7 @@ class Trials:
         self._is_lost = False
 
     def failure_with(self, definitions: str) -> Failure | None:
+        """Run some definitions, and then the failing case. For a probe, the text is its call."""
         if not (self._case or (self._probe and self._probe.seen.raised not in _NO_RESULT)):
             return None
         self._redefine(definitions, sys.maxsize)
@@ -85,6 +86,7 @@ class Trials:
         return failure
 
     def strictly(self) -> Failure | None:
+        """Repeat the failure, with NumPy raising an error where it would make NaN or infinity."""
         failure = self.failure_with(_FLOAT_ERRORS.format("raise"))
         self._redefine(_FLOAT_ERRORS.format("warn"), 0)
         return failure if failure and failure.detail.startswith("FloatingPointError") else None
@@ -102,6 +104,10 @@ class Trials:
         return explain_probe(None, self._probe.right.raised, self._remote)
 
     def share_fixed(self, definitions: str) -> float | None:
+        """Try other definitions, and give the share of the wrong cases that they put right.
+
+        That is 0 if the failure remains or something else breaks, and None if no more may be tried.
+        """
         effort = self._effort + _PER_MESSAGE * self._worker.messages
         is_late = self._worker.deadline - time.monotonic() < _SPARE_SECONDS
         if effort > _MOST_EFFORT or self._is_lost or is_late:
@@ -113,11 +119,13 @@ class Trials:
         # For each test and probe: whether it was right, and whether it is now.
         changes = []
         for outcome in self._visible:
-            test = _cut_down(outcome, _CASES_PER_TEST)
+            test = _with_fewer_cases(outcome, _CASES_PER_TEST)
             self._redefine("", passes * test.size)
             now = self._runner.run(test, FAST)
             self._is_lost |= now.was_stopped
-            self._note_calls(test.size)
+            # Whether a scripted case's body runs depends on earlier work, and effort must not.
+            if not test.parts[-1].cases[0].script:
+                self._note_calls(test.size)
             if now.failure and (not outcome.failure or outcome is self._first or self._is_lost):
                 return 0
             changes.append((not outcome.failure, not now.failure))
@@ -147,7 +155,7 @@ class Trials:
         return passes
 
     def _note_calls(self, cases: int) -> None:
-        """Count the effort of some cases like the latest."""
+        """Add the effort of this many cases, each taken to cost what the latest did."""
         self._is_lost |= bool(self._remote.lost)
         for call in list(self._remote.calls)[-MAX_CALLS_SHOWN:]:
             self._weight = max(self._weight, len(call.request) // 2000)  # large data, slow passes
@@ -155,7 +163,7 @@ class Trials:
             self._effort += cases * (data + _PER_DRAWING * len(call.surfaces))
 
     def _redefine(self, text: str, passes: int) -> int:
-        """Run a text in the module, and allow it some passes. Give the number made until now."""
+        """Run definitions and limit their loops' passes. Count the passes under the last limit."""
         self._remote.begin_test()
         left, text = None, f"from __future__ import annotations\n{text}"
         with suppress(Raised, Mismatch, Lost):
@@ -171,7 +179,7 @@ def _is_about_errors(outcome: Outcome) -> bool:
     return bool(outcome.failure and outcome.failure.symptom in _ABOUT_ERRORS)
 
 
-def _cut_down(outcome: Outcome, others: int) -> Test:
+def _with_fewer_cases(outcome: Outcome, others: int) -> Test:
     """Cut a test down to its first failing case, and about this many others."""
     cases = [(part, case) for part in outcome.test.parts for case in part.cases]
     failed = [c for c, (kind, _) in zip(cases, outcome.cases) if kind not in ("right", "excused")]

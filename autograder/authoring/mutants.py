@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.advice.judge import AdvisingJudge
-from autograder.advice.slips.edits import but
+from autograder.advice.slips.edits import copy_with
 from autograder.authoring import variants
 from autograder.authoring.findings import Findings
 from autograder.course import Exercise
@@ -55,11 +55,11 @@ class Mutant:
 def _changes(node: ast.AST) -> Iterator[ast.AST]:
     match node:
         case ast.BinOp() | ast.AugAssign() | ast.BoolOp():
-            yield from (but(node, op=op()) for op in _OPERATORS.get(type(node.op), ()))
+            yield from (copy_with(node, op=op()) for op in _OPERATORS.get(type(node.op), ()))
         case ast.Compare():
             for index, old in enumerate(node.ops):
                 for op in _OPERATORS.get(type(old), ()):
-                    yield but(node, ops=[*node.ops[:index], op(), *node.ops[index + 1 :]])
+                    yield copy_with(node, ops=[*node.ops[:index], op(), *node.ops[index + 1 :]])
         case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="T"):
             yield inner
         case ast.Constant(bool(flag)):
@@ -69,12 +69,12 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
             if isinstance(number, int) and number:
                 yield ast.Constant(number - 1)
         case ast.Attribute(attr=name) if name in _OPPOSITES:
-            yield but(node, attr=_OPPOSITES[name])
+            yield copy_with(node, attr=_OPPOSITES[name])
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[inner, *_]):
             if name in _DROPPABLE_CALLS:
                 yield inner
             elif isinstance(node.func, ast.Name) and name in ("min", "max", "any", "all"):
-                yield but(node, func=ast.Name(_OPPOSITES[name], ast.Load()))
+                yield copy_with(node, func=ast.Name(_OPPOSITES[name], ast.Load()))
         case ast.Raise() | ast.Expr(value=ast.Call()):
             yield ast.Pass()
 

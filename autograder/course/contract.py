@@ -10,7 +10,7 @@ from autograder.course import files
 from autograder.course.inputs import has_inputs
 from autograder.course.stubs import BEGIN, make_stub, parse, with_starter_code
 from autograder.source.definitions import is_stub
-from autograder.source.program import WHOLE_FILE, Imported, Names, Program
+from autograder.source.program import WHOLE_FILE, ImportedName, Names, Program
 from autograder.source.references import references_in
 from autograder.source.source import Source
 from autograder.text import decode
@@ -46,8 +46,8 @@ class Contract:
                         self.variables.append(name)
                         self.blanks.append(name)
 
-    def _has_todo(self, code: ast.stmt | Imported) -> bool:
-        lines = [] if isinstance(code, Imported) else self._lines[code.lineno : code.end_lineno]
+    def _has_todo(self, code: ast.stmt | ImportedName) -> bool:
+        lines = [] if isinstance(code, ImportedName) else self._lines[code.lineno : code.end_lineno]
         return any(line.strip() == "# TODO" for line in lines)
 
     @cached_property
@@ -72,7 +72,7 @@ class Contract:
             taken = {part.partition(".")[0] for part in asked}
             for part in parts:
                 for code in self._names.code_of(part):
-                    reads = set() if isinstance(code, Imported) else references_in(code).reads
+                    reads = set() if isinstance(code, ImportedName) else references_in(code).reads
                     parts += sorted(reads - taken - set(parts))
         return tuple((part, self._names.fingerprint(part)) for part in parts)
 

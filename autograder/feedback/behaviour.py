@@ -26,7 +26,7 @@ _DIGITS = 5
 
 
 def describe(tests: Sequence[Cases], public: str = "", is_private: bool = False) -> Behaviour:
-    """With `is_private`, leave out error messages, which might quote the input."""
+    """Sum up how some tests failed. `is_private` drops messages, which may quote the input."""
     cases = [case for test in tests for case in test]
     failed = [(_symptom(*case), case[1]) for case in cases if case[0] not in ("right", "excused")]
     if not failed:

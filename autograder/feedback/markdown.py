@@ -63,7 +63,7 @@ def failing(result: Result) -> list[ExerciseResult]:
 
 
 def _table(result: Result, marks: bool) -> str:
-    headings = ["Module", "Passed", "To fix", "Not started", *["Points"] * marks]
+    headings = ["Module", "Passed", "To fix", "Not started", "Points"]
     rows = [headings, ["---"] * len(headings)]
     for module, group in groupby(result.exercises, key=lambda exercise: exercise.module):
         exercises = list(group)
@@ -71,8 +71,8 @@ def _table(result: Result, marks: bool) -> str:
         waiting = [e for e in exercises if e.status == "not_started"]
         broken = [e for e in exercises if e.status not in ("passed", "not_started")]
         cells = [_names(part, exercises) for part in (passed, broken, waiting)]
-        rows.append([plain(module), *cells, *[_points(exercises)] * marks])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        rows.append([plain(module), *cells, _points(exercises)])
+    return "\n".join(f"| {' | '.join(row if marks else row[:-1])} |" for row in rows)
 
 
 def _names(some: list[ExerciseResult], module: list[ExerciseResult]) -> str:

@@ -19,7 +19,7 @@ _MOST_NAMED = 3
 
 
 class Summary:
-    """A plug-in. `identify` gives a test's identity, or None if it is outside the suites."""
+    """Shortens pytest's report. `identify` gives None for a test outside the suites."""
 
     def __init__(
         self, path: Path, identify: Callable[[pytest.Item], Any], program: Callable[[], Program]
@@ -40,7 +40,7 @@ class Summary:
         items.sort(key=lambda item: _blank_exercise(item) is not None)
 
     def _is_blank(self, exercise: Exercise) -> bool:
-        """A function that is missing from its file may be misspelt, so that is shown in full."""
+        """Whether an exercise is not begun. A missing function may be misspelt, so is not."""
         program = self._program()
         if exercise.module not in program.sources:
             return True

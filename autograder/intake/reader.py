@@ -15,10 +15,10 @@ from autograder.intake.codefile import CodeFile, read_code
 from autograder.intake.files import CHECKPOINT, File, is_archive, list_files
 from autograder.intake.imported import find_imported, given_files
 from autograder.intake.notebook import DEFINED, is_notebook, modules_in
+from autograder.intake.too_new import lines_using
 from autograder.intake.unread import Unread
 from autograder.source.imports import OTHER_LIBRARIES, Import, with_imported
 from autograder.source.program import Program
-from autograder.source.references import lines_using
 from autograder.source.source import Source, Submission
 from autograder.text import printable
 

@@ -22,9 +22,9 @@ from autograder.errors import Unreadable
 from autograder.intake.choice import module_name
 from autograder.intake.codefile import CodeFile, read_code
 from autograder.intake.files import CODE_SUFFIXES, LINK, File, is_archive
+from autograder.intake.too_new import missing_features
 from autograder.source.blocks import split
 from autograder.source.definitions import Definition, is_stub, lines_of
-from autograder.source.newer import missing_features
 from autograder.source.program import Program, is_untouched
 from autograder.source.source import Source
 from autograder.text import printable

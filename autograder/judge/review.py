@@ -8,7 +8,7 @@ from autograder.course import Course, Exercise
 from autograder.errors import Incomplete
 from autograder.source.bans import Breach, find_breach
 from autograder.source.imports import OTHER_LIBRARIES
-from autograder.source.program import Imported, Program
+from autograder.source.program import ImportedName, Program
 from autograder.source.uses import Reach, reach
 from autograder.text import printable
 
@@ -21,7 +21,7 @@ class Review:
     needs: tuple[Exercise, ...] = ()
     modules: tuple[str, ...] = ()
     # The imports that it needs, and that nothing provides.
-    missing: tuple[Imported, ...] = ()
+    missing: tuple[ImportedName, ...] = ()
 
 
 def review(

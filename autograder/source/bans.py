@@ -1,4 +1,4 @@
-"""The "Without" rules: a check of good faith, which determined code can evade."""
+"""Finding code that breaks a "Without" rule. Code that sets out to evade this can do so."""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple, Protocol

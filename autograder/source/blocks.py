@@ -229,7 +229,7 @@ class _Splitter:
         return end if quote or depth > 0 else stop
 
     def _first_stray_line(self, start: int, end: int, indent: str) -> int | None:
-        """A misplaced line that comes after the block's own code, rather than inside it."""
+        """Find a wrongly indented line that comes after the block's own code, not inside it."""
         first = self.lines[start].lstrip()
         if first.startswith("class "):
             return None  # its methods are split in their turn

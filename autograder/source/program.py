@@ -25,8 +25,8 @@ _MOST_KEPT = 10
 WHOLE_FILE = "*"
 
 
-class Asked(Protocol):
-    """What is read here of a course's `Exercise`."""
+class ExerciseLike(Protocol):
+    """The fields of a course's `Exercise` that are needed to find its code."""
 
     @property
     def module(self) -> str: ...
@@ -39,23 +39,23 @@ class Asked(Protocol):
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedName:
     """A dotted path into a library, or (if `own`) into the submission."""
 
     path: tuple[str, ...]
     own: bool
     line: int
 
-    def then(self, *names: str) -> "Imported":
-        return Imported(self.path + names, self.own, self.line)
+    def then(self, *names: str) -> "ImportedName":
+        return ImportedName(self.path + names, self.own, self.line)
 
 
 @dataclass
 class Names:
     """One module's top-level names, each with the statements and imports that may define it."""
 
-    bound: dict[str, list[ast.stmt | Imported]] = field(default_factory=dict)
-    starred: list[Imported] = field(default_factory=list)
+    bound: dict[str, list[ast.stmt | ImportedName]] = field(default_factory=dict)
+    starred: list[ImportedName] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     statements: list[ast.stmt] = field(default_factory=list)
     # For each name, the other names that `other = name` has given its present value.
@@ -73,22 +73,22 @@ class Names:
                 found[name].append(statement)
         return found
 
-    def bindings(self, name: str) -> list[ast.stmt | Imported]:
+    def bindings(self, name: str) -> list[ast.stmt | ImportedName]:
         if name == WHOLE_FILE:
-            named: list[ast.stmt | Imported]
+            named: list[ast.stmt | ImportedName]
             named = [s for s in self.statements if isinstance(s, Definition | ast.Assign)]
             # A script may define nothing, and only read and print.
             return named or [s for s in self.statements if _does_work(s)]
         return self.bound.get(name, [])
 
-    def code_of(self, part: str) -> list[ast.stmt | Imported]:
+    def code_of(self, part: str) -> list[ast.stmt | ImportedName]:
         """The code that gives a name, or a "Class.method", its value."""
         name, _, member = part.partition(".")
         found = self.bindings(name)
         if member:
             inner = (m for b in found for m in (b.body if isinstance(b, ast.ClassDef) else [b]))
             return [m for m in inner if getattr(m, "name", member) == member]
-        if any(isinstance(binding, Definition | Imported) for binding in found):
+        if any(isinstance(binding, Definition | ImportedName) for binding in found):
             return found
         changers = [s for s in self.mentions.get(name, []) if name in references_in(s).changes]
         return found + [statement for statement in changers if statement not in found]
@@ -98,7 +98,7 @@ class Names:
             self._fingerprints[part] = fingerprint(self.code_of(part))
         return self._fingerprints[part]
 
-    def bind(self, name: str, target: ast.stmt | Imported, replaces: bool) -> None:
+    def bind(self, name: str, target: ast.stmt | ImportedName, replaces: bool) -> None:
         earlier = self.bound.setdefault(name, [])
         if replaces:
             for alias, assignment in self.aliases.pop(name, []):
@@ -127,13 +127,13 @@ class Program:
 
     def imported(
         self, module: str, statement: ast.Import | ast.ImportFrom
-    ) -> Iterator[tuple[str, Imported]]:
+    ) -> Iterator[tuple[str, ImportedName]]:
         """The names that an import statement binds."""
 
-        def locate(name: str, level: int = 0) -> Imported:
+        def locate(name: str, level: int = 0) -> ImportedName:
             own = own_name(name, level, module, self.known)
             path = name if own is None else own
-            return Imported(
+            return ImportedName(
                 tuple(path.split(".")) if path else (), own is not None, statement.lineno
             )
 
@@ -151,7 +151,7 @@ class Program:
     def bind(self, module: str, block: ast.stmt, names: Names, protected: Set[str]) -> None:
         """Add to a module's names those that a top-level block binds."""
 
-        def bind(name: str, target: ast.stmt | Imported, replaces: bool) -> None:
+        def bind(name: str, target: ast.stmt | ImportedName, replaces: bool) -> None:
             if name not in protected:
                 names.bind(name, target, replaces)
 
@@ -185,11 +185,11 @@ class Program:
                 case ast.If() | ast.Try() | ast.ExceptHandler() | ast.With() | ast.For():
                     pending += reversed(list(ast.iter_child_nodes(statement)))
 
-    def definition(self, exercise: Asked) -> Definition | None:
+    def definition(self, exercise: ExerciseLike) -> Definition | None:
         bindings = self.names(exercise.module).bound.get(exercise.definition, [])
         return next((b for b in reversed(bindings) if isinstance(b, Definition)), None)
 
-    def line(self, exercise: Asked) -> int | None:
+    def line(self, exercise: ExerciseLike) -> int | None:
         """Where the exercise's code starts."""
         found = self.definition(exercise)
         if found is None:
@@ -197,11 +197,11 @@ class Program:
         members = (n for n in found.body if getattr(n, "name", None) in exercise.members)
         return next(members, found).lineno
 
-    def defines(self, exercise: Asked) -> bool:
+    def defines(self, exercise: ExerciseLike) -> bool:
         names = self.names(exercise.module)
         return bool(names.bindings(exercise.definition)) or any(star.own for star in names.starred)
 
-    def started(self, exercise: Asked) -> bool:
+    def started(self, exercise: ExerciseLike) -> bool:
         """Whether there is anything for this exercise but a stub, or its untouched starter code."""
         if (source := self.sources.get(exercise.module)) and source.notebook:
             return exercise.definition in source.begun
@@ -228,7 +228,7 @@ def read_names(module: str, text: str, cells: tuple[int, ...], known: frozenset[
     return names
 
 
-def is_untouched(definition: ast.stmt, exercise: Asked) -> bool:
+def is_untouched(definition: ast.stmt, exercise: ExerciseLike) -> bool:
     """Whether one definition of an exercise is its stub, or its starter code."""
     if is_stub(definition, exercise.members):
         return True
@@ -237,11 +237,11 @@ def is_untouched(definition: ast.stmt, exercise: Asked) -> bool:
     return bool(own) and all(alone.fingerprint(part) == given for part, given in own)
 
 
-def fingerprint(code: Iterable[ast.stmt | Imported]) -> str:
+def fingerprint(code: Iterable[ast.stmt | ImportedName]) -> str:
     """Make a digest of some code, in which its layout, comments and docstrings play no part."""
     total = hashlib.sha256()
     for piece in code:
-        pending: list[object] = [piece.path if isinstance(piece, Imported) else piece]
+        pending: list[object] = [piece.path if isinstance(piece, ImportedName) else piece]
         while pending:  # `ast.dump` is recursive, and a student's code may be deep
             match pending.pop():
                 case ast.Expr(value=ast.Constant()):

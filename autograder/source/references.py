@@ -1,4 +1,4 @@
-"""The one analysis of names: what a statement binds, reads and changes, by Python's scopes.
+"""Finding the names that a statement binds, reads and changes, by Python's rules of scope.
 
 `symtable` cannot say where a name is used, nor what follows its dot, so the tests compare with it.
 """
@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.source.imports import imports_in, imports_of
+from autograder.source.imports import imports_of
 from autograder.source.without import SYNTAX
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -116,22 +116,10 @@ def chain(node: ast.expr) -> tuple[ast.expr, tuple[str, ...]]:
 @lru_cache(maxsize=512)  # several parts of one class run read the same submission
 def references_in(node: ast.AST, skipped_members: frozenset[str] = frozenset()) -> References:
     """Read a top-level statement or expression, but not a class's `skipped_members`."""
-    return _Reader(skipped_members).read(node)
+    return _ReferenceFinder(skipped_members).read(node)
 
 
-def lines_using(name: str, statements: list[ast.stmt]) -> list[int]:
-    """Find where some code imports or uses a library's member, such as "sys.path"."""
-    library, member = name.split(".")
-    imports = imports_in(statements)
-    lines = [found.line for found in imports if found.path == name]
-    aliases = {found.name for found in imports if found.path == library}
-    for statement in statements if aliases else ():
-        uses = (use for use in references_in(statement).references if use.path[:1] == (member,))
-        lines += [use.line for use in uses if getattr(use.root, "id", "") in aliases]
-    return lines
-
-
-class _Reader:
+class _ReferenceFinder:
     def __init__(self, skipped_members: Collection[str]) -> None:
         self._skipped_members = skipped_members
         self._found = References()

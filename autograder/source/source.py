@@ -36,12 +36,12 @@ class Source(Struct, frozen=True):
 
     @property
     def statements(self) -> list[ast.stmt]:
-        """All of it that can be parsed. Others share the list, so it must not be changed."""
+        """The top-level statements that parse. The list is shared, so do not change it."""
         return split_once(self.text, tuple(self.cells)).statements
 
     @property
     def imports(self) -> list[Import]:
-        """Every import, wherever it is. Others share this list too."""
+        """Every import, however deep in the code. This list is shared too."""
         return split_once(self.text, tuple(self.cells)).imports
 
     def where(self, line: int) -> str:

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 
 from autograder.source.definitions import Definition
 from autograder.source.imports import LIBRARIES
-from autograder.source.program import Asked, Imported, Program
+from autograder.source.program import ExerciseLike, ImportedName, Program
 from autograder.source.references import Reference, chain, references_in
 
 # Safe to import here, to see what `from ... import *` takes from them.
@@ -27,14 +27,14 @@ _DYNAMIC = ("eval", "exec", "globals", "vars")
 _MAX_STEPS = 20_000
 _MAX_STARS = 20
 
-Path = tuple[str, ...]
+DottedPath = tuple[str, ...]
 
 
 class Use(NamedTuple):
     """A library name such as numpy.linalg.norm, an attribute of some value, or Python's own."""
 
     kind: Literal["library", "attribute", "builtin", "syntax"]
-    path: Path
+    path: DottedPath
     module: str
     line: int
 
@@ -47,7 +47,7 @@ class Reach:
     # Every attribute that it names, whoever defined it.
     attributes: set[str] = field(default_factory=set)
     # The imports that it needs, and that nothing provides.
-    missing: set[Imported] = field(default_factory=set)
+    missing: set[ImportedName] = field(default_factory=set)
 
 
 _REACHED: WeakKeyDictionary[Program, dict[object, Reach]] = WeakKeyDictionary()
@@ -55,7 +55,7 @@ _REACHED: WeakKeyDictionary[Program, dict[object, Reach]] = WeakKeyDictionary()
 
 def reach(
     program: Program,
-    exercise: Asked,
+    exercise: ExerciseLike,
     other_members: Collection[str] = (),
     replaced: Collection[tuple[str, str]] = (),
 ) -> Reach:
@@ -63,7 +63,7 @@ def reach(
     key = exercise.module, exercise.definition, frozenset(other_members), frozenset(replaced)
     known = _REACHED.setdefault(program, {})
     if key not in known:
-        known[key] = _Walker(program, other_members, replaced).walk(exercise)
+        known[key] = _UseFinder(program, other_members, replaced).walk(exercise)
     return known[key]
 
 
@@ -85,7 +85,7 @@ class _Attribute(NamedTuple):
     holder: str | bool = False
 
 
-class _Walker:
+class _UseFinder:
     def __init__(
         self,
         program: Program,
@@ -98,12 +98,12 @@ class _Walker:
         self._found = Reach()
         self._steps = 0
         # (module, global name, the attributes after it, line) to follow, and those followed.
-        self._pending: list[tuple[str, str, Path, int]] = []
-        self._followed: set[tuple[str, str, Path]] = set()
+        self._pending: list[tuple[str, str, DottedPath, int]] = []
+        self._followed: set[tuple[str, str, DottedPath]] = set()
         self._scanned: set[ast.stmt] = set()
         # Statements and names that may be run, though nothing shows it. No ban applies to them.
-        self._doubtful: list[tuple[str, ast.stmt | str]] = []
-        self._doubted: set[tuple[str, str]] = set()
+        self._may_run: list[tuple[str, ast.stmt | str]] = []
+        self._included: set[tuple[str, str]] = set()
         self._attributes: list[_Attribute] = []
         # The attributes that the student defined, and whether each may be a method.
         self._own: dict[str, bool] = {}
@@ -113,7 +113,7 @@ class _Walker:
         self._calls: dict[ast.AST, set[ast.AST]] = defaultdict(set)
         self._homes: dict[ast.AST, str] = {}
 
-    def walk(self, exercise: Asked) -> Reach:
+    def walk(self, exercise: ExerciseLike) -> Reach:
         if isinstance(function := self._program.definition(exercise), ast.FunctionDef):
             self._is_array = {argument.arg: True for argument in function.args.args}
         self._pending.append((exercise.module, exercise.definition, (), 0))
@@ -122,8 +122,8 @@ class _Walker:
         uses = [*found.uses, *(a.use for a in self._attributes if not self._is_own(a))]
         uses += self._recursion()
         missing = set(found.missing)
-        while self._doubtful:
-            module, code = self._doubtful.pop()
+        while self._may_run:
+            module, code = self._may_run.pop()
             if isinstance(code, str):
                 self._pending.append((module, code, (), 0))
             else:
@@ -141,7 +141,7 @@ class _Walker:
                 self._followed.add((module, name, rest))
                 self._follow(module, name, rest, line)
 
-    def _follow(self, module: str, name: str, rest: Path, line: int) -> None:
+    def _follow(self, module: str, name: str, rest: DottedPath, line: int) -> None:
         """Follow the global `name` of `module`, used as `name.rest`."""
         names = self._program.names(module)
         bindings = names.bindings(name)
@@ -151,7 +151,7 @@ class _Walker:
             return
         self._found.definitions.add((module, name))
         for binding in bindings if (module, name) not in self._replaced else []:
-            if isinstance(binding, Imported):
+            if isinstance(binding, ImportedName):
                 # A missing file is not needed where there is something to fall back on.
                 self._enter(module, binding.then(*rest), line, needed=len(bindings) == 1)
                 continue
@@ -162,22 +162,22 @@ class _Walker:
             self._note_attributes(module, rest, line, holder=name)
             self._scan(module, binding)
             if not isinstance(binding, Definition):
-                self._doubt_users(module, name)
+                self._include_users(module, name)
 
-    def _follow_unbound(self, module: str, name: str, rest: Path, line: int) -> None:
+    def _follow_unbound(self, module: str, name: str, rest: DottedPath, line: int) -> None:
         stars = self._providers(self._program.names(module).starred, name)
         for star in stars:
             self._enter(module, star.then(name, *rest), line)
         if not hasattr(builtins, name):
-            self._doubt_users(module, name)  # a loop or a `global` statement may have bound it
+            self._include_users(module, name)  # a loop or a `global` statement may have bound it
         elif not stars:
             self._found.uses.append(Use("builtin", (name,), module, line))
             self._note_attributes(module, rest, line)
             if name in _DYNAMIC:
-                self._doubt_module(module)
+                self._include_module(module)
 
-    def _providers(self, starred: list[Imported], name: str) -> list[Imported]:
-        """The last star import known to provide the name, or else those that might."""
+    def _providers(self, starred: list[ImportedName], name: str) -> list[ImportedName]:
+        """Find the last `import *` that surely provides a name, or else all those that might."""
         unknown = []
         for star in reversed(starred[-_MAX_STARS:]):
             origin = ".".join(star.path)
@@ -189,45 +189,45 @@ class _Walker:
                 return [star]
         return [] if hasattr(builtins, name) else unknown
 
-    def _enter(self, module: str, target: Imported, line: int, needed: bool = True) -> None:
+    def _enter(self, module: str, target: ImportedName, line: int, needed: bool = True) -> None:
         """Follow an import into a library, or into another of the submission's files."""
         path = target.path
         if not target.own:
             self._found.uses.append(Use("library", path, module, line or target.line))
             if needed and not is_installed(path[0]):
-                self._found.missing.add(Imported(path[:1], False, target.line))
+                self._found.missing.add(ImportedName(path[:1], False, target.line))
             return
         for length in range(len(path), 0, -1):
             if (own := ".".join(path[:length])) in self._program.sources:
                 if length < len(path):
                     self._pending.append((own, path[length], path[length + 1 :], 0))
                 else:
-                    self._doubt_module(own)  # the module itself is passed around
+                    self._include_module(own)  # the module itself is passed around
                 return
         if needed and path:
-            self._found.missing.add(Imported(path[:1], True, target.line))
+            self._found.missing.add(ImportedName(path[:1], True, target.line))
 
-    def _doubt_module(self, module: str) -> None:
-        if (module, "") not in self._doubted:
-            self._doubted.add((module, ""))
+    def _include_module(self, module: str) -> None:
+        if (module, "") not in self._included:
+            self._included.add((module, ""))
             names = self._program.names(module)
-            self._doubtful += [(module, name) for name in names.bound]
+            self._may_run += [(module, name) for name in names.bound]
 
-    def _doubt_users(self, module: str, name: str) -> None:
-        """Take in the code that may put a function in a variable, directly or as a decorator."""
-        if (module, name) in self._doubted:
+    def _include_users(self, module: str, name: str) -> None:
+        """Also follow the code that may put a function in a variable, as a decorator may."""
+        if (module, name) in self._included:
             return
-        self._doubted.add((module, name))
+        self._included.add((module, name))
         mentions = self._program.names(module).mentions
         for statement in mentions.get(name, []):
             if not isinstance(statement, Definition):
-                self._doubtful.append((module, statement))
-            elif (key := (module, f"def {statement.name}")) in self._doubted:
+                self._may_run.append((module, statement))
+            elif (key := (module, f"def {statement.name}")) in self._included:
                 continue
             elif name in references_in(statement).changes:
-                self._doubted.add(key)
+                self._included.add(key)
                 for user in [statement, *mentions.get(statement.name, [])]:
-                    self._doubtful.append((module, user))
+                    self._may_run.append((module, user))
                     if isinstance(user, Definition) and user.decorator_list:
                         self._found.definitions.add((module, user.name))
 
@@ -255,7 +255,7 @@ class _Walker:
         names = self._program.names(module)
         found: list[ast.AST] = []
         for binding in names.bound.get(name) or [star.then(name) for star in names.starred]:
-            if not isinstance(binding, Imported):
+            if not isinstance(binding, ImportedName):
                 found.append(binding)
             elif binding.own and binding.path:
                 theirs = self._program.names(".".join(binding.path[:-1])).bound
@@ -280,7 +280,12 @@ class _Walker:
                 self._note_attributes(module, path, line, called, name)
 
     def _note_attributes(
-        self, module: str, path: Path, line: int, called: bool = False, holder: str | bool = False
+        self,
+        module: str,
+        path: DottedPath,
+        line: int,
+        called: bool = False,
+        holder: str | bool = False,
     ) -> None:
         for number, name in enumerate(path, 1):
             use = Use("attribute", (name,), module, line)
@@ -294,7 +299,7 @@ class _Walker:
         for _ in range(20):
             value = chain(value.func)[0] if isinstance(value, ast.Call) else value
         last = self._program.names(module).bound.get(getattr(value, "id", ""), [None])[-1]
-        return isinstance(last, Imported) and not last.own and last.path[0] in _ARRAY_LIBRARIES
+        return isinstance(last, ImportedName) and not last.own and last.path[0] in _ARRAY_LIBRARIES
 
     def _is_own(self, attribute: _Attribute) -> bool:
         """Whether an attribute is one that the student defined, and not an array's of that name."""

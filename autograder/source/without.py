@@ -1,4 +1,4 @@
-"""What an entry of a `without` list can be. One that could not be enforced is refused."""
+"""The entries that a `without` list may have. One that cannot be enforced is refused."""
 
 import keyword
 from collections.abc import Iterable

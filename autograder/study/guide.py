@@ -10,7 +10,7 @@ from autograder.result import ExerciseResult, Result
 
 @dataclass(frozen=True)
 class Guide:
-    """`targets` and `hidden` are those of the check."""
+    """Says what to do next. `targets` and `hidden` are the arguments of the check."""
 
     course: Course
     targets: Sequence[str] = ()
@@ -32,7 +32,7 @@ class Guide:
         return lines
 
     def after_a_save(self, result: Result, shown: ExerciseResult) -> list[str]:
-        """The same for `--watch`, which shows one exercise and has a key for hints."""
+        """Say what to do next in `--watch`, which shows one exercise and has a key for hints."""
         if shown.status == "passed":
             lines = self._untested(result, [shown.module])
             return lines if next_exercise(result) else lines + self._after_the_last(result)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from autograder.course import Course, Module
 from autograder.intake.cells import join_cells
 from autograder.source.definitions import Definition, lines_of
-from autograder.source.program import Imported, Program
+from autograder.source.program import ImportedName, Program
 from autograder.source.references import references_in
 from autograder.source.source import Source
 from autograder.source.uses import reach
@@ -26,7 +26,7 @@ def source_so_far(cells: Sequence[str], module: Module, course: Course) -> Sourc
     variables = {
         name
         for name, bindings in program.names(module.name).bound.items()
-        if not all(isinstance(binding, Definition | Imported) for binding in bindings)
+        if not all(isinstance(binding, Definition | ImportedName) for binding in bindings)
     }
     reached = {name for e in module.exercises for _, name in reach(program, e).definitions}
     needed = (reached & variables) | {"sys"}  # for setrecursionlimit

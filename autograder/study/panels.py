@@ -17,7 +17,7 @@ Shape = tuple[int, ...] | list["Shape"] | dict[str, "Shape"] | None
 
 
 class Unusable(Exception):
-    """What a function did, in words that follow its name."""
+    """Says what is wrong with a function's answer, in words that follow its name."""
 
 
 class Student:
@@ -34,7 +34,7 @@ class Student:
             if not callable(function := self._namespace.get(name)):
                 raise NotImplementedError
             self._limit.renew()
-            answer = function(*map(_spare, args), **kwargs)
+            answer = function(*map(_copied, args), **kwargs)
             self._latest = name  # an argument may have called another in between
             if any(isinstance(ax, Axes) and not ax.has_data() for ax in args):
                 raise Unusable("drew nothing on the ax that it was given")
@@ -68,7 +68,7 @@ def _belongs_to(namespace: Mapping[str, Any], frame: FrameType) -> bool:
     return frame.f_globals is namespace or module.startswith(package + ".")
 
 
-def _spare(argument: object) -> object:
+def _copied(argument: object) -> object:
     """Copy data, so that a function that changes its arguments spoils nothing else."""
     return deepcopy(argument) if isinstance(argument, np.ndarray | list | dict) else argument
 

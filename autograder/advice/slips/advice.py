@@ -1,35 +1,19 @@
 """Choosing the advice for a visible failure that no catalogued mistake explains."""
 
 import ast
-from typing import Protocol
 
 from autograder.advice.slips import crashes, reading
-from autograder.advice.slips.code import Code
-from autograder.advice.slips.edits import but
+from autograder.advice.slips.code import ExerciseCode
+from autograder.advice.slips.edits import copy_with
 from autograder.advice.slips.experiments import Search
+from autograder.advice.trials import Trials
 from autograder.feedback.explain import Failure
 
 _WRONG_SHAPE = "The result has the wrong shape. Print the shape after each step."
 _UNEXPLAINED = "The cause of the failed test was not found. The code also breaks a rule:"
 
 
-class Trials(Protocol):
-    """Runs the student's code on public inputs, in a worker that has seen no others."""
-
-    def failure_with(self, definitions: str) -> Failure | None:
-        """Run some definitions, and then the failing case. For a probe, the text is its call."""
-
-    def strictly(self) -> Failure | None:
-        """Repeat the failure, with NumPy raising an error where it would make NaN or infinity."""
-
-    def share_fixed(self, definitions: str) -> float | None:
-        """Try other definitions. Give the share of the wrong cases that they put right.
-
-        That is 0 if the failure remains or something else breaks, and None if no more may be tried.
-        """
-
-
-def advise(code: Code, failure: Failure, trials: Trials, pattern: str | None) -> str | None:
+def advise(code: ExerciseCode, failure: Failure, trials: Trials, pattern: str | None) -> str | None:
     """Name the slip behind a failure, from the firmest evidence that there is.
 
     `pattern` is how the results differ from the right ones, if they do so in a regular way.
@@ -50,8 +34,8 @@ def advise(code: Code, failure: Failure, trials: Trials, pattern: str | None) ->
     )
 
 
-def advise_from_a_probe(code: Code, trials: Trials, is_second: bool) -> str | None:
-    """Name a slip that a probe shows, with its call.
+def advise_from_a_probe(code: ExerciseCode, trials: Trials, is_second: bool) -> str | None:
+    """Name a slip that a probe shows, and quote the probe's call.
 
     If it `is_second` to a visible failure that was not explained, no more edits are tried.
     """
@@ -64,40 +48,44 @@ def advise_from_a_probe(code: Code, trials: Trials, is_second: bool) -> str | No
     return found and f"{'Also try' if is_second else 'Try'} `{failure.text}`. {found}"
 
 
-def _with_evidence(code: Code, failure: Failure, trials: Trials, edits: bool = True) -> str | None:
+def _with_evidence(
+    code: ExerciseCode, failure: Failure, trials: Trials, edits: bool = True
+) -> str | None:
     if failure.symptom == "none" and code.main:
         body = code.main.body
         ending = ast.parse("raise EOFError").body[0]
-        marked = code.edited(code.main, {body[-1]: [but(body[-1]), ending]})
+        marked = code.edited(code.main, {body[-1]: [copy_with(body[-1]), ending]})
         falls_off = (again := trials.failure_with(marked)) and again.detail == "EOFError"
         if found := reading.returns_nothing(code, bool(falls_off)):
             return found
     return (
-        (Search(code, trials.share_fixed).advice() if edits else None)
+        (Search(code, trials).advice() if edits else None)
         or reading.unsound_loop(code, "" if failure.symptom == "shape" else failure.detail)
         or _from_the_symptom(code, failure)
     )
 
 
-def by_an_edit(code: Code, trials: Trials) -> str | None:
+def by_an_edit(code: ExerciseCode, trials: Trials) -> str | None:
     """Name a slip only if an edit puts it right. This quotes nothing but the student's code."""
     if not trials.failure_with(code.unedited()):
         return None
-    return Search(code, trials.share_fixed).advice()
+    return Search(code, trials).advice()
 
 
-def whatever_it_calls(code: Code, failure: Failure) -> str | None:
+def despite_its_helpers(code: ExerciseCode, failure: Failure) -> str | None:
     """Name a slip only if no fault of another exercise could look the same."""
     return _evident(code, failure) if is_own_crash(code, failure) else reading.never_meant(code)
 
 
-def is_own_crash(code: Code, failure: Failure) -> bool:
+def is_own_crash(code: ExerciseCode, failure: Failure) -> bool:
     """Whether a failure comes from the exercise's own text, whatever its helpers return."""
     kinds = ("NameError", "SyntaxError", "IndentationError", "TabError")
     return code.holds(failure.place) and failure.detail.startswith(kinds)
 
 
-def with_side_rules(code: Code, advice: str | None, is_wrong: bool, broken: set[str]) -> str | None:
+def with_side_rules(
+    code: ExerciseCode, advice: str | None, is_wrong: bool, broken: set[str]
+) -> str | None:
     """Add advice for each side rule that a visible test saw broken."""
     parts = [advice or (_UNEXPLAINED if is_wrong else None)]
     parts += [reading.changed_argument(code)] if "arguments" in broken else []
@@ -105,7 +93,7 @@ def with_side_rules(code: Code, advice: str | None, is_wrong: bool, broken: set[
     return "\n".join(filter(None, parts)) if broken else advice
 
 
-def _evident(code: Code, failure: Failure) -> str | None:
+def _evident(code: ExerciseCode, failure: Failure) -> str | None:
     """Find a slip that needs no experiment."""
     if failure.symptom == "raised" and failure.place:
         module, line = failure.place
@@ -121,7 +109,7 @@ def _evident(code: Code, failure: Failure) -> str | None:
     return reading.never_meant(code)
 
 
-def _from_the_symptom(code: Code, failure: Failure) -> str | None:
+def _from_the_symptom(code: ExerciseCode, failure: Failure) -> str | None:
     match failure.symptom:
         case "not_raised":
             return reading.error_not_raised(code, failure.detail)
@@ -133,7 +121,7 @@ def _from_the_symptom(code: Code, failure: Failure) -> str | None:
     return None
 
 
-def _meaning(code: Code, failure: Failure) -> str | None:
+def _meaning(code: ExerciseCode, failure: Failure) -> str | None:
     if not failure.place:
         return None
     module, line = failure.place
@@ -144,7 +132,7 @@ def _meaning(code: Code, failure: Failure) -> str | None:
     return advice and code.at(line, advice, module)
 
 
-def _at_the_result(code: Code, advice: str) -> str:
+def _at_the_result(code: ExerciseCode, advice: str) -> str:
     """Point at the function's `return`, if it has just one."""
     returns = [n for n in (code.main.nodes if code.main else []) if isinstance(n, ast.Return)]
     return code.at(returns[0], advice) if len(returns) == 1 else advice

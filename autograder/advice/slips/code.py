@@ -34,6 +34,7 @@ class Function:
         self.top = top
         arguments = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
         self.parameters = [argument.arg for argument in arguments]
+        self.inputs = [name for name in self.parameters if name != "self"]
         self.body = [line for line in node.body if not _is_text(line)] or node.body
         self.nodes = [part for statement in self.body for part in _in_order(statement)]
         self.reads = {*names(node)}
@@ -69,7 +70,7 @@ class Function:
         return None
 
 
-class Code:
+class ExerciseCode:
     """An exercise's own functions, and the helpers in its file that are no exercise themselves."""
 
     def __init__(
@@ -135,7 +136,7 @@ class Code:
 
 def quote(code: ast.AST | str) -> str:
     text = (code if isinstance(code, str) else ast.unparse(code)).partition("\n")[0]
-    return f"`{text[:_LONGEST_QUOTE]}{'...' * (len(text) > _LONGEST_QUOTE)}`"
+    return f"`{text[:_LONGEST_QUOTE]}...`" if len(text) > _LONGEST_QUOTE else f"`{text}`"
 
 
 def names(node: ast.AST, use: type[ast.expr_context] = ast.Load) -> list[str]:

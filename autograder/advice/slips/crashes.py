@@ -54,11 +54,8 @@ _CAUSES = (
         "Rearrange the formula so that no step grows that large.",
     ),
     (
-        r"^ValueError: The truth value of an.*\n.*[<>=]=? *[\w.]+ *[&|] ",
-        "`&` and `|` are worked out before comparisons. Put brackets round each comparison.",
-    ),
-    (
-        r"^TypeError: (?:ufunc 'bitwise_(?:and|or)'|.* for [&|]:).*\n.*[<>=]=? *[\w.]+ *[&|] ",
+        r"^(?:ValueError: The truth value of an|TypeError: (?:ufunc 'bitwise_(?:and|or)'|"
+        r".* for [&|]:)).*\n.*[<>=]=? *[\w.]+ *[&|] ",
         "`&` and `|` are worked out before comparisons. Put brackets round each comparison.",
     ),
     (

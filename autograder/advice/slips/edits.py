@@ -34,7 +34,7 @@ class Edit:
 Rule = Callable[[Function, ast.AST], Iterator[Edit]]
 
 
-def but(node: Node, **fields: Any) -> Node:
+def copy_with(node: Node, **fields: Any) -> Node:
     """Copy a node, with some of its fields changed."""
     twin = copy.copy(node)
     vars(twin).update(fields)

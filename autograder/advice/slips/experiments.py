@@ -2,11 +2,12 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from autograder.advice.slips import expressions, statements, steps, surroundings
-from autograder.advice.slips.code import Code, Function, Swaps, names, quote
+from autograder.advice.slips.code import ExerciseCode, Function, Swaps, names, quote
 from autograder.advice.slips.edits import Edit
+from autograder.advice.trials import Trials
 
 _RULES = (
     *surroundings.FIRST,
@@ -21,11 +22,11 @@ _LEAST_FIXED = 0.6
 
 
 class Search:
-    """`share_fixed` is that of `advice.Trials`."""
+    """Tries edits to an exercise's code until one puts its failure right."""
 
-    def __init__(self, code: Code, share_fixed: Callable[[str], float | None]) -> None:
+    def __init__(self, code: ExerciseCode, trials: Trials) -> None:
         self._code = code
-        self._share_fixed = share_fixed
+        self._trials = trials
         self._shares: dict[str, float] = {}
         self._edited: ast.AST | None = None
         self._is_over = False
@@ -38,8 +39,8 @@ class Search:
             share = self._try(function, edit.swaps)
             if share <= best:
                 continue
-            if switched := self._switched(function, edit, share):
-                branch = branch or (switched if share >= _LEAST_FIXED else None)
+            if blamed := self._blame_a_branch(function, edit, share):
+                branch = branch or (blamed if share >= _LEAST_FIXED else None)
             elif share < _LEAST_FIXED:
                 halves.append((share, function, edit))
             else:
@@ -56,14 +57,16 @@ class Search:
         for _, edit in self._edits([function]):
             if first.swaps.keys().isdisjoint(edit.swaps):
                 both = {**first.swaps, **edit.swaps}
-                if self._try(function, both) == 1 and not self._switched(function, edit, 1, both):
+                if self._try(function, both) == 1 and not self._blame_a_branch(
+                    function, edit, 1, both
+                ):
                     return f"There are two slips. {self._describe(first)}\n{self._describe(edit)}"
         return None
 
-    def _switched(
+    def _blame_a_branch(
         self, function: Function, edit: Edit, share: float, base: Swaps | None = None
     ) -> str | None:
-        """If fixing a test at one answer does as well as an edit to it, say only that much.
+        """Point at an `if`, where making it always true or false does as well as the edit.
 
         Almost any change to `n == 2` skips a wrong special case, so none is evidence of a slip.
         """
@@ -88,7 +91,7 @@ class Search:
         if text not in self._shares:
             undo = self._code.unedited() if self._edited is not function.top else ""
             self._edited = function.top
-            share = self._share_fixed(undo + text)
+            share = self._trials.share_fixed(undo + text)
             self._is_over |= share is None
             self._shares[text] = share or 0.0
         return self._shares[text]
@@ -107,7 +110,7 @@ class Search:
 
 
 def _with_habits(edits: Iterator[Edit]) -> Iterator[Edit]:
-    """Yield each edit, and then as one all those that mend the same habit."""
+    """Yield each edit, and then one combined edit for each slip that is made repeatedly."""
     habits = defaultdict(list)
     for edit in edits:
         habits[edit.habit].append(edit)
@@ -119,7 +122,7 @@ def _with_habits(edits: Iterator[Edit]) -> Iterator[Edit]:
 
 
 def _tests_changed(function: Function, edit: Edit) -> list[ast.expr]:
-    """List the tests that an edit is in, or that read the variable which it sets, inner first."""
+    """List the conditions that hold an edit, or read the variable that it sets, inner first."""
     around = [edit.place]
     while not isinstance(around[-1], ast.stmt) and around[-1] in function.parent:
         around.append(function.parent[around[-1]])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from autograder.advice.slips.code import Function, Swaps, called, quote
-from autograder.advice.slips.edits import NUMPY, Edit, Rule, but, expression
+from autograder.advice.slips.edits import NUMPY, Edit, Rule, copy_with, expression
 
 _SIGN = "A sign is wrong in {}."
 _OPERATORS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {
@@ -93,7 +93,7 @@ _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Pow, ast.M
 
 
 def _labels_as_a_mask(function: Function, node: ast.AST) -> Iterator[Edit]:
-    """Make a mask of 0s and 1s where one is meant: here, and then wherever else it may be."""
+    """Turn 0s and 1s into a true mask: first at this node, and then at all others like it."""
     if not (here := _as_a_mask(function, node)):
         return
     advice = (
@@ -127,7 +127,7 @@ def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
     given += [value for value in node.args[-1:] if isinstance(value, ast.Constant)]
 
     def adding(name: str, value: int) -> ast.Call:
-        return but(node, keywords=[*node.keywords, ast.keyword(name, ast.Constant(value))])
+        return copy_with(node, keywords=[*node.keywords, ast.keyword(name, ast.Constant(value))])
 
     if not given:
         advice = "{} names no axis, and is needed for each row or each column separately."
@@ -145,7 +145,7 @@ def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
     advice = "{} drops an axis, so its result lines up with the wrong one. Look up `keepdims`."
     yield Edit({node: adding("keepdims", True)}, advice, "keepdims")
     advice = "{} works along one axis, and is needed over the whole array."
-    yield Edit({node: but(node, keywords=others)}, advice)
+    yield Edit({node: copy_with(node, keywords=others)}, advice)
 
 
 def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
@@ -158,18 +158,18 @@ def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
             # Multiplying by 1 only takes it away, which is tried under its own name.
             is_one = isinstance(node, ast.BinOp) and ast.unparse(node.right) == "1"
             for other, advice in _OPERATORS.get(type(op), [])[: 1 if is_one else None]:
-                yield Edit({node: but(node, op=other)}, advice, f"{type(op)} {type(other)}")
+                yield Edit({node: copy_with(node, op=other)}, advice, f"{type(op)} {type(other)}")
         case ast.Compare(ops=ops):
             for place, old in enumerate(ops):
                 for new, advice in _COMPARISONS[type(old)]:
-                    changed = but(node, ops=[*ops[:place], new, *ops[place + 1 :]])
+                    changed = copy_with(node, ops=[*ops[:place], new, *ops[place + 1 :]])
                     yield Edit({node: changed}, advice, advice if advice != _BACKWARDS else "")
         case ast.BoolOp(op=ast.And()):
             advice = "{} needs every part to hold, and one should be enough."
-            yield Edit({node: but(node, op=ast.Or())}, advice)
+            yield Edit({node: copy_with(node, op=ast.Or())}, advice)
         case ast.BoolOp(op=ast.Or()):
             advice = "{} holds if any part does, and all should be needed."
-            yield Edit({node: but(node, op=ast.And())}, advice)
+            yield Edit({node: copy_with(node, op=ast.And())}, advice)
         case ast.UnaryOp(op=ast.USub(), operand=operand) if not isinstance(operand, ast.Constant):
             yield Edit({node: operand}, _SIGN)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
@@ -190,21 +190,25 @@ def _brackets(function: Function, node: ast.AST) -> Iterator[Edit]:
     first: ast.expr
     if isinstance(node, ast.BinOp) and isinstance(node.op, _ARITHMETIC):
         if isinstance(first := node.left, ast.BinOp):
-            yield regrouped(but(first, right=but(node, left=first.right)))
+            yield regrouped(copy_with(first, right=copy_with(node, left=first.right)))
             if isinstance(inner := first.right, ast.BinOp):  # a * b**n - k, for a * b**(n - k)
-                yield regrouped(but(first, right=but(inner, right=but(node, left=inner.right))))
+                yield regrouped(
+                    copy_with(
+                        first, right=copy_with(inner, right=copy_with(node, left=inner.right))
+                    )
+                )
         elif isinstance(first, ast.Call) and len(first.args) == 1 and called(first) != "len":
-            yield regrouped(but(first, args=[but(node, left=first.args[0])]))
+            yield regrouped(copy_with(first, args=[copy_with(node, left=first.args[0])]))
         if isinstance(first := node.right, ast.BinOp):
-            yield regrouped(but(first, left=but(node, right=first.left)))
+            yield regrouped(copy_with(first, left=copy_with(node, right=first.left)))
     match node:
         case ast.Call(args=[ast.BinOp() as first]):
-            yield regrouped(but(first, left=but(node, args=[first.left])))
+            yield regrouped(copy_with(first, left=copy_with(node, args=[first.left])))
         case ast.Call(args=[ast.Call(args=[_]) as first]):
             advice = (
                 f"This applies `{called(first)}` before `{called(node)}`, and should do so after."
             )
-            yield Edit({node: but(first, args=[but(node, args=first.args)])}, advice)
+            yield Edit({node: copy_with(first, args=[copy_with(node, args=first.args)])}, advice)
 
 
 def _off_by_one(function: Function, node: ast.AST) -> Iterator[Edit]:
@@ -221,7 +225,7 @@ def _off_by_one(function: Function, node: ast.AST) -> Iterator[Edit]:
             if not rest:
                 for template in ("1, {}", "1, {} + 1"):
                     bounds = expression(f"range({template})", first)
-                    yield Edit({node: but(bounds, func=node.func)}, advice)
+                    yield Edit({node: copy_with(bounds, func=node.func)}, advice)
         case ast.Call(args=[_, _, count]) if called(node) == "linspace":
             yield from nudged(count, "{} is off by one: its last argument counts the points.")
         case ast.Subscript(slice=index):
@@ -247,7 +251,7 @@ def _order(function: Function, node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.BinOp(op=ast.Sub() | ast.Div() | ast.MatMult() | ast.Pow() | ast.Add()):
             advice = "The two sides of {} are the wrong way round."
-            yield Edit({node: but(node, left=node.right, right=node.left)}, advice)
+            yield Edit({node: copy_with(node, left=node.right, right=node.left)}, advice)
         case ast.Call(args=items) | ast.Tuple(elts=items) if 2 <= len(items) <= 5:
             whole = node if isinstance(node, ast.Call) else function.parent[node]
             for a, b in combinations(items, 2):
@@ -255,7 +259,7 @@ def _order(function: Function, node: ast.AST) -> Iterator[Edit]:
                 if isinstance(whole, ast.Subscript):
                     advice = "The indices of {} are the wrong way round: the row comes first."
                 shown = whole if hasattr(whole, "lineno") else node
-                yield Edit({shown: shown, a: but(b), b: but(a)}, advice)
+                yield Edit({shown: shown, a: copy_with(b), b: copy_with(a)}, advice)
 
 
 def _rows_and_columns(function: Function, node: ast.AST) -> Iterator[Edit]:
@@ -267,14 +271,14 @@ def _rows_and_columns(function: Function, node: ast.AST) -> Iterator[Edit]:
             advice = (
                 "The two `for` parts of {} are in the wrong order. The first is the outer loop."
             )
-            yield Edit({node: but(node, generators=[inner, outer])}, advice)
+            yield Edit({node: copy_with(node, generators=[inner, outer])}, advice)
         case ast.Attribute(attr="T", value=value):
             yield Edit({node: value}, "{} should not be transposed.")
         case ast.BinOp(op=ast.MatMult(), left=left, right=right):
             for side in (left, right):
                 yield Edit({side: expression("{}.T", side)}, "{} is needed transposed here.")
             advice = "{} is the product the wrong way round. Write down the shape of each side."
-            yield Edit({node: but(node, left=right, right=left)}, advice)
+            yield Edit({node: copy_with(node, left=right, right=left)}, advice)
             advice = "For two vectors {} is one number, and their outer product is needed."
             yield Edit({node: expression(NUMPY + ".outer({}, {})", left, right)}, advice)
         case ast.BinOp(op=ast.Mult(), left=ast.Name() as left, right=ast.Name() as right):
@@ -285,7 +289,7 @@ def _rows_and_columns(function: Function, node: ast.AST) -> Iterator[Edit]:
         case ast.Subscript(slice=index) if not isinstance(index, ast.Tuple):
             advice = "{} picks from the rows, and should pick from the columns."
             column = ast.Tuple([ast.Slice(), index])
-            yield Edit({node: but(node, slice=column)}, advice, "columns")
+            yield Edit({node: copy_with(node, slice=column)}, advice, "columns")
 
 
 def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
@@ -294,9 +298,9 @@ def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
         return
     for other in [n for group in _LOOKALIKES if name in group for n in group if n != name]:
         is_method = isinstance(node.func, ast.Attribute)
-        func = but(node.func, attr=other) if is_method else expression(f"{NUMPY}.{other}")
+        func = copy_with(node.func, attr=other) if is_method else expression(f"{NUMPY}.{other}")
         advice = f"{{}} uses `{name}` where `{other}` is needed."
-        yield Edit({node: but(node, func=func)}, advice, f"{name} {other}")
+        yield Edit({node: copy_with(node, func=func)}, advice, f"{name} {other}")
     if len(node.args) == 1 and name not in _HARMLESS:
         yield Edit({node: node.args[0]}, f"The `{name}` in {{}} does not belong there.", name)
     if name in ("maximum", "minimum", "max", "min", "clip", "round") and len(node.args) > 1:
@@ -306,7 +310,7 @@ def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
         ordered = expression("[*dict.fromkeys({})]", node.args[0])
         yield Edit({node: ordered}, "{} is a set, which does not keep its items in order.")
     for keyword, advice in _OPTIONS.get(name, {}).items():
-        added = but(node, keywords=[*node.keywords, ast.keyword(keyword, ast.Constant(True))])
+        added = copy_with(node, keywords=[*node.keywords, ast.keyword(keyword, ast.Constant(True))])
         yield Edit({node: added}, f"{{}} {advice} Look up `{keyword}`.")
 
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection
 
-from autograder.advice.slips.code import Code, Function, Loop, called, names, quote
+from autograder.advice.slips.code import ExerciseCode, Function, Loop, called, names, quote
 from autograder.source.references import root_of
 
 _IN_PLACE = {"sort", "reverse", "append", "extend", "insert", "remove", "pop", "clear", "fill"}
@@ -11,7 +11,7 @@ _IN_PLACE |= {"update", "add", "shuffle"}
 _VIEWS = {"asarray", "reshape", "ravel", "transpose", "squeeze"}
 
 
-def never_meant(code: Code) -> str | None:
+def never_meant(code: ExerciseCode) -> str | None:
     """Find code that is valid Python, and cannot be what was meant."""
     for function, node in code.walk():
         match node:
@@ -43,12 +43,12 @@ def _unraised_error(node: ast.AST) -> str | None:
     return None
 
 
-def first_unraised_error(code: Code) -> str | None:
+def first_unraised_error(code: ExerciseCode) -> str | None:
     found = ((node, _unraised_error(node)) for _, node in code.walk())
     return next((code.at(node, advice) for node, advice in found if advice), None)
 
 
-def fumbles_an_error(definition: ast.AST, wrong: Collection[str | None]) -> bool:
+def mishandles_an_error(definition: ast.AST, wrong: Collection[str | None]) -> bool:
     """Whether code has a check whose error is not raised, or is of one of the `wrong` kinds."""
     return any(
         _unraised_error(node) or (isinstance(node, ast.Raise) and _error_in(node.exc) in wrong)
@@ -63,7 +63,7 @@ def _error_in(value: ast.expr | None) -> str:
     return ""
 
 
-def error_not_raised(code: Code, wanted: str) -> str:
+def error_not_raised(code: ExerciseCode, wanted: str) -> str:
     """Explain why a call that should have raised did not."""
     for function, node in code.walk():
         if isinstance(node, ast.Raise) and isinstance(guard := function.parent[node], ast.If):
@@ -74,8 +74,8 @@ def error_not_raised(code: Code, wanted: str) -> str:
     return code.at(code.main.node, advice) if code.main else advice
 
 
-def in_place_result(code: Code, line: int | None = None) -> str | None:
-    """Find the None from a method such as `.sort()`, kept in a name that `line` then uses.
+def in_place_result(code: ExerciseCode, line: int | None = None) -> str | None:
+    """Find where the None from a method such as `.sort()` is kept, and then used on `line`.
 
     Without a line, it is the returned value that is None.
     """
@@ -96,7 +96,7 @@ def in_place_result(code: Code, line: int | None = None) -> str | None:
     return None
 
 
-def _returns_none(code: Code, value: ast.expr | None) -> bool:
+def _returns_none(code: ExerciseCode, value: ast.expr | None) -> bool:
     """Whether a value is a call of a method such as `.sort()`, or of `shuffle`."""
     match value:
         case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _IN_PLACE - {"pop"}:
@@ -104,7 +104,7 @@ def _returns_none(code: Code, value: ast.expr | None) -> bool:
     return called(value) == "shuffle"
 
 
-def returns_nothing(code: Code, falls_off: bool) -> str | None:
+def returns_nothing(code: ExerciseCode, falls_off: bool) -> str | None:
     """Explain a result of None. `falls_off` says that the function was seen to run past its end."""
     if not (function := code.main):
         return None
@@ -144,7 +144,7 @@ def _open_end(block: list[ast.stmt]) -> ast.stmt | None:
     return last
 
 
-def endless_loop(code: Code) -> str | None:
+def endless_loop(code: ExerciseCode) -> str | None:
     """Find a `while` loop in which nothing can change what it tests."""
     for _, loop in code.walk():
         if not isinstance(loop, ast.While) or _can_leave(loop):
@@ -187,8 +187,8 @@ def _can_leave(loop: Loop) -> bool:
     return any(isinstance(node, ast.Break | ast.Return | ast.Raise) for node in ast.walk(loop))
 
 
-def unsound_loop(code: Code, error: str) -> str | None:
-    """Find a loop that cannot do its job. After an `error`, only one that would cause it."""
+def unsound_loop(code: ExerciseCode, error: str) -> str | None:
+    """Find a `for` loop that cannot do its job and, if there was an `error`, may cause it."""
     for function, loop in code.walk():
         if not isinstance(loop, ast.For):
             continue
@@ -215,7 +215,7 @@ def unsound_loop(code: Code, error: str) -> str | None:
     return None
 
 
-def ignored_argument(code: Code) -> str | None:
+def ignored_argument(code: ExerciseCode) -> str | None:
     if function := code.main:
         used = function.reads
         # A generator may be offered to methods that need none, so leaving it alone proves nothing.
@@ -225,7 +225,7 @@ def ignored_argument(code: Code) -> str | None:
     return None
 
 
-def kept_between_calls(code: Code) -> str | None:
+def kept_between_calls(code: ExerciseCode) -> str | None:
     """Find a default value or a global that one call changes, and the next one sees."""
     for function, node in code.walk():
         name, arguments = _changed_name(node), function.node.args
@@ -244,7 +244,7 @@ def kept_between_calls(code: Code) -> str | None:
     return None
 
 
-def changed_argument(code: Code) -> str:
+def changed_argument(code: ExerciseCode) -> str:
     advice = "This changes an argument in place, so the caller's data is lost; work on a copy."
     place = code.main and _first_change(code.main)
     return code.at(place, advice) if place else advice
@@ -278,7 +278,7 @@ def _changed_name(node: ast.AST) -> str:
     return ""
 
 
-def global_generator(code: Code) -> str:
+def global_generator(code: ExerciseCode) -> str:
     advice = "This draws from a global random generator; take every random number from rng."
     for _, node in code.walk():
         if isinstance(node, ast.Call) and "random." in ast.unparse(node.func):

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from autograder.advice.slips.code import Function, Loop, called, names, quote
-from autograder.advice.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
+from autograder.advice.slips.edits import NUMPY, Edit, Rule, assignment, copy_with, expression
 
 _TOO_EARLY = (
     "This `return` is inside the loop, so the function ends before the loop has seen every item. "
@@ -15,7 +15,7 @@ _TOO_EARLY = (
 def _returns_in_a_loop(function: Function, node: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.Return):
         for loop in function.loops_around(node):
-            yield Edit({node: ast.Pass(), loop: [loop, but(node)]}, _TOO_EARLY)
+            yield Edit({node: ast.Pass(), loop: [loop, copy_with(node)]}, _TOO_EARLY)
             if function.neighbour(loop, 1):
                 yield Edit({node: ast.Pass()}, _TOO_EARLY)
     elif isinstance(node, ast.Break):
@@ -32,19 +32,25 @@ def _wrong_block(function: Function, node: ast.AST) -> Iterator[Edit]:
     if isinstance(parent, Loop) and len(parent.body) > 1:
         if isinstance(node, ast.Assign) and not {*names(node)} & {*names(parent, ast.Store)}:
             advice = "This line starts afresh on every pass, and so loses what the loop has built"
-            yield Edit({node: [], parent: [but(node), parent]}, f"{advice}. Do it before the loop.")
+            yield Edit(
+                {node: [], parent: [copy_with(node), parent]}, f"{advice}. Do it before the loop."
+            )
         if node is parent.body[-1]:
             advice = "This line runs on every pass of the loop, and should run once, after it."
-            yield Edit({node: [], parent: [parent, but(node)]}, advice)
+            yield Edit({node: [], parent: [parent, copy_with(node)]}, advice)
     if isinstance(before, Loop):
         advice = "This line runs only once, after the loop, and is needed on every pass. Indent it."
-        yield Edit({node: [], before: but(before, body=[*before.body, but(node)])}, advice)
+        yield Edit(
+            {node: [], before: copy_with(before, body=[*before.body, copy_with(node)])}, advice
+        )
     if isinstance(after := function.neighbour(node, 1), Loop) and isinstance(node, ast.Assign):
         advice = "This line runs only once, before the loop, and is needed afresh on every pass."
-        yield Edit({node: node, after: but(after, body=[but(node), *after.body])}, advice)
+        yield Edit(
+            {node: node, after: copy_with(after, body=[copy_with(node), *after.body])}, advice
+        )
     if isinstance(parent, ast.If) and not parent.orelse and before and node is parent.body[-1]:
         advice = "This line runs only when the `if` holds, and is needed either way."
-        yield Edit({node: [], parent: [parent, but(node)]}, advice)
+        yield Edit({node: [], parent: [parent, copy_with(node)]}, advice)
 
 
 def _thrown_away(function: Function, node: ast.AST) -> Iterator[Edit]:

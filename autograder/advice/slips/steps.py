@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from autograder.advice.slips.code import Function, names
-from autograder.advice.slips.edits import NUMPY, Edit, Rule, assignment, but, expression
+from autograder.advice.slips.edits import NUMPY, Edit, Rule, assignment, copy_with, expression
 
 # Each step, and what is wrong with a value that lacks it.
 _FOR_A_RESULT = {
@@ -48,7 +48,7 @@ def _in_the_result(function: Function, node: ast.AST) -> Iterator[Edit]:
     if isinstance(function.top, ast.ClassDef):
         name = function.top.name
         steps = {name + "({0})": f"is not a `{name}`, and this must return one."} | steps
-    for name in [name for name in function.parameters if name != "self"][:2]:
+    for name in function.inputs[:2]:
         steps[f"{{0}} / len({name})"] = "is too large by a factor of the number of items."
         steps[f"{{0}} * len({name})"] = "is too small by a factor of the number of items."
     for part in node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]:
@@ -63,10 +63,10 @@ def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
         for name in [
             name for name in dict.fromkeys([*unused, *optional]) if name not in names(node)
         ]:
-            passed = but(node, args=[*node.args, ast.Name(name)])
+            passed = copy_with(node, args=[*node.args, ast.Name(name)])
             yield Edit({node: passed}, f"{{}} does not pass `{name}` on.")
     if isinstance(node, ast.Return) and (value := node.value):
-        for name in [name for name in function.parameters if name != "self"]:
+        for name in function.inputs:
             advice = f"{{}} is too large by a factor of `{name}`."
             yield Edit({value: expression("{} / {}", value, name)}, advice)
             advice = f"{{}} lacks a factor of `{name}`."
@@ -77,7 +77,7 @@ def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
             for template, advice in _FOR_AN_ARGUMENT.items():
                 step = assignment(ast.Name(name), expression(template, name))
                 first = function.body[0]
-                yield Edit({use: use, first: [step, but(first)]}, f"`{name}` {advice}")
+                yield Edit({use: use, first: [step, copy_with(first)]}, f"`{name}` {advice}")
 
 
 def _on_the_way(function: Function, node: ast.AST) -> Iterator[Edit]:

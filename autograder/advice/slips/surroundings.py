@@ -1,10 +1,10 @@
-"""Edits for code that fits only the example that it was tried on: by a global, or by a size."""
+"""Edits for code that fits only one example, since it uses a global or a fixed size."""
 
 import ast
 from collections.abc import Iterator
 
 from autograder.advice.slips.code import Function, called, names
-from autograder.advice.slips.edits import Edit, Rule, assignment, but, expression
+from autograder.advice.slips.edits import Edit, Rule, assignment, copy_with, expression
 
 _TAKE_A_SIZE = {"reshape", "zeros", "ones", "empty", "full", "eye", "range", "arange"}
 
@@ -23,7 +23,7 @@ def _left_over(function: Function, node: ast.AST) -> Iterator[Edit]:
     # Its companions are put right too, since `n` and `total` are often left by the same cell.
     used = {name for statement in function.body for name in names(statement)}
     data, steps = _origins(function, [name for name in function.outer if name in used])
-    arguments = [name for name in function.parameters if name != "self"]
+    arguments = function.inputs
     choices = [dict(zip(data, arguments))]
     choices += [{name: a} for name in data for a in arguments]
     choices += [{node.id: f"len({a})"} for a in arguments if node.id in data]
@@ -35,10 +35,10 @@ def _left_over(function: Function, node: ast.AST) -> Iterator[Edit]:
         redone = []
         for step in steps:
             if fresh & {*names(step)}:
-                redone.append(but(step))
+                redone.append(copy_with(step))
                 fresh |= {*names(step, ast.Store)}
         if node.id in fresh:
-            yield Edit({node: node, first: [*given, *redone, but(first)]}, advice)
+            yield Edit({node: node, first: [*given, *redone, copy_with(first)]}, advice)
 
 
 def _origins(function: Function, wanted: list[str]) -> tuple[list[str], list[ast.Assign]]:
@@ -59,8 +59,7 @@ def _origins(function: Function, wanted: list[str]) -> tuple[list[str], list[ast
 
 def _fixed_size(function: Function, node: ast.AST) -> Iterator[Edit]:
     advice = "fits only one size of input. Take the size from the argument, as with `len`."
-    arguments = [name for name in function.parameters if name != "self"][:2]
-    sizes = [size for name in arguments for size in (f"len({name})", f"{name}.shape[-1]")]
+    sizes = [size for name in function.inputs[:2] for size in (f"len({name})", f"{name}.shape[-1]")]
     match node:
         case ast.Call(args=[*_, ast.Constant(int()) | ast.Tuple()]) if called(node) == "reshape":
             array = [given for given in node.args[:-1] if not isinstance(given, ast.Constant)][:1]
@@ -68,7 +67,7 @@ def _fixed_size(function: Function, node: ast.AST) -> Iterator[Edit]:
             if all(isinstance(length, ast.Constant) for length in lengths):
                 for shape in (text for size in sizes for text in (f"{size}, -1", f"-1, {size}")):
                     yield Edit(
-                        {node: but(node, args=[*array, expression(shape)])}, f"{{}} {advice}"
+                        {node: copy_with(node, args=[*array, expression(shape)])}, f"{{}} {advice}"
                     )
         case ast.Constant(value=int(value)) if value >= 2 and _is_a_size(function, node):
             for size in [*sizes, "-1"]:

@@ -31,7 +31,7 @@ from autograder.intake.files import File
 from autograder.intake.placing import given_code
 from autograder.source.blocks import split
 from autograder.source.definitions import lines_of
-from autograder.source.program import Imported, Names, Program
+from autograder.source.program import ImportedName, Names, Program
 from autograder.source.references import references_in
 from autograder.source.source import Source, Submission
 
@@ -186,7 +186,7 @@ def fixed_names(program: Program, module: str, course: Course) -> set[str]:
     """Return the names in a module that a copier cannot change: imports and exercises."""
     bound = program.names(module).bound
     asked = course.modules[module].exercises if module in course.modules else ()
-    imports = {name for name in bound if isinstance(bound[name][-1], Imported)}
+    imports = {name for name in bound if isinstance(bound[name][-1], ImportedName)}
     return imports | {exercise.definition for exercise in asked}
 
 
@@ -210,7 +210,7 @@ def _statements(
         module, name = pending.popleft()
         names, used = program.names(module), []
         for binding in names.bindings(name) or [star.then(name) for star in names.starred]:
-            if isinstance(binding, Imported):
+            if isinstance(binding, ImportedName):
                 used += _imported(program, binding)
                 continue
             body = binding.body if own and isinstance(binding, ast.ClassDef) else []
@@ -233,10 +233,10 @@ def _statements(
 def _is_own(names: Names, name: str) -> bool:
     """Whether a top-level name may stand for the student's own code, and not for a library's."""
     bindings = names.bindings(name) or names.starred
-    return any(not isinstance(binding, Imported) or binding.own for binding in bindings)
+    return any(not isinstance(binding, ImportedName) or binding.own for binding in bindings)
 
 
-def _imported(program: Program, target: Imported) -> list[tuple[str, str]]:
+def _imported(program: Program, target: ImportedName) -> list[tuple[str, str]]:
     """Return the student's own definitions that an import gives: one, or a whole file's."""
     whole, (*module, name) = ".".join(target.path), target.path or ("",)
     if target.own and whole in program.sources:

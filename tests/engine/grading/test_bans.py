@@ -56,6 +56,7 @@ def breach(code):
         "def f(x): return np.mean(x)\nf = np.vectorize(f)",
         "def g(x): return np.mean(x)\nold = g\ndef g(x): return old(x)\ndef f(x): return g(x)",
         "a0 = np\n" + "".join(f"a{n + 1} = a{n}\n" for n in range(3000)) + "f = a3000.mean",
+        "if __name__ == '__main__': pass\nelse: from numpy import mean\ndef f(x): return mean(x)",
     ],
     ids=lambda code: code[:60],
 )
