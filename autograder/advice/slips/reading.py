@@ -159,7 +159,7 @@ def endless_loop(code: ExerciseCode) -> str | None:
                 ops=[ast.Lt() | ast.LtE()],
                 comparators=[end],
             ) if "len" in names(end) and not any(map(_may_shorten, inside)):
-                test, tested = counter, {name, *({*names(end)} & {*names(loop, ast.Store)})}
+                test, tested = counter, {name}
         calls = {called(node) for node in ast.walk(test)} - {"", "len", "abs"}
         if tested and not (tested & changed or calls):
             return code.at(loop, f"Nothing in this loop changes {quote(test)}, so it never ends.")
@@ -179,6 +179,9 @@ def _may_change(node: ast.AST) -> list[str]:
 
 
 def _may_shorten(node: ast.AST) -> bool:
+    match node:
+        case ast.Assign(value=ast.Subscript(slice=ast.Slice() as part)):  # x = x[1:]
+            return bool(part.lower or part.upper)
     is_del = isinstance(getattr(node, "ctx", None), ast.Del)
     return is_del or called(node) in ("remove", "pop", "popleft", "heappop", "clear")
 
