@@ -16,6 +16,7 @@ PARTS = (
     "watching",
     "editing",
     "endless",
+    "first_run",
     "marks",
     "memory",
     "reading",

@@ -168,6 +168,14 @@ def imported_modules(course: Course, module: str) -> list[str]:
     return [name for name in course.modules if name in found]
 
 
+def with_imported_modules(course: Course, module: str) -> list[str]:
+    """List a module and all those that it cannot be released without."""
+    modules = [module]
+    for name in modules:
+        modules += [other for other in imported_modules(course, name) if other not in modules]
+    return modules
+
+
 def _readme(course: Course, modules: Sequence[str], has_guide: bool) -> bytes:
     source = (TEMPLATES / "README.md.j2").read_text(encoding="utf-8")
     template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True)

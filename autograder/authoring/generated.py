@@ -8,7 +8,7 @@ from autograder.advice.observations import same
 from autograder.advice.recordings import FORMAT, Observation, Recorded, Recording, Recordings
 from autograder.authoring import variants
 from autograder.authoring.contents import blank_stub
-from autograder.course import Course, Module, files
+from autograder.course import Course, Exercise, Module, files
 from autograder.course.contract import read_text
 from autograder.errors import InputError
 from autograder.source.program import Program
@@ -52,6 +52,7 @@ def _working_functions(text: str) -> set[str]:
 
 
 def check_recordings(judge: AdvisingJudge, module: Module, fix: bool) -> Iterator[str]:
+    """Complain of a recording that is out of step with the mistakes, or write it again."""
     course = judge.course
     for exercise in module.exercises if course.probes(module.name).is_file() else ():
         for private in judge.probes.private_reads(exercise):
@@ -61,21 +62,20 @@ def check_recordings(judge: AdvisingJudge, module: Module, fix: bool) -> Iterato
             )
     right = variants.solutions(course)
     mistakes = variants.mistakes(course, module.name)
-    fresh = {
-        exercise.name: Recording(
-            judge.observe(right, exercise),
-            [
-                Recorded(
-                    mistake.advice,
-                    judge.observe(variants.with_added(right, module.name, mistake.code), exercise),
-                )
-                for mistake in mistakes
-                if mistake.exercise == exercise
-            ],
-            judge.probes.inputs(exercise),
+
+    def observe(code: str, exercise: Exercise) -> list[Observation]:
+        return judge.observe(variants.with_added(right, module.name, code), exercise)
+
+    fresh = {}
+    for exercise in module.exercises:
+        wrong = [
+            Recorded(m.advice, observe(m.code, exercise))
+            for m in mistakes
+            if m.exercise == exercise
+        ]
+        fresh[exercise.name] = Recording(
+            observe("", exercise), wrong, judge.probes.inputs(exercise)
         )
-        for exercise in module.exercises
-    }
     path = course.recording(module.name)
     if all(_in_step(judge.probes.stored(e), fresh[e.name]) for e in module.exercises) or not (
         path.exists() or any(recording.right for recording in fresh.values())

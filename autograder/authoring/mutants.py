@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.advice.judge import AdvisingJudge
 from autograder.advice.slips.edits import copy_with
 from autograder.authoring import variants
 from autograder.authoring.findings import Findings
 from autograder.course import Exercise
 from autograder.course.settings import convert, read_toml
 from autograder.course.stubs import BEGIN, END
+from autograder.judge.judge import Judge
 from autograder.source.program import Program
 from autograder.source.uses import reach
 
@@ -117,8 +117,8 @@ def mutate(text: str) -> Iterator[Mutant]:
                 place[key] = child
 
 
-def hunt(judge: AdvisingJudge, exercises: Sequence[Exercise]) -> Findings:
-    """Try every mutant of some exercises of one module."""
+def try_mutants(judge: Judge, exercises: Sequence[Exercise], findings: Findings) -> None:
+    """Grade every mutant of some exercises of one module, and complain of those that pass."""
     course, module = judge.course, exercises[0].module
     path = course.root / "tests" / "mutants" / f"{module}.toml"
     table = read_toml(path).get("equivalent", {}) if path.is_file() else {}
@@ -127,7 +127,7 @@ def hunt(judge: AdvisingJudge, exercises: Sequence[Exercise]) -> Findings:
     program = Program(right.sources)
     reached = {exercise.id: reach(program, exercise).definitions for exercise in exercises}
     named = {exercise.definition for exercise in course.modules[module].exercises}
-    findings = Findings(counts=Counter(mutants=0, killed=0, equivalent=0))
+    findings.counts.update(mutants=0, killed=0, equivalent=0)
     for mutant in mutate(right.sources[module].text) if module in right.sources else ():
         # An exercise's own tests must notice; a helper's mutant may fall to any of its users'.
         if course.modules[module].beside:
@@ -154,4 +154,3 @@ def hunt(judge: AdvisingJudge, exercises: Sequence[Exercise]) -> Findings:
                 f'{module}: the mutant "{mutant.name}" survives. Add a test that it fails, or list '
                 f"it with a reason under [equivalent] in tests/mutants/{path.name}."
             )
-    return findings

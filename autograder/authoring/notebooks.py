@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.authoring.cells import digest, make_notebook
-from autograder.authoring.contents import course_part, imported_modules
+from autograder.authoring.contents import course_part, with_imported_modules
 from autograder.authoring.installation import TEMPLATES
 from autograder.authoring.scan import refuse_traces
 from autograder.authoring.setup_cell import setup_code
@@ -62,10 +62,7 @@ def write_course(course: Course, folder: Path, modules: Sequence[str]) -> list[P
 
 def _carried_course(course: Course, module: str) -> Files:
     """The public files that a module's check cells need, to travel in the assignment's folder."""
-    modules = [module]
-    for name in modules:
-        modules += [other for other in imported_modules(course, name) if other not in modules]
-    files = course_part(course, modules)
+    files = course_part(course, with_imported_modules(course, module))
     return {name: files[name] for name in files if not name.startswith(("docs/", "exercises/"))}
 
 

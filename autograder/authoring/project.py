@@ -123,7 +123,7 @@ def instructor_project(stock: Path) -> bytes:
     document = _parse(stock / "pyproject.toml")
     tools = document["tool"]
     tools["autograder"].pop("released", None)
-    tools["autograder"]["seed"] = _new_seed()
+    tools["autograder"]["seed"] = _as_private(new_seed())
     tools["hatch"]["build"]["targets"]["wheel"].pop("shared-data", None)
     return tomlkit.dumps(document).encode()
 
@@ -138,7 +138,7 @@ def empty_project(project: bytes) -> bytes:
     return tomlkit.dumps(document).encode()
 
 
-def record_release(course: Course, modules: Sequence[str]) -> bool:
+def record_release(course: Course, modules: Sequence[str], seed: str | int) -> bool:
     """Note what students have, and give the course a seed. Returns whether anything changed.
 
     The workflows install only `dependencies`, so any library that grading needs is added there.
@@ -151,7 +151,7 @@ def record_release(course: Course, modules: Sequence[str]) -> bool:
     path = (course.root / "pyproject.toml").resolve()
     document = _parse(path)
     if course.settings.seed is None:
-        document["tool"]["autograder"]["seed"] = _new_seed()
+        document["tool"]["autograder"]["seed"] = _as_private(seed)
     document["tool"]["autograder"]["released"] = list(modules)
     for library in lacking:
         document["project"]["dependencies"].append(library)
@@ -166,5 +166,9 @@ def _parse(path: Path) -> Any:
     return tomlkit.parse(decode(path.read_bytes()))
 
 
-def _new_seed() -> Any:
-    return tomlkit.item(secrets.token_hex(16)).comment("private: it draws the hidden cases")
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def _as_private(seed: str | int) -> Any:
+    return tomlkit.item(seed).comment("private: it draws the hidden cases")

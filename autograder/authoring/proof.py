@@ -12,11 +12,11 @@ from autograder.advice.saved import read_saved
 from autograder.authoring import against_pytest, beside, generated, variants
 from autograder.authoring.findings import Findings
 from autograder.authoring.gaps import gaps
+from autograder.authoring.proved import StockProof
 from autograder.authoring.rules import Rules
-from autograder.course import Exercise, Module
+from autograder.course import Exercise
 from autograder.course.files import ADVICE
 from autograder.errors import AutograderError, GraderFault
-from autograder.result import ExerciseResult
 from autograder.sandbox.host.launch import NoSandbox
 from autograder.source.program import Program
 from autograder.source.source import Submission
@@ -31,43 +31,35 @@ _ALSO_CALLED = {"sklearn": ["scikit-learn"]}
 _PROSE = r"(?!.*string)[a-z]{3,}ing|builtins?|librar(y|ies)|imports?|methods|functions"
 
 
-def prove(judge: AdvisingJudge, exercises: Sequence[Exercise], fix: bool, faults: bool) -> Findings:
-    """Prove some exercises of one module."""
-    proof = _Proof(judge, exercises)
-    findings = proof.findings
+def prove(
+    judge: AdvisingJudge,
+    exercises: Sequence[Exercise],
+    fix: bool,
+    faults: bool,
+    stock: StockProof | None = None,
+) -> Findings:
+    """Prove some exercises of one module. With a `stock` proof, only the seed is new."""
+    course, module = judge.course, judge.course.modules[exercises[0].module]
+    findings = Findings(counts=Counter(exercises=len(exercises)))
     try:
-        if proof.module.notebook:
+        if module.notebook:
             from autograder.authoring.importing.proof import prove_notebook
 
-            if not prove_notebook(judge, proof.module.name, fix, findings):
+            if not prove_notebook(judge, module.name, fix, findings):
                 return findings
-        elif beside.has_own_stub(judge.course, proof.module.name):
-            findings.complaints += beside.keep_own_stub(judge.course, proof.module.name)
+        elif beside.has_own_stub(course, module.name):
+            findings.complaints += beside.keep_own_stub(course, module.name)
         else:
-            findings.complaints += generated.check_stub(judge.course, proof.module, fix)
-        if proof.module.beside:
+            findings.complaints += generated.check_stub(course, module, fix)
+        if module.beside:
             beside.prove_beside(judge, exercises, findings)
-            return findings
-        judge.suites.solution(proof.module.name)
-        try:
-            judge.prepare(exercises)
-        except NoSandbox:
-            raise
-        except GraderFault as fault:
-            remedy = against_pytest.passes_in_pytest(judge, proof.module.name)
-            raise GraderFault("\n".join([str(fault), *remedy])) from None
-        findings.complaints += generated.check_recordings(judge, proof.module, fix)
-        for check in (proof.wording, proof.right_answers, proof.mistakes):
-            findings.complaints += check()
-        findings.complaints += against_pytest.differences(judge, exercises)
-        rules = Rules(judge, exercises, findings.counts)
-        findings.complaints += rules.trivial_answers()
-        if not findings.complaints:  # or else these would only repeat them
-            findings.complaints += rules.own_parameter_names()
-            findings.complaints += rules.side_rules()
-            findings.complaints += rules.charged_once(thorough=faults)
-        if path := judge.suites.unkeyed.get(proof.module.name):
+        elif stock:
+            _Proof(judge, exercises, findings).prove_for_the_seed(stock)
+        else:
+            _Proof(judge, exercises, findings).prove_all(fix, faults)
+        if path := judge.suites.unkeyed.get(module.name):
             findings.counts[f"slow module (never stored, as it reads {path})"] += 1
+            findings.is_reusable = False
     except NoSandbox:
         raise
     except AutograderError as error:
@@ -76,21 +68,60 @@ def prove(judge: AdvisingJudge, exercises: Sequence[Exercise], fix: bool, faults
 
 
 class _Proof:
-    def __init__(self, judge: AdvisingJudge, exercises: Sequence[Exercise]) -> None:
+    """The proof of a module whose tests run apart from the code."""
+
+    def __init__(
+        self, judge: AdvisingJudge, exercises: Sequence[Exercise], findings: Findings
+    ) -> None:
         self.judge = judge
         self.course = judge.course
         self.exercises = exercises
-        self.module: Module = judge.course.modules[exercises[0].module]
-        self.solutions = variants.solutions(judge.course)
-        self.findings = Findings(counts=Counter(exercises=len(exercises)))
+        self.findings = findings
+        self.module = judge.course.modules[exercises[0].module]
+        judge.suites.solution(self.module.name)
+        self.rules = Rules(judge, exercises, findings.counts)
 
-    def _grade(self, code: str, exercise: Exercise) -> ExerciseResult:
-        submission = variants.with_added(self.solutions, exercise.module, code)
-        return self.judge.grade(submission, [exercise]).exercises[0]
+    def prove_all(self, fix: bool, faults: bool) -> None:
+        complaints, rules = self.findings.complaints, self.rules
+        self._rehearse()
+        complaints += generated.check_recordings(self.judge, self.module, fix)
+        complaints += self.wording()
+        complaints += self.right_answers(with_advice=True)
+        complaints += self.mistakes()
+        complaints += against_pytest.differences(self.judge, self.exercises)
+        complaints += rules.trivial_answers()
+        if not complaints:  # or else these would only repeat them
+            complaints += rules.own_parameter_names()
+            complaints += rules.side_rules()
+            complaints += rules.charged_once(thorough=faults)
+
+    def prove_for_the_seed(self, stock: StockProof) -> None:
+        """Prove that on this course's hidden cases, right answers pass and wrong ones do not."""
+        complaints = self.findings.complaints
+        self._rehearse()
+        complaints += self.wording()  # which asks whether a test reaches each exception
+        complaints += self.right_answers(with_advice=False)
+        for mistake in variants.mistakes(self.course, self.module.name):
+            if mistake.id in stock.hidden_only:
+                work = self.rules.with_code(mistake.code)
+                (result,) = self.judge.grade(work, [mistake.exercise], quick=True).exercises
+                if result.status == "passed":
+                    complaints.append(_passes(mistake))
+        complaints += self.rules.trivial_answers(in_process=True)
+
+    def _rehearse(self) -> None:
+        try:
+            self.judge.prepare(self.exercises)
+        except NoSandbox:
+            raise
+        except GraderFault as fault:
+            remedy = against_pytest.passes_in_pytest(self.judge, self.module.name)
+            raise GraderFault("\n".join([str(fault), *remedy])) from None
 
     def wording(self) -> Iterator[str]:
+        """Complain where the docstrings and the tests ask for different things."""
         contract = self.course.contracts[self.module.name]
-        file = self.solutions.sources[self.module.name].file
+        file = self.rules.solutions.sources[self.module.name].file
         for home, bans in (
             ("pyproject.toml", self.course.settings.without),
             (f"course/{self.module.name}.toml", self.module.without),
@@ -124,31 +155,32 @@ class _Proof:
                     )
             yield from gaps(self.judge.suites, exercise)
 
-    def right_answers(self) -> Iterator[str]:
-        yield from self._right("the solution", self.solutions, self.exercises)
-        for style, submission in variants.alternatives(self.course):
-            program = Program(submission.sources)
-            written = [exercise for exercise in self.exercises if program.started(exercise)]
+    def right_answers(self, with_advice: bool) -> Iterator[str]:
+        """Complain of a right answer that fails, or that would be given advice."""
+        answers = [("the solution", self.rules.solutions, self.exercises)]
+        for style, work in variants.alternatives(self.course):
+            written = list(filter(Program(work.sources).started, self.exercises))
             self.findings.counts["alternatives"] += len(written)
-            yield from self._right(f"the alternative in {style}/", submission, written)
+            answers.append((f"the alternative in {style}/", work, written))
+        for who, work, exercises in answers:
+            for exercise, result in zip(exercises, self.judge.grade(work, exercises).exercises):
+                if result.status != "passed":
+                    yield (
+                        f"{exercise.id}: {who} does not pass. If it is right, make the test "
+                        f"fairer; if not, correct it.\n{result.feedback}\n{result.detail or ''}"
+                    ).rstrip()
+                elif with_advice and (advice := self._advice_for(work, exercise)):
+                    yield (
+                        f"{exercise.id}: {who} behaves like a mistake ({advice}) Make the probes "
+                        "give the same observation for every right answer."
+                    )
 
-    def _right(self, who: str, work: Submission, exercises: Sequence[Exercise]) -> Iterator[str]:
-        for exercise, result in zip(exercises, self.judge.grade(work, exercises).exercises):
-            recording = self.judge.probes.recording(exercise)
-            if result.status != "passed":
-                yield (
-                    f"{exercise.id}: {who} does not pass. If it is right, make the test fairer; "
-                    f"if not, correct it.\n{result.feedback}\n{result.detail or ''}".rstrip()
-                )
-            elif recording and (
-                advice := looks_wrong(self.judge.observe(work, exercise), recording)
-            ):
-                yield (
-                    f"{exercise.id}: {who} behaves like a mistake ({advice}) Make the probes give "
-                    "the same observation for every right answer."
-                )
+    def _advice_for(self, work: Submission, exercise: Exercise) -> str | None:
+        recording = self.judge.probes.recording(exercise)
+        return looks_wrong(self.judge.observe(work, exercise), recording) if recording else None
 
     def mistakes(self) -> Iterator[str]:
+        """Complain of a known mistake that passes, or that does not get its own advice."""
         catalogue = variants.mistakes(self.course, self.module.name)
         name = self.module.name
         saved = read_saved(self.course.path(ADVICE, name)).exercises
@@ -160,11 +192,13 @@ class _Proof:
                 yield f"{exercise.id} has no probes: add some to tests/probes/{name}.py."
                 continue
             for mistake in own:
-                result = self._grade(mistake.code, exercise)
+                (result,) = self.judge.grade(
+                    self.rules.with_code(mistake.code), [exercise]
+                ).exercises
                 self.findings.counts["mistakes"] += 1
                 label = f"{exercise.id}: the mistake {mistake.name}"
                 if result.status == "passed":
-                    yield f"{label} passes. Make a test in tests/hidden/test_{name}.py catch it."
+                    yield _passes(mistake)
                 elif not result.tests:
                     yield f"{label} is never tested. Correct it: {result.feedback}"
                 elif result.mistake not in [mistake.advice, *reworded]:
@@ -176,6 +210,14 @@ class _Proof:
                     )
                 elif all(test.passed for test in result.tests if not test.hidden):
                     self.findings.counts["caught only by hidden tests"] += 1
+                    self.findings.hidden_only.append(mistake.id)
+
+
+def _passes(mistake: variants.KnownMistake) -> str:
+    return (
+        f"{mistake.exercise.id}: the mistake {mistake.name} passes. Make a test in "
+        f"tests/hidden/test_{mistake.exercise.module}.py catch it."
+    )
 
 
 def _states_ban(docstring: str, name: str) -> bool:

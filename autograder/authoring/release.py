@@ -8,11 +8,12 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.authoring import git
 from autograder.authoring.contents import student_files
 from autograder.authoring.notebooks import blank_notebooks
-from autograder.authoring.project import record_release
+from autograder.authoring.project import new_seed, record_release
 from autograder.authoring.publishing import published_files
 from autograder.authoring.scan import refuse_traces
 from autograder.authoring.setup_cell import without_packed_files
@@ -25,7 +26,7 @@ FORMAT = 1
 MANIFEST = ".release.json"
 
 
-class Manifest(Struct, frozen=True, omit_defaults=True):
+class ReleaseManifest(Struct, frozen=True, omit_defaults=True):
     """The record of a release. Its digests tell our files from those that others added."""
 
     format: int
@@ -91,14 +92,15 @@ def release(
     written = {name: files[name] for name in files if name in outdated or name not in current}
     written = {name: content for name, content in written.items() if name not in stale}
     removed = (last.digests.keys() & current.keys()) - files.keys() - work
-    manifest = Manifest(FORMAT, modules, dict(sorted(digests.items())), published)
+    manifest = ReleaseManifest(FORMAT, modules, dict(sorted(digests.items())), published)
     written[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
     written = {name: new for name, new in written.items() if new != current.get(name)}
 
     kept = {name: content for name, content in current.items() if name not in removed}
     refuse_traces(course, kept | written, published)
-    if check:
-        check(course, modules, files)
+    seed = new_seed() if course.settings.seed is None else course.settings.seed
+    if check:  # with the seed that will draw the hidden cases, even if this release sets it
+        check(Course(course.root, replace(course.settings, seed=seed)), modules, files)
     if written:
         added = [module for module in modules if module not in last.modules]
         message = f"Release {', '.join(added)}" if added else "Update the course"
@@ -108,7 +110,7 @@ def release(
         modules=modules,
         first=not current,
         committed=bool(written),
-        settings_changed=record_release(course, modules),
+        settings_changed=record_release(course, modules, seed),
         stale_stubs=[name for name in sorted(stale) if _differs(files[name], current[name])],
         replaced=[
             name
@@ -126,12 +128,12 @@ def _differs(ours: bytes, theirs: bytes) -> bool:
     return without_packed_files(ours) != without_packed_files(theirs)
 
 
-def _last_release(course: Course, folder: Path) -> tuple[Files, Manifest]:
+def _last_release(course: Course, folder: Path) -> tuple[Files, ReleaseManifest]:
     for name in FOLDERS:
         if folder.resolve().is_relative_to(course.root / name):
             raise InputError(f"{folder} is in the course's {name}/. Name a folder outside it.")
     if git.is_unused(folder):
-        return {}, Manifest(FORMAT, [], {})
+        return {}, ReleaseManifest(FORMAT, [], {})
     current = git.committed(folder) if git.has_history(folder) else {}
     if MANIFEST not in current:
         raise InputError(
@@ -139,7 +141,7 @@ def _last_release(course: Course, folder: Path) -> tuple[Files, Manifest]:
             "Name a new folder, or a git clone of your student repository."
         )
     try:
-        last = msgspec.json.decode(current[MANIFEST], type=Manifest)
+        last = msgspec.json.decode(current[MANIFEST], type=ReleaseManifest)
     except msgspec.MsgspecError as error:
         raise InputError(f"Cannot read {folder / MANIFEST}: {error}") from None
     if last.format > FORMAT:

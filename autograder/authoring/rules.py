@@ -2,17 +2,22 @@
 
 import ast
 import copy
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.course import Exercise
 from autograder.judge import trivial
-from autograder.judge.marks import SIDE_RULE
+from autograder.judge.marks import LEAST, SIDE_RULE, percent
+from autograder.judge.outcome import Outcome
 from autograder.judge.work import Work
 from autograder.result import ExerciseResult
+from autograder.source.source import Submission
 from autograder.source.uses import reach
+from autograder.timeout import TimeLimit
 
 _BLANK = "def {name}(*args, **kwargs):\n    raise NotImplementedError"
 _SLOWER_FAULTS = {
@@ -30,6 +35,13 @@ def _spoiler(*args, _right={name}, **kwargs):
             argument.flat[0] = not argument.flat[0]
     return value
 {name} = _spoiler
+"""
+_REPEATER = """
+def _repeater(*args, _right={name}, _first=[], **kwargs):
+    if not _first:
+        _first.append(_right(*args, **kwargs))
+    return _first[0]
+{name} = _repeater
 """
 
 
@@ -51,11 +63,19 @@ class Rules:
             e for e in self.exercises if isinstance(definitions.get(e.name), ast.FunctionDef)
         ]
 
-    def _grade(self, code: str, exercises: Sequence[Exercise]) -> tuple[ExerciseResult, ...]:
-        work = variants.with_added(self.solutions, self.module, code)
-        return self.judge.grade(work, exercises, advises=False).exercises
+    def with_code(self, code: str) -> Submission:
+        """Make the work in which some code follows the module's solution."""
+        return variants.with_added(self.solutions, self.module, code)
 
-    def trivial_answers(self) -> Iterator[str]:
+    def _grade(self, code: str, exercises: Sequence[Exercise]) -> tuple[ExerciseResult, ...]:
+        return self.judge.grade(self.with_code(code), exercises, advises=False).exercises
+
+    def trivial_answers(self, in_process: bool = False) -> Iterator[str]:
+        """Complain of an answer that does no work, and earns points.
+
+        With `in_process`, no worker is started for one that is seen here to earn nothing.
+        """
+        suites = self.judge.suites
         for exercise in self.exercises:
             if exercise.allow_trivial or exercise.name in self.contract.variables:
                 continue
@@ -63,20 +83,37 @@ class Rules:
                 "Give it a hidden test that pins down the answer on several different inputs, "
                 f"or set allow_trivial = true for it in course/{self.module}.toml."
             )
-            if trivial.bar_for(self.judge.suites, exercise).starter_passes:
+            bar = trivial.bar_for(suites, exercise)
+            if bar.starter_passes:
                 yield f"{exercise.id}: its starter code passes every test. Add one that it fails."
-            if trivial.bar_for(self.judge.suites, exercise).is_too_easy:
+            if bar.is_too_easy:
                 yield f"{exercise.id}: an answer that does no work earns points. {remedy}"
                 continue
+            answers = dict(variants.constants(exercise))
+            is_varied = any(test.identity.varied for test in suites.listed(exercise, True))
             # Repeating the first answer still does the work for one object, or for one fixed case.
-            is_varied = any(t.identity.varied for t in self.judge.suites.listed(exercise, True))
-            repeats = is_varied and exercise.definition not in self.contract.classes
-            for description, code in variants.constants(exercise, repeats):
+            if is_varied and exercise.definition not in self.contract.classes:
+                if in_process:
+                    answers = {d: c for d, c in answers.items() if self.may_earn(exercise, c)}
+                answers["repeats its first answer"] = _REPEATER.format(name=exercise.name)
+            for description, code in answers.items():
                 self.counts["trivial answers"] += 1
                 (result,) = self._grade(code, [exercise])
                 # When each test earns its own points, an easy one may fall to anything.
                 if result.status == "passed" or (result.score and exercise.marking != "tests"):
                     yield f"{exercise.id}: an answer that {description} earns points. {remedy}"
+
+    def may_earn(self, exercise: Exercise, code: str) -> bool:
+        """Whether a constant function, run here, is right on enough cases to earn marks."""
+        suites, outcomes = self.judge.suites, list[Outcome]()
+        ordinary = [test for test in suites.specification(exercise).hidden if test.is_counted]
+        exec(code, defined := dict[str, Any]())
+        module = trivial.solution_with(suites, exercise, defined[exercise.name])
+        limit = TimeLimit(self.course.limits(self.module).cpu_seconds, time.process_time)
+        error = limit.attempt(
+            lambda: outcomes.extend(trivial.run(suites, exercise, module, ordinary))
+        )
+        return bool(error) or percent(outcomes, "right", "near") > LEAST
 
     def own_parameter_names(self) -> Iterator[str]:
         code = "\n".join(_renamed(self.contract.definitions[e.name]) for e in self.functions)

@@ -95,9 +95,15 @@ def settings_in(table: dict[str, Any], path: Key = ()) -> Iterator[tuple[Key, An
 
 def has_another_engine(course: Course) -> bool:
     """Whether the course has a copy of the engine, and it is not the one that is running."""
+    own = _engine_digests(course.root)
+    return bool(own) and own != _engine_digests(ENGINE.parent)
 
-    def digests(root: Path) -> dict[str, str]:
-        return {name: digest(text) for name, text in read_files(root, "autograder").items()}
 
-    own = digests(course.root)
-    return bool(own) and own != digests(ENGINE.parent)
+def has_edited_engine(course: Course) -> bool:
+    """Whether the course's copy of the engine differs from the one that it was given."""
+    record = read_record(course.root)
+    return bool(record and not _engine_digests(course.root).items() <= record.digests.items())
+
+
+def _engine_digests(root: Path) -> dict[str, str]:
+    return {name: digest(text) for name, text in read_files(root, "autograder").items()}

@@ -13,12 +13,16 @@ from autograder.text import decode
 
 
 @dataclass(frozen=True)
-class Mistake:
+class KnownMistake:
     exercise: Exercise
     name: str
     advice: str
     # Appended to the solution, this replaces the exercise.
     code: str
+
+    @property
+    def id(self) -> str:
+        return f"{self.exercise.name}.{self.name}"
 
 
 def solutions(course: Course) -> Submission:
@@ -33,7 +37,7 @@ def with_added(base: Submission, module: str, code: str) -> Submission:
     return with_text(base, module, f"{base.sources[module].text}\n\n{code}\n")
 
 
-def mistakes(course: Course, module: str) -> list[Mistake]:
+def mistakes(course: Course, module: str) -> list[KnownMistake]:
     path = course.mistakes(module)
     try:
         tree = ast.parse(decode(path.read_bytes()) if path.is_file() else "")
@@ -65,7 +69,7 @@ def mistakes(course: Course, module: str) -> list[Mistake]:
             )
         replacement = f"{exercise.definition} = {definition.name}"
         code = "\n".join([*shared, ast.unparse(definition), replacement])
-        found.append(Mistake(exercise, definition.name, advice, code))
+        found.append(KnownMistake(exercise, definition.name, advice, code))
     return found
 
 
@@ -82,8 +86,8 @@ def alternatives(course: Course) -> Iterator[tuple[str, Submission]]:
             yield folder.name, read_submission(folder, course)
 
 
-def constants(exercise: Exercise, repeats: bool) -> Iterator[tuple[str, str]]:
-    """Answers that do no work, as (description, code to append to the solution)."""
+def constants(exercise: Exercise) -> Iterator[tuple[str, str]]:
+    """Yield a description and the code of each answer that does no work."""
     name = exercise.definition
     targets = [f"{name}.{member}" for member in exercise.members] or [name]
     bodies = {f"always returns {value}": f"return {value}" for value in ("None", 0.0, 1, [0, 0])}
@@ -92,14 +96,3 @@ def constants(exercise: Exercise, repeats: bool) -> Iterator[tuple[str, str]]:
     for description, body in bodies.items():
         assignments = "\n".join(f"{target} = _lazy" for target in targets)
         yield description, f"def _lazy(*args, **kwargs): {body}\n{assignments}"
-    if repeats:
-        yield "repeats its first answer", _REPEATER.format(name=name)
-
-
-_REPEATER = """
-def _repeater(*args, _right={name}, _first=[], **kwargs):
-    if not _first:
-        _first.append(_right(*args, **kwargs))
-    return _first[0]
-{name} = _repeater
-"""

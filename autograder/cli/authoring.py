@@ -7,6 +7,7 @@ import click
 
 from autograder.cli.options import course_option, find_course, guards
 from autograder.errors import GraderFault
+from autograder.progress import progress, say
 
 
 @click.command()
@@ -64,14 +65,14 @@ def import_(path: Path, name: str | None) -> None:
     from autograder.text import printable
 
     root = course_folder(click.get_current_context().meta.get("course"))
-    click.echo("Reading the notebooks, and running their solutions.", err=True)
-    imports = {found.name: found.reading for found in import_notebooks(root, path, name)}
+    with progress("Reading the notebooks"):
+        imports = {found.name: found.reading for found in import_notebooks(root, path, name)}
     course, is_sound = Course.find(root), True
     for name, findings in verify_course(course, list(imports), IMITATION, fix=True):
         module, reading = course.modules[name], imports[name]
         automatic = sum(exercise.points for exercise in module.exercises)
         by_hand = sum(question.points for question in module.questions.values())
-        click.echo(f"{name}: {automatic:g} points are automatic, and {by_hand:g} by hand.")
+        say(f"{name}: {automatic:g} points are automatic, and {by_hand:g} by hand.")
         lines = [f"Its source is now solutions/{module.notebook}."]
         for who, names in (("Students get", reading.public), ("Only grading has", reading.private)):
             if names:
@@ -79,7 +80,7 @@ def import_(path: Path, name: str | None) -> None:
         lines += [*reading.remarks, *findings.remarks]
         lines += [f"To put right: {complaint}" for complaint in findings.complaints]
         for line in lines:
-            click.echo(printable("  " + line.replace("\n", "\n    ")))
+            say(printable("  " + line.replace("\n", "\n    ")))
         is_sound &= not findings.complaints
     click.echo(GIVEN_UP)
     sys.exit(0 if is_sound else 1)

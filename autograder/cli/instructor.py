@@ -15,6 +15,7 @@ from autograder.cli.options import (
     no_sandbox_option,
     only_option,
 )
+from autograder.progress import say
 
 if TYPE_CHECKING:
     from autograder.advice.judge import AdvisingJudge
@@ -126,11 +127,11 @@ def verify(
     course = find_course()
     run = verify_course(course, targets, guards(no_sandbox), fix, mutants, seed, jobs, faults)
     for module, findings in run:
-        click.echo(f"{module}: {listed(findings.counts)}")
+        say(f"{module}: {listed(findings.counts)}")
         for complaint in findings.complaints:
-            click.secho("  - " + complaint.replace("\n", "\n    "), fg="red")
+            say("  - " + complaint.replace("\n", "\n    "), colour="red")
         for remark in findings.remarks:
-            click.echo(f"  Note: {remark}")
+            say(f"  Note: {remark}")
         total.update(findings.counts, complaints=len(findings.complaints))
     complaints = total.pop("complaints", 0)
     click.echo(f"In all: {listed(total)}")

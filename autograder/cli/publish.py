@@ -1,11 +1,11 @@
 """Commands that make repositories, and keep them up to date."""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
 from autograder.cli.options import course_option, find_course, guards
+from autograder.progress import say
 
 folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 
@@ -70,9 +70,10 @@ def release(
         raise click.UsageError("Give --only or --all, not both.")
     course = find_course()
     modules = list(course.modules) if everything else [*only, *more]
-    check = partial(require_ready, say=partial(click.echo, err=True))
     extended = last_extensions(course, out or course.root / "results") if solutions else {}
-    done = release(course, folder, modules, update_stubs, notebooks, check, solutions, extended)
+    done = release(
+        course, folder, modules, update_stubs, notebooks, require_ready, solutions, extended
+    )
 
     state = "has a new commit to push" if done.committed else "is up to date"
     click.echo(f"{folder} {state}. Modules: {', '.join(done.modules)}.")
@@ -136,11 +137,11 @@ def upgrade(take: tuple[str, ...]) -> None:
             shown = {module: shown_values(course, module) for module in own}
             for module, findings in verify_course(course, own, guards(no_sandbox=True), fix=True):
                 if gone := sorted(shown[module] - shown_values(course, module)):
-                    click.secho(
+                    say(
                         f"  - {module}: now kept from students: {', '.join(gone)}. An earlier "
                         "release still shows them, so replace any hidden values that they hold.",
-                        fg="yellow",
+                        colour="yellow",
                     )
                 for complaint in findings.complaints:
-                    click.secho(f"  - {module}: " + complaint.replace("\n", "\n    "), fg="red")
+                    say(f"  - {module}: " + complaint.replace("\n", "\n    "), colour="red")
         click.echo("Next: read CHANGELOG.md, commit, and run `pip install -c constraints.txt -e .`")

@@ -30,7 +30,7 @@ _OUTER_PARTS = (
     "site",
     "study",
 )
-_MARKING_SETTINGS = ("format", "seed", "examples", "without", "twins", "limits", "libraries")
+MARKING_SETTINGS = ("format", "seed", "examples", "without", "twins", "limits", "libraries")
 
 
 def digest(parts: Iterable[object]) -> str:
@@ -112,7 +112,7 @@ class Keys:
 
     def of(self, module: str) -> str:
         if module not in self._keys:
-            settings = [getattr(self._course.settings, name) for name in _MARKING_SETTINGS]
+            settings = [getattr(self._course.settings, name) for name in MARKING_SETTINGS]
             contents = {name: self.files[name] for name in self.covered(module)}
             self._keys[module] = digest([tools(), repr(settings), module, contents])
         return self._keys[module]

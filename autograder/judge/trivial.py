@@ -1,4 +1,4 @@
-"""How far an answer that does no work gets. Credit starts above that.
+"""Measures how many cases an answer that does no work gets right. Credit starts above that.
 
 Each trivial answer is given every advantage: it has the visible cases hard-coded, and it raises
 wherever the reference does.
@@ -38,6 +38,8 @@ _NAMING = Codec(lambda value: [type(value).__name__])
 
 
 class Bar(Struct, frozen=True):
+    """What an answer to one exercise must do better than, to earn any credit."""
+
     # The places, among the hidden tests, of those whose cases are the ordinary ones.
     ordinary: tuple[int, ...]
     # The share of ordinary cases that a trivial answer or a lucky guess can reach.
@@ -66,6 +68,7 @@ def _shares(outcome: Outcome) -> tuple[float, float]:
 
 
 def bar_for(suites: Suites, exercise: Exercise) -> Bar:
+    """Return an exercise's bar, which is measured once and stored."""
     path, key = suites.location(exercise.id, "bar"), suites.specification(exercise).key
     if (bar := store.load(path, key, Bar)) is None:
         store.save(path, key, bar := _measure(suites, exercise))
@@ -91,9 +94,9 @@ def _find_bar(suites: Suites, exercise: Exercise, starter: list[Outcome]) -> Bar
     make = _trivial_classes if exercise.definition in contract.classes else _trivial_functions
     tried = {}
     for number, module in enumerate(make(suites, exercise, tests)):
-        outcomes = _run(suites, exercise, module, tests, _FIRST_LOOK)
+        outcomes = run(suites, exercise, module, tests, _FIRST_LOOK)
         if any(outcome.count("right", "near") for outcome in outcomes):
-            tried[number] = dict(zip(counted, _run(suites, exercise, module, tests)))
+            tried[number] = dict(zip(counted, run(suites, exercise, module, tests)))
     ordinary = list(counted)
     if not any(test.identity.varied for test in hidden):
         ordinary = [place for place in counted if all(f[place].failure for f in tried.values())]
@@ -117,12 +120,20 @@ def _with_luck(right: float, cases: int) -> float:
     return right + min(3 * math.sqrt(right * (1 - right) / cases), (1 - right) / 2)
 
 
+def solution_with(suites: Suites, exercise: Exercise, function: Callable[..., Any]) -> ModuleType:
+    """Copy a module's solution, with another function in the place of one exercise."""
+    module = ModuleType("trivial")
+    vars(module).update(vars(suites.solution(exercise.module)), **{exercise.name: function})
+    return module
+
+
 def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) -> list[ModuleType]:
     """Make a copy of the solution for each trivial answer that is worth trying."""
     right = getattr(suites.solution(exercise.module), exercise.name)
     asked: list[bytes] = []
     values: Counter[bytes] = Counter()
     widths = {0}
+    replaced = partial(solution_with, suites, exercise)
 
     def watched(*args: Any, **kwargs: Any) -> Any:
         arguments = [*args, *kwargs.values()]
@@ -134,11 +145,6 @@ def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) ->
             values[READER.encode(value)] += 1
         return value
 
-    def replaced(function: Callable[..., Any]) -> ModuleType:
-        module = ModuleType("trivial")
-        vars(module).update(vars(suites.solution(exercise.module)), **{exercise.name: function})
-        return module
-
     def trivial(answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
         arguments = [*args, *kwargs.values()]
         is_known = _name(arguments) in known
@@ -147,10 +153,10 @@ def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) ->
 
     # Hypothesis's cases are public too, but nobody would call a table of them no work.
     worked = [t for t in suites.specification(exercise).visible if t.size == len(t.parts)]
-    _run(suites, exercise, replaced(watched), worked)
+    run(suites, exercise, replaced(watched), worked)
     known = set(asked)
     values.clear()
-    _run(suites, exercise, replaced(watched), tests)
+    run(suites, exercise, replaced(watched), tests)
 
     def constant(encoded: bytes) -> Answer:
         return lambda arguments, value: Codec().decode(encoded)
@@ -191,7 +197,7 @@ def _trivial_classes(suites: Suites, exercise: Exercise, tests: list[Test]) -> l
         return lambda own, *args, **kwargs: own if encoded == _SELF else Codec().decode(encoded)
 
     with suites.session.active():
-        _run(suites, exercise, replaced(watched), tests)
+        run(suites, exercise, replaced(watched), tests)
         ranks = range(_COMMONEST if any(values.values()) else 0)
         return [replaced(partial(constant, rank)) for rank in ranks]
 
@@ -223,13 +229,14 @@ def _thinned(test: Test, count: int) -> Test:
     )
 
 
-def _run(
+def run(
     suites: Suites,
     exercise: Exercise,
     module: ModuleType,
     tests: list[Test],
     sample: int | None = None,
 ) -> list[Outcome]:
+    """Run tests on trusted code in this process: on all their cases, or on about `sample`."""
     remote = suites.local(exercise.module, module)
     remote.worker.terms.parameters = {}  # the replacement hands keywords on as they are
     hidden = any(test.identity.hidden for test in tests)
