@@ -2,18 +2,17 @@
 
 import os
 import re
-import sys
 from collections.abc import Callable, Collection
 from datetime import datetime
 from typing import Any, TypeVar
 
-import click
 import httpx
 from msgspec import Struct
 
 from autograder.classroom.marks.sheet import number
 from autograder.errors import GraderFault, InputError
 from autograder.github.client import BadToken, Client, Refused, parse
+from autograder.progress import track
 
 _ADDRESS = re.compile(
     r"(https://[\w.-]+|http://(?:127\.0\.0\.1|localhost))(:\d{1,5})?"
@@ -239,15 +238,14 @@ class CanvasClient(Client):
 def try_each(label: str, items: Collection[T], do: Callable[[T], None]) -> dict[T, str]:
     """Do something for each item, and return why any failed. Stop if Canvas seems to be down."""
     failed, faults = {}, 0
-    with click.progressbar(items, label=label, file=sys.stderr, hidden=not items) as bar:
-        for item in bar:
-            try:
-                do(item)
-                faults = 0
-            except Refused as refusal:
-                failed[item] = str(refusal)
-            except GraderFault as fault:
-                failed[item], faults = str(fault), faults + 1
-                if faults == _FAULTS_IN_A_ROW:
-                    raise GraderFault(f"{fault}\nRun this again to finish.") from None
+    for item in track(items, label):
+        try:
+            do(item)
+            faults = 0
+        except Refused as refusal:
+            failed[item] = str(refusal)
+        except GraderFault as fault:
+            failed[item], faults = str(fault), faults + 1
+            if faults == _FAULTS_IN_A_ROW:
+                raise GraderFault(f"{fault}\nRun this again to finish.") from None
     return failed

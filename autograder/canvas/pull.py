@@ -6,7 +6,6 @@ import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,7 +18,7 @@ from autograder.canvas.api import (
     CanvasUser,
     try_each,
 )
-from autograder.classroom.commands import say
+from autograder.classroom.commands import print_lines
 from autograder.classroom.gradebook.folder import safe_name
 from autograder.classroom.gradebook.people import fold
 from autograder.classroom.hand_ins.manifest import (
@@ -27,6 +26,7 @@ from autograder.classroom.hand_ins.manifest import (
     Enrolled,
     Manifest,
     read_manifest,
+    set_aside,
     write_manifest,
 )
 from autograder.classroom.hand_ins.times import show_time
@@ -36,15 +36,16 @@ from autograder.course.assignments import Assignment
 from autograder.errors import InputError
 from autograder.github.client import Refused
 from autograder.intake.files import MAX_INNER_ZIP_MB
+from autograder.progress import progress
 
-_SET_ASIDE, _DRAFT = ".replaced", ".fetching"
+_DRAFT = ".fetching"
 _NO_FILE = "The latest hand-in has no file. Text and links are not graded."
 
 
 def pull(course: Course, name: str, out: Path | None) -> None:
     settings = find_assignment(course, name)
     out = out or course.root / (settings.submissions or f"submissions/{name}")
-    with CanvasClient(name, settings.canvas_url) as canvas:
+    with CanvasClient(name, settings.canvas_url) as canvas, progress("Reading from Canvas"):
         folder, task = _HandInFolder(out, canvas), canvas.task()
         users, there = canvas.students(), canvas.submissions()
         shared = _shared(there[id] for id in sorted(users.keys() & there.keys()))
@@ -71,14 +72,26 @@ def pull(course: Course, name: str, out: Path | None) -> None:
         fetched, failed = folder.update(hand_ins)
     if settings.due and task.due_at and _minute(task.due_at) != _minute(settings.due):
         theirs = show_time(task.due_at.astimezone(settings.due.tzinfo))
-        say([f"Canvas's deadline is {theirs}, but yours, {show_time(settings.due)}, counts."])
+        print_lines(
+            [f"Canvas's deadline is {theirs}, but yours, {show_time(settings.due)}, counts."]
+        )
     if settings.due and not task.due_at and any(student.due for student in students.values()):
-        say(["Canvas has no deadline for the whole class, so each student's own outranks yours."])
+        print_lines(
+            ["Canvas has no deadline for the whole class, so each student's own outranks yours."]
+        )
     for id, user in users.items():
-        say([f"{_ids(user)[0]}: {note}" for note in _notes(task, there.get(id), id in moved)])
-    say([f"{label}: {c.problem}" for label, c in folder.manifest.hand_ins.items() if c.problem])
-    say([f"{task.name}. Students: {len(students)}. Hand-ins: {len(hand_ins)}. New: {fetched}."])
-    say([f"Next: autograder class grade {shlex.quote(str(out))} --assignment {shlex.quote(name)}"])
+        print_lines(
+            [f"{_ids(user)[0]}: {note}" for note in _notes(task, there.get(id), id in moved)]
+        )
+    print_lines(
+        [f"{label}: {c.problem}" for label, c in folder.manifest.hand_ins.items() if c.problem]
+    )
+    print_lines(
+        [f"{task.name}. Students: {len(students)}. Hand-ins: {len(hand_ins)}. New: {fetched}."]
+    )
+    print_lines(
+        [f"Next: autograder class grade {shlex.quote(str(out))} --assignment {shlex.quote(name)}"]
+    )
     if failed:
         raise InputError(f"Not fetched: {', '.join(failed)}. Run this again to retry them.")
 
@@ -199,12 +212,9 @@ class _HandInFolder:
         self._save(unfinished=True)
 
     def _set_aside(self, name: str) -> None:
-        """Move a folder away, since it may hold the instructor's own corrections."""
         folder = self._out / name
         if any(folder.glob("*")):
-            (self._out / _SET_ASIDE).mkdir(exist_ok=True)
-            places = (self._out / _SET_ASIDE / f"{name}-{n}" for n in count(1))
-            folder.rename(next(place for place in places if not place.exists()))
+            set_aside(folder, name)
         elif folder.exists():
             folder.rmdir()
 

@@ -12,17 +12,18 @@ from msgspec.structs import replace
 
 from autograder.canvas.api import CanvasClient, CanvasGroup, CanvasSubmission, try_each
 from autograder.canvas.pull import own_due
-from autograder.classroom.commands import open_results, say
+from autograder.classroom.commands import open_results, print_lines
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.records import Pushed, Run
 from autograder.classroom.marks.derive import derive, find_assignment
 from autograder.classroom.marks.sheet import Mark, Sheet, number
-from autograder.classroom.reports.pages import render_student
+from autograder.classroom.reports.pages import feedback_page, render_student
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.course.key import digest
 from autograder.errors import InputError
 from autograder.github.client import Refused
+from autograder.progress import progress
 
 _AGAIN = "Pull and grade again."
 _SPREAD = (
@@ -64,15 +65,16 @@ def push(course: Course, name: str, out: Path, yes: bool) -> None:
     with CanvasClient(name, settings.canvas_url) as canvas, open_results(course, out) as book:
         if (run := book.latest(Run, name)) is None:
             raise InputError(f"{out} has no marks for {name} yet.")
-        sender = _Sender(canvas, book, name, settings, derive(course, book, run))
+        with progress("Comparing with Canvas"):
+            sender = _Sender(canvas, book, name, settings, derive(course, book, run))
         due = [change for change in sender.changes.values() if change.is_due]
         held = [change for change in sender.changes.values() if change.held]
-        say([f"{sender.task.name}, at {canvas.address}", *sender.notes])
+        print_lines([f"{sender.task.name}, at {canvas.address}", *sender.notes])
         for heading, changes in (("Held back:", held), ("To send:", due)):
-            say([heading, *map(str, changes)] if changes else [])
-        say([sender.visibility(due) if due else "There is nothing to send."])
+            print_lines([heading, *map(str, changes)] if changes else [])
+        print_lines([sender.visibility(due) if due else "There is nothing to send."])
         if due and not yes and not _agrees():
-            say(["Nothing was sent."])
+            print_lines(["Nothing was sent."])
             return
         wrong = sender.send(due) if due else []
     if wrong:
@@ -204,14 +206,15 @@ class _Sender:
         batches = {together.get(c.there.user_id, (c.there.user_id,)) for c in due}
         failed = try_each("Sending", sorted(batches), self._send_batch)
         why = {user: problem for batch, problem in failed.items() for user in batch}
-        now, wrong = self._read(), []
+        with progress("Reading back"):
+            now, wrong = self._read(), []
         for change in due:
             user, last = change.there.user_id, self._last(change.there)
             grade = now[user].grade if user in now else ""
             if grade != change.grade or change.feedback not in ("", last.feedback):
                 problem = why.get(user) or f"It has {grade or 'none'}, and not {change.grade}."
                 wrong.append(f"  {change.mark.entry.id}: {problem}")
-        say([f"Sent, read back and found equal: {len(due) - len(wrong)} of {len(due)}."])
+        print_lines([f"Sent, read back and found equal: {len(due) - len(wrong)} of {len(due)}."])
         return wrong
 
     def _send_batch(self, users: tuple[int, ...]) -> None:
@@ -230,8 +233,7 @@ class _Sender:
                 self._canvas.give(there.user_id, change.grade)
                 has_spread |= change.grade != "EX"
             if change.feedback:
-                page = render_student("student.html", self._sheet, change.mark, self._book)
-                data = f"<!doctype html>\n{page}".encode(errors="backslashreplace")
+                data = feedback_page(self._sheet, change.mark, self._book)
                 name = f"feedback-{there.user_id}-{change.feedback[:6]}.html"
                 file = self._canvas.upload(there.user_id, name, data)
                 self._log(replace(self._last(there), next_feedback=change.feedback, file=file))

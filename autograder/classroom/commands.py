@@ -12,7 +12,7 @@ from autograder.classroom.gradebook import decisions, renames
 from autograder.classroom.gradebook.database import Gradebook, open_gradebook
 from autograder.classroom.gradebook.decisions import WITHDRAW, Recorder, check_open
 from autograder.classroom.gradebook.folder import FILE, MODULE_CACHE, check_folder, make_folder
-from autograder.classroom.gradebook.history import describe, entered, history
+from autograder.classroom.gradebook.history import describe, entered
 from autograder.classroom.gradebook.records import GroupWork, Run
 from autograder.classroom.grading.regrade import (
     chosen_owners,
@@ -38,7 +38,7 @@ from autograder.classroom.reports.report import report, report_moved
 from autograder.classroom.reports.totals_report import report_totals
 from autograder.course import Course
 from autograder.errors import GraderFault, InputError
-from autograder.progress import progress
+from autograder.progress import progress, say
 from autograder.sandbox.host.private import keep_private
 from autograder.text import printable
 
@@ -77,10 +77,9 @@ def grade(
         listed = with_groups(listed, course.root / settings.groups)
     # nbgrader files a notebook under its assignment's name.
     folders = [m.notebook.partition("/")[0] for m in course.modules.values() if m.notebook]
+    ignored = [out, roster or (submissions / kept.name if kept else out)]
     with progress("Listing the hand-ins"):
-        download = Download(
-            submissions, {*course.modules, *folders}, [out, roster or out], listed.ids()
-        )
+        download = Download(submissions, {*course.modules, *folders}, ignored, listed.ids())
     listed = with_manifest(listed, download.manifest)
     reuse = None if force else out / MODULE_CACHE
     grading = ClassRun(course, planned, exercises, guards, jobs, scheduler, reuse, force)
@@ -112,8 +111,10 @@ def grade(
             run = log_run(course, book, run, download, listed, matches)
             click.echo(report(course, book, run, out, nbgrader) + "\n")
     if kept:
-        say([f"The kept copy of {kept.name} was used. If it has changed, give --roster again."])
-    say([f"Submissions tested in this run: {grading.graded}."])
+        print_lines(
+            [f"The kept copy of {kept.name} was used. If it has changed, give --roster again."]
+        )
+    print_lines([f"Submissions tested in this run: {grading.graded}."])
     if grading.faults:
         raise GraderFault("The grader failed on some submissions. Run this again to retry them.")
 
@@ -159,13 +160,14 @@ def rename(course: Course, out: Path, old: str, new: str, undo: bool) -> None:
 def _confirm(book: Gradebook, last_rows: dict[str, int]) -> None:
     """Say what has been entered since those rows, and for which assignment."""
     new = [row for row in entered(book, None) if row.id > last_rows.get(row.record.table, 0)]
-    say([f"Recorded for {describe(row)}" for row in new] + ([""] if new else []))
+    print_lines([f"Recorded for {describe(row)}" for row in new] + ([""] if new else []))
 
 
 def log(course: Course, out: Path, assignment: str | None) -> None:
     with open_results(course, out, check=False) as book:
-        lines = [*history(book, assignment), *log_lines(book, assignment)]
-        say(
+        lines = [f"{row.added} {describe(row)}" for row in entered(book, assignment)]
+        lines += log_lines(book, assignment)
+        print_lines(
             sorted(lines, key=lambda line: line.partition(" ")[0])
             or ["Nothing was entered by hand."]
         )
@@ -186,9 +188,9 @@ def withdraw(course: Course, out: Path, student: str, withdrawn: bool, reason: s
         click.echo(report_totals(course, book, derive_term(course, book), out))
 
 
-def say(lines: Sequence[str]) -> None:
+def print_lines(lines: Sequence[str]) -> None:
     for line in lines:
-        click.echo(printable(line))
+        say(printable(line))
 
 
 @contextmanager
@@ -196,7 +198,7 @@ def open_results(
     course: Course, out: Path, create: bool = False, check: bool = True
 ) -> Iterator[Gradebook]:
     def say_waiting() -> None:
-        click.echo("Another run is using this gradebook. Waiting for it to finish.", err=True)
+        say("Another run is using this gradebook. Waiting for it to finish.", err=True)
 
     if not create and not (out / FILE).is_file():
         raise InputError(f"{out} has no gradebook. Run `autograder class grade`, or give --out.")

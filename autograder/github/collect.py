@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -11,21 +10,23 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-import click
 import msgspec
 
 from autograder.classroom.gradebook.extensions import extensions_of
 from autograder.classroom.gradebook.people import fold
 from autograder.classroom.hand_ins.manifest import (
+    SET_ASIDE,
     Collected,
     Manifest,
     read_manifest,
+    set_aside,
     write_manifest,
 )
 from autograder.classroom.hand_ins.roster import RosterRow, read_roster
 from autograder.classroom.hand_ins.times import read_time
 from autograder.course import Course
 from autograder.course.assignments import Assignment
+from autograder.course.files import write_files
 from autograder.errors import InputError, Missing, NoMark
 from autograder.github.accounts import Account, list_accounts
 from autograder.github.api import GitHub, Pull, Repository, repository_name
@@ -34,11 +35,11 @@ from autograder.github.history import Tip, branch_tips, pull_tips
 from autograder.github.timing import begun_modules, module_times
 from autograder.github.work import Downloader, Work
 from autograder.intake.reader import as_submission
+from autograder.progress import progress, say, track
 from autograder.text import printable
 
 FORMAT = 1
 RECORD, TIMESTAMP = "submission.json", "timestamp.txt"
-SET_ASIDE = ".replaced"
 # Seconds that it may wait for rate limits, since the instructor runs it and pays nothing.
 _PATIENCE = 4 * 3600
 _FOLDER_NAME = re.compile(r'(?!\.)[^\x00-\x1f/\\:*?"<>|]{1,100}')
@@ -76,11 +77,11 @@ def collect(
     collected, failed = 0, []
     with GitHub(_PATIENCE) as github:
         for outcome in Collector(github, course, out, deadline).collect(base, students, extended):
-            click.echo(printable(f"{outcome.name}: {outcome.text}"))
+            say(printable(f"{outcome.name}: {outcome.text}"))
             collected += outcome.collected
             if outcome.failed:
                 failed.append(outcome.name)
-    click.echo(f"Collected {collected} in {out}.")
+    say(f"Collected {collected} in {out}.")
     if failed:
         raise InputError(f"Not collected, for the reasons above: {', '.join(failed)}.")
 
@@ -131,14 +132,15 @@ class Collector:
             self._extensions[fold(id)].append(until)
         if base:
             base = self._github.get(f"/repos/{base}", Repository).full_name
-        accounts, unlisted = list_accounts(self._github, base, roster)
+        with progress("Listing the forks"):
+            accounts, unlisted = list_accounts(self._github, base, roster)
         for fork, refusal in unlisted.items():
             yield CollectOutcome(f"forks of {fork}", f"Not listed. {refusal}", failed=True)
         taken = {fold(name) for s in roster for name in (s.id, *s.aliases)}
         collected: dict[str, str] = {}
         failures = []
         self._clear_failures({fold(name) for a in accounts for name in (a.name, a.login) if name})
-        for account in accounts:
+        for account in track(accounts, "Collecting"):
             if not account.on_roster and fold(account.name) in taken:
                 why = "This login is not in the `github` column, but is an id."
                 yield CollectOutcome(account.name, f"Not collected. {why}", failed=True)
@@ -243,12 +245,14 @@ class Collector:
         # GitHub forgets the time when a fork is deleted, but an earlier collection may know it.
         if time := choice.tip.time or (_time(folder) if same else None):
             files[TIMESTAMP] = f"{time.isoformat()}\n".encode()
+        there = (path for path in folder.rglob("*") if path.is_file())
+        if same and files == {p.relative_to(folder).as_posix(): p.read_bytes() for p in there}:
+            self._list(folder)
+            return
         self._out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self._out, prefix=".") as scratch:
             draft = Path(scratch, "draft")
-            for name, content in files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(content)
+            write_files(draft, files)
             if folder.exists():
                 self._set_aside(folder)
             draft.rename(folder)
@@ -314,11 +318,8 @@ class Collector:
     def _set_aside(self, folder: Path) -> None:
         """Move a folder away. After a force-push, it may be the only copy of that commit."""
         commit = re.sub(r"\W", "", str(_record(folder).get("commit", "")))[:12]
-        place = self._out / SET_ASIDE / f"{folder.name}-{commit}"
-        place.parent.mkdir(exist_ok=True)
-        shutil.copytree(folder, place, symlinks=True, dirs_exist_ok=True)
+        set_aside(folder, f"{folder.name}-{commit}")
         self._list(folder, present=False)
-        shutil.rmtree(folder)
 
 
 def _collected(folder: Path) -> Collected:

@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-import click
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +24,7 @@ from autograder.classroom.gradebook.records import (
     Run,
 )
 from autograder.errors import GraderFault, InputError
+from autograder.progress import progress, say
 from autograder.result import Result
 from autograder.text import printable
 
@@ -63,6 +63,8 @@ class LogRow(NamedTuple, Generic[R]):
 
 
 class Gradebook:
+    """An open gradebook: results by their key, and a dated log for each kind of record."""
+
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         self.folder = folder
         self._db = connection
@@ -223,7 +225,7 @@ def _json(record: object) -> str:
 
 @contextmanager
 def open_gradebook(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[Gradebook]:
-    """Whoever has it open has the folder to themselves; anyone else waits here."""
+    """Open and lock a folder's gradebook, waiting if another program has it open."""
     path = folder / FILE
     if not path.exists():
         path.touch(mode=0o600)
@@ -291,13 +293,14 @@ def _set_up(db: sqlite3.Connection, path: Path) -> None:
             db.execute(f"DROP TRIGGER IF EXISTS no_update_of_{table}")
             db.execute(f"DROP TRIGGER IF EXISTS no_delete_of_{table}")
         lines = [f"The gradebook now has format {FORMAT}. The older one is kept as {copy}."]
-        lines += convert(db, Gradebook(db, path.parent), tables, found)
+        with progress("Converting the gradebook"):
+            lines += convert(db, Gradebook(db, path.parent), tables, found)
         for table in tables:
             _make_table(db, table, _TABLES.get(table, _LOG))
         db.execute(f"PRAGMA user_version = {FORMAT}")
     db.commit()
     for line in lines:
-        click.echo(printable(line), err=True)
+        say(printable(line), err=True)
 
 
 def _tables(db: sqlite3.Connection) -> list[str]:

@@ -26,10 +26,6 @@ def entered(book: Gradebook, assignment: str | None) -> list[LogRow[Any]]:
     return sorted(rows, key=lambda row: (row.added, row.id))
 
 
-def history(book: Gradebook, assignment: str | None) -> list[str]:
-    return [f"{row.added} {describe(row)}" for row in entered(book, assignment)]
-
-
 def describe(row: LogRow[Any]) -> str:
     return " ".join(f"{shown_name(row.assignment)}: {_what(row.record)}".split())
 

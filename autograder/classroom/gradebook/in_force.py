@@ -19,7 +19,7 @@ D = TypeVar("D", bound=Decision)
 
 
 class Decisions(list[LogRow[Any]]):
-    """Those in force for one student."""
+    """The instructor's decisions that apply to one student."""
 
     def __init__(self) -> None:
         # The kinds of which the latest was a withdrawal.

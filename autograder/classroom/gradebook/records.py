@@ -100,12 +100,12 @@ class Run(Record, frozen=True):
 
     @property
     def key(self) -> str:
-        """What it and its reports are logged under."""
+        """The name that the run and its reports are logged under."""
         return " ".join([self.assignment, *self.targets]) if self.narrowed else self.assignment
 
     @property
     def ledger(self) -> str:
-        """What the entries for it are logged under. Only runs of one assignment share theirs."""
+        """The name that decisions about it are logged under, which its trials share."""
         return self.assignment or self.key
 
     @property
@@ -178,7 +178,7 @@ class Time(Decision, frozen=True, kw_only=True):
 
 
 class Excusal(Decision, frozen=True, kw_only=True):
-    """From one assignment or, if logged under TERM, from the course."""
+    """Excuses a student from one assignment or, if logged under TERM, from the course."""
 
     table, what = "excusals", "excusal"
     excused: bool

@@ -48,6 +48,8 @@ class _SubmissionRecord(msgspec.Struct):
 
 
 class Download:
+    """A folder or a zip that holds a whole class's work."""
+
     def __init__(
         self,
         path: Path,

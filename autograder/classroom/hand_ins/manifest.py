@@ -4,6 +4,7 @@ It lies outside every student's folder, so no student can write it. What the ins
 or puts on the roster outranks it.
 """
 
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
@@ -13,6 +14,7 @@ from autograder.classroom.gradebook.folder import replacing
 from autograder.errors import InputError
 
 MANIFEST, FORMAT = "collected.json", 1
+SET_ASIDE = ".replaced"
 
 
 class Collected(Struct, frozen=True, omit_defaults=True):
@@ -73,6 +75,13 @@ def decode_manifest(data: bytes | str, folder: Path) -> Manifest:
 def read_manifest(folder: Path) -> Manifest | None:
     path = folder / MANIFEST
     return decode_manifest(path.read_bytes(), folder) if path.is_file() else None
+
+
+def set_aside(folder: Path, name: str) -> None:
+    """Move collected work to a free name, since it may hold the instructor's corrections."""
+    (home := folder.parent / SET_ASIDE).mkdir(exist_ok=True)
+    places = chain([home / name], (home / f"{name}-{n}" for n in count(2)))
+    folder.rename(next(place for place in places if not place.exists()))
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

@@ -15,7 +15,8 @@ from autograder.classroom.gradebook.folder import replacing
 from autograder.classroom.gradebook.records import Entry
 from autograder.classroom.hand_ins.labels import moodle_folder
 from autograder.classroom.marks.sheet import ByHand, Lateness, Mark, Sheet
-from autograder.classroom.reports.pages import page_name, render_student, stamp_of
+from autograder.classroom.reports.pages import feedback_page, page_name, render_student, stamp_of
+from autograder.progress import track
 
 # By name in the zip: the mark that a file shows, and what makes the file.
 Files = dict[str, tuple[Mark, Callable[[], bytes]]]
@@ -28,7 +29,7 @@ def write_feedback_zips(sheet: Sheet, book: Gradebook, folder: Path) -> None:
 
 
 def _is_ready(mark: Mark) -> bool:
-    """Work that is still to be marked, or whose owner is in doubt, has no feedback yet."""
+    """Return whether there is feedback: not if the work is unmarked, or its owner is in doubt."""
     return mark.counts or bool(mark.reason and mark.entry.hand_in.label)
 
 
@@ -72,7 +73,7 @@ def _for_moodle(sheet: Sheet, book: Gradebook, marks: list[Mark], folder: Path) 
 
     def page(mark: Mark) -> bytes:
         if mark.status == "shared":
-            return _as_file("feedback.html", sheet, mark, book)
+            return feedback_page(sheet, mark, book)
         return (folder / "feedback" / page_name(mark.entry.id)).read_bytes()
 
     return {f"{name}/feedback.html": (mark, partial(page, mark)) for name, mark in shown.items()}
@@ -115,13 +116,11 @@ def _for_group(group: str, mark: Mark, by_hand: ByHand) -> Mark:
 def _as_file(name: str, sheet: Sheet, mark: Mark, book: Gradebook) -> bytes:
     """Render feedback as the kind of file that was handed in, whose name Canvas gives it."""
     suffix = Path(name).suffix.lower()
-    if suffix in (".zip", ".html"):
-        page = f"<!doctype html>\n{render_student('student.html', sheet, mark, book)}"
-        data = page.encode(errors="backslashreplace")
-        if suffix == ".html":
-            return data
+    if suffix == ".html":
+        return feedback_page(sheet, mark, book)
+    if suffix == ".zip":
         with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-            archive.writestr(_member("feedback.html"), data)
+            archive.writestr(_member("feedback.html"), feedback_page(sheet, mark, book))
         return buffer.getvalue()
     text = render_student("feedback.txt", sheet, mark, book)
     if suffix == ".ipynb":
@@ -143,7 +142,7 @@ def _write(path: Path, sheet: Sheet, files: Files) -> None:
             return
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.comment = stamp
-        for name, (_, make) in files.items():
+        for name, (_, make) in track(files.items(), f"Writing {path.name}"):
             archive.writestr(_member(name), make())
 
 

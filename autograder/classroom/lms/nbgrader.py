@@ -9,14 +9,13 @@ from contextlib import suppress
 from datetime import UTC
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from autograder.classroom.marks.sheet import Mark, Sheet
 from autograder.course import Course
 from autograder.errors import GraderFault, InputError
 from autograder.intake.plan import HANDED_IN
-
-if TYPE_CHECKING:
-    from autograder.classroom.marks.sheet import Mark, Sheet
+from autograder.progress import track
 
 # The manual scores that we set, kept in nbgrader's own file, to tell them from a person's.
 _OURS = "autograder_manual_score"
@@ -35,9 +34,7 @@ def check_nbgrader(path: Path) -> None:
                 raise InputError(f"--nbgrader names a course's gradebook.db, which {path} is not.")
 
 
-def write_nbgrader(
-    sheet: "Sheet", course: Course, path: Path, once_marked: Collection[str]
-) -> None:
+def write_nbgrader(sheet: Sheet, course: Course, path: Path, once_marked: Collection[str]) -> None:
     """Write each module as a notebook: the one it was imported from, or else one of its own name.
 
     `nbgrader autograde` replaces automatic scores and late penalties, so each mark also goes in as
@@ -78,7 +75,7 @@ def write_nbgrader(
                         name, *places[module], max_score=0, cell_type="code"
                     )
                     cell.max_score = sheet.all_points[id]
-            for mark in sheet.marks:
+            for mark in track(sheet.marks, "Writing to nbgrader"):
                 for module, cells in modules.items():
                     # An imported notebook's questions may be marked in nbgrader, later.
                     if mark.counts or (mark.status == "unmarked" and module in imported):
@@ -97,7 +94,7 @@ def _place(course: Course, module: str) -> Place:
 
 
 def _write_module(
-    book: Any, sheet: "Sheet", mark: "Mark", module: str, place: Place, cells: dict[str, str]
+    book: Any, sheet: Sheet, mark: Mark, module: str, place: Place, cells: dict[str, str]
 ) -> None:
     from nbgrader.api import Grade, SubmittedNotebook
 

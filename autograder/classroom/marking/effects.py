@@ -18,7 +18,10 @@ _IDLE = (ast.Pass, ast.Assert, ast.Import, ast.ImportFrom, *_COMPOUND)
 
 
 class Effects:
-    """A statement is live if it acts by itself, holds a live one, or sets what one reads."""
+    """Finds a definition's live statements, which are those that affect what it does.
+
+    A statement is live if it acts by itself, holds a live one, or sets what one reads.
+    """
 
     def __init__(self, root: ast.stmt) -> None:
         self.root = root

@@ -14,6 +14,7 @@ from autograder.classroom.marking.parts import hand_ins, load_answers, version
 from autograder.classroom.reports.export import write_csv
 from autograder.course import Course
 from autograder.course.key import digest
+from autograder.progress import progress
 
 T = TypeVar("T")
 
@@ -27,6 +28,7 @@ class SimilarPair(Struct, frozen=True, array_like=True):
     flagged: bool
 
 
+@progress("Looking for like answers")
 def write_findings(course: Course, book: Gradebook, run: Run, folder: Path) -> None:
     teams = {team[0].id: team for team in hand_ins(run)}
     members = [

@@ -78,7 +78,7 @@ def _likeness(behaviour: Behaviour) -> tuple[str, ...]:
 
 
 def _typical_first(members: list[_Member]) -> list[str]:
-    """The commonest symptom comes first, then the commonest code, then code of middling length."""
+    """Sort students by the commonest symptom, the commonest code, then code of middling length."""
     symptoms = Counter(member.behaviour.symptom for member in members)
     codes = Counter(member.letters for member in members)
     middle = statistics.median(len(member.letters) for member in members)

@@ -77,7 +77,7 @@ Edits = Iterable[AnyEdit]
 
 
 class Change(Record, frozen=True):
-    """All that one marker did at one stroke."""
+    """The edits that one marker made with one click or key."""
 
     table = "marking"
     by: str

@@ -53,13 +53,13 @@ class Pair(NamedTuple):
 
 
 def runs(letters: str) -> list[str]:
-    """The run that ends at each token."""
+    """Return the run of tokens that ends at each token."""
     padded = "^" * (RUN - 1) + letters
     return [padded[start : start + RUN] for start in range(len(letters))]
 
 
 def weights(answers: ExerciseAnswers) -> dict[str, tuple[float, list[int]]]:
-    """For each run that counts: its surprise in bits, and the students who have it."""
+    """Return, for each uncommon run, its surprise in bits and the students who have it."""
     alike = defaultdict(list)
     for student, letters in enumerate(answers.students):
         alike[letters].append(student)
@@ -98,7 +98,7 @@ def weights(answers: ExerciseAnswers) -> dict[str, tuple[float, list[int]]]:
 
 
 def _scores(answers: ExerciseAnswers) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The pairs that share anything, each as first * size + second, and their scores."""
+    """Return the pairs that share any run, each as first * size + second, and their scores."""
     size = len(answers.students)
     bits: dict[tuple[int, ...], float] = defaultdict(float)
     for surprise, students in weights(answers).values():
@@ -127,7 +127,7 @@ def _add_up(
 
 
 def similar_pairs(exercises: Iterable[ExerciseAnswers], size: int) -> list[Pair]:
-    """Every flagged pair and each student's closest, most alike first."""
+    """Return every flagged pair, and each student's closest ones, the most alike first."""
     pairs, scores = _add_up([], [])
     answered, work = np.zeros(size), []
     for answers in exercises:

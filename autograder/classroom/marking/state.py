@@ -50,7 +50,9 @@ class GivenMark(NamedTuple):
 
 
 class MarkingState:
-    """What is in force, in today's `points`. A team goes by the present id of its first member.
+    """The rubrics, marks and comments now in force, scaled to today's `points`.
+
+    A team goes by the present id of its first member.
 
     It reads answers from the gradebook as they are needed, so that must stay open meanwhile.
     """
@@ -135,7 +137,7 @@ class MarkingState:
         return self.answers(student).get(about, _NONE)
 
     def _today(self, edit: Score | Note, change: Change) -> Seen:
-        """Return the teams that an entry holds for, since teams and owners can change.
+        """Return the teams that an edit applies to now, since teams and owners can change.
 
         It follows the answer that the marker saw. Where that has changed, it holds only for a team
         in which it names everyone: nobody has read the work of a team with a new member.
@@ -207,7 +209,7 @@ class MarkingState:
 def _first_points(
     book: Gradebook, run: Run, rows: list[LogRow[Change]], points: dict[str, float]
 ) -> dict[str, float]:
-    """An edit that does not say what it was out of is out of the points when it was first read."""
+    """Return what each question was worth when first read, for edits that do not say."""
     known = {row.record.about: row.record.points for row in book.log(FirstPoints, run.ledger)}
     edits = (e for row in rows for e in row.record.edits if isinstance(e, Item | Score | Note))
     unsaid = {about_of(edit) for edit in edits if not edit.out_of} & points.keys() - known.keys()

@@ -26,7 +26,7 @@ class Token(NamedTuple):
 
 
 def tokens(code: Effects, kept: Collection[str]) -> list[Token]:
-    """`kept` are the names that nobody can change, besides Python's own."""
+    """Turn a definition into tokens. Of its names, only `kept` and Python's own are told apart."""
     try:
         return _Tokenizer(code, kept).read(code.root, code.root.lineno)
     except RecursionError:
@@ -34,7 +34,7 @@ def tokens(code: Effects, kept: Collection[str]) -> list[Token]:
 
 
 def letters(run: list[Token]) -> str:
-    """A character for each token, so that a run of tokens is a slice of a string."""
+    """Write each token as one character, so that a run of tokens is a slice of a string."""
     return "".join(chr(0x100 + zlib.crc32(token.shape.encode()) % 0xD000) for token in run)
 
 
@@ -118,7 +118,7 @@ class _Tokenizer:
         return [Token("Not", line), *found] if negated else found
 
     def _choice(self, node: ast.If, other: list[ast.stmt]) -> list[Token]:
-        """The shorter branch comes first."""
+        """Turn an `if` into tokens, with its shorter branch first."""
         line = node.lineno
         yes, no = self._block(node.body, line), self._block(other, line)
         if isinstance(node.test, ast.Constant):

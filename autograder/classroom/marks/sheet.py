@@ -64,6 +64,8 @@ class Lateness(Struct, kw_only=True, omit_defaults=True):
 
 
 class Mark(Struct, kw_only=True, omit_defaults=True):
+    """One student's mark for one assignment, with each step that led to it."""
+
     entry: Entry
     # graded, unmarked, excused, missing, unreadable, incomplete, unmatched, disputed or fault
     status: str
@@ -110,6 +112,8 @@ class CommonMistake(Struct):
 
 
 class Sheet(Struct, kw_only=True):
+    """The whole class's marks for one assignment."""
+
     course: str
     title: str
     # Whether it is a trial on part of an assignment, whose marks must not be uploaded.

@@ -1,5 +1,6 @@
 """The class report, a full page for each student, and feedback that is safe to hand out."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -75,7 +76,12 @@ def render(template: str, **values: object) -> str:
 def _environment() -> "Environment":
     import jinja2
 
+    # Compiling the templates takes longer than filling them in for 50 students, so they are kept
+    # with Python's own compiled files, for as long as this file stays the same.
+    compiled, pattern = _TEMPLATES.with_name("__pycache__"), f"%s.{os.stat(__file__).st_mtime_ns}"
+    kept = jinja2.FileSystemBytecodeCache(str(compiled), pattern)
     environment = jinja2.Environment(
+        bytecode_cache=kept if os.access(compiled, os.W_OK) else None,
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=lambda name: name != "feedback.txt",
         undefined=jinja2.StrictUndefined,
@@ -97,7 +103,6 @@ def _markdown(text: str) -> str:
     return markup.markdown(text)
 
 
-@cache
 def _markdown_style() -> str:
     from autograder import markup
 
@@ -112,6 +117,12 @@ def _code_spans(text: str, arguments: Sequence[str]) -> list[str]:
     """Split advice into prose and code by turns, so that the name of an argument stands out."""
     names = "".join(rf"|\b{re.escape(name)}\b" for name in arguments if len(name) > 1)
     return [piece.strip("`") for piece in re.split(f"({_CODE}{names})", text)]
+
+
+def feedback_page(sheet: Sheet, mark: Mark, book: Gradebook) -> bytes:
+    """Return the page that a student is given, as a file."""
+    page = render_student("student.html", sheet, mark, book)
+    return f"<!doctype html>\n{page}".encode(errors="backslashreplace")
 
 
 def render_student(

@@ -179,7 +179,7 @@ def test_a_newer_hand_in_or_deadline_waits_for_a_pull(canvas, week, do, course):
     said = do(PUSH, status=2)
     assert "student-02: The latest hand-in" in said and "student-03: Their deadline" in said
     assert "New: 1" in do("canvas pull") and downloads(canvas) == 4
-    assert (course.root / "submissions/week/.replaced/student-02-1/stats.py").read_text() == WRONG
+    assert (course.root / "submissions/week/.replaced/student-02/stats.py").read_text() == WRONG
     do(PUSH, status=2)  # pulled, but not graded
     assert seen(canvas, week) == [(3, 1), (None, 0), (None, 0)]
     do("class grade")
@@ -442,7 +442,7 @@ def test_a_pull_killed_at_any_moment(canvas, week, do, course, tmp_path, is_kill
         assert state in states or '"unfinished": true' in state[1]
         do("canvas pull")
         assert (work(folder), (folder / "collected.json").read_text()) == states[1]
-        assert (folder / ".replaced/student-02-1/stats.py").read_text() == WRONG
+        assert (folder / ".replaced/student-02/stats.py").read_text() == WRONG
     assert moment > 12
 
 

@@ -203,6 +203,18 @@ def test_a_deleted_fork_is_collected_from_its_pull_request(hub, base, push, coll
     assert taken("student-01") == (last, day(7))
 
 
+def test_a_correction_outlasts_any_number_of_collections(hub, base, push, collect, out):
+    push(hub.fork(base, "student-01"), 2, DONE)
+    for correction in ("# first", "# second"):
+        collect()
+        collect()
+        (out / "student-01" / STATS).write_text(correction)
+    collect()
+    collect()
+    kept = sorted(path.read_text() for path in out.glob(f".replaced/*/{STATS}"))
+    assert kept == ["# first", "# second"]
+
+
 def test_collecting_again_loses_nothing_and_leaves_nothing_stale(hub, base, push, collect, out):
     gone, fork = hub.fork(base, "student-01"), hub.fork(base, "student-02")
     push(gone, 2, DONE)
