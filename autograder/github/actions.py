@@ -34,7 +34,7 @@ def annotate(message: str, **place: object) -> None:
 
 @contextmanager
 def commands_stopped() -> Iterator[None]:
-    """The runner obeys nothing that is printed inside this."""
+    """Stop the runner from obeying any workflow command that the block prints."""
     token = secrets.token_hex(16)
     print(f"::stop-commands::{token}", flush=True)
     try:

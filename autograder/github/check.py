@@ -10,6 +10,7 @@ from autograder.feedback import markdown, terminal
 from autograder.github import actions
 from autograder.intake.files import is_work, list_files
 from autograder.intake.reader import as_submission, is_started
+from autograder.progress import progress
 from autograder.study.guide import Guide
 
 _SUMMARY_BYTES = 1_000_000
@@ -17,12 +18,13 @@ _MAX_ANNOTATIONS = 10
 
 
 def check(course: Course, checkout: Path) -> bool:
-    """Whether all that was started passes."""
+    """Test a checkout, report on it, and return whether all that was started passes."""
     try:
         work = {str(file.path): file.read() for file in list_files(checkout) if is_work(file.path)}
         submission = as_submission(work, course)
         hidden = course.has_solutions and is_started(submission, course)
         with (
+            progress("Testing"),
             actions.output_hidden() if course.has_solutions else nullcontext(),
             AdvisingJudge(course, hidden=hidden) as judge,
         ):

@@ -31,7 +31,7 @@ class Throttled(GraderFault):
 
 
 class Client:
-    """`patience` is the seconds that it may spend, in all, waiting for rate limits to end."""
+    """Sends requests, and waits up to `patience` seconds in all for rate limits to end."""
 
     name: ClassVar[str]
     # A request with this method may have taken effect, and another would make a second comment.
@@ -51,7 +51,7 @@ class Client:
         return parse(self.request("GET", path, params=query), kind)
 
     def each(self, path: str, kind: type[T], within: str = "", **query: str) -> Iterator[T]:
-        """Every item of a list, which some replies hold `within` a field."""
+        """Yield every item of a paged list, which some replies hold `within` a field."""
         reply = self.request("GET", path, params={**query, "per_page": "100"})
         while True:
             yield from parse(reply, list[kind], within)  # type: ignore[valid-type]
@@ -92,7 +92,7 @@ class Client:
         time.sleep(seconds)
 
     def _throttle(self, reply: httpx.Response, earlier: int) -> float | None:
-        """The seconds to wait, if the reply is a rate limit."""
+        """Return the seconds to wait, if the reply is a rate limit."""
         raise NotImplementedError
 
     def _refusal(self, request: str, reply: httpx.Response) -> InputError:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-import click
 from msgspec import Struct
 
 from autograder.errors import GraderFault
@@ -11,6 +10,7 @@ from autograder.feedback import markdown
 from autograder.github.api import GitHub, Pull, User
 from autograder.github.client import Refused
 from autograder.github.tasks import GradingTask
+from autograder.progress import say, track
 from autograder.text import printable
 
 MAX_BYTES = 65_536
@@ -34,7 +34,7 @@ def open_pulls(github: GitHub, repository: str) -> dict[int, Pull]:
 
 
 def our_comments(github: GitHub, repository: str) -> dict[int, PullComment]:
-    """By pull request. Anybody can write our marker, so the author must be the token's too."""
+    """Return our comment on each pull request. Anybody can copy the marker, so check the author."""
     us = github.get("/user", User)
     found: dict[int, PullComment] = {}
     for comment in github.each(f"/repos/{repository}/issues/comments", PullComment):
@@ -54,7 +54,7 @@ def body(task: GradingTask) -> str:
 def post(github: GitHub, repository: str, tasks: Iterable[GradingTask]) -> None:
     pulls, comments = open_pulls(github, repository), our_comments(github, repository)
     failures = 0
-    for task in tasks:
+    for task in track(tasks, "Commenting"):
         text, earlier = body(task), comments.get(task.number)
         if task.number not in pulls or (earlier and earlier.body == text):
             continue
@@ -65,9 +65,9 @@ def post(github: GitHub, repository: str, tasks: Iterable[GradingTask]) -> None:
         )
         try:
             github.request(method, path, json={"body": text})
-            click.echo(f"#{task.number}: comment {'updated' if earlier else 'added'}")
+            say(f"#{task.number}: comment {'updated' if earlier else 'added'}")
         except Refused as refusal:
-            click.echo(printable(f"#{task.number}: {refusal}"), err=True)
+            say(printable(f"#{task.number}: {refusal}"), err=True)
             failures += 1
     if failures:
         raise GraderFault(f"Comments not written: {failures}. The next run tries them again.")

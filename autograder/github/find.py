@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import click
 from msgspec.structs import replace
 
 from autograder.course import Course
@@ -13,6 +12,7 @@ from autograder.github.api import GitHub
 from autograder.github.client import Refused, Throttled
 from autograder.github.comments import marker, open_pulls, our_comments
 from autograder.github.work import Downloader
+from autograder.progress import say, track
 from autograder.sandbox.host.launch import SANDBOX
 from autograder.text import printable
 
@@ -42,9 +42,9 @@ def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bo
     ]
     # New pushes come before work that is only being regraded.
     waiting.sort(key=lambda pull: pull.head.sha in done.get(pull.number, ""))
-    click.echo(f"Open pull requests: {len(pulls)}. To grade: {len(waiting)}.")
+    say(f"Open pull requests: {len(pulls)}. To grade: {len(waiting)}.")
     size = failures = 0
-    for pull in waiting:
+    for pull in track(waiting, "Fetching"):
         task = tasks.GradingTask(
             number=pull.number, commit=pull.head.sha, edition=current, marks=marks
         )
@@ -54,17 +54,17 @@ def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bo
         except NoMark as held:
             task = replace(task, problem=str(held))
         except Throttled as limit:
-            click.echo(f"{limit} The rest wait for the next run.")
+            say(f"{limit} The rest wait for the next run.")
             break
         except (Refused, GraderFault) as error:
-            click.echo(printable(f"#{pull.number}: {error}"), err=True)
+            say(printable(f"#{pull.number}: {error}"), err=True)
             failures += 1
             continue
         tasks.save(queue, task)
         actions.set_flag("found")
         size += sum(map(len, task.work.values()))
         if size > MAX_QUEUE_MB * 2**20:
-            click.echo("The queue is full. The rest wait for the next run.")
+            say("The queue is full. The rest wait for the next run.")
             break
     if failures:
         raise GraderFault(f"Pull requests not fetched: {failures}. The next run tries them again.")

@@ -46,7 +46,7 @@ class _WorkflowRun(Struct, frozen=True):
 def branch_tips(
     github: GitHub, repository: Repository, before: datetime | None
 ) -> tuple[list[Tip], bool]:
-    """Each branch as it stood then, the last pushed first; and whether any push came later."""
+    """Return each branch as it was at `before`, newest first, and whether any push came later."""
     if before and repository.created_at and repository.created_at > before:
         return [], True
     path = f"/repos/{repository.full_name}"
@@ -77,7 +77,7 @@ def branch_tips(
 def pull_tips(
     github: GitHub, base: str, pulls: Sequence[Pull], before: datetime | None
 ) -> tuple[list[Tip], bool]:
-    """The same for a deleted fork, from the checks that ran on its pull requests."""
+    """Do as `branch_tips` for a deleted fork, from the checks that ran on its pull requests."""
     tips, later = [], False
     for pull in sorted(pulls, key=lambda pull: (pull.state != "open", -pull.number)):
         runs = sorted(_runs(github, base, pull), key=lambda run: run.created_at)

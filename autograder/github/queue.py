@@ -4,7 +4,6 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-import click
 from msgspec.structs import replace
 
 from autograder.advice.judge import AdvisingJudge
@@ -13,14 +12,16 @@ from autograder.errors import GraderFault, NoMark
 from autograder.github import actions, tasks
 from autograder.github.tasks import GradingTask
 from autograder.intake.reader import as_submission
+from autograder.progress import progress, say
 from autograder.result import Result
 from autograder.sandbox.host.private import keep_private
 
 _OUR_FAULT = "The grader failed, through no fault of yours. It will try again."
 
 
+@progress("Grading the queue")
 def grade_queue(course: Course, queue: Path, reports: Path, minutes: float, each: float) -> None:
-    """No new task starts after `minutes`, and one task may take `each` minutes."""
+    """Grade the queue. No task starts after `minutes`, and one may take `each` minutes."""
     stop = time.monotonic() + minutes * 60
     faults = []
     keep_private(queue, reports)
@@ -43,9 +44,9 @@ def grade_queue(course: Course, queue: Path, reports: Path, minutes: float, each
                 judge = _open_judge(course, stack)
             tasks.save(reports, replace(task, work={}))
             actions.set_flag("graded")
-            click.echo(f"#{task.number}: {'graded' if task.result else 'not graded'}")
+            say(f"#{task.number}: {'graded' if task.result else 'not graded'}")
             if time.monotonic() > stop:
-                click.echo("Time is up. Any others wait for the next run.")
+                say("Time is up. Any others wait for the next run.")
                 break
     if faults:
         raise GraderFault("\n".join(faults))

@@ -34,7 +34,7 @@ def save(folder: Path, task: GradingTask) -> None:
 
 
 def load(folder: Path) -> Iterator[GradingTask]:
-    """The oldest pull request first."""
+    """Yield a folder's tasks, the oldest pull request first."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
     for path in sorted(folder.glob("*.json"), key=lambda path: path.stem.zfill(12)):

@@ -40,7 +40,7 @@ class _Blob(Struct, frozen=True):
 
 
 class Downloader:
-    """Untouched stubs are the same in every fork, so small files are fetched only once.
+    """Fetches the work in a commit. Small files, such as untouched stubs, are fetched only once.
 
     Given the names of `questions` that are marked by hand, it also takes pictures and documents.
     """
@@ -66,7 +66,7 @@ class Downloader:
         return code | self._documents(repository, others)
 
     def _documents(self, repository: str, entries: dict[str, _TreeEntry]) -> Work:
-        """Those named after a question come first. One that is too large becomes a note."""
+        """Fetch documents, first those named after a question. One too large becomes a note."""
         found, room = {}, MAX_READ_MB * 2**20 // 2
         names = sorted(entries, key=lambda n: not is_named(PurePosixPath(n), self._questions))
         for name in names[:MAX_DOCUMENTS]:
@@ -78,7 +78,7 @@ class Downloader:
         return found
 
     def versions(self, repository: str, commit: str) -> dict[str, str]:
-        """The hash of each file, without fetching any."""
+        """Return the hash of each file, without fetching any."""
         return {name: entry.sha for name, entry in self._entries(repository, commit).items()}
 
     def _entries(self, repository: str, commit: str) -> dict[str, _TreeEntry]:

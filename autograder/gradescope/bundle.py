@@ -24,6 +24,7 @@ from autograder.course import Course
 from autograder.course.files import Files, graded_files, read_files
 from autograder.errors import InputError
 from autograder.gradescope import plan
+from autograder.progress import progress
 from autograder.text import decode
 
 _HERE = Path(__file__).parent
@@ -34,6 +35,7 @@ _BUILT_FOR_CPU = ("torch", "torchaudio", "torchvision")
 _RUN_THERE = ("__init__.py", "__main__.py", "plan.py", "results.py")
 
 
+@progress("Packing the course")
 def make(
     course: Course, path: Path, only: Sequence[str], assignment: str | None, **choices: Any
 ) -> str:

@@ -23,11 +23,11 @@ class BundleOptions(Struct, frozen=True, kw_only=True):
     memory_mb: int
 
     def student_memory_mb(self, course: Course) -> float:
-        """The course's limit, or less, so that no answer can use up the container's memory."""
+        """Return the course's limit, lowered if need be to fit in the container's memory."""
         return min(course.settings.limits.memory_mb, self.memory_mb - self.kept_mb(course))
 
     def kept_mb(self, course: Course) -> int:
-        """The part of the container's memory that the grader keeps for itself."""
+        """Return how much of the container's memory the grader keeps for itself."""
         modules = {exercise.partition(".")[0]: "" for exercise in self.exercises}
         for name in (name for name in modules if course.modules[name].notebook):
             modules[name] = "\n".join(read_plan(course, name, hidden=True).code())

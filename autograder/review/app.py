@@ -57,7 +57,10 @@ class _Request(Struct):
 
 
 def make_app(store: Store, token: str, port: int) -> flask.Flask:
-    """The token begins every path. A cookie would also be sent to this machine's other ports."""
+    """Make the app, in which every path begins with the token.
+
+    A cookie would not do, since it is also sent to this machine's other ports.
+    """
     app = flask.Flask(__name__, static_url_path=f"/{token}/static")
     app.config["MAX_CONTENT_LENGTH"] = 2**20
 
@@ -136,7 +139,7 @@ def _api(store: Store) -> flask.Blueprint:
 
     @page
     def question(now: Snapshot) -> views.View:
-        """The answer with this `handle`, or else the next one to mark `after` that one."""
+        """Show the answer with this `handle`, or else the next one to mark `after` that one."""
         id, window = request.args["id"], request.args.get("window", "")
         if not now.teams:
             raise InputError("Nobody has handed anything in.")

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom.commands import reporting, say
+from autograder.classroom.commands import print_lines, reporting
 from autograder.course import Course
 from autograder.errors import InputError
+from autograder.progress import progress
 from autograder.review import exchange
 from autograder.review.store import Store
 from autograder.text import printable
@@ -32,9 +33,12 @@ def review(
         except ImportError:
             raise InputError("The app needs an extra: pip install -e '.[review]'.") from None
     with reporting(course, out, assignment, nbgrader, changes=bool(source)) as recorder:
-        store = Store(course, recorder.book, recorder.run, printable(marker or getuser()), names)
-        say([exchange.import_marks(store, recorder.book, source)] if source else [])
-        say([exchange.export_marks(store.now, export)] if export else [])
+        with progress("Reading the answers"):
+            store = Store(
+                course, recorder.book, recorder.run, printable(marker or getuser()), names
+            )
+        print_lines([exchange.import_marks(store, recorder.book, source)] if source else [])
+        print_lines([exchange.export_marks(store.now, export)] if export else [])
     if not (export or source):
         serve(store, port, lambda address: click.echo(f"\nOpen {address}\nCtrl-C stops the app."))
         with reporting(course, store.out, store.now.run.key, nbgrader, changes=False):

@@ -7,7 +7,7 @@ from autograder.review.snapshot import Snapshot
 
 
 def check_seen(now: Snapshot, edits: Edits, seen: int, window: str) -> None:
-    """`seen` is the last row of the log that the author's page had taken in."""
+    """Refuse edits that clash with another window's changes since the row `seen`."""
     subjects = set(now.state.subjects(edits))
     for row in reversed(now.state.rows):
         if row.id <= seen:

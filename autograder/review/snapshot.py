@@ -23,7 +23,10 @@ _SHORTEST_HIDDEN = 5
 
 
 class Snapshot:
-    """A team goes by the id of its first member. The browser knows only each one's handle."""
+    """A run's answers, groups, similar pairs and marking, as they stood at one moment.
+
+    A team goes by the id of its first member. The browser knows only each one's handle.
+    """
 
     def __init__(self, course: Course, book: Gradebook, run: Run, names: bool) -> None:
         self.course, self.run, self.names = course, run, names

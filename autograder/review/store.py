@@ -1,4 +1,4 @@
-"""The app's hold on a gradebook: a copy to read from, and the way to change it."""
+"""The app's access to a gradebook: a copy to read from, and the way to change it."""
 
 import threading
 import time
@@ -28,7 +28,9 @@ class _Busy(Exception):
 
 
 class Store:
-    """The gradebook is open only for a moment at a time, so that a regrade can run meanwhile.
+    """Holds the app's current snapshot, and writes markers' changes to the gradebook.
+
+    The gradebook is open only for a moment at a time, so that a regrade can run meanwhile.
 
     Reading never waits for it. `now` is replaced whole, and never changed.
     """
