@@ -377,7 +377,7 @@ def test_odd_code_keeps_its_mark(grade, odd):
 
 
 def test_right_work_is_never_edited(grade, monkeypatch):
-    monkeypatch.setattr("autograder.advice.adviser.Code", None)
+    monkeypatch.setattr("autograder.advice.adviser.ExerciseCode", None)
     assert grade(mean_after("pass"), "mean").exercises[0].status == "passed"
 
 
