@@ -15,7 +15,7 @@ from autograder.cli.options import (
     no_sandbox_option,
     only_option,
 )
-from autograder.progress import say
+from autograder.progress import progress, say, track
 
 if TYPE_CHECKING:
     from autograder.advice.judge import AdvisingJudge
@@ -38,11 +38,10 @@ def _draw_missing(
     missing = [e for e in exercises if not judge.suites.location(e.id).exists()]
     begun = {e.module for e in filter(Program(submission.sources).started, missing)}
     if len(begun) >= _WORTH_A_POOL and core_count() > 1:
-        if sys.stderr.isatty():
-            click.echo("Drawing the test cases. This happens once for a course.", err=True)
         setup = Setup(course.root, course.settings, guards(no_sandbox=True))
         with closing(Pool(setup, min(core_count(), len(begun)))) as pool:
-            list(pool.for_each_module(prepare, [e for e in missing if e.module in begun]))
+            drawn = pool.for_each_module(prepare, [e for e in missing if e.module in begun])
+            list(track(drawn, "Drawing the test cases, once for this course", len(begun)))
 
 
 @click.command()
@@ -73,7 +72,7 @@ def grade(
     keep_private(path, path.absolute().parent)  # other submissions may be beside it
     try:
         submission = read_submission(path, course, {e.module for e in exercises})
-        with AdvisingJudge(course, guards(no_sandbox)) as judge:
+        with progress("Grading"), AdvisingJudge(course, guards(no_sandbox)) as judge:
             judge.prepare([])  # refuses at once if there is no sandbox
             _draw_missing(judge, submission, exercises)
             result = judge.grade(submission, exercises)
