@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 from autograder.authoring import variants
 from autograder.course import Course
 from autograder.site.build import build
-from autograder.site.tools import WHEELS, Tools, run_tool
+from autograder.site.tools import WHEELS, SiteTools, run_tool
 from benchmarks.measure import ROOT, report
 
 # Pyodide as its own docs start it, with the same wheel of NumPy.
@@ -33,7 +33,7 @@ START_BARE = (
 
 def run(scratch: Path, rounds: int) -> None:
     course = Course.find(ROOT)
-    build(course, scratch / "site", True, print)
+    build(course, scratch / "site", True)
     measure(course, scratch, rounds)
 
 
@@ -79,7 +79,7 @@ def measure(course: Course, scratch: Path, rounds: int) -> None:
 
 
 def _write_bare(folder: Path) -> None:
-    tools = Tools(print).folder
+    tools = SiteTools().folder
     shutil.copytree(tools / "node_modules" / "pyodide", folder)
     pins = (tools / "wheels.txt").read_text().split()
     numpy = next(pin for pin in pins if pin.startswith("numpy"))

@@ -23,7 +23,7 @@ from autograder.course import Course
 from autograder.course.files import write_files
 from autograder.sandbox.host.launch import IMITATION
 from autograder.site.build import browser_engine, course_files
-from autograder.site.tools import Tools
+from autograder.site.tools import SiteTools
 from autograder.source.source import Submission
 from autograder.study.checker import Checker
 from benchmarks.measure import ROOT, report
@@ -60,7 +60,7 @@ def cases(course: Course, names: Sequence[str], mistakes: int, others: bool) -> 
 
 
 def compare(scratch: Path, only: Sequence[str], mistakes: int, others: bool, hidden: bool) -> None:
-    course, tools = Course.find(ROOT), Tools(click.echo)
+    course, tools = Course.find(ROOT), SiteTools()
     files = course_files(course, list(course.modules), with_solutions=hidden)
     write_files(scratch / "site", files | {"engine.zip": tools.compiled(browser_engine())})
     zipfile.ZipFile(io.BytesIO(files["hidden.zip" if hidden else "public.zip"])).extractall(scratch)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
 from autograder.authoring.mutants import mutate
-from autograder.beside.runs import Run, SuiteFile
+from autograder.beside.runs import PytestRun, SuiteFile
 from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
 from autograder.errors import BESIDE
@@ -20,7 +20,7 @@ MUTANTS = 12
 
 
 def passes_in_pytest(judge: AdvisingJudge, module: str) -> Iterator[str]:
-    """For a solution that does not pass apart, say so if real pytest passes it."""
+    """Suggest `beside = true` if real pytest passes a solution that fails in a worker."""
     solution = variants.solutions(judge.course)
     runs = [_run(judge.course, file, solution) for file in _ordinary(judge, module)]
     verdicts = {outcome.verdict for run in runs for outcome in run.outcomes.values()}
@@ -29,7 +29,7 @@ def passes_in_pytest(judge: AdvisingJudge, module: str) -> Iterator[str]:
 
 
 def differences(judge: AdvisingJudge, exercises: Sequence[Exercise]) -> Iterator[str]:
-    """Compare the verdicts on the solution, the stub and some mutants, up to a first difference."""
+    """Complain if real pytest gives another verdict on the solution, the stub or a mutant."""
     course, module = judge.course, exercises[0].module
     solution = variants.solutions(course)
     for file in _ordinary(judge, module):
@@ -97,7 +97,7 @@ def _run(
     work: Submission,
     names: list[str] | None = None,
     deadline: float = math.inf,
-) -> Run:
+) -> PytestRun:
     # The work is the course's own, so its worker may hold the solutions that a test imports.
     solutions = {f"solutions.{n}": s for n, s in variants.solutions(course).sources.items()}
     return file.run(work.sources | solutions, names, deadline)

@@ -1,4 +1,4 @@
-"""One module's notebook: its lesson, then its solution cut into cells, with a check for each."""
+"""Making a module's notebook: its lesson, then a cell and a check for each exercise."""
 
 import ast
 import base64
@@ -22,7 +22,7 @@ from autograder.source.uses import reach
 from autograder.text import decode
 
 FORMAT = 1
-Cell = dict[str, Any]
+CellJson = dict[str, Any]
 _LAST_END = re.compile(rf"(?<=\n)[ \t]+{END}[^\n]*\Z")
 _OWN_PACKAGE = re.compile(r"from +(?:\.|solutions\b\.?)(\w*)")
 # This section of a lesson is about exercises/ and the commands.
@@ -58,7 +58,7 @@ def make_notebook(course: Course, module: Module, for_nbgrader: bool, setup: str
     return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
-def digest(cells: list[Cell]) -> str:
+def digest(cells: list[CellJson]) -> str:
     """Make a digest that changes when a notebook is edited, but not when it is run and saved."""
     content = [
         ("".join(c["source"]), c["metadata"].get("nbgrader", {}).get("points")) for c in cells
@@ -66,7 +66,7 @@ def digest(cells: list[Cell]) -> str:
     return hashlib.sha256(json.dumps([(s, float(p or 0)) for s, p in content]).encode()).hexdigest()
 
 
-def _lesson(course: Course, module: Module, attach: bool) -> Cell:
+def _lesson(course: Course, module: Module, attach: bool) -> CellJson:
     path = course.lesson(module.name)
     text = decode(path.read_bytes()) if path.is_file() else f"# {module.title}"
     attachments = {}
@@ -87,7 +87,7 @@ def _lesson(course: Course, module: Module, attach: bool) -> Cell:
     return cell | {"attachments": attachments} if attachments else cell
 
 
-def _exercises(course: Course, module: Module, blank: bool) -> Iterator[Cell]:
+def _exercises(course: Course, module: Module, blank: bool) -> Iterator[CellJson]:
     solution = without_inputs(solution_text(course, module.name), module.name, keep_lines=False)
     # nbgrader can only blank a region, so starter code goes in a cell that it leaves as it is.
     solution = with_starters(solution, module.name)
@@ -106,7 +106,7 @@ def _exercises(course: Course, module: Module, blank: bool) -> Iterator[Cell]:
         asked = _set_in(code, variables) if name in variables else [name]
         heading = ", ".join(f"`{each}`" for each in asked)
         if points := sum(e.points for e in module.exercises if e.definition in asked):
-            yield _markdown(f"### {heading} ({points:g} point{'s' * (points != 1)})")
+            yield _markdown(f"### {heading} ({points:g} {'point' if points == 1 else 'points'})")
         answer = f"answer_{name or number}" if BEGIN in code else ""
         if blank:  # a stub has a blank for each variable that a comment names
             code = make_stub(f"# {heading}\n{code}").partition("\n")[2].strip()
@@ -199,11 +199,11 @@ def _call(function: str, *targets: str) -> str:
     return "\n".join(["from autograder.study import notebook", *calls])
 
 
-def _markdown(text: str) -> Cell:
+def _markdown(text: str) -> CellJson:
     return {"cell_type": "markdown", "metadata": {}, "source": text.strip().splitlines(True)}
 
 
-def _code(code: str, **nbgrader: object) -> Cell:
+def _code(code: str, **nbgrader: object) -> CellJson:
     plain = {"grade": False, "locked": False, "solution": False, "task": False, "schema_version": 3}
     return {
         "cell_type": "code",

@@ -1,5 +1,7 @@
-"""The files of a student's repository: those that the course's table releases, and no others."""
+"""Gathering the files of a student's repository, as the table in `course/files.py` directs."""
 
+import io
+import zipfile
 from collections.abc import Sequence
 from contextlib import closing
 
@@ -63,7 +65,7 @@ _INSTRUCTOR_PACKAGES = ("authoring", "canvas", "classroom", "gradescope", "revie
 
 
 def student_files(course: Course, modules: Sequence[str]) -> Files:
-    """Everything in a release of these modules, but for its notebooks."""
+    """Return everything in a release of these modules, but for its notebooks."""
     files = course_part(course, modules)
     for name in paths_for(Who.ALL):
         if not name.startswith("tests/"):  # the course's own, or else the stock course's
@@ -75,7 +77,7 @@ def student_files(course: Course, modules: Sequence[str]) -> Files:
 
 
 def student_engine() -> Files:
-    """The part of the running engine that a student needs."""
+    """Return the part of the running engine that a student needs."""
 
     def is_needed(name: str, content: bytes) -> bool:
         package, _, inside = name.partition("/")
@@ -86,13 +88,21 @@ def student_engine() -> Files:
     return {f"autograder/{name}": text for name, text in engine.items() if is_needed(name, text)}
 
 
+def zipped(files: Files, compression: int = zipfile.ZIP_DEFLATED) -> bytes:
+    """Pack files with no times, so that the same files always give the same bytes."""
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name], compression)
+    return data.getvalue()
+
+
 def _is_for_instructors(command: bytes) -> bool:
     paths = (found.path for found in imports_of_text(command.decode()) if found.top == "autograder")
     return any(path.partition(".")[2].partition(".")[0] in _INSTRUCTOR_PACKAGES for path in paths)
 
 
 def course_part(course: Course, modules: Sequence[str]) -> Files:
-    """The modules' stubs, their public files, all that those use, and the settings."""
+    """Return the modules' stubs and public files, the files that those use, and the settings."""
     files: Files = {}
     private: Files = {}
     wanted = [name for name in paths_for(Who.ALL) if name.startswith("tests/")]
@@ -162,7 +172,7 @@ def blank_stub(course: Course, module: str) -> str:
 
 
 def imported_modules(course: Course, module: str) -> list[str]:
-    """The course's other modules that a module's stub imports."""
+    """List the course's other modules that a module's stub imports."""
     stub = Source("", blank_stub(course, module))
     found = Program({module: stub}, course.modules).own_imports(module) - {module}
     return [name for name in course.modules if name in found]

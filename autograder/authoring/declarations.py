@@ -1,4 +1,4 @@
-"""Writing down what a course with settings format 1 left to the wording of its docstrings."""
+"""Upgrading from settings format 1: rules that were read from docstrings become arguments."""
 
 import ast
 import re
@@ -38,7 +38,7 @@ class Declarations:
 
 
 def declare(course: Course, modules: Iterable[str]) -> Declarations:
-    """Edit the solutions and suites of these modules."""
+    """Write `once=` and `changes=` into the solutions and suites of these modules."""
     found = Declarations()
     for module in modules:
         if course.solution(module).is_file() and not course.modules[module].beside:

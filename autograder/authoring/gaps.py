@@ -14,7 +14,7 @@ from autograder.testing.code import bind
 _NO_REQUIREMENT = ("Exception", "NotImplementedError", "RecursionError", "MemoryError")
 
 
-def gaps(suites: Suites, exercise: Exercise) -> Iterator[str]:
+def untested_requirements(suites: Suites, exercise: Exercise) -> Iterator[str]:
     """Complain of an exercise's false examples, and of what it could leave out at no cost."""
     contract = suites.course.contracts[exercise.module]
     observed = suites.specification(exercise).observed

@@ -16,7 +16,7 @@ from autograder.source.source import Source
 
 
 def check_stub(course: Course, module: Module, fix: bool) -> Iterator[str]:
-    """A stub that somebody has filled in is their work: it is neither judged nor touched."""
+    """Complain of a stale stub, or write it again. One that is filled in is left alone."""
     path, stub = course.stub(module.name), blank_stub(course, module.name)
     # Starter code that the solution no longer has is told from somebody's work only by this copy.
     copy = f"stubs/{path.name}"
@@ -33,6 +33,7 @@ def check_stub(course: Course, module: Module, fix: bool) -> Iterator[str]:
 
 
 def is_filled_in(current: str, stub: str, module: Module) -> bool:
+    """Whether somebody has begun to work in a stub."""
     program = Program({module.name: Source("", current)})
     if any(map(program.started, module.exercises)):
         return True
@@ -43,7 +44,7 @@ def is_filled_in(current: str, stub: str, module: Module) -> bool:
 
 
 def _working_functions(text: str) -> set[str]:
-    """The names of functions with code in them, such as a helper that a student began with."""
+    """Name the functions that have code in them, such as a helper that a student began with."""
     return {
         node.name
         for node in ast.walk(ast.parse(text))

@@ -45,6 +45,7 @@ def is_unused(folder: Path) -> bool:
 
 
 def committed(folder: Path) -> Files:
+    """Return the files of a repository's latest commit."""
     with tarfile.open(fileobj=io.BytesIO(git(folder, "archive", "HEAD"))) as archive:
         streams = ((m.name, archive.extractfile(m)) for m in archive if m.isfile())
         return {name: stream.read() for name, stream in streams if stream}

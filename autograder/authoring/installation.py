@@ -11,7 +11,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def stock_folder() -> Path:
-    """The checkout that this engine runs from, or else the copy that its wheel installed.
+    """Return the checkout that this engine runs from, or else the copy that its wheel installed.
 
     That copy is under share/, since a worker may read all of site-packages.
     """

@@ -21,7 +21,7 @@ _NOTICE = re.compile(r"(?i)readme|notice|licen[cs]e|credits")
 
 
 def files_used_by(name: str, content: bytes, candidates: Collection[str]) -> list[str]:
-    """Those of the candidates that a file shows, imports or reads."""
+    """List those of the candidates that a file shows, imports or reads."""
     if name.startswith(DATA):  # data travels with its credits
         return [c for c in candidates if c.startswith(DATA) and _is_notice_for(c, name)]
     if not name.endswith((".py", ".md", ".toml")):

@@ -80,7 +80,7 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def _slots(node: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
-    """Each (parent, field, index, child) of running code: no annotations or error messages."""
+    """Yield (parent, field, index, child) for each node, but for annotations and error messages."""
     for name, value in ast.iter_fields(node):
         if name not in ("annotation", "returns", "exc"):
             for index, child in enumerate(value) if isinstance(value, list) else [(None, value)]:
@@ -90,6 +90,7 @@ def _slots(node: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
 
 
 def mutate(text: str) -> Iterator[Mutant]:
+    """Yield each copy of a solution that has one small change in what students write."""
     marked, inside = set(), False
     for number, line in enumerate(text.split("\n"), 1):
         inside = (inside or BEGIN in line) and END not in line

@@ -16,7 +16,7 @@ from autograder.errors import InputError
 
 
 def blank_notebooks(course: Course, modules: Sequence[str]) -> Files:
-    """The notebooks/ folder of a student's repository."""
+    """Return the notebooks/ folder of a student's repository."""
     files = {"notebooks/README.md": (TEMPLATES / "notebook-folder.md").read_bytes()}
     for name in (name for name in modules if not course.modules[name].beside):
         carried = _carried_course(course, name)
@@ -61,7 +61,7 @@ def write_course(course: Course, folder: Path, modules: Sequence[str]) -> list[P
 
 
 def _carried_course(course: Course, module: str) -> Files:
-    """The public files that a module's check cells need, to travel in the assignment's folder."""
+    """Return the public files that a module's check cells need, which go beside its notebook."""
     files = course_part(course, with_imported_modules(course, module))
     return {name: files[name] for name in files if not name.startswith(("docs/", "exercises/"))}
 

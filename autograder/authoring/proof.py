@@ -1,4 +1,4 @@
-"""The proof of one module. Each complaint names its remedy."""
+"""Proving one module: right answers pass and wrong ones fail. Each complaint names a remedy."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from autograder.advice.judge import AdvisingJudge
 from autograder.advice.saved import read_saved
 from autograder.authoring import against_pytest, beside, generated, variants
 from autograder.authoring.findings import Findings
-from autograder.authoring.gaps import gaps
+from autograder.authoring.gaps import untested_requirements
 from autograder.authoring.proved import StockProof
 from autograder.authoring.rules import Rules
 from autograder.course import Exercise
@@ -153,7 +153,7 @@ class _Proof:
                         f"{exercise.id} has the side rule {rule!r} in silence: say "
                         f'"{sentence}" in the docstring at the top of {file}.'
                     )
-            yield from gaps(self.judge.suites, exercise)
+            yield from untested_requirements(self.judge.suites, exercise)
 
     def right_answers(self, with_advice: bool) -> Iterator[str]:
         """Complain of a right answer that fails, or that would be given advice."""

@@ -17,7 +17,7 @@ def published_files(
     released: Sequence[str],
     extended: Mapping[str, datetime],
 ) -> Files:
-    """The solutions of these modules. `extended` has each assignment's last extension."""
+    """Return these modules' solutions, unless an assignment or an extension is still open."""
     for module in modules:
         if module not in released:
             raise InputError(f"Students do not have {module}. Release it first, with --only.")

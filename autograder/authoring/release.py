@@ -37,7 +37,7 @@ class ReleaseManifest(Struct, frozen=True, omit_defaults=True):
 
 
 @dataclass(frozen=True)
-class Released:
+class ReleaseReport:
     modules: list[str]
     first: bool
     committed: bool
@@ -56,8 +56,8 @@ def release(
     check: Callable[[Course, list[str], Files], None] | None = None,
     solutions: Sequence[str] = (),
     extended: Mapping[str, datetime] | None = None,
-) -> Released:
-    """Release `only` besides the modules that students have; with neither, the whole course.
+) -> ReleaseReport:
+    """Release the modules that students have, and `only` too. With neither, release them all.
 
     `check` is given the modules and the files before anything is written, and may refuse them.
     `solutions` names modules to publish, and `extended` has each assignment's last extension.
@@ -106,7 +106,7 @@ def release(
         message = f"Release {', '.join(added)}" if added else "Update the course"
         message = f"Publish the solutions of {', '.join(named)}" if named and not added else message
         git.commit(folder, message, written, removed)
-    return Released(
+    return ReleaseReport(
         modules=modules,
         first=not current,
         committed=bool(written),

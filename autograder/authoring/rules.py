@@ -46,7 +46,7 @@ def _repeater(*args, _right={name}, _first=[], **kwargs):
 
 
 class Rules:
-    """Each method yields its complaints about some exercises of one module."""
+    """Checks the rules for marks on some exercises of a module. Each check yields complaints."""
 
     def __init__(
         self, judge: AdvisingJudge, exercises: Sequence[Exercise], counts: Counter[str]
@@ -116,6 +116,7 @@ class Rules:
         return bool(error) or percent(outcomes, "right", "near") > LEAST
 
     def own_parameter_names(self) -> Iterator[str]:
+        """Complain if the solution fails once its parameters have other names."""
         code = "\n".join(_renamed(self.contract.definitions[e.name]) for e in self.functions)
         for result in self._grade(code, self.functions):
             if result.status != "passed":
@@ -125,6 +126,7 @@ class Rules:
                 )
 
     def side_rules(self) -> Iterator[str]:
+        """Complain if changing an argument costs other than the side rule's share."""
         for exercise in self.functions:
             if "arguments" in exercise.side_rules:
                 (result,) = self._grade(_CHANGES_AN_ARGUMENT.format(name=exercise.name), [exercise])
@@ -138,7 +140,7 @@ class Rules:
                     )
 
     def _is_worth_trying(self, work: Work, caller: Exercise, exercise: Exercise) -> bool:
-        """A module that sets its own limits is slow, so only its direct calls are tried."""
+        """Whether to try this caller. In a module with its own limits, only direct ones are."""
         if not self.course.modules[caller.module].limits:
             return True
         between = {(e.module, e.definition) for e in self.course.exercises.values()}
@@ -146,7 +148,7 @@ class Rules:
         return target in reach(work.program, caller, (), between).definitions
 
     def charged_once(self, thorough: bool) -> Iterator[str]:
-        """Plant one fault at a time. No exercise that may be put right for it loses a mark."""
+        """Plant one fault at a time, and complain of any other exercise that loses marks for it."""
         work = Work(self.course, self.solutions)
         catalogue = variants.mistakes(self.course, self.module) if thorough else []
         for exercise in self.functions:

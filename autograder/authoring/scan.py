@@ -58,7 +58,9 @@ Gram = tuple[str, ...]
 
 @dataclass(frozen=True, eq=False)
 class _Secret:
-    origin: str
+    # Such as "the solution at line 12 of", and the file that follows those words.
+    part: str
+    file: str
     grams: list[Gram]
     run: int
     # Inputs and small checks, which an author may use in a public test as well.
@@ -86,7 +88,7 @@ def find_traces(course: Course, files: Files, published: Collection[str] = ()) -
     is searched only for the solutions that are not published.
     """
     answers = {PUBLISHED.format(module=module) for module in published}
-    private = [SOLUTION.format(module=m) for m in course.modules if m not in published]
+    private = {SOLUTION.format(module=m) for m in course.modules if m not in published}
     index: dict[Gram, set[_Secret]] = defaultdict(set)
     for secret in _secrets(course):
         for gram in secret.grams:
@@ -99,8 +101,8 @@ def find_traces(course: Course, files: Files, published: Collection[str] = ()) -
         suspects = {secret for gram in grams for secret in index[gram]}
         suspects -= {s for s in suspects if s.shareable and name.startswith("tests/")}
         if name in answers:
-            suspects = {s for s in suspects if s.origin.endswith(tuple(private))}
-        traces |= {f"{name} holds {s.origin}." for s in suspects if s.is_in(grams)}
+            suspects = {s for s in suspects if s.file in private}
+        traces |= {f"{name} holds {s.part} {s.file}." for s in suspects if s.is_in(grams)}
         if row_for(name).who is Who.SECRET or name.startswith("share/"):
             traces.add(f"{name} is a private file.")
         if _holds_seed(name, text, course.settings.seed):
@@ -202,7 +204,7 @@ def _notebook_secrets(course: Course, imported: dict[str, str]) -> Iterator[_Sec
         for code in read_plan(course, module, hidden=True).code():
             for is_public, run in groupby(_grams(code), public.__contains__):
                 if not is_public and len(grams := list(run)) > SOLUTION_RUN - GRAM:
-                    yield _Secret(f"private code from solutions/{notebook}", grams, SOLUTION_RUN)
+                    yield _Secret("private code from", f"solutions/{notebook}", grams, SOLUTION_RUN)
 
 
 def _private_code(course: Course, solutions: dict[str, str]) -> Iterator[_Secret]:
@@ -225,14 +227,16 @@ def _solutions(name: str, text: str) -> Iterator[_Secret]:
     for region in REGION.finditer(text):
         before, code = text[: region.start()], region["code"]
         line = before.count("\n") + 1
-        origin = f"the solution at line {line} of {name}"
+        where = f"the solution at line {line} of"
         is_mended = region["starter"] is not None
         for part in [code, *_RETURN.findall(code)[-1:]]:
-            yield _Secret(origin, _grams(part), SOLUTION_RUN, may_be_starter=is_mended)
+            yield _Secret(where, name, _grams(part), SOLUTION_RUN, may_be_starter=is_mended)
         # A one-line answer is too short to know alone, but not under its docstring or signature.
         for context in [" ".join(_tokens(before[-500:])[-GRAM:]), *_SIGNATURE.findall(before)[-1:]]:
             if _tokens(code):
-                yield _Secret(origin, _grams(f"{context}\n{code}"), WHOLE, may_be_starter=is_mended)
+                yield _Secret(
+                    where, name, _grams(f"{context}\n{code}"), WHOLE, may_be_starter=is_mended
+                )
 
 
 def _other_private_files(course: Course) -> Iterator[tuple[str, bytes]]:
@@ -252,32 +256,32 @@ def _hidden_tests(name: str, text: str) -> Iterator[_Secret]:
         code = "\n".join(lines[node.lineno - 1 : node.end_lineno])
         # An imported test repeats its visible lines, and marks those that are hidden.
         code = "\n".join(_HIDDEN_LINES.findall(code + "\n### END HIDDEN")) or code
-        origin, grams = f"the code at line {node.lineno} of {name}", _grams(code)
+        where, grams = f"the code at line {node.lineno} of", _grams(code)
         is_short = len(grams) <= SHORTEST_OTHER - GRAM
         if isinstance(node, ast.Assign) and not is_short:
-            yield _Secret(origin, grams, OTHER_RUN, shareable=True)
+            yield _Secret(where, name, grams, OTHER_RUN, shareable=True)
         elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
             shareable = is_short and not re.search(r"agree|reference", code)
-            yield _Secret(origin, grams, OTHER_RUN, shareable)
+            yield _Secret(where, name, grams, OTHER_RUN, shareable)
 
 
 def _answers(name: str, text: str) -> Iterator[_Secret]:
     if name.endswith(".py"):
-        yield _Secret(f"all of {name}", _grams(text), WHOLE)
+        yield _Secret("all of", name, _grams(text), WHOLE)
     lines = text.split("\n")
     for outer, node in _members(text):
         is_helper = name.startswith("tests/mistakes/") and not getattr(outer, "decorator_list", [])
         if isinstance(node, ast.FunctionDef) and not is_helper:
-            origin = f"the code at line {node.lineno} of {name}"
+            where = f"the code at line {node.lineno} of"
             # A docstring is public, as a contract or as advice, so a run within it shows nothing.
             body = node.body[bool(ast.get_docstring(node)) :]
             for first, run in zip([node, *body[:1]], [WHOLE, OTHER_RUN]):
                 code = "\n".join(lines[first.lineno - 1 : node.end_lineno])
-                yield _Secret(origin, _grams(code), run)
+                yield _Secret(where, name, _grams(code), run)
 
 
 def _members(text: str) -> Iterator[tuple[ast.stmt, ast.stmt]]:
-    """Each top-level statement with itself or, for a class, with each statement in it."""
+    """Yield each statement of a file or of its classes, after the top-level one that holds it."""
     for outer in split(text).statements:
         for node in outer.body if isinstance(outer, ast.ClassDef) else [outer]:
             yield outer, node

@@ -1,13 +1,12 @@
 """A released notebook's first cell, which sets it up when it is alone in a folder, as on Colab."""
 
 import base64
-import io
 import lzma
 import re
 import zipfile
 from functools import cache
 
-from autograder.authoring.contents import student_engine
+from autograder.authoring.contents import student_engine, zipped
 from autograder.authoring.installation import TEMPLATES
 from autograder.course.files import CARRIED_COURSE, DATA, Files
 
@@ -33,7 +32,4 @@ def _engine() -> str:
 
 
 def _pack(files: Files) -> str:
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name])  # with no time, so that it repeats
-    return base64.b64encode(lzma.compress(data.getvalue())).decode()
+    return base64.b64encode(lzma.compress(zipped(files, zipfile.ZIP_STORED))).decode()

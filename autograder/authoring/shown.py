@@ -1,4 +1,4 @@
-"""Listing what students are shown of a course's values, so that an upgrade can say what went."""
+"""Listing the values that students can see, so that `upgrade` can name those that it hides."""
 
 import ast
 from contextlib import suppress

@@ -19,7 +19,7 @@ from autograder.errors import InputError
 FORMAT = 1
 RECORD = ".stock.json"
 PROJECT = "pyproject.toml"
-Key = tuple[str, ...]
+SettingPath = tuple[str, ...]
 
 
 class StockRecord(Struct, frozen=True):
@@ -35,7 +35,7 @@ class StockRecord(Struct, frozen=True):
 
 
 def stock_files() -> Files:
-    """A new course: the stock one with blank stubs and a new seed, and the running engine."""
+    """Return a new course: the stock one with blank stubs and a new seed, and this engine."""
     stock = Course.find(stock_folder())
     # The wheel carries the same files: see shared-data in pyproject.toml.
     made_anew = ("autograder", RECORD, *WORK_FOLDERS)
@@ -76,7 +76,7 @@ def read_record(root: Path) -> StockRecord | None:
 
 
 def digest(content: bytes) -> str:
-    """The start of git's own name for a file, so that git can give its text back."""
+    """Return the start of git's own name for a file, so that git can give its text back."""
     content = content.replace(b"\r\n", b"\n") if b"\0" not in content else content
     blob = b"blob %d\0%b" % (len(content), content)
     return hashlib.sha1(blob, usedforsecurity=False).hexdigest()[:12]
@@ -86,8 +86,8 @@ def value_digest(value: object) -> str:
     return digest(msgspec.json.encode(value, order="sorted"))
 
 
-def settings_in(table: dict[str, Any], path: Key = ()) -> Iterator[tuple[Key, Any]]:
-    """Each value in a pyproject.toml, but for [tool.autograder], which is the instructor's."""
+def settings_in(table: dict[str, Any], path: SettingPath = ()) -> Iterator[tuple[SettingPath, Any]]:
+    """Yield each value in a pyproject.toml, but for the instructor's own [tool.autograder]."""
     for name, value in table.items():
         if (key := (*path, name)) != ("tool", "autograder"):
             yield from settings_in(value, key) if isinstance(value, dict) else [(key, value)]

@@ -39,7 +39,7 @@ _SAMPLE = "examples/class"
 
 
 @dataclass
-class Upgraded:
+class UpgradeReport:
     version: str
     changed: list[str] = field(default_factory=list)
     # The stock modules that now have their new version.
@@ -59,7 +59,7 @@ def saved_folder(course: Course) -> Path:
     return course.state / "before-upgrade"
 
 
-def upgrade(course: Course, take: Collection[str] = ()) -> Upgraded:
+def upgrade(course: Course, take: Collection[str] = ()) -> UpgradeReport:
     """Upgrade the working tree, and commit nothing. `take` names stock modules to take anyway."""
     if not course.has_solutions:
         raise InputError("This is a student's copy. Upgrade the instructor's repository.")
@@ -80,7 +80,7 @@ class _Upgrade:
         self.old = self.found or StockRecord()
         self.take = take
         self.stock_modules = list(Course.find(stock_folder()).modules)
-        self.done = Upgraded(self.record.version)
+        self.done = UpgradeReport(self.record.version)
         # The new content of each file that changes, or None if it goes.
         self.changes: dict[str, bytes | None] = {}
         if unknown := set(take) - set(self.stock_modules):
@@ -90,7 +90,7 @@ class _Upgrade:
                 f"This course has version {self.old.version}, which is later than ours."
             )
 
-    def run(self) -> Upgraded:
+    def run(self) -> UpgradeReport:
         taken = self.done.taken = list(filter(self._takes, self.stock_modules))
         for name in sorted(
             {*self.new, *self.old.digests, *list_names(self.course.root, "autograder")}
@@ -128,9 +128,8 @@ class _Upgrade:
         if module in self.take:
             return True
         if module not in self.course.modules:
-            self.done.offered += [module] * (
-                bool(self.found) and not any(n in self.old.digests for n in names)
-            )
+            if self.found and self.old.digests.keys().isdisjoint(names):
+                self.done.offered.append(module)
             return False
         if all(self.old.digests.get(name) == self.record.digests.get(name) for name in names):
             return False
@@ -153,7 +152,8 @@ class _Upgrade:
             self.changes[name] = new
         elif is_engine or (module in self.take and not name.startswith("exercises/")):
             self.changes[name] = new
-            self.done.saved += [name] * (self._current(name) is not None)
+            if self._current(name) is not None:
+                self.done.saved.append(name)
         elif self.old.digests.get(name) != self.record.digests.get(name):
             self._merge(name)
 
@@ -186,8 +186,8 @@ class _Upgrade:
         private = [name for name in absent if name.startswith(PRIVATE_DATA)]
         users = [name for name in self.new if module_of(name) in taken]
         for user in users:
-            reads_private = PRIVATE_DATA.encode() in self.new[user]
-            for name in files_used_by(user, self.new[user], data) + private * reads_private:
+            hidden = private if PRIVATE_DATA.encode() in self.new[user] else []
+            for name in files_used_by(user, self.new[user], data) + hidden:
                 if name not in users:
                     users.append(name)
                     self.changes[name] = self.new[name]
@@ -213,7 +213,7 @@ class _Upgrade:
         return tomlkit.dumps(document).encode()
 
     def _write(self) -> None:
-        """The record goes last, so that an upgrade that was cut short can be run again."""
+        """Write the changes. The record goes last, so an interrupted upgrade can be rerun."""
         root = self.course.root
         write_files(
             saved_folder(self.course), {n: self._current(n) or b"" for n in self.done.saved}
@@ -249,6 +249,6 @@ def _set(table: Any, key: tuple[str, ...], value: object) -> None:
 
 
 def _with_others(new: list[str], ours: list[str]) -> Iterator[str]:
-    """The new requirements, and then those of ours that are for other libraries."""
+    """Yield the new requirements, and then those of ours that are for other libraries."""
     yield from new
     yield from (item for item in ours if plain_name(item) not in map(plain_name, new))

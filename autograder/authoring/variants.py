@@ -38,6 +38,7 @@ def with_added(base: Submission, module: str, code: str) -> Submission:
 
 
 def mistakes(course: Course, module: str) -> list[KnownMistake]:
+    """Read a module's known mistakes from tests/mistakes/."""
     path = course.mistakes(module)
     try:
         tree = ast.parse(decode(path.read_bytes()) if path.is_file() else "")
@@ -81,6 +82,7 @@ def _label(decorators: list[ast.expr]) -> str | None:
 
 
 def alternatives(course: Course) -> Iterator[tuple[str, Submission]]:
+    """Yield each folder of other right answers in tests/alternatives/, with its name."""
     for folder in sorted((course.root / "tests" / "alternatives").glob("*/")):
         if any((folder / f"{module}.py").is_file() for module in course.modules):
             yield folder.name, read_submission(folder, course)

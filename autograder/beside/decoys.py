@@ -58,7 +58,7 @@ def other(value: Any) -> Any:
 
 
 def _other_once(value: Any) -> Any:
-    """Change a value, unless that was done where its name was set."""
+    """Return `other(value)`, unless this value is already the result of such a change."""
     if id(value) not in _changed_values:
         value = other(value)
         _changed_values[id(value)] = value

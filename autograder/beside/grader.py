@@ -1,26 +1,15 @@
-"""What the judge hands a module to, if its tests run beside the code."""
+"""Choosing how to mark a module whose tests run beside the code: by pytest, or cell by cell."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from autograder.course import Course, Exercise
 from autograder.result import ExerciseResult, Result
 from autograder.sandbox.host.launch import Launcher
-from autograder.source.source import Submission
 
-
-class Suite(Protocol):
-    """The tests of one module."""
-
-    def prepare(self) -> None:
-        """Rehearse the tests on the solution, and raise a `GraderFault` if it fails one."""
-
-    def grade(
-        self, submission: Submission, exercises: Sequence[Exercise], deadline: float
-    ) -> Result: ...
-
-    def without_decoy(self) -> tuple[list[str], int]:
-        """Return the names of the tests that have no decoy, and the number of all tests."""
+if TYPE_CHECKING:
+    from autograder.beside.notebook import NotebookSuite
+    from autograder.beside.suite import PytestSuite
 
 
 def not_handed_in(file: str, exercises: Sequence[Exercise]) -> Result:
@@ -28,14 +17,14 @@ def not_handed_in(file: str, exercises: Sequence[Exercise]) -> Result:
     return Result.of([ExerciseResult(e.id, "not_started", 0, e.points, text) for e in exercises])
 
 
-class Beside:
+class BesideSuites:
     def __init__(self, course: Course, launcher: Launcher, hidden: bool) -> None:
         self._course = course
         self._launcher = launcher
         self._hidden = hidden
-        self._suites: dict[str, Suite] = {}
+        self._suites: dict[str, NotebookSuite | PytestSuite] = {}
 
-    def suite(self, module: str) -> Suite:
+    def suite(self, module: str) -> "NotebookSuite | PytestSuite":
         from autograder.beside.notebook import NotebookSuite
         from autograder.beside.suite import PytestSuite
 

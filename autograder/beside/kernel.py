@@ -40,7 +40,7 @@ class _Sink(io.TextIOBase):
 
 
 class _Unformatted(DisplayHook):
-    """Only a test's value is ever read, and formatting a table is slow."""
+    """Skips formatting a cell's value, which is slow for a table. Only a test's is read."""
 
     def compute_format_data(self, result: object) -> tuple[dict[str, str], dict[str, str]]:
         return {}, {}
@@ -55,7 +55,7 @@ class _Shell(InteractiveShell):
         self.error = sys.exception()
 
     def transform_cell(self, raw_cell: str) -> str:
-        """Looking for magics is slow, and a cell that is Python already has none."""
+        """Translate a cell's magics. Looking for them is slow, so plain Python is spared it."""
         try:
             ast.parse(raw_cell)
         except (SyntaxError, ValueError):
@@ -63,7 +63,7 @@ class _Shell(InteractiveShell):
         return raw_cell
 
     def should_run_async(self, raw_cell: str, **others: Any) -> bool:
-        """Finding out takes a compilation, which most cells can be spared."""
+        """Whether a cell awaits something. Most can be ruled out without compiling them."""
         may_be = "await" in raw_cell or "async" in raw_cell
         return may_be and super().should_run_async(raw_cell, **others)
 
@@ -100,7 +100,7 @@ def _make_shell() -> Any:
         shell.register_magic_function(shell.skip, "line", name)
     shell.extension_manager.load_extension("storemagic")
     shell.db = {}  # for %cd and %store, whose folder has gone
-    shell.user_ns["grader"] = stand_ins.Idle()
+    shell.user_ns["grader"] = stand_ins.IdleGrader()
     return shell
 
 

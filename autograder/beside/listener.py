@@ -73,7 +73,7 @@ class _Listener:
         self._opened: set[str] = set()
 
     def _note_refusal(self, refusal: str) -> None:
-        """Note one that the student's code met. pytest tries some things, and does without."""
+        """Note a refusal if the student's code met it. pytest meets some too, and does without."""
         for frame, _ in traceback.walk_stack(None):
             file = frame.f_code.co_filename.partition(self._folder)[2]
             if file and not file.startswith("tests" + os.sep):

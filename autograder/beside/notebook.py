@@ -13,14 +13,14 @@ from functools import cached_property
 from msgspec import structs
 
 from autograder.beside import decoys, doubts
-from autograder.beside.cells import OUT_OF_TIME, Outcome, Runner, Task, tasks_for
+from autograder.beside.cells import OUT_OF_TIME, CellOutcome, CellRunner, CellTask, tasks_for
 from autograder.beside.grader import not_handed_in
 from autograder.beside.worker import as_files, libraries_for
 from autograder.course import Course, Exercise
 from autograder.course.files import Files
 from autograder.errors import GraderFault, InputError
 from autograder.intake.magics import plain_python
-from autograder.intake.placing import solved
+from autograder.intake.placing import filled_in
 from autograder.intake.plan import Plan, Step, notebook_path, read_plan, source_digest
 from autograder.result import ExerciseResult, Result, Status, Verdict, warning_about
 from autograder.sandbox.host.launch import Launcher
@@ -28,7 +28,7 @@ from autograder.sandbox.host.preload import wanted_libraries
 from autograder.source.source import Source, Submission
 from autograder.text import decode, printable
 
-Outcomes = dict[Task, Outcome]
+Outcomes = dict[CellTask, CellOutcome]
 _SOLUTION_FAILS = "fails {}, but so does the solution."
 _PUT_BACK = "fails {}, whose cell was not in the notebook, and was put back."
 # Code like this starts with Matplotlib loaded, which only saves it time.
@@ -43,6 +43,7 @@ class NotebookSuite:
         self._plan = read_plan(course, module, hidden)
 
     def prepare(self) -> None:
+        """Rehearse the tests on the solution, and raise a `GraderFault` if that goes wrong."""
         if self._hidden:
             _ = self._decoys
 
@@ -56,7 +57,7 @@ class NotebookSuite:
 
     def _run(
         self,
-        tasks: Sequence[Task],
+        tasks: Sequence[CellTask],
         plan: Plan,
         helpers: Files,
         deadline: float = math.inf,
@@ -69,7 +70,7 @@ class NotebookSuite:
         if _DRAWS.search(code):
             libraries.add("matplotlib")
         limits = self._course.limits(self._module)
-        runner = Runner(self._launcher, limits, files, libraries, plan.prelude, deadline)
+        runner = CellRunner(self._launcher, limits, files, libraries, plan.prelude, deadline)
         return runner.run(_up_to_last(tasks, lambda step: step.exercise), endless)
 
     @cached_property
@@ -82,7 +83,7 @@ class NotebookSuite:
 
     def try_solution(self, visible: bool = False) -> Outcomes:
         plan = self._visible if visible else self._plan
-        return self._run(tasks_for(solved(self._plan), plan), plan, self._own_files)
+        return self._run(tasks_for(filled_in(self._plan), plan), plan, self._own_files)
 
     @property
     def _own_files(self) -> Files:
@@ -90,7 +91,7 @@ class NotebookSuite:
 
     @cached_property
     def rehearsal(self) -> Outcomes:
-        """What the solution does. Nobody is graded if it is our limits that fail it."""
+        """Run the solution. If our limits or a missing library fail it, nobody is graded."""
         with suppress(OSError, ValueError, LookupError, TypeError):
             digest = source_digest(json.loads(decode(self._path.read_bytes())))
             if digest != self._plan.source_digest:
@@ -118,11 +119,11 @@ class NotebookSuite:
 
     def _run_decoys(
         self,
-        tasks: Sequence[Task],
+        tasks: Sequence[CellTask],
         copies: dict[Step, Step],
         helpers: Files,
         deadline: float = math.inf,
-    ) -> dict[Step, Outcome]:
+    ) -> dict[Step, CellOutcome]:
         """Run the notebook with copies in place of some tests, and return what those gave."""
         tasks = _up_to_last(tasks, lambda step: step in copies)
         changed = [replace(task, step=copies.get(task.step, task.step)) for task in tasks]
@@ -130,6 +131,7 @@ class NotebookSuite:
         return {t.step: o for t, o in zip(tasks, outcomes) if t.step in copies}
 
     def without_decoy(self) -> tuple[list[str], int]:
+        """Return the names of the tests that have no decoy, and the number of all tests."""
         tests = [task.step for task in self.rehearsal if task.step.exercise]
         return [test.title for test in tests if test not in self._decoys], len(tests)
 
@@ -164,7 +166,7 @@ class NotebookSuite:
         return Result.of(
             results,
             warnings=self._warnings(source, outcomes, results) if self._hidden else (),
-            reusable=OUT_OF_TIME not in [*outcomes.values(), *tried.values()],
+            reusable=not any(o.was_unlucky for o in [*outcomes.values(), *tried.values()]),
             held=decoys.held(self._module, [s.title for s, o in tried.items() if not o.error]),
         )
 
@@ -182,7 +184,7 @@ class NotebookSuite:
         return self._run(tasks, self._visible, helpers, deadline, endless)
 
     def _result(
-        self, exercise: Exercise, source: Source, tests: dict[Step, Outcome], shown: Outcomes
+        self, exercise: Exercise, source: Source, tests: dict[Step, CellOutcome], shown: Outcomes
     ) -> ExerciseResult:
         own = {step: outcome for step, outcome in tests.items() if step.exercise == exercise.name}
         failed = [step for step in own if own[step].error]
@@ -229,7 +231,7 @@ class NotebookSuite:
         above: list[doubts.Doubt] = []
         found: dict[str, list[str]] = {}
         for task, outcome in run.items():
-            step, usual = task.step, solution.get(task.step, Outcome())
+            step, usual = task.step, solution.get(task.step, CellOutcome())
             # What the course's own cells meet, such as `!pip install`, cost the solution nothing.
             met = [doubt for doubt in outcome.doubts if doubt not in usual.doubts]
             if not step.exercise:
@@ -245,7 +247,9 @@ class NotebookSuite:
         return tuple(warning_about(id, found[id]) for id in begun if found.get(id))
 
 
-def _up_to_last(tasks: Sequence[Task], is_wanted: Callable[[Step], object]) -> Sequence[Task]:
+def _up_to_last(
+    tasks: Sequence[CellTask], is_wanted: Callable[[Step], object]
+) -> Sequence[CellTask]:
     return tasks[: max((n for n, task in enumerate(tasks, 1) if is_wanted(task.step)), default=0)]
 
 
@@ -263,8 +267,8 @@ def _feedback(exercise: str, errors: Outcomes, failed: list[Step]) -> str:
     return "\n".join(lines)
 
 
-def _earned(step: Step, outcome: Outcome) -> float:
-    """A test cell whose value is a number earns that many points, as in nbgrader."""
+def _earned(step: Step, outcome: CellOutcome) -> float:
+    """Return a test's points. A cell whose value is a number earns that many, as in nbgrader."""
     if outcome.error:
         return 0
     with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""For plain `pytest`: a suite that runs beside the code does so in a worker, as when graded."""
+"""Making plain `pytest` run a `beside` module's suite in a worker, as grading does."""
 
 from collections.abc import Collection, Iterator
 from contextlib import closing
@@ -14,7 +14,7 @@ from autograder.sandbox.host.launch import open_launcher
 from autograder.text import printable
 
 
-class BesideSuites:
+class BesidePlugin:
     def __init__(self, course: Course, submission: Path, guards: Collection[str]) -> None:
         self.course, self.submission, self.guards = course, submission, guards
 
@@ -23,14 +23,14 @@ class BesideSuites:
         module = self.course.modules.get(module_path.stem.removeprefix("test_"))
         for hidden in (False, True):
             if module and module.beside and module_path == self.course.suite(module.name, hidden):
-                file = _File.from_parent(parent, path=module_path)
+                file = _BesideFile.from_parent(parent, path=module_path)
                 file.suite = self, module.name, hidden
                 return file
         return None
 
 
-class _File(pytest.File):
-    suite: tuple[BesideSuites, str, bool]
+class _BesideFile(pytest.File):
+    suite: tuple[BesidePlugin, str, bool]
 
     def collect(self) -> Iterator[pytest.Item]:
         from autograder.beside.runs import SuiteFile
@@ -43,12 +43,12 @@ class _File(pytest.File):
         except AutograderError as error:
             pytest.exit(str(error), error.exit_status)
         for name in [test.name for test in run.tests] or ["import"]:
-            item = _Item.from_parent(self, name=name)
+            item = _FinishedItem.from_parent(self, name=name)
             item.verdict, item.text = run.outcome(name).verdict, run.outcome(name).text
             yield item
 
 
-class _Item(pytest.Item):
+class _FinishedItem(pytest.Item):
     verdict: str
     text: str
 

@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from autograder.beside.doubts import Doubt
-from autograder.beside.worker import Worker, as_files, libraries_for
+from autograder.beside.worker import BesideWorker, as_files, is_unlucky, libraries_for
 from autograder.course import Course, files
 from autograder.course.files import Files
 from autograder.sandbox.host.client import Lost
@@ -26,7 +26,7 @@ _OURS = ("conftest", "tests", "data", "exercises", "pytest", "_pytest")
 _MOST_TIMEOUTS = 10
 
 
-class Test(Struct, frozen=True):
+class PytestItem(Struct, frozen=True):
     """One of pytest's items, such as `TestMean::test_sizes[2]` for a function's second case."""
 
     name: str
@@ -37,7 +37,7 @@ class Test(Struct, frozen=True):
     is_off: bool = False
 
 
-class Outcome(Struct, frozen=True):
+class ItemOutcome(Struct, frozen=True):
     verdict: Literal["passed", "failed", "skipped", "error", "timeout"]
     text: str = ""
     doubts: tuple[Doubt, ...] = ()
@@ -45,30 +45,31 @@ class Outcome(Struct, frozen=True):
     skips: int = 0
     # In a rehearsal: the names of the files that have been opened so far.
     opened: list[str] = []
+    was_unlucky: bool = False
 
 
 class _Collected(Struct, frozen=True):
-    tests: list[Test] = []
+    tests: list[PytestItem] = []
     error: str = ""
     doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass
-class Run:
-    tests: list[Test] = field(default_factory=list)
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+class PytestRun:
+    tests: list[PytestItem] = field(default_factory=list)
+    outcomes: dict[str, ItemOutcome] = field(default_factory=dict)
     # What stands for the outcome of a test that was never reached.
-    obstacle: Outcome | None = None
+    obstacle: ItemOutcome | None = None
 
-    def outcome(self, name: str) -> Outcome:
-        return self.outcomes.get(name) or self.obstacle or Outcome("failed", "It did not run.")
+    def outcome(self, name: str) -> ItemOutcome:
+        return self.outcomes.get(name) or self.obstacle or ItemOutcome("failed", "It did not run.")
 
     def passed(self, names: Collection[str]) -> list[str]:
         return [name for name in names if self.outcome(name).verdict == "passed"]
 
 
-OUT_OF_TIME = Outcome("timeout", "Not run: the time for grading this submission was used up.")
-_GIVEN_UP = Outcome("timeout", "Not run: too many of its cases never finish.", ("stopped",))
+OUT_OF_TIME = ItemOutcome("timeout", "Not run: the time for grading this submission was used up.")
+_GIVEN_UP = ItemOutcome("timeout", "Not run: too many of its cases never finish.", ("stopped",))
 
 
 class SuiteFile:
@@ -89,7 +90,7 @@ class SuiteFile:
         self.libraries = libraries_for(course, [t.decode(errors="replace") for t in code.values()])
 
     def _is_taken(self, name: str) -> bool:
-        """The course's files come first, so that no conftest.py or helper is the student's."""
+        """Whether the course has a file of this name, which a student's file must not replace."""
         return name.partition(".")[0] in {*self._helpers, *_OURS}
 
     def replaced(self, sources: Mapping[str, Source]) -> list[str]:
@@ -105,7 +106,7 @@ class SuiteFile:
         deadline: float = math.inf,
         decoy: str | None = None,
         watch: bool = False,
-    ) -> Run:
+    ) -> PytestRun:
         """Run the named tests, or all. After a test that ends its worker, a new one goes on."""
         own = {name: source for name, source in sources.items() if not self._is_taken(name)}
         given = _by_bare_names(self.files) | as_files(own) | self.files
@@ -114,9 +115,9 @@ class SuiteFile:
         request |= {"seeds": self.seeds, "output_bytes": int(self._limits.output_kb * 1024)}
         texts = {name: s.text for name, s in Submission(own).used_by(self._module).items()}
         libraries = {*self.libraries, *wanted_libraries(self._course, texts)} - self._helpers
-        run, is_done = Run(), False
+        run, is_done = PytestRun(), False
         while not is_done and time.monotonic() < deadline:
-            with Worker(
+            with BesideWorker(
                 self._launcher, self._limits, _RUNNER, given, libraries, deadline
             ) as worker:
                 worker.send(request)
@@ -126,7 +127,7 @@ class SuiteFile:
         return run
 
 
-def _continue(run: Run, worker: Worker, names: Collection[str] | None) -> bool:
+def _continue(run: PytestRun, worker: BesideWorker, names: Collection[str] | None) -> bool:
     """Run the tests that have no outcome yet. Returns False if one of them ended the worker."""
     try:
         collected = worker.receive(_Collected)
@@ -134,7 +135,7 @@ def _continue(run: Run, worker: Worker, names: Collection[str] | None) -> bool:
         run.obstacle = _lost("While it was being imported, your code", lost)
         return True
     if collected.error:
-        run.obstacle = Outcome("error", collected.error, collected.doubts)
+        run.obstacle = ItemOutcome("error", collected.error, collected.doubts)
         return True
     run.tests = collected.tests
     found = dict.fromkeys(test.name for test in collected.tests)
@@ -145,15 +146,16 @@ def _continue(run: Run, worker: Worker, names: Collection[str] | None) -> bool:
     worker.send(left)
     for name in left:
         try:
-            run.outcomes[name] = worker.receive(Outcome)
+            run.outcomes[name] = worker.receive(ItemOutcome)
         except Lost as lost:
             run.outcomes[name] = _lost("Your code", lost)
             return name == left[-1]
     return True
 
 
-def _lost(who: str, lost: Lost) -> Outcome:
-    return Outcome("timeout" if lost.timeout else "error", f"{who} {lost}.", ("stopped",))
+def _lost(who: str, lost: Lost) -> ItemOutcome:
+    verdict: Literal["timeout", "error"] = "timeout" if lost.timeout else "error"
+    return ItemOutcome(verdict, f"{who} {lost}.", ("stopped",), was_unlucky=is_unlucky(lost))
 
 
 def function_of(test: str) -> str:

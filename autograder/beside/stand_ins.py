@@ -1,4 +1,4 @@
-"""What notebooks use of `otter` and `nose.tools`, so that neither need be installed."""
+"""Stand-ins for `otter` and `nose.tools`, so that notebooks run with neither installed."""
 
 import ast
 import doctest
@@ -25,7 +25,7 @@ _OLD_NAMES = {
 }
 
 
-class Idle:
+class IdleGrader:
     """Otter's `Notebook`. The judge runs the checks, so its methods do nothing."""
 
     def __init__(self, *args: object, **kwargs: object) -> None: ...
@@ -44,8 +44,10 @@ def install() -> None:
     tools |= {old: tools[new] for old, new in _OLD_NAMES.items()}
     tools |= {"raises": _raises, "istest": lambda test: test, "nottest": lambda test: test}
     _add_module("nose", tools=_add_module("nose.tools", **tools))
-    _add_module("otter", Notebook=Idle)
-    _add_module("autograder.study.notebook", Grader=Idle)  # what a release has in Otter's place
+    _add_module("otter", Notebook=IdleGrader)
+    _add_module(
+        "autograder.study.notebook", Grader=IdleGrader
+    )  # what a release has in Otter's place
 
 
 def _add_module(name: str, /, **members: object) -> ModuleType:

@@ -12,7 +12,14 @@ from pathlib import PurePosixPath
 
 from autograder.beside import decoys, doubts
 from autograder.beside.grader import not_handed_in
-from autograder.beside.runs import OUT_OF_TIME, Outcome, Run, SuiteFile, Test, function_of
+from autograder.beside.runs import (
+    OUT_OF_TIME,
+    ItemOutcome,
+    PytestItem,
+    PytestRun,
+    SuiteFile,
+    function_of,
+)
 from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
 from autograder.errors import GraderFault
@@ -31,7 +38,7 @@ _LEFT_OUT = (
 
 
 @dataclass(frozen=True)
-class Listed:
+class CountedTest:
     """A test that counts."""
 
     name: str
@@ -43,12 +50,12 @@ class Listed:
 
 @dataclass(frozen=True)
 class _Rehearsed:
-    tests: list[Listed]
+    tests: list[CountedTest]
     decoy: str
-    solution: Run
+    solution: PytestRun
 
 
-Seen = list[tuple[Listed, Outcome]]
+Verdicts = list[tuple[CountedTest, ItemOutcome]]
 
 
 class PytestSuite:
@@ -60,6 +67,7 @@ class PytestSuite:
             self._files.append(SuiteFile(course, module, launcher, hidden=True))
 
     def prepare(self) -> None:
+        """Rehearse the tests on the solution, and raise a `GraderFault` if that goes wrong."""
         if self._hidden:
             _ = self._rehearsed
 
@@ -95,10 +103,12 @@ class PytestSuite:
         kept = {test.name for test in tests if test.line in changed and test.name in failed}
         return _Rehearsed(self._listed(file, tests, kept), decoy, run)
 
-    def _listed(self, file: SuiteFile, tests: list[Test], decoyed: set[str]) -> list[Listed]:
+    def _listed(
+        self, file: SuiteFile, tests: list[PytestItem], decoyed: set[str]
+    ) -> list[CountedTest]:
         used = _names_used(decode(file.files[file.path])) if self._module.exercises[1:] else {}
         return [
-            Listed(
+            CountedTest(
                 test.name,
                 _title(test),
                 _owner(test.name, used.get(test.line, set()), self._module.exercises),
@@ -109,10 +119,13 @@ class PytestSuite:
         ]
 
     def without_decoy(self) -> tuple[list[str], int]:
+        """Return the names of the tests that have no decoy, and the number of all tests."""
         tests = [test for part in self._rehearsed.values() for test in part.tests]
         return [test.name for test in tests if not test.has_decoy], len(tests)
 
-    def try_visible(self, submission: Submission, deadline: float) -> tuple[Seen, Outcome | None]:
+    def try_visible(
+        self, submission: Submission, deadline: float
+    ) -> tuple[Verdicts, ItemOutcome | None]:
         """Run the visible suite with no solution to go by. Also returns why it did not load."""
         run = self._visible.run(submission.sources, deadline=deadline)
         tests = [test for test in run.tests if run.outcome(test.name).verdict != "skipped"]
@@ -125,7 +138,7 @@ class PytestSuite:
         name = self._module.name
         if (source := submission.sources.get(name)) is None:
             return not_handed_in(f"{name}.py", exercises)
-        seen: Seen = []
+        seen: Verdicts = []
         fooled, obstacle = [], None
         for file, part in self._rehearsed.items() if self._hidden else ():
             tests = [test for test in part.tests if test.exercise in exercises]
@@ -133,7 +146,7 @@ class PytestSuite:
             run = file.run(submission.sources, [test.name for test in part.tests], deadline)
             for test, outcome in run.outcomes.items():
                 if run.passed([test]) and outcome.skips > part.solution.outcome(test).skips:
-                    run.outcomes[test] = Outcome("skipped")
+                    run.outcomes[test] = ItemOutcome("skipped")
             copies = _run_decoys(file, part, submission, run, deadline + decoys.GRACE_SECONDS)
             fooled += [t.title for t in tests if t.has_decoy and copies.passed([t.name])]
             seen += [(test, run.outcome(test.name)) for test in tests]
@@ -153,11 +166,11 @@ class PytestSuite:
             for e in exercises
         ]
         warnings = self._warnings(submission, results, seen) if self._hidden else ()
-        is_in_time = time.monotonic() < deadline
-        return Result.of(results, (), warnings, is_in_time, decoys.held(name, fooled))
+        is_reusable = time.monotonic() < deadline and not any(o.was_unlucky for _, o in seen)
+        return Result.of(results, (), warnings, is_reusable, decoys.held(name, fooled))
 
     def _warnings(
-        self, submission: Submission, results: list[ExerciseResult], seen: Seen
+        self, submission: Submission, results: list[ExerciseResult], seen: Verdicts
     ) -> tuple[str, ...]:
         """Tell the instructor of lost marks that may not be the student's doing, and lost tests."""
         replaced = self._files[-1].replaced(submission.used_by(self._module.name))
@@ -176,11 +189,11 @@ class PytestSuite:
 
 
 def _run_decoys(
-    file: SuiteFile, part: _Rehearsed, submission: Submission, run: Run, deadline: float
-) -> Run:
+    file: SuiteFile, part: _Rehearsed, submission: Submission, run: PytestRun, deadline: float
+) -> PytestRun:
     """Run copies of the tests that passed. If time runs out for that, their passes do not count."""
     if not run.passed([test.name for test in part.tests if test.has_decoy]):
-        return Run()
+        return PytestRun()
     passed = run.passed([test.name for test in part.tests])
     copies = file.run(submission.sources, passed, deadline, part.decoy)
     if time.monotonic() > deadline:
@@ -188,7 +201,7 @@ def _run_decoys(
     return copies
 
 
-def _title(test: Test) -> str:
+def _title(test: PytestItem) -> str:
     case = re.search(r"\[\d+\]$", test.name)
     line = test.docstring.partition("\n")[0]
     return printable(f"{line} {case[0]}" if line and case else line or test.name)
@@ -225,8 +238,8 @@ def _owner(test: str, used: set[str], exercises: Sequence[Exercise]) -> Exercise
 
 def _result(
     exercise: Exercise,
-    seen: Seen,
-    obstacle: Outcome | None,
+    seen: Verdicts,
+    obstacle: ItemOutcome | None,
     source: Source,
     is_blank: bool,
     is_private: bool,
@@ -268,5 +281,5 @@ def _result(
     )
 
 
-def _in_full(test: Listed, text: str) -> str:
+def _in_full(test: CountedTest, text: str) -> str:
     return f"Failed: {test.title}\n{textwrap.indent(text[:8000] or 'It was skipped.', '  ')}"

@@ -20,7 +20,7 @@ from autograder.source.source import Source, imports_of_text
 T = TypeVar("T")
 
 
-class Worker:
+class BesideWorker:
     """One confined process, with `files` in its folder, that runs the module named `runner`.
 
     That module is loaded before the process is confined, and its `run(send, receive)` is called.
@@ -81,6 +81,11 @@ class Worker:
     def stop(self) -> int | None:
         self._watchdog.stop()
         return self._launcher.stop()
+
+
+def is_unlucky(lost: Lost) -> bool:
+    """Whether the clock or the system ended a worker, so that another run may go better."""
+    return lost.ending in ("clock", "system")
 
 
 def as_files(sources: Mapping[str, Source]) -> Files:

@@ -41,7 +41,8 @@ def notebooks(folder: Path, only: tuple[str, ...]) -> None:
     modules = list(dict.fromkeys(e.module for e in course.select(only or own)))
     if not modules:
         raise click.UsageError("This course has no modules yet.")
-    edited = write_course(course, folder, modules)
+    with progress("Making the notebooks"):
+        edited = write_course(course, folder, modules)
     click.echo(f"{folder / 'source'} has: {', '.join(modules)}. It holds the solutions.")
     for path in edited:
         click.echo(f"Left alone, because it was edited: {path}. Delete it to get a new one.")

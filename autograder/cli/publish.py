@@ -5,9 +5,15 @@ from pathlib import Path
 import click
 
 from autograder.cli.options import course_option, find_course, guards
-from autograder.progress import say
+from autograder.progress import progress, say
 
 folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+extensions_option = click.option(
+    "--out",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The gradebook's folder, whose extensions --solutions waits for.  [default: results]",
+)
 
 
 @click.command()
@@ -37,12 +43,7 @@ def init(folder: Path, empty: bool) -> None:
     metavar="MODULE",
     help="Publish this module's solutions, for good; may be repeated.",
 )
-@click.option(
-    "--out",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="The gradebook's folder, whose extensions --solutions waits for.  [default: results]",
-)
+@extensions_option
 @course_option
 def release(
     folder: Path,
@@ -71,9 +72,10 @@ def release(
     course = find_course()
     modules = list(course.modules) if everything else [*only, *more]
     extended = last_extensions(course, out or course.root / "results") if solutions else {}
-    done = release(
-        course, folder, modules, update_stubs, notebooks, require_ready, solutions, extended
-    )
+    with progress("Making the release"):
+        done = release(
+            course, folder, modules, update_stubs, notebooks, require_ready, solutions, extended
+        )
 
     state = "has a new commit to push" if done.committed else "is up to date"
     click.echo(f"{folder} {state}. Modules: {', '.join(done.modules)}.")
@@ -109,7 +111,8 @@ def upgrade(take: tuple[str, ...]) -> None:
     from autograder.authoring.upgrade import saved_folder, upgrade
     from autograder.authoring.verify import verify_course
 
-    done = upgrade(course := find_course(), take)
+    with progress("Upgrading the course"):
+        done = upgrade(course := find_course(), take)
     if not done.changed:
         click.echo(f"The course has version {done.version} already.")
     else:

@@ -1,4 +1,4 @@
-"""From a notebook's cells to one module of plain Python, line for line."""
+"""Joining a notebook's cells into one module of plain Python, line for line."""
 
 import re
 import textwrap

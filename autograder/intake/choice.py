@@ -13,7 +13,7 @@ _COPY_SUFFIX = re.compile(r"(\s*\(\d+\)|[-_ ]+(copy|final|v?\d+))+$")
 
 
 def module_name(path: PurePosixPath, modules: Iterable[str]) -> str | None:
-    """The module that a file is for, despite capitals, a copy's number or an LMS's prefix."""
+    """Name the module that a file is for, despite capitals, a copy's number or an LMS's prefix."""
     stem = _stem(path)
     if stem.startswith("test_"):
         return None
@@ -25,7 +25,7 @@ def module_name(path: PurePosixPath, modules: Iterable[str]) -> str | None:
 
 
 def work_in(candidate: CodeFile, module: Module) -> int:
-    """The number of the module's exercises that are started in a file."""
+    """Count the module's exercises that are started in a file."""
     return sum(map(Program({module.name: candidate.source}).started, module.exercises))
 
 
@@ -36,7 +36,7 @@ def choose(found: list[CodeFile], module: Module) -> tuple[CodeFile, list[CodeFi
     work = {candidate.source: work_in(candidate, module) for candidate in found}
 
     def rank(candidate: CodeFile) -> tuple[int, ...]:
-        """Work in the proper place comes first; then the most work; then the proper name."""
+        """Rank work in the proper place first; then the most work; then the proper name."""
         path, begun = candidate.path, work[candidate.source]
         in_place = path.parent.name in WORK_FOLDERS
         name = (path.stem != module.name, path.parent.name != "exercises", len(path.parts))
@@ -62,12 +62,12 @@ def _stem(path: PurePosixPath) -> str:
 
 
 def _series(path: PurePosixPath) -> list[str]:
-    """What the attempts at one file have in common: their path, without its numbers."""
+    """Return a path without its numbers, which is the same for all attempts at one file."""
     parts = [*(PurePosixPath(part).stem for part in path.parent.parts), _stem(path)]
     return [re.sub(r"[\W\d_]+", "", _COPY_SUFFIX.sub("", part.lower()[-80:])) for part in parts]
 
 
 def _version(candidate: CodeFile) -> list[list[float]]:
-    """Sorts attempts by their numbers, which an LMS, a browser or a student adds in order."""
+    """Return the numbers in a file's path, by which later attempts sort after earlier ones."""
     numbers = (re.findall(r"\d{1,18}|final", part.lower()) for part in candidate.path.parts)
     return [[float("inf") if n == "final" else int(n) for n in part] for part in numbers]

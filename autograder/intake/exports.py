@@ -21,7 +21,7 @@ _BREAK = "\0"  # between cells: no source that is read holds one
 
 
 def exported_cells(text: str) -> list[str] | None:
-    """The cells of a notebook that was exported with its magics. None for any other file."""
+    """Return the cells of a notebook that was exported with its magics, or else None."""
     if "# Commented out IPython magic" in text:
         text = _COLAB_CELL.sub(lambda m: _BREAK + re.sub(r"(?m)^# ?", "", m[1]) + _BREAK, text)
         text = _COLAB_LINE.sub("", text)

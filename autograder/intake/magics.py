@@ -41,6 +41,7 @@ _SETUP_START, _SETUP_END = "# @title Set-up: ", "# End of the set-up."
 
 
 def without_setup(code: str) -> str:
+    """Blank out the set-up cell of a released notebook, and keep the line numbers."""
     start = code.find(_SETUP_START)
     if start < 0 or (end := code.find(_SETUP_END, start)) < 0:
         return code
@@ -84,7 +85,7 @@ def _without_prompts(cell: str) -> str:
 
 
 def _translated(line: re.Match[str]) -> str:
-    """The magics that define names become imports. The others become nothing."""
+    """Turn a magic that defines names into an import, and any other into nothing."""
     indent, magic = line[1], line[0].strip()
     code = "pass" if indent else ""
     if (run := _RUN.match(magic)) and all(map(str.isidentifier, run[1].split("/"))):

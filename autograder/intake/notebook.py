@@ -72,7 +72,7 @@ def whole_cells(data: bytes) -> Iterator[tuple[str, str, str, Raw]]:
 
 
 def _decode(data: bytes) -> _Notebook:
-    """Jupyter writes and reads NaN, and half of a surrogate pair, though JSON allows neither."""
+    """Parse a notebook, allowing NaN and half a surrogate pair, as Jupyter does."""
     try:
         return msgspec.json.decode(data, type=_Notebook)
     except msgspec.ValidationError:
@@ -89,7 +89,7 @@ def _text(source: Raw | bytes) -> str:
 
 
 def written_files(cells: list[str], modules: Collection[str]) -> dict[str, str]:
-    """The helper files that `%%writefile` cells make, by path."""
+    """Return the helper files that `%%writefile` cells make, by path."""
     files: dict[str, str] = {}
     for cell in cells:
         if (found := WRITES_FILE.match(cell)) and found["stem"] not in modules:
@@ -101,7 +101,7 @@ def written_files(cells: list[str], modules: Collection[str]) -> dict[str, str]:
 
 
 def modules_in(source: Source, course: Course, named: str | None) -> list[str]:
-    """The modules that a notebook is for, by what it defines; its name settles what is left."""
+    """List the modules that a notebook is for, by what it defines and then by its name."""
     defined = set(DEFINED.findall(source.text))
     asked = {m.name: {e.definition for e in m.exercises} for m in course.modules.values()}
     main = max(asked, key=lambda name: (len(asked[name] & defined), name == named), default=None)

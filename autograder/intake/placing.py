@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograder.course import Course
 from autograder.intake.cells import join_cells
-from autograder.intake.plan import HANDED_IN, Given, Plan, read_plan
+from autograder.intake.plan import HANDED_IN, GivenCell, Plan, read_plan
 from autograder.source.source import Cell, Source
 
 # For a given cell's index, the index of the handed-in cell that it is.
@@ -56,7 +56,7 @@ def place(source: Source, plan: Plan) -> Source:
             before[stop if is_late else start].append(Cell(given=index))
     placed = []
     for at, cell in enumerate(cells):
-        given = plan.cells[owners[at]] if at in owners else Given("")
+        given = plan.cells[owners[at]] if at in owners else GivenCell("")
         cell = replace(cell, is_code=cell.is_code or (given.is_code and given.role == "answer"))
         if given.role == "fixed":
             cell = replace(cell, given=owners[at])
@@ -118,7 +118,7 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def solved(plan: Plan) -> Source:
+def filled_in(plan: Plan) -> Source:
     """Return the notebook with the hidden plan's solutions filled in."""
     cells = [
         Cell(given.solution or given.text, given.is_code, number, (given.name, given.id))

@@ -37,7 +37,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
     message: str = ""
 
 
-class Given(Struct, frozen=True, omit_defaults=True):
+class GivenCell(Struct, frozen=True, omit_defaults=True):
     """A cell as students get it."""
 
     text: str
@@ -55,7 +55,7 @@ class Given(Struct, frozen=True, omit_defaults=True):
 
 class Plan(Struct, frozen=True, omit_defaults=True):
     format: int
-    cells: tuple[Given, ...]
+    cells: tuple[GivenCell, ...]
     # The files beside the notebook.
     files: tuple[str, ...] = ()
     # Python files that students hand in too. Here they are part of the solution.

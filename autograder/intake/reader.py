@@ -16,7 +16,7 @@ from autograder.intake.files import CHECKPOINT, File, is_archive, list_files
 from autograder.intake.imported import find_imported, given_files
 from autograder.intake.notebook import DEFINED, is_notebook, modules_in
 from autograder.intake.too_new import lines_using
-from autograder.intake.unread import Unread
+from autograder.intake.unread import UntestedWork
 from autograder.source.imports import OTHER_LIBRARIES, Import, with_imported
 from autograder.source.program import Program
 from autograder.source.source import Source, Submission
@@ -60,7 +60,7 @@ def assemble(files: list[File], course: Course, graded: Collection[str] = ()) ->
     imported, files = find_imported(files, course, graded)
     candidates, damaged = _find_candidates(files, course)
     candidates = {n: c for n, c in candidates.items() if not course.modules[n].notebook} | imported
-    unread = Unread(course, graded)
+    unread = UntestedWork(course, graded)
     for path, reason in damaged.items():
         _require_work_elsewhere(path, reason, candidates, course, graded)
         unread.tell(f"{reason} It was left out.")

@@ -1,4 +1,4 @@
-"""The rule for work that was handed in and is not run: somebody is told.
+"""Telling the student or the instructor of work that was handed in and is not run.
 
 The student gets a note for any such file or definition. If it may cost marks, the instructor gets
 a warning too. If it may be all the work on a module, the submission is held.
@@ -40,7 +40,7 @@ _RECORDS = ("timestamp.txt", "submission.json")
 _HEADER = re.compile(r"^((?:[ \t]*+[#>+])*[ \t]*+)(?:def|class) +(\w+) *[(:]", re.MULTILINE)
 
 
-class Unread:
+class UntestedWork:
     def __init__(self, course: Course, graded: Collection[str]) -> None:
         self._course = course
         self._is_assignment = bool(graded)
@@ -203,7 +203,7 @@ class Unread:
                 others.append(file.label)
         others += [file.label for file in files[_MOST_FILES:] if file.path.suffix in CODE_SUFFIXES]
         if others:
-            more = f", and {len(others) - _MOST_NAMED} more" * (len(others) > _MOST_NAMED)
+            more = f", and {len(others) - _MOST_NAMED} more" if others[_MOST_NAMED:] else ""
             text = f"Handed in, but not run: {', '.join(others[:_MOST_NAMED])}{more}."
             self.tell(text, instructor=not begun or bool(untouched and self._is_assignment))
 
@@ -233,7 +233,7 @@ class Unread:
             self.tell(f"{place} has code for {names} that was not tested, since it {why}.")
 
     def _blank_ones_in(self, text: str) -> dict[Exercise, int]:
-        """The blank exercises that have code somewhere in a text, each with its line."""
+        """Find the blank exercises that have code somewhere in a text, each with its line."""
         headers = defaultdict(list)
         for header in _HEADER.finditer(text) if self._blank else []:
             headers[header[2]].append(header)

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Self
 
-from autograder.beside.grader import Beside
+from autograder.beside.grader import BesideSuites
 from autograder.course import Course, Exercise, store
 from autograder.course.key import digest
 from autograder.course.modules import BY_HAND
@@ -55,7 +55,7 @@ class Judge:
         self.course = course
         self.hidden = hidden
         self.launcher = open_launcher(course, guards)
-        self.beside = Beside(course, self.launcher, hidden)
+        self.beside = BesideSuites(course, self.launcher, hidden)
         self.earlier = Earlier(course, guards)
         self.suites = Suites(course, hidden, plain)
         self._guards = sorted(guards)

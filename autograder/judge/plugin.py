@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 from msgspec.structs import replace
 
-from autograder.beside.plugin import BesideSuites
+from autograder.beside.plugin import BesidePlugin
 from autograder.course import Course
 from autograder.errors import AutograderError
 from autograder.feedback.explain import explain, explain_breach
@@ -57,7 +57,7 @@ def pytest_configure(config: pytest.Config) -> None:
             config.stash[COURSE] = Course.find(config.rootpath)
         config.pluginmanager.register(run := LiveRun(config))
         config.pluginmanager.register(Summary(run.path, run.identify, lambda: run.work.program))
-        config.pluginmanager.register(BesideSuites(run.course, run.path, run.guards))
+        config.pluginmanager.register(BesidePlugin(run.course, run.path, run.guards))
     properties.configure(config.stash[COURSE])
 
 

@@ -2,13 +2,14 @@
 
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 
 import jinja2
 
 from autograder import markup
-from autograder.authoring.contents import student_engine, student_files
+from autograder.authoring.contents import student_engine, student_files, zipped
 from autograder.authoring.installation import ENGINE
 from autograder.authoring.publishing import published_files
 from autograder.authoring.scan import refuse_traces
@@ -23,9 +24,10 @@ from autograder.course.files import (
 )
 from autograder.course.key import digest
 from autograder.errors import InputError
+from autograder.progress import progress
 from autograder.site import pages
 from autograder.site.browser.processes import SLOWNESS
-from autograder.site.tools import WEB, Say, Tools, zipped
+from autograder.site.tools import WEB, SiteTools
 from autograder.site.trial import local_only
 
 # All that we write is index.html and this folder, which a later build replaces whole.
@@ -35,20 +37,25 @@ _APART = ("docs/", "autograder/", ".")
 _PROOF = ("tests/mistakes/", "tests/alternatives/", "tests/mutants/")
 
 
-def build(course: Course, folder: Path, with_solutions: bool, say: Say) -> dict[str, str]:
+def build(
+    course: Course,
+    folder: Path,
+    with_solutions: bool,
+    extended: Mapping[str, datetime] | None = None,
+) -> dict[str, str]:
     """Write the site of the released modules. Return why any exercise needs a local copy."""
     _require_room(course, folder)
     names = list(dict.fromkeys(exercise.module for exercise in course.select()))
     modules = [course.modules[name] for name in names]
-    files = course_files(course, names, with_solutions)
-    tools = Tools(say)
-    say("Packing the engine and the page.")
-    files["engine.zip"] = tools.compiled(browser_engine())
-    files |= tools.bundles()
+    with progress("Packing the course, the engine and the page"):
+        files = course_files(course, names, with_solutions, extended)
+        tools = SiteTools()
+        files["engine.zip"] = tools.compiled(browser_engine())
+        files |= tools.bundles()
     files["style.css"] += markup.style().encode()
     with tempfile.TemporaryDirectory() as draft:
         write_files(Path(draft), files)
-        local = local_only(course, modules, tools, Path(draft), say)
+        local = local_only(course, modules, tools, Path(draft))
 
     # Each folder is named by its contents, so that no browser mixes two versions.
     site, python = f"{STATIC}/{digest([files])[:12]}/", f"{STATIC}/python-{tools.key}/"
@@ -70,8 +77,16 @@ def build(course: Course, folder: Path, with_solutions: bool, say: Say) -> dict[
     return local
 
 
-def course_files(course: Course, names: Sequence[str], with_solutions: bool) -> Files:
-    """Return all that a site holds of the course. It is refused if a release would be."""
+def course_files(
+    course: Course,
+    names: Sequence[str],
+    with_solutions: bool,
+    extended: Mapping[str, datetime] | None = None,
+) -> Files:
+    """Return all that a site holds of the course. It is refused if a release would be.
+
+    `extended` has each assignment's last extension, until which its solutions are refused.
+    """
     if not names:
         raise InputError("This course has no exercises yet.")
     release = student_files(course, names)
@@ -79,7 +94,7 @@ def course_files(course: Course, names: Sequence[str], with_solutions: bool) -> 
     public = {name: content for name, content in release.items() if not name.startswith(_APART)}
     files = {"public.zip": zipped(public), "stubs.json": pages.stubs(release, names)}
     if with_solutions:
-        published_files(course, names, names, {})  # which refuses while an assignment is open
+        published_files(course, names, names, extended or {})  # which may refuse
         others = course.modules.keys() - names
         private = {
             name: content

@@ -1,6 +1,5 @@
-"""The libraries of a site: fetched through npm and pip at their pinned versions, and kept."""
+"""Fetching a site's libraries through npm and pip, at their pinned versions, and keeping them."""
 
-import io
 import json
 import os
 import re
@@ -14,9 +13,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from autograder.authoring.contents import zipped
 from autograder.course.files import Files, read_files, write_files
 from autograder.course.key import digest
 from autograder.errors import GraderFault, InputError
+from autograder.progress import progress
 
 WEB = Path(__file__).with_name("web")
 # The engine imports these, and never calls them in a browser.
@@ -30,16 +31,7 @@ _UNUSED = re.compile(
     r"|^pygments/lexers/(?!__init__|_mapping|python|diff)"
 )
 
-Say = Callable[[str], None]
 Ask = Callable[..., dict[str, Any]]
-
-
-def zipped(files: Files) -> bytes:
-    """Pack files, so that the same files always give the same bytes."""
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    return data.getvalue()
 
 
 def run_tool(*command: object, cwd: Path) -> None:
@@ -50,10 +42,10 @@ def run_tool(*command: object, cwd: Path) -> None:
         raise GraderFault(f"The site was not built, because {command[0]} failed:\n{said}")
 
 
-class Tools:
+class SiteTools:
     """A folder in the user's cache, with the npm packages and, in python/, a site's Python."""
 
-    def __init__(self, say: Say) -> None:
+    def __init__(self) -> None:
         if not (shutil.which("node") and shutil.which("npm")):
             raise InputError(
                 "Building a site needs Node.js 20 or later, with npm. Install it first."
@@ -63,9 +55,11 @@ class Tools:
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ml-groundwork")
         self.folder = kept = cache.absolute() / f"site-{self.key}"
         if not kept.is_dir():
-            say("Fetching Pyodide, NumPy and the editor. This is done once.")
             cache.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=kept.parent) as draft:
+            with (
+                progress("Fetching Pyodide, NumPy and the editor, which is done once"),
+                tempfile.TemporaryDirectory(dir=kept.parent) as draft,
+            ):
                 self.folder = Path(draft, "tools")
                 write_files(self.folder, pins)
                 self._fetch()

@@ -1,1 +1,1 @@
-"""`import`: turning nbgrader's source notebooks into modules. Start at `convert.py`."""
+"""`import`: turning nbgrader's and Otter's source notebooks into modules. See `modules.py`."""

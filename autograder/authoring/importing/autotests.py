@@ -9,11 +9,11 @@ from typing import Any
 import jinja2
 import yaml
 
-from autograder.authoring.importing.reading import Json, Reading
+from autograder.authoring.importing.reading import Json, ParsedNotebook
 
 # Runs code in the solution's notebook, and returns the value that Jupyter would show.
-Run = Callable[[str], str]
-Start = Callable[[Reading], AbstractContextManager[Run]]
+Evaluate = Callable[[str], str]
+StartKernel = Callable[[ParsedNotebook], AbstractContextManager[Evaluate]]
 
 
 def has_autotests(cells: list[Json], word: str) -> bool:
@@ -25,7 +25,7 @@ def _is_autotest(line: str, word: str) -> bool:
     return word in line and line.strip().startswith("#")
 
 
-def expand(cells: list[Json], file: bytes, word: str, hashed: str, run: Run) -> None:
+def expand(cells: list[Json], file: bytes, word: str, hashed: str, run: Evaluate) -> None:
     """Run the cells in order, and write out their AUTOTESTs."""
     kernels = yaml.safe_load(file)
     rules = kernels.get("python3") or kernels["python"]
@@ -53,7 +53,7 @@ def expand(cells: list[Json], file: bytes, word: str, hashed: str, run: Run) -> 
         cell["source"] = "\n".join([*lines, rules["success"]] if rules.get("success") else lines)
 
 
-def _checks(snippet: str, salt: str | None, rules: dict[str, Any], run: Run) -> Iterator[str]:
+def _checks(snippet: str, salt: str | None, rules: dict[str, Any], run: Evaluate) -> Iterator[str]:
     def fill(template: str, snippet: str, **others: str) -> str:
         return str(jinja2.Template(template).render(snippet=snippet, **others))
 

@@ -15,12 +15,12 @@ import yaml
 from msgspec.structs import replace
 
 from autograder.authoring.importing import autotests, nbgrader, otter
-from autograder.authoring.importing.reading import Json, Reading, read_notebook
-from autograder.beside.cells import Runner, Task
+from autograder.authoring.importing.reading import Json, ParsedNotebook, read_notebook
+from autograder.beside.cells import CellRunner, CellTask
 from autograder.course import Course, files
 from autograder.errors import InputError
 from autograder.intake import plan
-from autograder.intake.plan import Given, Plan, Step
+from autograder.intake.plan import GivenCell, Plan, Step
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.launch import IMITATION, open_launcher
 from autograder.text import decode
@@ -28,7 +28,9 @@ from autograder.text import decode
 _LEFT_BY_RUNNING = ("execution", "ExecuteTime", "executionInfo", "outputId", "colab", "widgets")
 
 
-def read_source(path: Path, module: str, start: autotests.Start | None = None) -> Reading:
+def read_source(
+    path: Path, module: str, start: autotests.StartKernel | None = None
+) -> ParsedNotebook:
     notebook = read_notebook(path)
     language = notebook["metadata"].get("kernelspec", {}).get("language", "python")
     try:
@@ -46,13 +48,13 @@ def read_source(path: Path, module: str, start: autotests.Start | None = None) -
 
 
 @contextmanager
-def _solution(course: Course, module: str, reading: Reading) -> Iterator[autotests.Run]:
+def _solution(course: Course, module: str, reading: ParsedNotebook) -> Iterator[autotests.Evaluate]:
     """Start a worker for the solution, so that values are shown as they will be in grading."""
     given = {name: path.read_bytes() for name, path in reading.public.items()}
     with closing(open_launcher(course, IMITATION)) as launcher:
-        runner = Runner(launcher, course.limits(module), given, ["matplotlib"], "", math.inf)
+        runner = CellRunner(launcher, course.limits(module), given, ["matplotlib"], "", math.inf)
         with runner.start() as worker:
-            yield lambda code: runner.ask(worker, Task(Step(code), ""), True).value
+            yield lambda code: runner.ask(worker, CellTask(Step(code), ""), True).value
 
 
 def generate(course: Course, module: str, void: tuple[str, ...]) -> files.Files:
@@ -85,7 +87,7 @@ def generate(course: Course, module: str, void: tuple[str, ...]) -> files.Files:
     return {kind.format(module=module): content for kind, content in made.items()}
 
 
-def _visible(given: Given) -> Given:
+def _visible(given: GivenCell) -> GivenCell:
     if given.role == "fixed":
         steps = [replace(step, code=given.text, hidden=False) for step in given.steps]
     else:
@@ -97,7 +99,7 @@ def _json(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n"
 
 
-def _blank(notebook: Json, reading: Reading) -> Json:
+def _blank(notebook: Json, reading: ParsedNotebook) -> Json:
     cells = [_without(cell) for _, cell in reading.cells if cell]
     for number, cell in enumerate(cells):
         if notebook.get("nbformat_minor", 0) >= 5:
@@ -110,7 +112,7 @@ def _without(part: Json, others: Collection[str] = ()) -> Json:
     return {**part, "metadata": kept}
 
 
-def _settings(path: Path, hidden: Plan, reading: Reading) -> bytes:
+def _settings(path: Path, hidden: Plan, reading: ParsedNotebook) -> bytes:
     """List the notebook's exercises and questions, and keep whatever else the settings say."""
     document: Any = tomlkit.parse(decode(path.read_bytes()))
     points: dict[str, float] = {}
@@ -129,6 +131,7 @@ def _settings(path: Path, hidden: Plan, reading: Reading) -> bytes:
 
 
 def set_void(course: Course, module: str, titles: tuple[str, ...]) -> None:
+    """Record which visible tests `check` leaves out, because they need something hidden."""
     visible = replace(plan.read_plan(course, module), void=titles)
     course.path(files.CELLS, module).write_bytes(_json(visible))
 

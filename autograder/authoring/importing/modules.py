@@ -12,7 +12,7 @@ import tomlkit
 
 from autograder.authoring.importing import nbgrader, otter
 from autograder.authoring.importing.generated import read_source, refresh
-from autograder.authoring.importing.reading import Reading, named_files, read_notebook
+from autograder.authoring.importing.reading import ParsedNotebook, named_files, read_notebook
 from autograder.authoring.scaffold import check_module_name
 from autograder.course import Course, Limits, files
 from autograder.course.modules import LAST
@@ -30,10 +30,10 @@ _MADE = {"release", "submitted", "autograded", "feedback", "dist", "student", "a
 
 
 @dataclass
-class Import:
+class SourceNotebook:
     name: str
     path: Path
-    reading: Reading
+    reading: ParsedNotebook
 
     def copies(self, folder: str) -> files.Files:
         """Return the notebook and the files that go with it, by their places in the course."""
@@ -48,7 +48,7 @@ def course_folder(named: Path | None) -> Path:
     return named.resolve() if named else next(filter(read_settings, [here, *here.parents]), here)
 
 
-def import_notebooks(root: Path, path: Path, name: str | None = None) -> list[Import]:
+def import_notebooks(root: Path, path: Path, name: str | None = None) -> list[SourceNotebook]:
     """Add a module for each source notebook at `path`. Nothing is written if one is refused.
 
     The folder `root` is made a course, if it is not one yet.
@@ -81,7 +81,7 @@ def import_notebooks(root: Path, path: Path, name: str | None = None) -> list[Im
     return imports
 
 
-def _find(path: Path, name: str | None, root: Path) -> list[Import]:
+def _find(path: Path, name: str | None, root: Path) -> list[SourceNotebook]:
     if not path.exists():
         raise InputError(f"{path} does not exist.")
     notebooks = [path]
@@ -100,7 +100,7 @@ def _find(path: Path, name: str | None, root: Path) -> list[Import]:
     if name and notebooks[1:]:
         raise InputError("--name is for one module. Import these notebooks one at a time.")
     is_course = len({notebook.parent for notebook in notebooks}) > 1
-    imports: list[Import] = []
+    imports: list[SourceNotebook] = []
     for notebook in notebooks:
         stem = f"{notebook.parent.name}_{notebook.stem}" if is_course else notebook.stem
         module = name or _as_name(stem, len(imports) + 1)
@@ -113,7 +113,7 @@ def _find(path: Path, name: str | None, root: Path) -> list[Import]:
             text = "\n".join(cell["source"] for cell in read_notebook(notebook)["cells"])
             named = named_files(notebook, text)
             reading.public = {n: file for n, file in reading.public.items() if n in named}
-        imports.append(Import(module, notebook, reading))
+        imports.append(SourceNotebook(module, notebook, reading))
     return imports
 
 
@@ -130,7 +130,7 @@ def _as_name(stem: str, number: int) -> str:
     return f"nb_{name}" if is_taken or re.match(r"\d|test", name) else name
 
 
-def _folder(root: Path, found: Import, written: files.Files) -> str:
+def _folder(root: Path, found: SourceNotebook, written: files.Files) -> str:
     """Choose its folder in solutions/: the assignment's name, unless other files have that."""
     for folder in (found.path.parent.name.lstrip("."), found.name):
         copies = found.copies(folder)
@@ -140,7 +140,7 @@ def _folder(root: Path, found: Import, written: files.Files) -> str:
     raise InputError(f"solutions/{folder} holds other files. Choose another name with --name.")
 
 
-def _settings(found: Import, folder: str, order: int) -> bytes:
+def _settings(found: SourceNotebook, folder: str, order: int) -> bytes:
     prose = "\n".join(given.text for given, _ in found.reading.cells if not given.is_code)
     heading = re.search(r"(?m)^#+ +(\w.{0,80})$", prose)
     size = sum(map(len, found.copies(folder).values())) / 2**20

@@ -12,7 +12,7 @@ from traitlets.config import Config
 from autograder.authoring.importing import autotests
 from autograder.authoring.importing.reading import (
     Json,
-    Reading,
+    ParsedNotebook,
     files_beside,
     is_named,
     read_notebook,
@@ -75,7 +75,7 @@ def read_config(folder: Path) -> tuple[Path, dict[str, Any]]:
 
 
 def _run_config(path: Path, config: Config) -> None:
-    """A statement may fail, as one that sets up a hub does here, unless it bears on us."""
+    """Run a settings file. A statement may fail, unless it sets something that we read."""
     scope = {"c": config, "get_config": lambda: config, "__file__": str(path)}
     try:
         for statement in ast.parse(path.read_bytes()).body:
@@ -88,13 +88,13 @@ def _run_config(path: Path, config: Config) -> None:
         raise InputError(f"Cannot read {path}: {type(error).__name__}: {error}") from None
 
 
-def read(path: Path, notebook: Json, start: autotests.Start | None) -> Reading:
-    """`start` runs the solution for its AUTOTEST lines. Without it, they stay as they are."""
+def read(path: Path, notebook: Json, start: autotests.StartKernel | None) -> ParsedNotebook:
+    """Take a source notebook apart. With `start`, its AUTOTEST lines are written out too."""
     root, config = read_config(path.parent)
     timeouts = [
         config[f"{section}.timeout"] or -1 for section in ("Execute", "ExecutePreprocessor")
     ]
-    reading = Reading(seconds=max(timeouts) if min(timeouts) > 0 else _NO_TIMEOUT)
+    reading = ParsedNotebook(seconds=max(timeouts) if min(timeouts) > 0 else _NO_TIMEOUT)
     header, footer = (read_notebook(root / config[k]) if config[k] else {} for k in _FILES)
     cells = [cell for part in (header, notebook, footer) for cell in part.get("cells", [])]
     _take_settings(reading, path, root, config)
@@ -133,7 +133,7 @@ def _cut(text: str, section: str, config: dict[str, Any], stub: str = "") -> str
     return replace_regions(text, begin, end, stub)
 
 
-def _add_cell(reading: Reading, cell: Json, config: dict[str, Any]) -> None:
+def _add_cell(reading: ParsedNotebook, cell: Json, config: dict[str, Any]) -> None:
     mark, is_code = _mark(cell), cell["cell_type"] == "code"
     name, points = str(mark.get("grade_id") or ""), float(mark.get("points") or 0)
     is_answer, is_graded = mark.get("solution"), mark.get("grade") or mark.get("task")
@@ -164,8 +164,8 @@ def _add_cell(reading: Reading, cell: Json, config: dict[str, Any]) -> None:
     reading.add(cell, text, **fields)
 
 
-def _pair_answers(reading: Reading) -> None:
-    """The answers to a test are the code cells that stand last above it."""
+def _pair_answers(reading: ParsedNotebook) -> None:
+    """Mark the last run of answer cells above each test as the answers to that test."""
     answers: list[int] = []
     is_tested = False
     for at, (given, _) in enumerate(reading.cells):
@@ -178,7 +178,7 @@ def _pair_answers(reading: Reading) -> None:
                 reading.cells[above] = replace(answer, answers=(*answer.answers, given.name)), cell
 
 
-def _take_settings(reading: Reading, path: Path, root: Path, config: dict[str, Any]) -> None:
+def _take_settings(reading: ParsedNotebook, path: Path, root: Path, config: dict[str, Any]) -> None:
     """Keep the settings that matter beside the notebook. The others may be passwords."""
     kept = dict(config)
     for key in filter(config.get, _FILES):
@@ -192,7 +192,7 @@ def _take_settings(reading: Reading, path: Path, root: Path, config: dict[str, A
     reading.settings[CONFIG] = "".join(["c = get_config()  # noqa: F821\n", *lines]).encode()
 
 
-def _take_files(reading: Reading, path: Path, config: dict[str, Any]) -> None:
+def _take_files(reading: ParsedNotebook, path: Path, config: dict[str, Any]) -> None:
     for name, file in files_beside(path).items():
         ignored = (fnmatch(p, g) for p in name.split("/") for g in config["CourseDirectory.ignore"])
         is_included = any(fnmatch(file.name, glob) for glob in config["CourseDirectory.include"])
@@ -202,8 +202,8 @@ def _take_files(reading: Reading, path: Path, config: dict[str, Any]) -> None:
             reading.public[name] = file
 
 
-def _leave_out_copies(reading: Reading, path: Path, config: dict[str, Any]) -> None:
-    """Neither students nor workers get an export of a source notebook, unless it is in use."""
+def _leave_out_copies(reading: ParsedNotebook, path: Path, config: dict[str, Any]) -> None:
+    """Leave out each file that may be an export of a source notebook, unless it is in use."""
     stems = {file.stem for file in files_beside(path).values() if file.suffix == ".ipynb"}
     exports = tuple(f"{stem}{suffix}".lower() for stem in stems for suffix in _COPIES)
     keys = [key for key in _DEFAULTS if ".begin_" in key]
@@ -233,8 +233,8 @@ def _leave_out_copies(reading: Reading, path: Path, config: dict[str, Any]) -> N
             )
 
 
-def _keep_back_hidden_files(reading: Reading) -> None:
-    """Students do not get a file that only hidden tests name."""
+def _keep_back_hidden_files(reading: ParsedNotebook) -> None:
+    """Make private each file that only hidden tests name."""
     hidden = "\n".join(step.code for given, _ in reading.cells for step in given.steps)
     seen = "\n".join(f"{given.text}\n{given.solution}" for given, _ in reading.cells)
     for name, file in list(reading.public.items()):

@@ -10,10 +10,15 @@ from typing import Any
 import yaml
 from msgspec.structs import replace
 
-from autograder.authoring.importing.reading import Json, Reading, named_files, replace_regions
+from autograder.authoring.importing.reading import (
+    Json,
+    ParsedNotebook,
+    named_files,
+    replace_regions,
+)
 from autograder.course.files import list_names
 from autograder.course.modules import Question
-from autograder.intake.plan import Given, Step
+from autograder.intake.plan import GivenCell, Step
 
 _BOUNDARY = re.compile(
     r"#\s+(assignment\s+config|(begin|end)\s+(question|prompt|solution|tests))", re.IGNORECASE
@@ -39,8 +44,9 @@ def is_otter(notebook: Json) -> bool:
     return any(boundary == "begin question" for boundary in found)
 
 
-def read(path: Path, notebook: Json, module: str) -> Reading:
-    reading, cells = Reading(), list(_cells(notebook))
+def read(path: Path, notebook: Json, module: str) -> ParsedNotebook:
+    """Take a source notebook apart."""
+    reading, cells = ParsedNotebook(), list(_cells(notebook))
     config: Json = {}
     for cell in (cell for cell in cells if _boundary(cell) == "assignment config"):
         own = _yaml(cell["source"])
@@ -102,7 +108,7 @@ def _table(config: Json, key: str) -> Json:
     return config[key] if isinstance(config.get(key), dict) else {}
 
 
-def _listed(reading: Reading, path: Path, config: Json, key: str) -> dict[str, Path]:
+def _listed(reading: ParsedNotebook, path: Path, config: Json, key: str) -> dict[str, Path]:
     """Return the files under a setting. One from outside the folder comes to lie in it."""
     found: dict[str, Path] = {}
     entries = config.get(key) or []
@@ -117,7 +123,7 @@ def _listed(reading: Reading, path: Path, config: Json, key: str) -> dict[str, P
     return found
 
 
-def _take_config(reading: Reading, path: Path, config: Json, text: str) -> None:
+def _take_config(reading: ParsedNotebook, path: Path, config: Json, text: str) -> None:
     reading.public = _listed(reading, path, config, "files")
     reading.private = _listed(reading, path, config, "autograder_files")
     reading.own = _listed(reading, path, config, "student_files")
@@ -135,7 +141,7 @@ def _take_config(reading: Reading, path: Path, config: Json, text: str) -> None:
             reading.remarks.append(f"Otter's setting {key} is not used.")
 
 
-def _add_cell(reading: Reading, cell: Json, config: Json, **fields: Any) -> None:
+def _add_cell(reading: ParsedNotebook, cell: Json, config: Json, **fields: Any) -> None:
     if _boundary(cell):
         raise ValueError(f"the cell # {_boundary(cell).upper()} is out of place")
     text = replace_regions(cell["source"], r"(?i)^\s*#\s*BEGIN\s*IGNORE", r"# END IGNORE\s*$")
@@ -162,7 +168,7 @@ def _without_solutions(text: str) -> str:
     )
 
 
-def _add_question(reading: Reading, question: Json, block: list[Json], config: Json) -> None:
+def _add_question(reading: ParsedNotebook, question: Json, block: list[Json], config: Json) -> None:
     if "name" not in question:
         raise ValueError("a # BEGIN QUESTION cell has no name")
     label, start = str(question["name"]), len(reading.cells)
@@ -196,7 +202,7 @@ def _add_question(reading: Reading, question: Json, block: list[Json], config: J
             check = f'grader.check("{label}")'
             reading.add(_new("code", check), check, role="check", name=label, steps=steps)
         else:
-            reading.cells.append((Given("", role="check", name=label, steps=steps), None))
+            reading.cells.append((GivenCell("", role="check", name=label, steps=steps), None))
     elif question.get("manual") and points != 0:
         prose = [c.text for c, _ in reading.cells[start:] if not c.is_code and c.role == "free"]
         prompt = "\n\n".join(prose) or reading.prompt()

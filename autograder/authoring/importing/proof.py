@@ -9,7 +9,7 @@ from autograder.authoring.findings import Findings
 from autograder.authoring.importing.generated import refresh, set_void
 from autograder.beside.notebook import NotebookSuite
 from autograder.course import Course
-from autograder.intake.placing import solved
+from autograder.intake.placing import filled_in
 from autograder.intake.plan import notebook_path, read_plan
 from autograder.source.source import Submission
 from autograder.text import printable
@@ -67,7 +67,7 @@ def prove_notebook(judge: AdvisingJudge, module: str, fix: bool, findings: Findi
             if 0 <= float(outcome.value) < task.step.points:
                 earns = f"the solution earns {float(outcome.value):g} of {task.step.points:g}"
                 findings.remarks.append(f"{module}.{task.step.exercise}: {earns}.")
-    blank = Submission({module: solved(read_plan(judge.course, module))})
+    blank = Submission({module: filled_in(read_plan(judge.course, module))})
     exercises = Course.find(judge.course.root).modules[module].exercises  # as they are now
     for result in suite.grade(blank, exercises, math.inf).exercises:
         if result.score:

@@ -9,7 +9,7 @@ from typing import Any
 from autograder.course.files import Files, list_names
 from autograder.course.modules import Question
 from autograder.errors import InputError
-from autograder.intake.plan import Given
+from autograder.intake.plan import GivenCell
 from autograder.text import decode
 
 # A notebook, or one of its cells, as JSON has it.
@@ -17,11 +17,11 @@ Json = dict[str, Any]
 
 
 @dataclass
-class Reading:
+class ParsedNotebook:
     """A source notebook, taken apart."""
 
     # Each cell of the plan, with its hidden steps; and the cell that students get, if any.
-    cells: list[tuple[Given, Json | None]] = field(default_factory=list)
+    cells: list[tuple[GivenCell, Json | None]] = field(default_factory=list)
     questions: dict[str, Question] = field(default_factory=dict)
     # By their names beside the notebook: the files that students get, those that only grading
     # has, those that students write, and the tool's own settings.
@@ -46,7 +46,7 @@ class Reading:
         elif attached:
             made["attachments"] = attached
         solution = cell["source"] if is_code and cell["source"] != text else None
-        given = Given(text, is_code, id=cell.get("id", ""), **{"solution": solution, **fields})
+        given = GivenCell(text, is_code, id=cell.get("id", ""), **{"solution": solution, **fields})
         self.cells.append((given, made))
 
     def prompt(self) -> str:
@@ -113,7 +113,7 @@ def named_files(notebook: Path, text: str) -> dict[str, Path]:
 
 
 def _is_used(entry: str, text: str) -> bool:
-    """A bare word, such as a folder's name, counts only in a path or an import."""
+    """Whether a text uses a file or folder. A bare word counts only in a path or an import."""
     word = re.escape(entry.removesuffix(".py"))
     as_code = rf"""(?:from|import) +(?:\w+ *, *)*{word}\b|["'(/]{word}["'/]"""
     return bool(re.search(as_code, text)) or ("." in entry and entry in text)

@@ -25,7 +25,7 @@ from autograder.source.program import Program
 from autograder.study.checker import Checker, own_work
 from autograder.study.reset import reset
 
-Work = dict[str, str]
+FileTexts = dict[str, str]
 _NOT_HERE = (
     "Its hidden tests do not work in a browser, where the course's own solution fails them too. "
     "Download your work, and run `autograder grade` on it in a local copy."
@@ -33,7 +33,7 @@ _NOT_HERE = (
 
 
 class Commands:
-    """`root` holds the release in public/ and, if the site has them, all the tests in hidden/."""
+    """Answers the page. `root` holds the release in public/, and any hidden tests in hidden/."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -50,7 +50,7 @@ class Commands:
     def _console(self) -> Console:
         return Console(self._course)
 
-    def _write(self, course: Course, work: Work) -> None:
+    def _write(self, course: Course, work: FileTexts) -> None:
         shutil.rmtree(course.root / "exercises", ignore_errors=True)
         files = {name: text.encode(errors="replace") for name, text in work.items()}
         write_files(course.root / "exercises", files)
@@ -59,7 +59,7 @@ class Commands:
         """Draw an exercise's cases while the learner is still typing."""
         self._judge(False).prepare(self._course.select([target]))
 
-    def check(self, work: Work, targets: list[str], hidden: bool = False) -> Result:
+    def check(self, work: FileTexts, targets: list[str], hidden: bool = False) -> Result:
         judge = self._judge(hidden)
         self._write(judge.course, work)
         try:
@@ -67,13 +67,13 @@ class Commands:
         except GraderFault as fault:  # the build has tried only the visible tests
             raise (GraderFault(_NOT_HERE) if hidden else fault) from None
 
-    def reset(self, work: Work, targets: list[str]) -> str:
+    def reset(self, work: FileTexts, targets: list[str]) -> str:
         """Return a module's text, with these exercises back at their stubs."""
         self._write(self._course, work)
         reset(self._course, exercises := self._course.select(targets))
         return self._course.stub(exercises[0].module).read_text(encoding="utf-8")
 
-    def run(self, work: Work, module: str, code: str) -> str:
+    def run(self, work: FileTexts, module: str, code: str) -> str:
         self._write(self._course, work)
         return self._console.run(code, module, own_work(self._course).used_by(module))
 

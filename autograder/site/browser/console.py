@@ -13,7 +13,7 @@ import numpy as np
 from autograder.course import Course
 from autograder.sandbox.worker import scratch
 from autograder.sandbox.worker.loader import Loader, describe_error
-from autograder.site.browser.processes import Task
+from autograder.site.browser.processes import InlineProcess
 from autograder.source.source import Source
 from autograder.timeout import TooSlow
 
@@ -23,7 +23,7 @@ _LONGEST = 10_000
 class Console:
     def __init__(self, course: Course) -> None:
         data = scratch.copy_data(str(course.root / scratch.DATA))
-        self._task = Task(course.settings.limits, data)
+        self._task = InlineProcess(course.settings.limits, data)
         self._names: dict[str, Any] = {"np": np}
         self._loaded: object = None
 

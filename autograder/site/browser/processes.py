@@ -35,8 +35,8 @@ _LIBRARIES = ("builtins", "math", "random", "numpy", "numpy.linalg", "numpy.rand
 _WORK = ("exercises", "solutions", "<console>")
 
 
-class State:
-    """What a process would have to itself, as it is now."""
+class ProcessState:
+    """A copy of the settings that a real process would have to itself, such as its folder."""
 
     def __init__(self) -> None:
         self.folder = os.getcwd()
@@ -69,11 +69,11 @@ def _own_modules() -> list[str]:
     return [name for name in sys.modules if name.startswith("exercises")]
 
 
-class Task:
-    """Runs jobs with a `State` of its own, and serves as their watchdog."""
+class InlineProcess:
+    """Runs jobs with a `ProcessState` of its own, and serves as their watchdog."""
 
     # The task whose code is running, if the judge's is not; and the clock that times it.
-    running: "Task | None" = None
+    running: "InlineProcess | None" = None
     clock: Callable[[], float] = time.monotonic
 
     def __init__(self, limits: Limits, data: str | None) -> None:
@@ -84,12 +84,12 @@ class Task:
         self.cause: tuple[str, str] | None = None
         self._renewed = (-1, 0.0)
         self._since = 0.0
-        self._state = State()
+        self._state = ProcessState()
         self._state.folder, self._state.context = self.scratch, Context()
-        self._outside: list[tuple[State, Task | None]] = []
+        self._outside: list[tuple[ProcessState, InlineProcess | None]] = []
 
     def run(self, job: Callable[[], Any]) -> Any:
-        self._outside.append((State(), Task.running))
+        self._outside.append((ProcessState(), InlineProcess.running))
         context = self._state.context.copy()
         self._switch(self._state, self)
         try:
@@ -107,30 +107,30 @@ class Task:
         finally:
             self._switch(own, self)
 
-    def _switch(self, state: State, task: "Task | None") -> State:
+    def _switch(self, state: ProcessState, task: "InlineProcess | None") -> ProcessState:
         self.is_overdue()
-        Task.running, left = None, State()
+        InlineProcess.running, left = None, ProcessState()
         state.restore()
-        Task.running, self._since = task, Task.clock()
+        InlineProcess.running, self._since = task, InlineProcess.clock()
         return left
 
     def is_overdue(self) -> bool:
         if self._renewed[0] != self.allowance:
             self._renewed = self.allowance, self.cpu_used
-        if Task.running is self:
-            before, self._since = self._since, Task.clock()
+        if InlineProcess.running is self:
+            before, self._since = self._since, InlineProcess.clock()
             self.cpu_used += (self._since - before) / SLOWNESS
         if self.cpu_used - self._renewed[1] > self.seconds:
             self.cause = f"ran out of time (a test has {self._usual:g} CPU seconds)", "cpu"
         return self.cause is not None
 
     def stop(self) -> None:
-        """There is no thread to end."""
+        """Do nothing: unlike a real watchdog, this has no thread to end."""
 
 
 def tick(frame: FrameType | None) -> bool:
     """Interrupt overdue code. Call it often, from a signal handler. False if it is overdue."""
-    if not (Task.running and Task.running.is_overdue()):
+    if not (InlineProcess.running and InlineProcess.running.is_overdue()):
         return True
     for outer, _ in traceback.walk_stack(frame):
         if outer.f_code.co_filename.startswith(_WORK):  # the engine itself is left to tidy up
@@ -138,7 +138,7 @@ def tick(frame: FrameType | None) -> bool:
     return False
 
 
-class _Worker(Task):
+class _InlineWorker(InlineProcess):
     """The judge's end of a channel. Sending a message runs the worker until it has replied."""
 
     # How the judge answers a question, for each exchange that is under way.
@@ -176,18 +176,18 @@ class _Worker(Task):
         return self._outbox.popleft()
 
 
-class _Launcher(launch.Twinned):
+class _InlineLauncher(launch.Twinned):
     def __init__(self, course: Course, guards: Collection[str]) -> None:
         super().__init__(course, guards)
         self._limits = course.settings.limits
         self._data = scratch.copy_data(str(course.root / scratch.DATA))
-        self._worker: _Worker | None = None
+        self._worker: _InlineWorker | None = None
 
     def start(
         self, libraries: Collection[str] = (), limits: Limits | None = None
     ) -> launch.Process:
         self.stop()
-        self._worker = _Worker(limits or self._limits, self._data)
+        self._worker = _InlineWorker(limits or self._limits, self._data)
         return launch.Process(0, self._worker.scratch, cast(Any, self._worker), 0)
 
     def stop(self) -> None:
@@ -207,18 +207,18 @@ def install(clock: Callable[[], float]) -> None:
     exchange = client.Worker.exchange
 
     def exchange_here(self: client.Worker, message: bytes, answer: Any) -> bytes:
-        _Worker.answers.append(answer)
+        _InlineWorker.answers.append(answer)
         try:
             return exchange(self, message, answer)
         finally:
-            _Worker.answers.pop()
+            _InlineWorker.answers.pop()
 
     def attempt_here(self: TimeLimit, job: Callable[[], object]) -> None:
         job()  # the course's own code, which has been seen to end
 
     libraries.load(())
-    Task.clock = clock
-    vars(launch)["Spawner"] = _Launcher
+    InlineProcess.clock = clock
+    vars(launch)["Spawner"] = _InlineLauncher
     vars(client)["Watchdog"] = lambda process, limits: process.channel
     cast(Any, client.Worker).exchange = exchange_here
     cast(Any, TimeLimit).attempt = attempt_here

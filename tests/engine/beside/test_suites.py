@@ -8,6 +8,7 @@ import pytest
 from autograder.advice.judge import AdvisingJudge
 from autograder.beside.suite import PytestSuite
 from autograder.errors import Doubtful, GraderFault, Incomplete, InputError
+from autograder.sandbox.host.client import Lost
 from tests.engine.beside import shop
 from tests.engine.beside.shop import SOLUTION, tax_after
 from tests.engine.grading.courses import work, write
@@ -432,3 +433,11 @@ def test_a_test_that_the_solution_skips_is_named_unless_it_is_marked(other):
     (result,) = other(DOUBLE | {"tests/hidden/test_shop.py": suite}, "def double(n): return 2 * n")
     (warning,) = result.warnings
     assert result.score == 1 and warning.endswith("count for nobody: test_plot, test_table.")
+
+
+@pytest.mark.parametrize(("ending", "reusable"), [("crash", True), ("system", False)])
+def test_a_mark_is_not_kept_if_the_system_ended_a_worker(judge, monkeypatch, ending, reusable):
+    judge.prepare(judge.course.select())
+    monkeypatch.setattr("autograder.beside.worker.why_lost", lambda *_: Lost("ended", ending))
+    result = grade(judge, "import os\nos._exit(1)\n" + SOLUTION)
+    assert (result.score, result.reusable) == (0, reusable)

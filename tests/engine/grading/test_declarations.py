@@ -6,7 +6,7 @@ import pytest
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.declarations import EXAMPLE_LESSON, declare
-from autograder.authoring.gaps import gaps
+from autograder.authoring.gaps import untested_requirements
 from autograder.course import Course
 from autograder.course.stubs import make_stub
 from autograder.errors import GraderFault, Undeclared
@@ -227,7 +227,9 @@ class Box:
         ### END SOLUTION
 '''
     with AdvisingJudge(course := course_with(tmp_path, text)) as judge:
-        found = [" ".join(gaps(judge.suites, exercise)) for exercise in course.select()]
+        found = [
+            " ".join(untested_requirements(judge.suites, exercise)) for exercise in course.select()
+        ]
     assert "names ValueError" in found[0] and not found[1] and "`Box(2)` is not" in found[2]
 
 
@@ -257,7 +259,9 @@ def test_verify_refuses_a_method_that_changes_an_argument_undeclared(tmp_path):
         "x.max()", "x.max(); x *= 2"
     )
     with AdvisingJudge(course := course_with(tmp_path, text)) as judge:
-        assert "changes an argument" in next(gaps(judge.suites, course.select()[0]))
+        assert "changes an argument" in next(
+            untested_requirements(judge.suites, course.select()[0])
+        )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from autograder.course.files import write_files
 from autograder.errors import Doubtful, InputError, Unreadable
 from autograder.gradescope.plan import BundleOptions
 from autograder.intake.reader import read_submission
+from autograder.sandbox.host.client import Lost
 from tests.engine.notebooks import sources
 from tests.engine.notebooks.sources import (
     CLIP,
@@ -307,3 +308,11 @@ def test_gradescope_keeps_memory_for_a_large_library_that_a_notebook_imports(jud
     usual = chosen.student_memory_mb(judge.course)
     monkeypatch.setattr("autograder.gradescope.plan.LARGE", ["matplotlib"])
     assert chosen.student_memory_mb(judge.course) < usual
+
+
+@pytest.mark.parametrize(("ending", "reusable"), [("crash", True), ("system", False)])
+def test_a_mark_is_not_kept_if_the_system_ended_a_worker(
+    mark, right, monkeypatch, ending, reusable
+):
+    monkeypatch.setattr("autograder.beside.worker.why_lost", lambda *_: Lost("ended", ending))
+    assert mark([cell("import os\nos._exit(1)"), *right]).reusable == reusable

@@ -35,7 +35,7 @@ def site(browser, shared_course, tmp_path_factory):
     scale = "return np.array(2**20) * 2**20 / 2**40 * (np.asarray(x, dtype=float) - np.mean(x))  #"
     path.write_text(path.read_text().replace("return np.asarray", scale))
     course = with_settings(course, f'seed = "{SEED}"\nreleased = ["stats"]')
-    local = build(course, root / "www" / "toy", False, print)
+    local = build(course, root / "www" / "toy", False)
     requests = []
 
     class Handler(SimpleHTTPRequestHandler):

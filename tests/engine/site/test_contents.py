@@ -78,7 +78,7 @@ def test_a_lesson_links_only_to_what_the_site_has(course):
 def test_other_peoples_folders_are_left_alone(course, place):
     write_files(course.root, {"mine/index.html": b"mine"})
     with pytest.raises(InputError, match="left alone|is a file|outside it"):
-        build(course, course.root / place, False, print)
+        build(course, course.root / place, False)
     assert (course.root / "mine/index.html").read_bytes() == b"mine"
 
 
@@ -89,7 +89,7 @@ def test_a_module_that_runs_beside_its_tests_needs_a_local_copy(course):
     assert "def tax" in json.loads(files["stubs.json"])["shop.py"]
     assert b"7654321" not in b"".join(files.values())
     module = course.modules["shop"]
-    assert [*local_only(course, [module], None, None, print)] == [e.id for e in module.exercises]
+    assert [*local_only(course, [module], None, None)] == [e.id for e in module.exercises]
 
 
 def test_a_students_copy_has_no_site_command():

@@ -146,8 +146,9 @@ def test_publishing_waits_for_an_extension(course, cli, tmp_path):
     until = f"{datetime.now(UTC) + timedelta(days=2):%F %R}"
     extended = cli("class", "extend", "student-01", until, "--reason", "Ill.")
     assert extended.returncode == 0, extended.stderr
-    refused = cli("release", tmp_path / "students", "--solutions", "stats")
-    assert refused.returncode == 2 and f"extended until {until}" in refused.stderr
+    for command in (["release", "--solutions", "stats"], ["site", "--solutions"]):
+        refused = cli(*command, tmp_path / "students")
+        assert refused.returncode == 2 and f"extended until {until}" in refused.stderr
 
 
 def test_only_a_released_module_is_published(course, tmp_path):
