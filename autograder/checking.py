@@ -15,7 +15,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from autograder.errors import GraderFault, Mismatch
-from autograder.sandbox.host.callbacks import Relay
+from autograder.sandbox.host.callbacks import Answer, Question, Relay
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.host.relay import ask
@@ -91,7 +91,7 @@ class _Confined(Relay):
     def __repr__(self) -> str:
         return self._name
 
-    def __call__(self, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
+    def __call__(self, question: Question) -> Answer:
         student = self._student
         if student not in _seconds:
             _seconds[student] = Remote(student.worker.second(_LOADER), student.contract)
@@ -102,12 +102,12 @@ class _Confined(Relay):
             if self._loaded[-1:] != [self]:
                 second.call("load", (self._text, self._name), {})
                 self._loaded.append(self)
-            answer = ask(second, "implementation", args, kwargs, student)
+            answer = ask(second, "implementation", question, student)
         except Lost as lost:
             student.worker.stop()
             raise Lost(f"made a call of its argument that {lost}", lost.ending) from None
-        if answer[0] and self._is_hidden:  # Python's own message may name the function
-            answer[1] = "the implementation raised this"
+        if answer.error and self._is_hidden:  # Python's own message may name the function
+            return Answer(answer.kind, answer.error, "the implementation raised this")
         return answer
 
 

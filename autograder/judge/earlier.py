@@ -6,11 +6,11 @@ only passes plain data between the two.
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import Any
 
 from autograder.course import Course, Exercise
 from autograder.judge.reference import for_a_worker, solution_sources
 from autograder.judge.work import Work
+from autograder.sandbox.host.callbacks import Answer, Question, as_answer
 from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.launch import Launcher, open_launcher
 from autograder.sandbox.host.relay import ask
@@ -84,19 +84,19 @@ class Earlier:
         targets = {exercise.id: self._target(exercise) for exercise in replaced}
         modules = sorted({exercise.module for exercise in replaced})
 
-        def answer(student: Remote, id: str, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
-            if id not in targets:
-                raise TypeError(f"{id[:50]} is not answered here")
+        def answer(student: Remote, question: Question) -> Answer:
+            if (id := str(question.function)) not in targets:
+                return as_answer(TypeError(f"{id[:50]} is not answered here"))
             assert isinstance(student.worker, Worker)
             student.worker.forgive(_SECONDS_A_CALL)
             reference = self._started(modules, student)
             try:
-                answer = ask(reference, targets[id], args, kwargs, student)
+                answer = ask(reference, targets[id], question, student)
             except Lost as lost:
                 self.release()
                 student.worker.stop()
                 raise Lost(f"made a call of {id} that {lost}", lost.ending) from None
-            self._was_misused |= answer[0] in ("TypeError", "AttributeError", "AssertionError")
+            self._was_misused |= answer.error in ("TypeError", "AttributeError", "AssertionError")
             return answer
 
         return answer

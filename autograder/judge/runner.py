@@ -3,10 +3,11 @@
 import random
 import traceback
 import unittest
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import repeat
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -106,7 +107,8 @@ class Runner:
                 if case.script and replies and not (error or self.remote.breaches or asked_more):
                     case.script.remember(replies)
                 _forget_frames(error)
-            if _is_over(outcome, pace, was_lost=outcome.losses > losses):
+            was_lost = outcome.losses > losses
+            if (outcome.failure or was_lost) and _is_over(outcome, pace, was_lost):
                 break
         return outcome
 
@@ -118,10 +120,10 @@ class Runner:
             seconds = min(limit, max(pace.share * limit, _TIMES_THE_REFERENCE * part.seconds))
             self.begin(part, seconds)
             if not pace.case_by_case:
-                ahead = self._run_ahead(part, outcome) if pace.shortcuts else {}
+                ahead = self._run_ahead(part, outcome) if pace.shortcuts else repeat([])
                 if outcome.was_stopped:
                     return
-                yield from ((part, case, ahead.get(n, [])) for n, case in enumerate(part.cases))
+                yield from zip(repeat(part), part.cases, ahead)
                 continue
             spent = 0.0
             for case in in_order(part.cases):
@@ -143,17 +145,16 @@ class Runner:
         self._fixtures = None
         self.remote.begin_test(for_item(self._options, part.item), seconds)
 
-    def _run_ahead(self, part: Part, outcome: Outcome) -> dict[int, list[bytes]]:
-        """Get the replies for the cases that have scripts, by the cases' places."""
-        scripts = {n: case.script for n, case in enumerate(part.cases) if case.script}
-        self.has_reordered |= any(len(found.requests) > 1 for found in scripts.values())
+    def _run_ahead(self, part: Part, outcome: Outcome) -> Iterable[list[bytes]]:
+        """Get the replies for each case. One that has no script gets none."""
+        self.has_reordered |= part.batch.is_mixed
         try:
-            return dict(zip(scripts, script.run_ahead(self.remote, list(scripts.values()))))
+            return part.batch.run(self.remote)
         except Lost as lost:
             outcome.failure = explain(lost, self.remote)
             outcome.losses, outcome.timed_out = 1, lost.timeout
             outcome.cases.append(("lost", str(lost)))
-            return {}
+            return ()
 
     def _judge_by_script(self, case: Case, replies: list[bytes], outcome: Outcome) -> bool:
         """Take the one shortcut to a verdict. A test's first failure is left to its body."""

@@ -4,26 +4,22 @@ A round trip to the worker costs more than most exercises do. So each case is fi
 the reference, and its requests and replies are kept as its script. A case whose replies equal
 the script's would run just as it did then, so it has passed. So has a case whose replies equal
 those with which an earlier submission passed it.
-
-A request may hold an earlier call's result, which the worker must not see before it has given
-its own. So a script is sent in rounds, and goes on only while the replies are the expected ones.
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from types import CodeType
 from typing import Any
 
 import numpy as np
-from msgspec import MsgspecError, Struct, msgpack
+from msgspec import Struct, msgpack
 
 from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.wire import Codec, Unsendable
-from autograder.testing.checks import close
 from autograder.testing.comparison import compare
 from autograder.testing.strategies import formula
 
@@ -68,7 +64,7 @@ class Script(Struct, array_like=True, dict=True):
     # How many requests have been sent by the end of each round.
     ends: list[int]
     # What the formulas gave the reference. Other code mostly asks them the same.
-    answers: dict[bytes, bytes]
+    answers: dict[tuple[int | str, bytes], bytes]
     encoded_functions: bytes
     encoded_agreements: bytes
 
@@ -98,7 +94,7 @@ class Script(Struct, array_like=True, dict=True):
             return "right", None
         is_clean = True
         for reply, agreement in zip(replies, self.agreements):
-            match _read(reply):
+            match read(reply):
                 case ["done", str(), value, dict(effects)] if not effects or (
                     ignores_changes and effects.keys() <= {"changed", "returned"}
                 ):
@@ -120,7 +116,8 @@ def _digest(replies: list[bytes]) -> bytes:
     return hashlib.sha256(msgpack.encode(replies)).digest()
 
 
-def _read(reply: bytes) -> Any:
+def read(reply: bytes) -> Any:
+    """Decode a reply for comparing, or give None if it cannot be."""
     with suppress(Unsendable):
         return READER.decode(reply)
     return None
@@ -146,15 +143,13 @@ def record(remote: Remote, runner: CodeType) -> Script | None:
     only_agrees = not options.echoes and all(
         call.agreement and call.catcher is runner and not call.effects for call in calls
     )
-    answers = [
-        pair for call in calls for pair in call.answers if len(pair[0]) < _MAX_QUESTION_BYTES
-    ]
+    answers = {question: answer for call in calls for question, answer in call.answers.items()}
     with suppress(Unsendable):
         return Script(
             [call.request for call in calls],
             [call.reply for call in calls],
             _ends(calls, knows_answers="reference" in remote.used),
-            dict(answers),
+            {asked: a for asked, a in answers.items() if len(asked[1]) < _MAX_QUESTION_BYTES},
             CODEC.encode(functions),
             CODEC.encode([call.agreement for call in calls] if only_agrees else []),
         )
@@ -174,49 +169,3 @@ def _ends(calls: list[Call], knows_answers: bool) -> list[int]:
         if "changed" in call.effects or not is_opaque:
             has_seen |= knows_answers or not call.agreement
     return [*ends, len(calls)]
-
-
-def run_ahead(remote: Remote, scripts: Sequence[Script]) -> list[list[bytes]]:
-    """Send the scripts' requests a round at a time, and return each script's replies."""
-
-    def answer(case: int | None, question: bytes) -> bytes:
-        if case is None or not 0 <= case < len(scripts):
-            raise remote.worker.garbled()
-        if known := scripts[case].answers.get(question):
-            return known
-        return remote.answer(question, list(scripts[case].functions))
-
-    replies: list[list[bytes]] = [[] for _ in scripts]
-    waiting = list(range(len(scripts)))
-    for step in range(max((len(script.ends) for script in scripts), default=0)):
-        spans = {n: slice(len(replies[n]), scripts[n].ends[step]) for n in waiting}
-        asked = [(n, scripts[n].requests[span]) for n, span in spans.items()]
-        try:
-            batch = msgpack.decode(remote.exchange("batch", asked, answer), type=list[list[bytes]])
-        except MsgspecError:
-            raise remote.worker.garbled() from None
-        waiting = []
-        for (n, span), new in zip(spans.items(), batch):
-            script = scripts[n]
-            replies[n] += new[: span.stop - span.start]
-            if step + 1 < len(script.ends) and _as_expected(new, script.replies[span]):
-                waiting.append(n)
-        if not waiting:
-            break
-    return replies
-
-
-def _as_expected(replies: list[bytes], expected: list[bytes]) -> bool:
-    def alike(reply: bytes, wanted: bytes) -> bool:
-        match reply == wanted or (_read(reply), _read(wanted)):
-            case True | (["raised", *_], ["raised", *_]):
-                return True
-            case ["done", _, got, dict(effects)], ["done", _, want, its_effects]:
-                same_effects = effects.keys() == its_effects.keys() and "changed" not in effects
-                states = [repr(e.get("generators")) for e in (effects, its_effects)]
-                return same_effects and states[0] == states[1] and close(got, want)
-        return False
-
-    return replies == expected or (
-        len(replies) == len(expected) and all(map(alike, replies, expected))
-    )

@@ -1,10 +1,12 @@
 """An exercise's specification: all that decides its marks, compiled once and never changed."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pytest
 
 from autograder.course import Exercise
+from autograder.judge.batch import Batch
 from autograder.judge.cases import Case
 from autograder.judge.items import Identity
 
@@ -21,6 +23,10 @@ class Part:
     cases: tuple[Case, ...] = ()
     # The CPU time that the cases took on the reference.
     seconds: float = 0.0
+
+    @cached_property
+    def batch(self) -> Batch:
+        return Batch([case.script for case in self.cases])
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """Comparing an answer with what is wanted: type, then shape, then values."""
 
 import math
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
@@ -42,32 +44,60 @@ _NOT_DATA = ("function", "method", "builtin_function_or_method", "type", "module
 
 
 class Differs(Exception):
-    """How an answer differs from the one wanted."""
+    """How an answer differs from the one wanted, at some `part` of it.
 
-    def __init__(self, text: str, near: bool = False, doubt: Doubt | None = None) -> None:
-        super().__init__(text)
+    Most differences are only counted, so the sentence may be a function that is not called yet.
+    """
+
+    def __init__(
+        self,
+        sentence: str | Callable[[], str],
+        near: bool = False,
+        doubt: Doubt | None = None,
+        part: str = "",
+    ) -> None:
+        self.sentence = sentence
         self.near = near
         self.doubt = doubt
+        self.part = part
+
+    def __str__(self) -> str:
+        text = self.sentence() if callable(self.sentence) else self.sentence
+        return f"In result{self.part}: {text[0].lower()}{text[1:]}" if self.part else text
 
 
 def compare(
     got: object, want: object, tol: float, atol: Any, strict: bool = False, any_order: bool = False
 ) -> str:
     """Say whether the answer is "right", "near" or "wrong"."""
-    found = _difference(got, want, tol, atol, strict, any_order)
-    return "right" if found is None else "near" if found.near else "wrong"
+    try:
+        _compare_answer(got, want, tol, atol, strict, any_order)
+    except Differs as found:
+        _free(found)
+        return "near" if found.near else "wrong"
+    return "right"
 
 
 def difference(
     got: object, want: object, tol: float, atol: Any, strict: bool, any_order: bool = False
 ) -> Differs | None:
     """Say how the answer differs, and whether there is reason to doubt that it is wrong."""
-    found = _difference(got, want, tol, atol, strict, any_order)
-    if found is None or any_order or _cannot_be_shuffled(got, want, tol, atol):
-        return found
-    if _difference(got, want, tol, atol, strict, any_order=True):
-        return found
-    return Differs(f"{found} Only the order differs.", found.near, "order")
+    try:
+        _compare_answer(got, want, tol, atol, strict, any_order)
+    except Differs as found:
+        text, near = str(found), found.near
+        _free(found)
+    else:
+        return None
+    may_be_shuffled = not (any_order or _cannot_be_shuffled(got, want, tol, atol))
+    if may_be_shuffled and compare(got, want, tol, atol, strict, any_order=True) == "right":
+        return Differs(f"{text} Only the order differs.", near, "order")
+    return Differs(text, near, "uncrossed" if _stayed_behind(got) else None)
+
+
+def _free(found: Differs) -> None:
+    """Let go of the large copies that a difference holds, since it may be in a cycle."""
+    found.sentence, found.__traceback__, found.__context__ = "", None, None
 
 
 def _cannot_be_shuffled(got: Any, want: Any, tol: float, atol: Any) -> bool:
@@ -78,20 +108,15 @@ def _cannot_be_shuffled(got: Any, want: Any, tol: float, atol: Any) -> bool:
     return atol is None and abs(mine - right) > tol * max(1, right)
 
 
-def _difference(
+def _compare_answer(
     got: object, want: object, tol: float, atol: Any, strict: bool, any_order: bool
-) -> Differs | None:
-    try:
-        if any_order:
-            widest = None if atol is None else np.max(atol)
-            got = in_order_of(got, want, lambda g, w: compare(g, w, tol, widest) == "right")
-        if strict:
-            _compare_types(got, want, "")
-        _compare(as_numpy(got), as_numpy(want), tol, atol, "")
-    except Differs as found:
-        # Without its frames, which hold large copies.
-        return Differs(str(found), found.near, "uncrossed" if _stayed_behind(got) else None)
-    return None
+) -> None:
+    if any_order:
+        widest = None if atol is None else np.max(atol)
+        got = in_order_of(got, want, lambda g, w: compare(g, w, tol, widest) == "right")
+    if strict:
+        _compare_types(got, want, "")
+    _compare(as_numpy(got), as_numpy(want), tol, atol, "")
 
 
 def _stayed_behind(value: object) -> bool:
@@ -106,9 +131,8 @@ def _stayed_behind(value: object) -> bool:
     return isinstance(value, list | tuple) and any(map(_stayed_behind, value))
 
 
-def _differ(part: str, sentence: str, near: bool = False) -> NoReturn:
-    text = f"In result{part}: {sentence[0].lower()}{sentence[1:]}" if part else sentence
-    raise Differs(text, near)
+def _differ(part: str, sentence: str) -> NoReturn:
+    raise Differs(sentence, part=part)
 
 
 def _compare_types(got: Any, want: Any, part: str) -> None:
@@ -277,33 +301,44 @@ def _compare_numbers(got: object, want: NDArray[Any], tol: float, atol: Any, par
         check_shape(array.shape, want.shape, part)
     with np.errstate(all="ignore"):
         error = np.abs(array - want)
-        if atol is None and error.max(initial=0) <= tol:
+        if atol is None and np.maximum.reduce(error, None, initial=0) <= tol:
             return
-        allowed = tol * np.maximum(1.0, np.abs(want)) if atol is None else atol
-        if (error < allowed).all():
+        scale = np.maximum(1.0, np.abs(want))
+        allowed = tol * scale if atol is None else atol
+        if _all(error < allowed):
             return
-        right = (array == want) | ((error <= allowed) & np.isfinite(want))
-        if right.all():
+        finite = np.isfinite(want)
+        if _all(right := (array == want) | ((error <= allowed) & finite)):
             return
+        margin = np.minimum(NEAR_TOLERANCES * allowed, NEAR_SHARE * scale)
+        near = want.dtype.kind == "f" and _all(right | ((error <= margin) & finite))
+    raise Differs(partial(_describe_numbers, got, array, want, allowed, right), near, part=part)
+
+
+def _all(flags: Any) -> bool:
+    """Whether all are true. On a small array, this is several times as quick as `all`."""
+    return bool(np.count_nonzero(flags) == flags.size)
+
+
+def _describe_numbers(
+    got: object, array: NDArray[Any], want: NDArray[Any], allowed: Any, right: NDArray[Any]
+) -> str:
+    with np.errstate(all="ignore"):
+        error = np.abs(array - want)
         excess = np.nan_to_num(error / allowed, nan=np.inf, posinf=np.inf)
-        margin = np.minimum(NEAR_TOLERANCES * allowed, NEAR_SHARE * np.maximum(1.0, np.abs(want)))
-        near = want.dtype.kind == "f" and bool((right | (error <= margin)).all())
     if want.dtype.kind in "iu" and (array == array.round()).all() and abs(array).max() < 2**62:
         array = array.astype(np.int64)
-    worst = np.unravel_index(np.argmax(np.where(right, -1, excess)), want.shape)
     if want.ndim:
-        position = ", ".join(map(str, worst))
-        _differ(
-            part,
+        worst = np.unravel_index(np.argmax(np.where(right, -1, excess)), want.shape)
+        return (
             f"{right.size - right.sum()} of {right.size} elements differ. The worst is at "
-            f"[{position}]: {show(array[worst])}, not {show(want[worst])}.",
-            near,
+            f"[{', '.join(map(str, worst))}]: {show(array[worst])}, not {show(want[worst])}."
         )
     if np.isnan(array):
-        _differ(part, "This is NaN, which equals no number.")
-    if is_flag or not np.isfinite(error) or array.dtype == np.int64:
-        _differ(part, f"{show(got)} is not {show(want)}.")
-    _differ(part, f"It is off by {error:.3g}; up to {float(allowed):.2g} is allowed.", near)
+        return "This is NaN, which equals no number."
+    if want.dtype == bool or not np.isfinite(error) or array.dtype == np.int64:
+        return f"{show(got)} is not {show(want)}."
+    return f"It is off by {error:.3g}; up to {float(allowed):.2g} is allowed."
 
 
 def numeric(got: Any, shape: tuple[int | None, ...] | None, part: str) -> NDArray[np.float64]:

@@ -31,7 +31,7 @@ class Call:
     catcher: CodeType | None = None
     shares_random: bool = False
     # What it asked of the test's functions, and what they answered.
-    answers: list[tuple[bytes, bytes]] = field(default_factory=list)
+    answers: dict[tuple[int | str, bytes], bytes] = field(default_factory=dict)
     # The arguments that the reply brings up to date.
     generators: list[np.random.Generator] = field(default_factory=list)
     surfaces: list[Surface] = field(default_factory=list)

@@ -5,14 +5,17 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
+from msgspec import Struct, msgpack
 
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.handle import Handle
+from autograder.sandbox.worker.server import ANSWERED, REFUSED
 from autograder.sandbox.worker.tables import is_table
+from autograder.sandbox.worker.wire import Codec, Unsendable
 
 # Arguments with more items than this, or a larger product of items and integers, are tried first.
 _FEW_ITEMS, _SMALL_PRODUCT = 1000, 10**6
@@ -21,33 +24,53 @@ _TRIAL_SECONDS, _TRIAL_MB, _STUCK_SECONDS = 1, 200, 60
 _coped: dict[tuple[object, ...], bool] = {}
 
 
-class Relay:
-    """A function that runs in another worker. Calling this gives the whole answer to send back."""
+class Question(Struct, array_like=True, frozen=True, gc=False):
+    """A call that a worker cannot make itself."""
 
-    def __call__(self, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
+    # The case of a batch that it belongs to.
+    case: int | None
+    # The number of a function that the test passed, or the id of an earlier exercise.
+    function: int | str
+    # If a second worker answers for that: the number of an object there, to be called instead.
+    held: int | None
+    arguments: bytes
+
+
+class Answer(Struct, array_like=True, frozen=True, gc=False):
+    kind: str
+    # The name of a built-in exception to raise. Then `content` is its text, and not a value.
+    error: str | None
+    content: Any
+
+    def encoded(self) -> bytes:
+        return msgpack.encode(self)
+
+
+class Relay:
+    """A function that runs in another worker."""
+
+    def __call__(self, question: Question) -> Answer:
         raise NotImplementedError
 
 
-def call_back(
-    functions: Sequence[Callable[..., object]], number: Any, args: Any, kwargs: Any
-) -> list[Any]:
-    """Call a function. Return [None, its value], or the name and text of the error to raise."""
-    if number in range(len(functions)) and isinstance(relay := functions[number], Relay):
-        return relay(list(args), dict(kwargs))
+def call_back(function: Callable[..., object], arguments: bytes, codec: Codec) -> Answer:
+    """Call one of a test's functions on encoded arguments."""
     try:
-        function = functions[number]
+        args, kwargs = codec.decode(arguments)
         if isinstance(function, Handle) or _can_cope(function, args, kwargs):
-            return [None, function(*args, **kwargs)]
-        return ["ValueError", "this is too much to pass to the function", "refused"]
+            return Answer(ANSWERED, None, codec.encode(function(*args, **kwargs)))
+        return Answer(ANSWERED, REFUSED, "this is too much to pass to the function")
     except Lost:
         raise
+    except Unsendable as error:
+        return as_answer(TypeError(error))
     except Exception as error:
         return as_answer(error)
 
 
-def as_answer(error: Exception) -> list[Any]:
+def as_answer(error: Exception) -> Answer:
     kind = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
-    return [kind, str(error)[:500]]
+    return Answer(ANSWERED, kind, str(error)[:500].encode(errors="replace").decode())
 
 
 def _can_cope(function: Callable[..., object], args: Any, kwargs: Any) -> bool:
@@ -71,6 +94,8 @@ def _can_cope(function: Callable[..., object], args: Any, kwargs: Any) -> bool:
 
 def _size(value: Any) -> tuple[int, int, int]:
     """Count a value's items, and find the lowest and the highest integer in it or 0."""
+    if isinstance(value, float):
+        return 1, 0, 0
     if isinstance(value, int):
         return 1, min(value, 0), max(value, 0)
     if is_table(value):

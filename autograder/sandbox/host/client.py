@@ -165,7 +165,7 @@ class Worker:
             if kind == REPLY:
                 return content
             if kind == QUESTION:
-                self._send(msgpack.encode(["answer", 0, answer(content)]), self._seconds)
+                self._send(answer(content), self._seconds)
             elif kind == USED and not is_new:
                 self.stop()  # an earlier exercise has left traces in it
                 return self.exchange(message, answer)
@@ -202,7 +202,7 @@ class Worker:
                     watchdog.allowance += 1
                     return
                 if kind == QUESTION:
-                    self._send(msgpack.encode(["answer", 0, answer(content)]), seconds)
+                    self._send(answer(content), seconds)
                     continue
                 block = self._read_block(content)
                 # Each block has its own allowance, but a long run of slow ones does not.

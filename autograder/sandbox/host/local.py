@@ -18,6 +18,7 @@ class LocalWorker:
 
     # Nothing is timed or started again here.
     seconds_used, timeouts, starts = 0.0, 0, 0
+    libraries = ()
 
     def __init__(
         self,
@@ -43,7 +44,7 @@ class LocalWorker:
             self._server.output = None
 
     def exchange(self, message: bytes, answer: Callable[[bytes], bytes]) -> bytes:
-        self._server.ask = lambda question: answer(question[1:])
+        self._server.ask = lambda question: msgpack.decode(answer(question[1:]))
         state = global_random_state()
         reply = self._server.handle(*msgpack.decode(message))[1:]
         self.has_drawn_globally |= global_random_state() != state

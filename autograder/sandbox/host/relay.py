@@ -1,38 +1,48 @@
-"""Passing a call from a student's worker on to a second worker, which holds the course's code."""
+"""Passing calls between a student's worker and a second one, which holds the course's code.
 
-from typing import Any
+Arguments and values go through as bytes. Only the worker that receives them decodes them, as plain
+data. Of the other's objects it learns a number, and all that it can do with one is call it.
+"""
 
-import numpy as np
+from collections.abc import Callable
 
-from autograder.errors import Mismatch
-from autograder.sandbox.host.callbacks import as_answer
-from autograder.sandbox.host.handle import Handle
-from autograder.sandbox.host.raised import Raised
+from msgspec import MsgspecError, msgpack
+
+from autograder.sandbox.host.callbacks import Answer, Question, as_answer
+from autograder.sandbox.host.raised import rebuild
 from autograder.sandbox.host.remote import Remote
-from autograder.sandbox.worker.calls import changed_places, snapshot
-from autograder.sandbox.worker.wire import Surface
+from autograder.sandbox.worker.server import RELAYED
+
+# The two workers may call each other back this many times over.
+_MAX_DEPTH = 40
+# The classes and the text of what the call raised, or else its encoded value and effects.
+_read_reply = msgpack.Decoder(tuple[list[str], str, bytes]).decode
 
 
-def ask(
-    second: Remote, target: str, args: list[Any], kwargs: dict[str, Any], student: Remote
-) -> list[Any]:
-    """Make the call. Return its value, and what it did to each argument that it changed."""
+def ask(second: Remote, target: str, question: Question, student: Remote) -> Answer:
+    """Have the second worker call `target`, or the object of its own that the question names."""
 
-    def crossing(value: object) -> object:
-        return Surface() if isinstance(value, Handle) and "Axes" in value._classes else value
+    def call_the_student(asked: Question) -> bytes:
+        if asked.held is None:
+            raise second.worker.garbled()
+        return _forward(student, asked.held, asked.arguments, None).encoded()
 
-    args, kwargs = list(map(crossing, args)), {name: crossing(v) for name, v in kwargs.items()}
-    arguments = [*args, *kwargs.values()]
-    before = list(map(snapshot, arguments))
-    second.begin_case()
+    if "matplotlib" in student.worker.libraries:  # then it may pass axes
+        second.worker.needs("matplotlib")
+    called = target if question.held is None else question.held
+    return _forward(second, called, question.arguments, call_the_student)
+
+
+def _forward(
+    remote: Remote, target: str | int, arguments: bytes, answer: Callable[[Question], bytes] | None
+) -> Answer:
+    if remote.depth >= _MAX_DEPTH:
+        return as_answer(RecursionError("maximum recursion depth exceeded"))
     try:
-        value = second.call(target, tuple(args), kwargs)
-    except (Raised, Mismatch) as error:
-        if student.lost:
-            raise student.lost[0] from None
-        return as_answer(error)
-    effects: dict[int, object] = {n: arguments[n] for n in changed_places(before, arguments)}
-    for place, argument in enumerate(arguments):
-        if isinstance(argument, Surface | np.random.Generator):
-            effects[place] = getattr(argument, "holds", argument)
-    return [None, value, effects]
+        kinds, text, value = _read_reply(remote.exchange("relay", (target, arguments), answer))
+    except (MsgspecError, UnicodeError):
+        raise remote.worker.garbled() from None
+    if "MemoryError" in kinds:
+        raise remote.out_of_memory()
+    # Rebuilt, so that only the name of a built-in exception reaches the other worker.
+    return as_answer(rebuild(kinds, text, [], (), [])) if kinds else Answer(RELAYED, None, value)

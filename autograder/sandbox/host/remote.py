@@ -15,7 +15,7 @@ from autograder.course.contract import Contract
 from autograder.errors import GraderFault, Mismatch
 from autograder.sandbox.host import paths
 from autograder.sandbox.host.call import Call
-from autograder.sandbox.host.callbacks import as_answer, call_back
+from autograder.sandbox.host.callbacks import Answer, Question, Relay, as_answer, call_back
 from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.local import LocalWorker
@@ -33,10 +33,9 @@ from autograder.text import printable
 
 MAX_CALLS_SHOWN = 12
 _MAX_ANSWERS_KEPT = 200
-
-
-# Answers for an earlier exercise, given who asks, the exercise's id and the arguments.
-Answerer = Callable[["Remote", str, list[Any], dict[str, Any]], list[Any]]
+_read_question = msgpack.Decoder(Question).decode
+# Answers for an earlier exercise, given who asks.
+Answerer = Callable[["Remote", Question], Answer]
 
 
 class Options(NamedTuple):
@@ -66,6 +65,8 @@ class Remote:
         self.contract = contract
         self.options = Options()
         self.call_count = self.tests_begun = self.exchanges = 0
+        # How many exchanges are under way, one inside another.
+        self.depth = 0
         # For each side rule that this test has broken: the call, and the argument's position.
         self.breaches: dict[str, tuple[Call, int]] = {}
         # This case's calls, the functions that it has passed, and its other ways to reach code.
@@ -198,21 +199,25 @@ class Remote:
             self.exchange("call", request)
 
     def exchange(
-        self, kind: str, content: object, answer: Callable[[int | None, bytes], bytes] | None = None
+        self, kind: str, content: object, answer: Callable[[Question], bytes] | None = None
     ) -> bytes:
-        """Send a message, and return the reply. `answer` is given each question, and its case."""
+        """Send a message, and return the reply. `answer` is given each question on the way."""
 
         def on_question(content: bytes) -> bytes:
             try:
-                case, question = msgpack.decode(content, type=tuple[int | None, bytes])
-            except MsgspecError:
+                question = _read_question(content)
+            except (MsgspecError, UnicodeError):
                 raise self.worker.garbled() from None
-            return answer(case, question) if answer else self.answer(question, self.callbacks)
+            return answer(question) if answer else self.answer(question, self.callbacks)
 
         message = msgpack.encode([kind, self._fresh, content])
         self._fresh = SAME
         self.exchanges += 1
-        return self.worker.exchange(message, on_question)
+        self.depth += 1
+        try:
+            return self.worker.exchange(message, on_question)
+        finally:
+            self.depth -= 1
 
     def _decode(self, reply: bytes) -> Any:
         try:
@@ -236,14 +241,17 @@ class Remote:
             case ["raised", str(printed), list(kinds), str(text), list(frames)]:
                 call.printed, call.raised = printed[:10_000], kinds
                 if "MemoryError" in kinds:
-                    self.worker.stop()
-                    limit = self.worker.limits.memory_mb
-                    raise Lost(f"asked for more memory than the limit of {limit:g} MB", "excess")
+                    raise self.out_of_memory()
                 raise rebuild(kinds, text[:600], frames, self.worker.sources, self.contract.classes)
             case ["unsendable", str(), str(why)]:
                 why = f"It cannot be graded: {why[:200]}."
                 raise Mismatch("a smaller result", why, doubt="uncrossed")
         raise self.worker.garbled()
+
+    def out_of_memory(self) -> Lost:
+        self.worker.stop()
+        limit = self.worker.limits.memory_mb
+        return Lost(f"asked for more memory than the limit of {limit:g} MB", "excess")
 
     def _apply(self, effects: dict[Any, Any], call: Call) -> Any:
         """Do to the test's arguments what the call did to its copies. Return the call's value."""
@@ -279,25 +287,24 @@ class Remote:
         self._originals.append((argument, original))
         calls.overwrite(argument, new)
 
-    def _answer_for(self, call: Call, case: int | None, question: bytes) -> bytes:
+    def _answer_for(self, call: Call, question: Question) -> bytes:
         answer = self.answer(question, self.callbacks)
         if self.options.keeps_calls and len(call.answers) < _MAX_ANSWERS_KEPT:
-            call.answers.append((question, answer))
+            call.answers[question.function, question.arguments] = answer
         return answer
 
-    def answer(self, question: bytes, functions: list[Callable[..., object]]) -> bytes:
+    def answer(self, question: Question, functions: list[Callable[..., object]]) -> bytes:
         """Answer a call from the worker, of one of a test's functions or of an earlier exercise."""
         self.callbacks = functions  # which the answer may add to
-        try:
-            function, args, kwargs = self._codec.decode(question)
-            if isinstance(function, str) and self._earlier:
-                answer = self._earlier(self, function, args, kwargs)
-            else:
-                answer = call_back(functions, function, args, kwargs)
-            self._call = Call("", (), {})
-            return self._codec.encode(answer)
-        except (Unsendable, TypeError, ValueError) as error:
-            return self._codec.encode(as_answer(TypeError(error)))
+        number = question.function
+        if isinstance(number, str) and self._earlier:
+            return self._earlier(self, question).encoded()
+        if isinstance(number, str) or number not in range(len(functions)):
+            return as_answer(TypeError("there is no such function")).encoded()
+        if isinstance(function := functions[number], Relay):
+            return function(question).encoded()
+        self._call = Call("", (), {})  # so that no call takes the answer's parts for its own
+        return call_back(function, question.arguments, self._codec).encoded()
 
     def _export(self, value: object) -> list[Any]:
         if isinstance(value, Handle) and value._callee is self:

@@ -28,14 +28,18 @@ _BUILTINS |= {"len": len, "bool": bool, "list": list, "str": str, "next": next}
 _KEYWORD_ONLY = inspect.Parameter.KEYWORD_ONLY
 _NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, _KEYWORD_ONLY)
 # Held from the start, since `np.random.seed = 42` is a common slip.
-_seed, _state, _random_bits = random.seed, random.getstate, random.getrandbits
+_seed, _random_bits, _python_bits = random.seed, random.getrandbits, vars(random)["_inst"]
 _numpy_seed, _numpy_bits = np.random.seed, np.random.mtrand.get_bit_generator()
 _signatures: WeakKeyDictionary[object, tuple[list[inspect.Parameter], list[str], bool]] = (
     WeakKeyDictionary()
 )
 _ATOMS = {float, int, str, bool}
 _MOST_WRAPPERS = 20
-_MERSENNE_BYTES = 625 * 4
+# The global generators' own memory. Asking them for their states takes longer than most exercises.
+_numpy_state = (ctypes.c_char * (625 * 4)).from_address(_numpy_bits.ctypes.state_address)
+_python_state = (
+    ctypes.c_char * (random.Random.__mro__[1].__basicsize__ - object.__basicsize__)
+).from_address(id(_python_bits) + object.__basicsize__)
 # The target that tries an edit of the student's code, and what the edit calls on each loop's pass.
 REDEFINE, COUNT_PASS = "!redefine", "_count_a_pass"
 
@@ -200,8 +204,7 @@ def import_global_random(states: list[Any]) -> None:
 
 
 def global_random_state() -> object:
-    # Read in place: np.random.get_state takes longer than most exercises.
-    return ctypes.string_at(_numpy_bits.ctypes.state_address, _MERSENNE_BYTES), _state()
+    return _numpy_state.raw, _python_state.raw, _python_bits.gauss_next
 
 
 def overwrite(target: Any, new: Any) -> None:

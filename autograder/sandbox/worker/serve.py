@@ -18,10 +18,12 @@ from autograder.sandbox.worker import calls, refusals
 from autograder.sandbox.worker.channel import Channel
 from autograder.sandbox.worker.loader import Loader
 from autograder.sandbox.worker.server import (
+    ANSWERED,
     BLOCK,
     NEW_EXERCISE,
     NEW_TEST,
     REFUSAL,
+    RELAYED,
     REPLY,
     USED,
     Server,
@@ -49,13 +51,12 @@ def start(channel: Channel) -> Callable[[], None] | None:
     calls.seed_new_generators()
     calls.reseed()
 
-    def ask(question: bytes) -> bytes:
+    def ask(question: bytes) -> Any:
         """The judge may make calls of its own before it answers."""
         channel.send(question)
-        while (message := msgpack.unpackb(channel.receive()))[0] != "answer":
+        while (message := msgpack.unpackb(channel.receive()))[0] not in (ANSWERED, RELAYED):
             channel.send(server.handle(*message))
-        answer: bytes = message[2]
-        return answer
+        return message
 
     has_run = False
 

@@ -1,7 +1,8 @@
 """Answering calls on a loaded module. This is the one place where tested code is called.
 
-A message from the judge is [kind, fresh, content]. A message to it starts with one of the bytes
-below. The judge trusts none of them, since student code can change all that is here.
+A message from the judge is [kind, fresh, content], or [kind, error, content] if it answers a
+question. A message to it starts with one of the bytes below. The judge trusts none of them,
+since student code can change all that is here.
 """
 
 import builtins
@@ -20,12 +21,16 @@ from typing import Any
 import msgpack
 import numpy as np
 
-from autograder.sandbox.worker import calls, refusals, sharing
+from autograder.sandbox.worker import calls, peer, refusals, sharing
 from autograder.sandbox.worker.loader import describe_error
 from autograder.sandbox.worker.traces import GIVEN_FOLDER
 from autograder.sandbox.worker.wire import Codec, Unsendable, generator_from, plain_result
 
 REPLY, QUESTION, BLOCK, USED, REFUSAL = b"R", b"Q", b"B", b"U", b"N"
+# The kinds of answer to a question: the judge's own, and one that it passes on from a worker.
+ANSWERED, RELAYED = "answered", "relayed"
+# In an answer, the error of a call that the judge could not afford.
+REFUSED = "refused"
 # What begins with a message. Each level includes those before it.
 SAME, NEW_CASE, NEW_TEST, NEW_EXERCISE = range(4)
 _MAX_FRAMES = 6
@@ -84,16 +89,20 @@ class Server:
 
     module: ModuleType
 
-    def __init__(self, terms: Terms, ask: Callable[[bytes], bytes], scratch: str) -> None:
+    def __init__(self, terms: Terms, ask: Callable[[bytes], Any], scratch: str) -> None:
         self.terms = terms
         self.ask = ask
         self.scratch = scratch
         self.codec = Codec(self._export, self._restore)
+        self._peer_codec = Codec(self._export, self._restore_from_peer)
+        self._pack: Callable[[object], bytes] = msgpack.Packer(unicode_errors="replace").pack
         # None leaves printing alone, and () lets every exception through, for a debugger.
         self.output: Output | None = Output(terms.output_limit)
         self.survives: tuple[type[BaseException], ...] = (BaseException,)
         self._given = _Given()
         self._asking = threading.RLock()  # the student's threads take turns
+        # The function that is being asked for, which tells the judge whose objects are meant.
+        self._asked: int | str = ""
         # Which case of a batch is being answered, and the objects that each case has made.
         self._case: int | None = None
         self._objects: dict[int | None, list[object]] = {}
@@ -103,6 +112,8 @@ class Server:
         if fresh >= NEW_CASE:
             self._objects.clear()
             self._numbers.clear()
+        if kind == "relay":
+            return REPLY + self._answer_peer(*content)
         return REPLY + (self._answer_batch(content) if kind == "batch" else self._answer(content))
 
     def _answer_batch(self, batch: list[tuple[int, list[bytes]]]) -> bytes:
@@ -120,8 +131,7 @@ class Server:
                     break
                 replies[-1].append(reply)
         self._case = None
-        packed: bytes = msgpack.packb(replies)
-        return packed
+        return self._pack(replies)
 
     def _answer(self, request: bytes) -> bytes:
         given = self._given = _Given()
@@ -157,14 +167,9 @@ class Server:
         before = list(map(calls.snapshot, arguments))
         random_state = calls.global_random_state() if given.generators else None
         function = calls.resolve(self.module, target)
-        if not kwargs:
-            value = function(*args)
-        else:
-            if target == ".call":
-                function, *args = args
-                target = getattr(function, "__qualname__", "")
-            names = self.terms.parameters.get(target, ())
-            value = calls.call_by_position(function, target, names, args, kwargs)
+        value = (
+            self._call_with_keywords(function, target, args, kwargs) if kwargs else function(*args)
+        )
         effects: dict[str, object] = {}
         if places := calls.changed_places(before, arguments):
             forbidden = "arguments" in rules
@@ -185,6 +190,36 @@ class Server:
             value = None  # whatever Matplotlib object it may be
         return value, effects
 
+    def _call_with_keywords(
+        self, function: Any, target: str, args: list[Any], kwargs: dict[str, Any]
+    ) -> object:
+        if target == ".call":
+            function, *args = args
+            target = getattr(function, "__qualname__", "")
+        names = self.terms.parameters.get(target, ())
+        return calls.call_by_position(function, target, names, args, kwargs)
+
+    def _answer_peer(self, target: str | int, request: bytes) -> bytes:
+        """Make another worker's call of a function, or of an object that was handed to it."""
+        try:
+            args, kwargs = self._peer_codec.decode(request)
+            arguments = [*args, *kwargs.values()]
+            before = list(map(calls.snapshot, arguments))
+            if isinstance(target, int):
+                target, args = ".call", [self._objects[self._case][target], *args]
+            function = calls.resolve(self.module, target)
+            value = (
+                self._call_with_keywords(function, target, args, kwargs)
+                if kwargs
+                else function(*args)
+            )
+            answer = self._encode([plain_result(value), peer.effects_on(arguments, before)])
+        except Unsendable as error:
+            return self._pack([["TypeError"], describe_error(error), b""])
+        except self.survives as error:
+            return self._pack([*self._report(error)[:2], b""])
+        return self._pack([[], "", answer])
+
     def _call_as_if_from_rng(self, request: bytes) -> tuple[object, dict[str, object]]:
         """Call again with the global generators seeded from `rng`, so that a breach of the side
         rule is charged once, and not also by each test that the same seed gives the same draws."""
@@ -204,23 +239,31 @@ class Server:
 
         return ask_the_reference
 
-    def _call_back(self, function: int | str, args: Any, kwargs: dict[str, Any]) -> object:
-        """Call a function that a test passed, by its number, or an earlier exercise, by its id."""
+    def _call_back(
+        self, function: int | str, args: Any, kwargs: dict[str, Any], held: int | None = None
+    ) -> object:
+        """Call a function that a test passed, by its number, or an earlier exercise, by its id.
+
+        With `held`, call the object of that number in the worker that answers for the function.
+        """
         with self._asking:
-            outer, self._given = self._given, _Given()
+            outer = self._given, self._asked
+            self._given, self._asked = _Given(), function
             try:
-                question = self._encode([function, list(args), kwargs])
-                answer = self.ask(QUESTION + msgpack.packb([self._case, question]))
-                error, value, *effects = self.codec.decode(answer)
+                question = [self._case, function, held, self._encode([[*args], kwargs])]
+                kind, error, content = self.ask(QUESTION + self._pack(question))
+                if error is None and kind == ANSWERED:
+                    return self.codec.decode(content)
+                if error is None:
+                    value, effects = self._peer_codec.decode(content)
+                    peer.take_effects([*args, *kwargs.values()], effects)
+                    return value
             finally:
-                self._given = outer
-        if error is not None:
-            if effects == ["refused"]:
-                refusals.report("callback")
-            raise getattr(builtins, error)(value)
-        if effects:
-            _take_effects([*args, *kwargs.values()], *effects)
-        return value
+                self._given, self._asked = outer
+        if error == REFUSED:
+            refusals.report("callback")
+            raise ValueError(content)
+        raise getattr(builtins, error)(content)
 
     def _encode(self, message: list[Any]) -> bytes:
         data = self.codec.encode(message)
@@ -281,22 +324,21 @@ class Server:
             return str(path) if as_text else path
         return lambda *args, **kwargs: self._call_back(detail, args, kwargs)
 
+    def _restore_from_peer(self, kind: str, detail: Any, *classes: Any) -> object:
+        """Restore what another worker sent. It may be forged, so it can name nothing of ours."""
+        if kind == "rng":
+            return generator_from(detail)
+        if kind == "path":
+            return Path(detail)
+        if "Axes" in classes:
+            from autograder.sandbox.worker.axes import new_axes
+
+            return new_axes()
+        asked, number = self._asked, int(detail)
+        return lambda *args, **kwargs: self._call_back(asked, args, kwargs, number)
+
 
 def _written(paths: Iterable[tuple[Path, bytes | None]]) -> dict[int, bytes | None]:
     """Find the new contents of each given file that has changed, by its position."""
     pairs = [(path.read_bytes() if os.path.isfile(path) else None, old) for path, old in paths]
     return {place: new for place, (new, old) in enumerate(pairs) if new != old}
-
-
-def _take_effects(arguments: list[Any], effects: dict[int, Any]) -> None:
-    """Do to a stand-in's arguments what the reference did to its copies of them."""
-    for place, after in effects.items():
-        argument = arguments[place]
-        if isinstance(argument, np.random.Generator):
-            argument.bit_generator.state = after.bit_generator.state
-        elif hasattr(argument, "figure"):
-            from autograder.sandbox.worker.axes import redraw
-
-            redraw(argument, after)
-        else:
-            calls.overwrite(argument, after)

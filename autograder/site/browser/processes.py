@@ -20,7 +20,6 @@ from functools import partial
 from types import FrameType, SimpleNamespace
 from typing import Any, cast
 
-import msgpack
 import numpy as np
 
 from autograder.course import Course, Limits
@@ -163,8 +162,7 @@ class _InlineWorker(InlineProcess):
         if self.is_overdue():
             raise TooSlow
         if message.startswith(QUESTION):
-            answer = self.outside(partial(self.answers[-1], message[1:]))
-            self._inbox.append(msgpack.packb(["answer", 0, answer]))
+            self._inbox.append(self.outside(partial(self.answers[-1], message[1:])))
             return
         if message.startswith(BLOCK):
             self.allowance += 1

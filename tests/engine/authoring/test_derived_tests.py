@@ -5,7 +5,6 @@ import pytest
 from autograder.advice.judge import AdvisingJudge
 from autograder.course.stubs import make_stub
 from autograder.errors import GraderFault
-from autograder.sandbox.host.callbacks import call_back
 from autograder.source.blocks import split
 from autograder.source.definitions import is_stub
 from autograder.testing import close
@@ -135,10 +134,6 @@ def test_what_only_inputs_uses_is_not_in_the_stub(pool):
 def test_integers_in_lists_are_exact_unless_a_tolerance_is_given():
     assert not close([10**9 + 1], [10**9]) and not close([10**30 + 10**20], [10**30])
     assert close([10**9 + 1], [10**9], tol=1e-3) and close([1e9 + 1e-3], [10**9])
-
-
-def test_a_tests_function_can_take_a_record():
-    assert call_back([lambda pair: pair], 0, [("ann", 3)], {}) == [None, ("ann", 3)]
 
 
 def test_a_class_with_only_a_constructor_can_be_started():

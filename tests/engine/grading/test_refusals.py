@@ -10,20 +10,31 @@ from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.launch import IMITATION, SANDBOX, open_launcher
 from autograder.sandbox.host.preload import wanted_libraries
 from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.worker.wire import Codec
 from autograder.source.source import Source
 from autograder.testing import formula
 from tests.engine.grading.courses import solved, write
 
 
+def answer_of(function, *args):
+    """The error and the value that a worker gets when it calls a test's function."""
+    answer = call_back(function, Codec().encode([args, {}]), Codec())
+    return answer.error, answer.content if answer.error else Codec().decode(answer.content)
+
+
+def test_a_function_can_take_a_record():
+    assert answer_of(lambda pair: pair, ("ann", 3)) == (None, ("ann", 3))
+
+
 @pytest.mark.parametrize("value", [10**9, -(10**30), [1, 2], (1, 2), {"a": [10**7]}, ["x"] * 2000])
 def test_a_function_gets_what_was_passed_and_is_called_once(value):
     seen = []
-    assert call_back([lambda x: seen.append(x)], 0, [value], {}) == [None, None]
+    assert answer_of(lambda x: seen.append(x), value) == (None, None)
     assert repr(seen) == repr([value])
 
 
 def test_a_formula_takes_a_list_as_an_array():
-    assert call_back([formula("2 * x")], 0, [[1, 2]], {})[1].tolist() == [2, 4]
+    assert answer_of(formula("2 * x"), [1, 2])[1].tolist() == [2, 4]
 
 
 # Each would take the judge a few seconds or 400 MB, and no more, if it were let through.
@@ -36,7 +47,7 @@ def test_a_formula_takes_a_list_as_an_array():
     ],
 )
 def test_a_call_that_the_judge_cannot_afford_is_refused(function, arguments):
-    assert call_back([function], 0, arguments, {})[::2] == ["ValueError", "refused"]
+    assert answer_of(function, *arguments)[0] == "refused"
 
 
 @pytest.fixture(scope="module", params=[SANDBOX, IMITATION], ids=["grade", "check"])

@@ -1,0 +1,69 @@
+"""Sending the scripts of all of a test's cases to the worker together.
+
+A request may hold an earlier call's result, which the worker must not see before it has given
+its own. So a script is sent in rounds, and goes on only while the replies are the expected ones.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec import MsgspecError, msgpack
+
+from autograder.judge.script import Script, read
+from autograder.sandbox.host.callbacks import Question
+from autograder.sandbox.host.remote import Remote
+from autograder.testing.checks import close
+
+_read_replies = msgpack.Decoder(list[list[bytes]]).decode
+
+
+class Batch:
+    """Holds the script of each case, or None for a case that has none."""
+
+    def __init__(self, scripts: Sequence[Script | None]) -> None:
+        self._count = len(scripts)
+        self._scripts = {case: script for case, script in enumerate(scripts) if script}
+        self._first = [(case, s.requests[: s.ends[0]]) for case, s in self._scripts.items()]
+        # Whether the calls of different cases may be mixed, which code with state would notice.
+        self.is_mixed = any(len(script.requests) > 1 for script in self._scripts.values())
+
+    def run(self, remote: Remote) -> list[list[bytes]]:
+        """Send the requests a round at a time, and return each case's replies."""
+        replies: list[list[bytes]] = [[]] * self._count
+        asked, step = self._first, 0
+        while asked:
+            try:
+                new = _read_replies(remote.exchange("batch", asked, partial(self._answer, remote)))
+            except MsgspecError:
+                raise remote.worker.garbled() from None
+            answered, asked, step = zip(asked, new), [], step + 1
+            for (case, requests), got in answered:
+                replies[case] = replies[case] + got[: len(requests)]
+                if step < len((script := self._scripts[case]).ends):
+                    end = script.ends[step - 1]
+                    if _as_expected(got, script.replies[end - len(requests) : end]):
+                        asked.append((case, script.requests[end : script.ends[step]]))
+        return replies
+
+    def _answer(self, remote: Remote, question: Question) -> bytes:
+        if question.case not in self._scripts:
+            raise remote.worker.garbled()
+        script = self._scripts[question.case]
+        known = script.answers.get((question.function, question.arguments))
+        return known or remote.answer(question, list(script.functions))
+
+
+def _as_expected(replies: list[bytes], expected: list[bytes]) -> bool:
+    def alike(reply: bytes, wanted: bytes) -> bool:
+        match reply == wanted or (read(reply), read(wanted)):
+            case True | (["raised", *_], ["raised", *_]):
+                return True
+            case ["done", _, got, dict(effects)], ["done", _, want, its_effects]:
+                same_effects = effects.keys() == its_effects.keys() and "changed" not in effects
+                states = [repr(e.get("generators")) for e in (effects, its_effects)]
+                return same_effects and states[0] == states[1] and close(got, want)
+        return False
+
+    return replies == expected or (
+        len(replies) == len(expected) and all(map(alike, replies, expected))
+    )
