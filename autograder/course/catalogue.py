@@ -50,7 +50,7 @@ class Course:
     def exercises(self) -> dict[str, Exercise]:
         return {e.id: e for module in self.modules.values() for e in module.exercises}
 
-    @property
+    @cached_property
     def has_solutions(self) -> bool:
         """False in a student's copy."""
         return (self.root / "solutions").is_dir()

@@ -21,7 +21,7 @@ _MAX_DENSE = 2**20
 def library_of(value: object) -> str | None:
     """The name of the library that this is an array of, unless that is NumPy."""
     for library, kind in () if type(value) in _ATOMS else _CLASSES:
-        if isinstance(value, getattr(sys.modules.get(library), kind, ())):
+        if library in sys.modules and isinstance(value, getattr(sys.modules[library], kind, ())):
             return library
     return None
 

@@ -1,11 +1,13 @@
 """The guards on a worker: Landlock for files, seccomp for all else, and limits. Linux only."""
 
+import ctypes
 import errno
 import fcntl
 import os
 import resource
 import socket
 import stat
+import struct
 import termios
 from collections.abc import Iterable
 from contextlib import suppress
@@ -31,10 +33,12 @@ _CLONE_THREAD = 0x10000
 _SOCKET_TYPE_BITS = 0xF
 _FIRST_PRIVILEGED_MADVISE = 100
 _MAX_OPEN_FILES = 64
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
 
 
 def limit_resources(memory_mb: float, file_mb: float) -> None:
-    pages = int(Path("/proc/self/statm").read_text().split()[0])
+    with open("/proc/self/statm", "rb", buffering=0) as sizes:
+        pages = int(sizes.read().split()[0])
     for kind, limit in (
         (resource.RLIMIT_AS, pages * resource.getpagesize() + int(memory_mb * 2**20)),
         (resource.RLIMIT_FSIZE, int(file_mb * 2**20)),
@@ -45,8 +49,8 @@ def limit_resources(memory_mb: float, file_mb: float) -> None:
         limit = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
         resource.setrlimit(kind, (limit, limit))
     # Should the machine run out of memory all the same, the kernel ends this and not the judge.
-    with suppress(OSError):
-        Path("/proc/self/oom_score_adj").write_text("1000")
+    with suppress(OSError), open("/proc/self/oom_score_adj", "wb", buffering=0) as score:
+        score.write(b"1000")
 
 
 def has_landlock() -> bool:
@@ -71,25 +75,50 @@ class FileRules:
 
         self._landlock = landlock
         roots = readable.python_paths() | readable.shared_library_folders() | {Path("/dev/urandom")}
-        self._readable = {path: path.is_dir() for path in readable.around(roots, private)}
+        access = landlock.FSAccess
+        # Older kernels know fewer rights, and refuse a rule that names the others.
+        self._known = access.all()
+        self._read = access.READ_FILE | access.READ_DIR
+        write = access.WRITE_FILE | (access.TRUNCATE & self._known)
+        arrange = access.MAKE_REG | access.REMOVE_FILE | access.MAKE_DIR | access.REMOVE_DIR
+        self._in_scratch = self._read | write | arrange | (access.REFER & self._known)
+        self._allowed = {
+            str(path): self._read if path.is_dir() else access.READ_FILE
+            for path in readable.around(roots, private)
+        }
+        self._allowed[os.devnull] = access.READ_FILE | write
 
     def apply(self, scratch: str, data: str | None = None) -> None:
-        access = self._landlock.FSAccess
-        rules = self._landlock.Ruleset()
-        read = access.READ_FILE | access.READ_DIR
-        for path, is_folder in self._readable.items():
-            rules.allow(path, rules=read if is_folder else access.READ_FILE)
+        rules = self._landlock.Ruleset(self._known)
+        for path, rights in self._allowed.items():
+            rules.allow(path, rules=rights)
         if data:
-            rules.allow(data, rules=read)
-        # Older kernels know fewer rights, and refuse a rule that names the others.
-        write = access.WRITE_FILE | (access.TRUNCATE & rules.restrict_rules)
-        rules.allow(os.devnull, rules=access.READ_FILE | write)
-        arrange = access.MAKE_REG | access.REMOVE_FILE | access.MAKE_DIR | access.REMOVE_DIR
-        rules.allow(scratch, rules=read | write | arrange | (access.REFER & rules.restrict_rules))
+            rules.allow(data, rules=self._read)
+        rules.allow(scratch, rules=self._in_scratch)
         rules.apply()
 
 
-def system_call_filter(can_write: bool = True) -> Any:
+class CallFilter:
+    """The allow-list of system calls, compiled once for all the workers."""
+
+    def __init__(self, can_write: bool) -> None:
+        with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
+            _allowed_calls(can_write).export_bpf(file)
+            file.seek(0)
+            code = file.read()
+        self._code = ctypes.create_string_buffer(code)
+        # The kernel's sock_fprog: how many 8-byte instructions there are, and where.
+        self._program = struct.pack("HP", len(code) // 8, ctypes.addressof(self._code))
+        self._prctl = ctypes.CDLL(None, use_errno=True).prctl
+
+    def apply(self) -> None:
+        if self._prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or self._prctl(
+            _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, self._program, 0, 0
+        ):
+            raise OSError(ctypes.get_errno(), "the filter of system calls was refused")
+
+
+def _allowed_calls(can_write: bool) -> Any:
     """Make an allow-list, so that the network, processes, signals, chmod and newer calls fail."""
     import pyseccomp as seccomp
 

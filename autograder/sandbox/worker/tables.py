@@ -20,8 +20,9 @@ _BYTES_PER_COLUMN = 1000
 
 def is_table(value: object) -> bool:
     """Whether this is a DataFrame, a Series, an Index or one of pandas' arrays."""
-    return _is(value, "pandas", "DataFrame", "Series", "Index") or _is(
-        value, "pandas.api.extensions", "ExtensionArray"
+    return "pandas" in sys.modules and (
+        _is(value, "pandas", "DataFrame", "Series", "Index")
+        or _is(value, "pandas.api.extensions", "ExtensionArray")
     )
 
 
@@ -32,7 +33,7 @@ def is_numbering(index: Any) -> bool:
 
 
 def is_from_pandas(value: object) -> bool:
-    return (
+    return "pandas" in sys.modules and (
         is_table(value)
         or _is(value, "pandas", "Timestamp", "Timedelta", "Period", "Interval")
         or _is(value, "pandas.api.typing", "NAType", "NaTType")

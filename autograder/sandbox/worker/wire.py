@@ -191,10 +191,11 @@ class Codec:
         return array[()] if code == SCALAR else array.copy()
 
     def _untag(self, table: dict[Any, Any]) -> object:
-        self.weight += 100 + 60 * len(table)
         if not table:
+            self.weight += 100
             return table
-        fields = self._weigh(table).get(TAG)
+        self._add_weight(200 + 100 * len(table))
+        fields = table.get(TAG)
         if type(fields) is not list:
             return table
         match fields:
@@ -268,7 +269,21 @@ def block_shape(value: object, depth: int = 0) -> tuple[int, ...] | None:
     return () if isinstance(value, NUMBERS) and not isinstance(value, np.timedelta64) else None
 
 
+class _Seed(np.random.bit_generator.ISpawnableSeedSequence):
+    """The seed of a generator whose state was sent. It is quicker to make than a real one."""
+
+    bits: np.random.BitGenerator
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
+        return np.zeros(n_words, dtype)
+
+    def spawn(self, n_children: int) -> Any:
+        """Draw the children's seed, since only the state tells one generator from another."""
+        return np.random.SeedSequence(self.bits.random_raw(4)).spawn(n_children)
+
+
 def generator_from(state: dict[str, Any]) -> np.random.Generator:
-    bits = getattr(np.random, state["bit_generator"])(0)
-    bits.state = state
-    return np.random.Generator(bits)
+    seed = _Seed()
+    seed.bits = getattr(np.random, state["bit_generator"])(seed)
+    seed.bits.state = state
+    return np.random.Generator(seed.bits)

@@ -45,9 +45,7 @@ class _Zygote:
         self.limits: dict[str, float] = {}
         self.files = _file_guard(private, cache) if "files" in guards else None
         self.can_write = not self.files or self.files.can_write
-        self.calls = (
-            confine.system_call_filter(self.can_write) if "system calls" in guards else None
-        )
+        self.calls = confine.CallFilter(self.can_write) if "system calls" in guards else None
         self.refusing = bool(self.files or self.calls or self.imitating)
         if self.refusing:
             refusals.prepare()
@@ -102,7 +100,7 @@ class _Zygote:
         self.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # a change of user clears this
         os.closerange(_OUTGOING + 1, 1024)
         if self.calls:
-            self.calls.load()
+            self.calls.apply()
         if self.refusing:
             refusals.watch(self.data, self.imitating, self.can_write)
         return proof.exposed(self.private, by_modes_alone=not self.can_write) if self.files else ""
