@@ -4,7 +4,6 @@ import math
 import signal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any, get_args
 
 from msgspec import MsgspecError, msgpack
@@ -182,7 +181,7 @@ class Worker:
         self._running = process, Watchdog(process, self.limits)
         self.starts += 1
         request = {
-            "terms": asdict(self.terms),
+            "terms": vars(self.terms),
             "modules": self._modules,
             "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
             "skip": [[module, line] for module, line, _ in self._fatal_blocks],

@@ -125,6 +125,7 @@ def _python(entry: str) -> list[str]:
         for path in map(Path, sys.path)
         if path.name in ("site-packages", "dist-packages", "lib-dynload", "DLLs")
         or path == standard
+        or (path.is_absolute() and any(path.glob("*.dist-info")))  # from `pip install --target`
         or (numpy and numpy.origin and path == Path(numpy.origin).parents[1])
     ]
     module, _, function = entry.partition(":")

@@ -333,7 +333,7 @@ class Remote:
         match fields:
             case ("object", int(number), str(), *_):
                 self._codec.weight += 500
-                classes = tuple(str(name)[:60] for name in fields[2:22])
+                classes = tuple([str(name)[:60] for name in fields[2:22]])
                 known = self._handles.get(number)
                 if known is None or known._classes != classes:
                     asked_for = any(name in classes for name in self.contract.classes)

@@ -34,6 +34,8 @@ _signatures: WeakKeyDictionary[object, tuple[list[inspect.Parameter], list[str],
     WeakKeyDictionary()
 )
 _ATOMS = {float, int, str, bool}
+# What needs no snapshot. A generator's state is sent back in any case.
+_UNCHANGING = (float, int, str, type(None), FunctionType, np.random.Generator)
 _MOST_WRAPPERS = 20
 # The global generators' own memory. Asking them for their states takes longer than most exercises.
 _numpy_state = (ctypes.c_char * (625 * 4)).from_address(_numpy_bits.ctypes.state_address)
@@ -52,6 +54,8 @@ def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
     """
     if (found := vars(module).get(target)) is not None:
         return found  # type: ignore[no-any-return]
+    if target.startswith("."):
+        return _BUILTINS.get(target[1:]) or getattr(operator, target[1:])
     if target == REDEFINE:
         return partial(_redefine, vars(module))
     if ":" in target:
@@ -59,8 +63,6 @@ def resolve(module: ModuleType, target: str) -> Callable[..., Any]:
         module = sys.modules[f"exercises.{home}"]
     if target.startswith("="):
         return lambda: getattr(module, target[1:])
-    if target.startswith("."):
-        return _BUILTINS.get(target[1:]) or getattr(operator, target[1:])
     return operator.attrgetter(target)(module)  # type: ignore[no-any-return]
 
 
@@ -103,6 +105,8 @@ def in_the_stubs_terms(
     Parameters that the student has renamed get their names back, and added ones are left out.
     """
     placed, named, _ = _signature(function, name)
+    if named == names:
+        return list(args), kwargs
     keeps_names = len(named) > len(names) and set(names) <= set(named)
     theirs = dict(zip(names if keeps_names else named, names))
     positional, keywords = [], {}
@@ -154,7 +158,7 @@ def snapshot(value: Any) -> object:
     """Make something that equals a later snapshot, unless the value has been changed."""
     if isinstance(value, np.ndarray):
         return value.shape, value.tobytes()
-    if isinstance(value, (float, int, str)):
+    if isinstance(value, _UNCHANGING):
         return value
     if isinstance(value, (list, tuple)):
         return list(value if _ATOMS.issuperset(map(type, value)) else map(snapshot, value))
@@ -162,8 +166,6 @@ def snapshot(value: Any) -> object:
         return {key: snapshot(item) for key, item in value.items()}
     if isinstance(value, set):
         return frozenset(value)
-    if value is None or type(value) is FunctionType:
-        return None
     if (library := library_of(value)) == "torch":  # not its `grad`, which `backward` sets
         return snapshot(as_numpy(value))
     if library == "scipy.sparse":  # in a form that reading it does not change

@@ -299,7 +299,7 @@ class Server:
         number = self._numbers.setdefault((self._case, id(value)), len(objects))
         if number == len(objects):
             objects.append(value)
-        return ["object", number, *(kind.__name__ for kind in type(value).__mro__)]
+        return ["object", number, *[kind.__name__ for kind in type(value).__mro__]]
 
     def _restore(self, kind: str, detail: Any = None, *rest: Any) -> object:
         given = self._given

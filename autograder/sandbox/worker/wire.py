@@ -21,6 +21,7 @@ ARRAY, SCALAR = 1, 2
 # What one decoded message may occupy, by the estimate in `Codec.weight`.
 WEIGHT_PER_MESSAGE_BYTE = 10
 _MAX_INTEGER_BYTES = 512
+_MAX_EXPORTED_TYPES = 100
 # Up to this many bytes, the lists in a message are not worth weighing.
 _SMALL_MESSAGE = 500
 _DTYPES = {
@@ -30,6 +31,7 @@ _DTYPES = {
 _TICKS = re.compile(r"[<>][mM]8(\[\w+\])?")
 _CALENDAR: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
 NUMBERS = (int, float, complex, np.number, np.bool_)
+_SCALARS = (np.float64, np.int64, np.bool_)
 _PLAIN_NUMBERS = {float, int, bool, np.float64, np.int64}
 _DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
 # msgpack.ExtType, without the checks that would take a third of an array's time.
@@ -79,6 +81,8 @@ class Codec:
     ) -> None:
         self._export = export
         self._restore = restore
+        # Types that have been found not to be plain data, which takes many tests to find.
+        self._exported: set[type] = set()
         self._max_weight = max_bytes * WEIGHT_PER_MESSAGE_BYTE
         self._packer = msgpack.Packer(
             default=self._tag, strict_types=True, unicode_errors="surrogatepass"
@@ -126,6 +130,8 @@ class Codec:
     def _tag(self, value: Any) -> object:
         if type(value) is np.ndarray and value.dtype in _DTYPE_NAMES:
             return _extension((ARRAY, _pack_layout(value.dtype, value.shape) + value.tobytes()))
+        if type(value) in self._exported:
+            return {TAG: self._export(value)}
         if isinstance(value, np.ndarray):
             return self._tag_array(value)
         if isinstance(value, tuple):
@@ -134,13 +140,13 @@ class Codec:
             return {TAG: ["tuple", *value]}
         if isinstance(value, np.generic) and value.dtype in _DTYPE_NAMES:
             return _extension((SCALAR, _pack_layout(value.dtype, ()) + value.tobytes()))
-        if isinstance(value, np.datetime64 | np.timedelta64):
-            return {TAG: ["ticks", value.dtype.str, value.astype("i8")]}
         if isinstance(value, int):
             size = value.bit_length() // 8 + 1
             if size > _MAX_INTEGER_BYTES:
                 raise ValueError("an integer with over a thousand digits")
             return {TAG: ["int", value.to_bytes(size, signed=True)]}
+        if isinstance(value, np.datetime64 | np.timedelta64):
+            return {TAG: ["ticks", value.dtype.str, value.astype("i8")]}
         if isinstance(value, (numbers.Real, Decimal)):
             is_rounded = 2**53 < abs(float(value)) < math.inf and value == math.floor(value)
             return self._tag(math.floor(value)) if is_rounded else float(value)
@@ -166,6 +172,8 @@ class Codec:
                 return {TAG: ["calendar", name, kind.isoformat(value), zone]}
         if isinstance(value, np.dtype):
             return {TAG: ["dtype", value.str]}
+        if len(self._exported) < _MAX_EXPORTED_TYPES:
+            self._exported.add(type(value))
         return {TAG: self._export(value)}
 
     def _tag_array(self, array: Any) -> object:
@@ -201,6 +209,10 @@ class Codec:
         match fields:
             case ["tuple", *items]:
                 return tuple(items)
+            case ["object", *_]:  # the commonest of those that only one side knows
+                pass
+            case ["int", bytes(data)] if len(data) <= _MAX_INTEGER_BYTES:
+                return int.from_bytes(data, signed=True)
             case ["record", list(names), *items] if len(names) == len(items):
                 record = PlainNamedTuple(items)
                 record._fields = tuple(map(str, names))
@@ -226,8 +238,6 @@ class Codec:
                 return value.astimezone(ZoneInfo(zone)) if zone and kind == "datetime" else value
             case ["dtype", str(name)] if len(name) <= 10:
                 return np.dtype(name)
-            case ["int", bytes(data)] if len(data) <= _MAX_INTEGER_BYTES:
-                return int.from_bytes(data, signed=True)
             case ["complex", float(real), float(imaginary)]:
                 return complex(real, imaginary)
             case ["set", *items]:
@@ -253,7 +263,7 @@ def _unpack_layout(layout: bytes) -> tuple[np.dtype[Any], tuple[int, ...]]:
 
 def plain_result(value: object) -> object:
     """Turn a NumPy scalar into Python's, which is the same answer and quicker to send."""
-    return value.item() if isinstance(value, (np.float64, np.int64, np.bool_)) else value
+    return value.item() if isinstance(value, _SCALARS) else value
 
 
 def block_shape(value: object, depth: int = 0) -> tuple[int, ...] | None:
