@@ -206,7 +206,8 @@ class Server:
             arguments = [*args, *kwargs.values()]
             before = list(map(calls.snapshot, arguments))
             if isinstance(target, int):
-                target, args = ".call", [self._objects[self._case][target], *args]
+                args = [self._objects[self._case][target], *args]
+                target = ".call"
             function = calls.resolve(self.module, target)
             value = (
                 self._call_with_keywords(function, target, args, kwargs)
