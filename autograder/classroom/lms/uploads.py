@@ -42,7 +42,10 @@ def make_uploads(sheet: Sheet, book: Gradebook, key: str) -> Uploads:
     """Return the uploads of a sheet, which is left as it was. A trial has none."""
     marks = [replace(mark, notes=list(mark.notes)) for mark in sheet.marks]
     noted = replace(sheet, marks=marks, notes=list(sheet.notes))
-    maker = _UploadMaker(noted, [row.record for row in book.log(Reported, key)])
+    # Earlier reports serve only to recognise our own marks and comments in an LMS's export.
+    has_export = any(mark.entry.lms.cells for mark in marks)
+    rows = book.log(Reported, key) if has_export else ()
+    maker = _UploadMaker(noted, [row.record for row in rows])
     # An upload would scale part of an assignment up to the whole.
     canvas, moodle = ([], []) if sheet.partial else (maker.canvas(), maker.moodle())
     return Uploads(noted, canvas, moodle, maker.worksheet(), tuple(sorted(maker.comments)))
@@ -74,7 +77,7 @@ class _UploadMaker:
         self.comments: set[str] = set()
         self._earlier = {comment for report in reports for comment in report.comments or ()}
         index = StudentIndex(mark.entry for mark in sheet.marks)
-        for report in reports if any(mark.entry.lms.cells for mark in sheet.marks) else ():
+        for report in reports:
             for id, score in report.scores.items():
                 if score is not None:
                     self._given[index.owner(id)].add(score / (report.max_score or self._maximum))

@@ -4,7 +4,8 @@ This goes by indentation and not by parsing, since the code may have a syntax er
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ def excerpts(
     """
     if result.status in ("passed", "not_started") or result.file not in files:
         return []
-    lines = files[result.file].split("\n")
+    lines = _lines(files[result.file])
     own = _definition(lines, result.id.split(".")[1:])
     at = result.line - 1 if result.line and result.line <= len(lines) else None
     if own and at in (None, own.start):
@@ -53,7 +54,6 @@ def excerpts(
     if at is None:
         return []
     blocks = [own] if own and at in own else [_around(lines, at), *filter(None, [own])]
-    texts = {result.file: lines} | {name: text.split("\n") for name, text in files.items()}
     shown = [(result.file, block) for block in blocks]
     right = {id.rpartition(".")[2] for id in passed if id.count(".") == 1}
     if result.id.count(".") > 1 and own:  # a method works on what its class's others have stored
@@ -65,28 +65,38 @@ def excerpts(
         ]
         shown += [(result.file, block) for block in methods if block not in blocks]
         right.add(result.id.split(".")[1])
-    defined = {
-        name: (file, block) for file in reversed(texts) for name, block in _top_level(texts[file])
-    }
+    defined: dict[str, tuple[str, range]] = {}
+    for file in [*reversed(files), result.file]:
+        defined |= _top_level(file, files[file])
     for file, block in islice(shown, _MOST_BLOCKS):  # it grows as helpers are found
-        docstring = _docstring(texts[file], block)
-        code = " ".join(texts[file][n] for n in block if n not in docstring)
+        text = _lines(files[file])
+        docstring = _docstring(text, block)
+        code = " ".join(text[n] for n in block if n not in docstring)
         for name in dict.fromkeys(re.findall(r"\w+", code)):
-            if name in defined and name not in right and defined[name] not in shown:
+            if name not in right and name in defined and defined[name] not in shown:
                 shown.append(defined[name])
     # A line of a heading says only where to begin, so it is not marked if there is more to read.
     marked = -1 if len(shown) > 1 and _defines(lines[at]) else at
     return [
-        Excerpt(file, _numbered(texts[file], block, marked if file == result.file else -1))
+        Excerpt(file, _numbered(_lines(files[file]), block, marked if file == result.file else -1))
         for file, block in shown[:_MOST_BLOCKS]
     ]
 
 
-def _top_level(lines: list[str]) -> Iterator[tuple[str, range]]:
-    """Yield the functions, classes and constants of a file."""
-    for n, line in enumerate(lines):
-        if not _indent(line) and (found := _HEADER.match(line) or _ASSIGNED.match(line)):
-            yield found[1], _block(lines, n)
+@lru_cache(maxsize=64)  # each of a student's failures, on each of their pages, asks again
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
+@lru_cache(maxsize=64)
+def _top_level(file: str, text: str) -> dict[str, tuple[str, range]]:
+    """Return where each function, class and constant of a file is."""
+    lines = _lines(text)
+    return {
+        found[1]: (file, _block(lines, n))
+        for n, line in enumerate(lines)
+        if line[:1].strip() and (found := _HEADER.match(line) or _ASSIGNED.match(line))
+    }
 
 
 def split_advice(advice: str) -> tuple[str, str]:
@@ -109,7 +119,7 @@ def parameters(course: Course, ids: Iterable[str]) -> dict[str, list[str]]:
 
 def excerpt_at(file: str, text: str, line: int) -> Excerpt:
     """Return the function that holds a line, with that line marked."""
-    lines = text.split("\n")
+    lines = _lines(text)
     at = max(0, min(line, len(lines)) - 1)
     return Excerpt(file, _numbered(lines, _around(lines, at), at))
 
@@ -118,7 +128,9 @@ def _definition(lines: list[str], names: list[str]) -> range | None:
     """Find a function, or a method of a class. The last definition is the one that runs."""
     found = None
     for name in names:
-        starts = [n for n in found or range(len(lines)) if _defines(lines[n]) == name]
+        starts = [
+            n for n in found or range(len(lines)) if name in lines[n] and _defines(lines[n]) == name
+        ]
         if starts:
             found = _block(lines, min(reversed(starts), key=lambda n: _indent(lines[n])))
     return found

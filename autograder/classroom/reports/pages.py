@@ -9,6 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from statistics import median
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from autograder.classroom.gradebook import folder
@@ -38,12 +39,13 @@ def write_pages(
 ) -> None:
     wanted = {page_name(mark.entry.id): mark for mark in sheet.marks}
     shared = stamp_of(sheet, None)
-    for name, full in (("students", True), ("feedback", False)):
+    for name in ("students", "feedback"):
         folder.make_subfolder(out / name)
         folder.remove_other_pages(out / name, set(wanted))
-        for file, mark in track(wanted.items(), f"Writing {name}/"):
-            page = partial(render_student, "student.html", sheet, mark, book, full)
-            _write(out / name / file, [shared, mark], page)
+    for file, mark in track(wanted.items(), "Writing the pages"):
+        page = partial(render_student, "student.html", sheet, mark, book)
+        _write(out / "students" / file, [shared, mark], partial(page, full=True))
+        _write(out / "feedback" / file, [shared, mark], page)
     _write(
         out / "index.html", [shared, sheet, has_totals], partial(_index, sheet, checks, has_totals)
     )
@@ -150,8 +152,8 @@ def render_student(
     passed = [e.id for e in results if e.status == "passed"]
     modules = defaultdict(list)
     for e, score in zip(results, scores):
-        code_shown = excerpts(e, files, passed)
-        modules[e.module].append({"result": e, "score": score, "excerpts": code_shown})
+        exercise = SimpleNamespace(result=e, score=score, excerpts=excerpts(e, files, passed))
+        modules[e.module].append(exercise)
     return render(
         template,
         sheet=sheet,
