@@ -186,7 +186,7 @@ def test_decisions_follow_a_student_whose_id_changes_or_are_listed(run, out, tmp
     assert marks(out) == {"001": ("graded", "3")}
     run("extend", "001", "2026-10-26 17:00", "--reason=x")
     note = "001: the extension is not applied, since nobody has that id now."
-    assert note in run("grade", folder)
+    assert note in run("grade", folder, "--roster=none")
     assert note in (out / "index.html").read_text()
 
 
