@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
-import click
-
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -41,6 +39,8 @@ def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[
 
 def say(text: str, err: bool = False, colour: str | None = None) -> None:
     """Print a line above any bars. A plain `click.echo` would write across them."""
+    import click  # which the Python of a site does not have
+
     click.echo(click.style(text, colour) if colour else text, sys.stderr if err else sys.stdout)
 
 

@@ -107,6 +107,7 @@ def upgrade(take: tuple[str, ...]) -> None:
 
     Nothing is committed, so `git diff` shows what changed.
     """
+    from autograder.authoring.proved import Proofs
     from autograder.authoring.shown import shown_values
     from autograder.authoring.upgrade import saved_folder, upgrade
     from autograder.authoring.verify import verify_course
@@ -138,7 +139,9 @@ def upgrade(take: tuple[str, ...]) -> None:
         if own := [module for module in course.modules if module not in done.taken]:
             click.echo(f"Regenerating the stubs and recordings of {', '.join(own)}.")
             shown = {module: shown_values(course, module) for module in own}
-            for module, findings in verify_course(course, own, guards(no_sandbox=True), fix=True):
+            stock = Proofs(course, own).of_stock()
+            run = verify_course(course, own, guards(no_sandbox=True), fix=True, stock=stock)
+            for module, findings in run:
                 if gone := sorted(shown[module] - shown_values(course, module)):
                     say(
                         f"  - {module}: now kept from students: {', '.join(gone)}. An earlier "

@@ -11,8 +11,10 @@ const OWN_MB = 256;
 export async function start({ loadPyodide, read, python, site, memory_mb, clock, alive }) {
   limitMemory(memory_mb + OWN_MB);
   const open = async (name) => unzipSync(await read(name));
+  // Node would hand on its terminal, and the engine would try to draw progress bars there.
+  const streams = { stdin: () => null, stderr: (line) => console.error(line) };
   const [pyodide, libraries, engine, course] = await Promise.all([
-    loadPyodide({ indexURL: python, env: { PYTHONHASHSEED: "0" }, stdin: () => null }),
+    loadPyodide({ indexURL: python, env: { PYTHONHASHSEED: "0" }, ...streams }),
     ...[python + "libraries.zip", site + "engine.zip", site + "public.zip"].map(open),
   ]);
   const write = (folder, files) => {

@@ -17,11 +17,12 @@ import pytest
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.authoring import variants
+from autograder.authoring.contents import zipped
 from autograder.course import Course
 from autograder.course.files import write_files
 from autograder.sandbox.host.launch import IMITATION
 from autograder.site.build import browser_engine, course_files
-from autograder.site.tools import STAND_INS, WEB, zipped
+from autograder.site.tools import STAND_INS, WEB
 from autograder.study.checker import Checker
 
 MEAN = """import sys
