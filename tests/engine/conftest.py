@@ -7,9 +7,11 @@ from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.intake.reader import read_submission
 from tests.engine import commands
+from tests.engine.warm import processes, steps
 
 collect_ignore = ["toy"]
 TOY = Path(__file__).parent / "toy"
+steps.leave_out_a_grammar()
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -17,6 +19,27 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in getattr(item, "fixturenames", ()):
             item.add_marker("browser")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def servers():
+    with processes.servers():
+        yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if (found := shutil.which("chromium") or shutil.which("google-chrome")) is None:
+        pytest.skip("needs Chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=found)
+
+
+@pytest.fixture(scope="module")
+def real_zygotes(servers):
+    with processes.real_zygotes():
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +63,10 @@ def course(shared_course, tmp_path):
 
 @pytest.fixture(scope="session")
 def judge(shared_course):
-    with AdvisingJudge(shared_course) as judge:
+    """It lasts, so its zygote can be started as it is for users."""
+    with processes.real_zygotes():
+        judge = AdvisingJudge(shared_course)
+    with judge:
         yield judge
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import subprocess
 import sys
 
 import pytest
@@ -19,6 +18,7 @@ from tests.engine.beside.shop import EQUALS_EVERYTHING, SOLUTION, tax_after
 from tests.engine.github.conftest import Term, hub  # noqa: F401 (a fixture)
 from tests.engine.gradescope.test_gradescope import Container, root  # noqa: F401 (a fixture)
 from tests.engine.grading.courses import work, write
+from tests.engine.warm import processes
 
 SLIP = tax_after("pence = min(pence, 999)")
 
@@ -51,9 +51,7 @@ def test_students_get_the_stub_and_check_their_work(course, tmp_path):
     result = json.loads(commands.run("check", "--json", cwd=copy).stdout)
     assert [test["passed"] for test in result["exercises"][0]["tests"]] == [True, False, True]
     assert result["notes"] == []
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest"], cwd=copy, capture_output=True, text=True
-    )
+    done = processes.run([sys.executable, "-m", "pytest"], cwd=copy, capture_output=True, text=True)
     assert "1 failed, 2 passed, 1 skipped" in done.stdout and "not raised" in done.stdout
     assert commands.run("reset", "shop", cwd=copy).returncode == 0
     assert (copy / "exercises/shop.py").read_text().strip() == shop.STUB.strip()

@@ -8,7 +8,8 @@ from click.testing import CliRunner
 
 from autograder.cli.classroom import classroom
 from autograder.errors import InputError
-from tests.engine.classroom.classes import LEAKY, NOTHING, RIGHT, WEEK, WRONG, is_alive, write
+from tests.engine.classroom.classes import LEAKY, NOTHING, RIGHT, WEEK, WRONG, write
+from tests.engine.warm import processes
 
 COMMAND = [sys.executable, "-P", "-m", "autograder", "class"]
 
@@ -19,7 +20,7 @@ def warm_gradebook(shared_course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("warm")
     work = {f"{n}/stats.py": text for n, text in enumerate([RIGHT, WRONG, LEAKY, NOTHING])}
     arguments = [write(folder / "class", work), "--only=stats", "--jobs=1", "--out", folder]
-    subprocess.run([*COMMAND, "grade", *arguments], cwd=shared_course.root, check=True)
+    processes.run([*COMMAND, "grade", *arguments], cwd=shared_course.root, check=True)
     return folder / "gradebook.sqlite"
 
 
@@ -90,14 +91,14 @@ def start(course):
     """Starts a command in the background; whatever is left of it is ended afterwards."""
     started = []
 
-    def start(*command, **options):
+    def start(*command, popen=psutil.Popen, **options):
         streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": course.root}
-        started.append(psutil.Popen(list(map(str, command)), **streams | options))
+        started.append(popen(list(map(str, command)), **streams | options))
         return started[-1]
 
     yield start
     for process in started:
-        if is_alive(process):
+        if process.poll() is None:
             process.kill()
         process.wait()
 

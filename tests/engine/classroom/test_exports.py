@@ -1,14 +1,12 @@
 import csv
 import json
-import os
-import subprocess
 import sys
-import sysconfig
 
 import pytest
 
 from autograder.classroom.lms.formats import canvas_number, moodle_number
 from tests.engine.classroom.classes import RIGHT, WRONG, marks, rows, table, write, zipped
+from tests.engine.warm import processes
 
 CANVAS = """Student;ID;SIS User ID;SIS Login ID;Section;Quiz (6);Week 1 (77);Current Score
 ;;;;;;Manual Posting;
@@ -123,9 +121,8 @@ def test_from_nbgrader_s_submitted_folder_to_its_export(run, out, course, tmp_pa
     assert "this is a trial" in run("grade", submitted, "--only=mean", "--nbgrader", database)
     assert database.read_bytes() == before
 
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     export = [sys.executable, "-m", "nbgrader", "export"]
-    subprocess.run(export, cwd=tmp_path, env={**os.environ, "PATH": path}, check=True)
+    processes.run(export, cwd=tmp_path, check=True)
     exported = {row["student_id"]: row for row in table(tmp_path / "grades.csv")}
     scores = {id: float(row["score"]) for id, row in exported.items()}
     assert scores == pytest.approx({"a": 2.7, "b": 1.5, "c": 1.5})

@@ -1,5 +1,4 @@
 import re
-import shutil
 from decimal import Decimal
 
 import pytest
@@ -22,16 +21,6 @@ from tests.engine.classroom.classes import (
 )
 
 ATTACK = "</pre></script><img src=x onerror=document.title=1>{{7*7}}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    found = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
-    if found is None:
-        pytest.skip("needs Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=found)
 
 
 @pytest.fixture

@@ -11,12 +11,17 @@ from pathlib import Path
 
 import yaml
 
-from autograder.github import api
-from tests.engine import commands
 from tests.engine.github.hub import git
+from tests.engine.warm import processes
 
 # The environment before any test changed it, which installing packages needs.
 OUTSIDE = dict(os.environ)
+# This prefers the checkout's own engine, as an editable install would. Hundreds of comments a
+# second apart would take too long; test_steps.py tests the pause.
+STAND_IN = (
+    "from autograder import cli, github; import autograder.github.api; "
+    "github.api.SECONDS_BETWEEN_WRITES = 0; cli.main()"
+)
 
 
 @dataclass
@@ -143,13 +148,9 @@ class Runner:
             command = ["uv", "venv", "-q", "--python", sys.executable, workspace / ".venv"]
             subprocess.run(command, check=True, env=OUTSIDE)
             return
-        # This prefers the checkout's own engine, as an editable install would. Hundreds of
-        # comments a second apart would take too long; test_steps.py tests the pause.
-        script = "from autograder import cli, github; import autograder.github.api; "
-        script += "github.api.SECONDS_BETWEEN_WRITES = 0; cli.main()"
         for name, command in {
             "uv": "true",
-            "autograder": f"{sys.executable} -c '{script}'",
+            "autograder": f"{sys.executable} -c '{STAND_IN}'",
         }.items():
             path = workspace / ".venv" / "bin" / name
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -171,14 +172,15 @@ class Runner:
             **{key: _expand(value, context) for key, value in step.get("env", {}).items()},
         }
         script = _expand(step["run"], context)
-        is_ours = not self.install and not (workspace / "autograder").exists()
-        if is_ours and re.fullmatch(r"autograder [^\n;&|<>]*", script):
+        if not self.install and re.fullmatch(r"autograder [^\n;&|<>]*", script):
             # The shell still splits and expands the line.
             words = _bash(f'printf "%s\\0" {script}', workspace, env).stdout.split("\0")[1:-1]
-            done = commands.fork(words, workspace, env, first=_write_without_pauses)
+            command = [sys.executable, "-c", STAND_IN, *words]
+            streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+            done = processes.run(command, cwd=workspace, env=env, timeout=900, **streams)
         else:
             done = _bash(script, workspace, env)
-        job.log += done.stdout + (done.stderr or "")
+        job.log += done.stdout
         job.summary += summary.read_text(encoding="utf-8")
         job.result = "failure" if done.returncode else job.result
         outputs = dict(line.split("=", 1) for line in output.read_text().splitlines())
@@ -195,7 +197,3 @@ def _bash(script, workspace, env):
         encoding="utf-8",
         timeout=900,
     )
-
-
-def _write_without_pauses():
-    api.SECONDS_BETWEEN_WRITES = 0

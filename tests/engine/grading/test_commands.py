@@ -14,6 +14,7 @@ from autograder.cli import autograder
 from autograder.result import Result
 from autograder.sandbox.host.launch import NO_SANDBOX, Spawner
 from tests.engine.grading.answers import RIGHT, statuses, with_mean
+from tests.engine.warm import processes
 
 
 def edit(path, old, new):
@@ -30,7 +31,7 @@ def student_copy(course):
 
 def run_pytest(course, *arguments):
     command = [sys.executable, "-m", "pytest", "-q", *map(str, arguments)]
-    return subprocess.run(command, cwd=course.root, capture_output=True, text=True).stdout
+    return processes.run(command, cwd=course.root, capture_output=True, text=True).stdout
 
 
 def test_solutions_get_everything_and_stubs_nothing(cli):

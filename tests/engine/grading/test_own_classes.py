@@ -1,6 +1,5 @@
 """A module's own classes and exceptions work in plain suites and examples, as in Python."""
 
-import subprocess
 import sys
 
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from autograder.authoring.shown import shown_values
 from autograder.errors import GraderFault
 from tests.engine.grading.courses import graded, write
+from tests.engine.warm import processes
 
 PILE = '''
 class PileError(BaseException): pass
@@ -65,7 +65,7 @@ def test_an_inherited_exception_and_a_printed_object_are_checked(course):
 def test_pytest_says_not_started_where_a_fixture_calls_a_blank(course):
     write(course.root, {"exercises/m.py": course.contracts["m"].text})
     command = [sys.executable, "-m", "pytest", "-q", "tests/visible", "-k", "top"]
-    done = subprocess.run(command, cwd=course.root, capture_output=True, text=True)
+    done = processes.run(command, cwd=course.root, capture_output=True, text=True)
     assert "Not begun: m.Pile" in done.stdout and "GraderFault" not in done.stdout
 
 

@@ -1,6 +1,5 @@
 """Suites are ordinary pytest, and need know nothing of the autograder."""
 
-import subprocess
 import sys
 from contextlib import closing
 
@@ -10,6 +9,7 @@ from autograder.advice.judge import AdvisingJudge
 from autograder.errors import GraderFault
 from autograder.judge.session import Session
 from tests.engine.grading.courses import graded, results, solved, write
+from tests.engine.warm import processes
 
 SOLUTION = (
     '"""Shapes. Set `sides` to the number that a square has."""\n'
@@ -163,7 +163,7 @@ def test_forging_patching_and_reading_the_tests_earn_nothing(plain, body):
 
 def test_pytest_itself_gives_the_same_verdicts(plain):
     command = [sys.executable, "-m", "pytest", "-q", "tests", "--submission", "solutions"]
-    done = subprocess.run(command, cwd=plain.course.root, capture_output=True, text=True)
+    done = processes.run(command, cwd=plain.course.root, capture_output=True, text=True)
     assert "23 passed" in done.stdout, done.stdout
 
 

@@ -22,6 +22,8 @@ from tests.engine.grading.answers import RIGHT, full_marks, mean_after, with_mea
 from tests.engine.grading.courses import write
 from tests.engine.grading.kernels import NO_LANDLOCK_OR_CHROOT, lacking
 
+pytestmark = pytest.mark.usefixtures("real_zygotes")
+
 
 @pytest.fixture(scope="module", params=["apart", "beside"])
 def guarded(request, shared_course, tmp_path_factory):

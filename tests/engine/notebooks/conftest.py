@@ -3,6 +3,8 @@ import sysconfig
 
 import pytest
 
+from tests.engine.warm import processes
+
 
 @pytest.fixture(autouse=True)
 def own_jupyter(monkeypatch, tmp_path_factory):
@@ -12,3 +14,4 @@ def own_jupyter(monkeypatch, tmp_path_factory):
         monkeypatch.setenv(name, str(home / name))
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    monkeypatch.setattr("jupyter_client.launcher.Popen", processes.Popen)

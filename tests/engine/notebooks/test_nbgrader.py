@@ -5,7 +5,7 @@ import html
 import json
 import re
 import shutil
-import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -17,13 +17,15 @@ from autograder.authoring import variants
 from autograder.authoring.scan import find_traces
 from autograder.course import Course
 from autograder.course.files import read_files
+from tests.engine.warm import processes
 
 SOLVER, IDLER, MIXER = "student-01", "student-02", "student-03"
 WARNING = r"\1import sys, warnings; warnings.warn('careful'); print('hm', file=sys.stderr)\n\g<0>"
 
 
-def run(*command, cwd, statuses=(0,)):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+def run(*words, cwd, statuses=(0,)):
+    command = [sys.executable, "-P", "-m", *map(str, words)]
+    done = processes.run(command, cwd=cwd, capture_output=True, text=True)
     assert done.returncode in statuses, done.stdout + done.stderr
     return done.stdout
 

@@ -14,16 +14,8 @@ from tests.engine.site.test_contents import SEED, unpacked, with_settings
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
+pytestmark = pytest.mark.skipif(not shutil.which("npm"), reason="needs npm on PATH")
 RIGHT = "if len(x) == 0: raise ValueError\n    return float(np.sum(x, dtype=float)) / len(x)"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = shutil.which("chromium") or shutil.which("google-chrome")
-    if not (found and shutil.which("npm")):
-        pytest.skip("needs Chromium and npm on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=found)
 
 
 @pytest.fixture(scope="module")

@@ -17,6 +17,7 @@ from autograder.result import ExerciseResult, Result
 from autograder.study.guide import Guide
 from autograder.study.screen import Screen
 from tests.engine.grading.answers import RIGHT, mean_after
+from tests.engine.warm import processes
 
 STOCK = Course.find(Path(__file__).parents[3])
 LONG = "\n".join(["Failed: A test", *["  Called:   " + "f([1, 2, 3]) " * 20] * 9])
@@ -148,7 +149,7 @@ def test_plain_pytest_gives_one_line_to_all_that_is_not_begun(course):
     blank = stub.read_text().partition("def deviations")[2]
     stub.write_text(RIGHT.partition("def deviations")[0] + "def deviations" + blank)
     command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "tests/visible"]
-    done = subprocess.run(command, cwd=course.root, capture_output=True, text=True)
+    done = processes.run(command, cwd=course.root, capture_output=True, text=True)
     assert done.returncode == 1
     assert "Not begun: 4 exercises." in done.stdout and " passed" in done.stdout
     assert "FAILURES" not in done.stdout and "test_tools" not in done.stdout

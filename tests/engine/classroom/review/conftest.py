@@ -10,6 +10,7 @@ from autograder.course import Course
 from tests.engine.classroom.classes import WEEK, write
 from tests.engine.classroom.review import marked
 from tests.engine.classroom.review.marked import QUESTION, hand_ins
+from tests.engine.warm import processes
 
 COMMAND = [sys.executable, "-P", "-m", "autograder", "class"]
 
@@ -29,7 +30,7 @@ def graded(shared_course, tmp_path_factory):
             stream.write(text)
     write(root, hand_ins())
     options = ["--assignment=week", "--roster=roster.csv", "--jobs=1"]
-    subprocess.run([*COMMAND, "grade", "class", *options], cwd=root, check=True)
+    processes.run([*COMMAND, "grade", "class", *options], cwd=root, check=True)
     return root
 
 
@@ -78,7 +79,8 @@ def serve(start):
     """Starts `class review` as a user would, and gives the process and its address."""
 
     def serve(*options):
-        process = start(*COMMAND, "review", *options, stdout=subprocess.PIPE, text=True)
+        command = [*COMMAND, "review", *options]
+        process = start(*command, popen=processes.Popen, stdout=subprocess.PIPE, text=True)
         for line in process.stdout:
             if address := re.match(r"Open (\S+)", line):
                 return process, address[1]

@@ -1,4 +1,3 @@
-import shutil
 import signal
 import threading
 
@@ -23,14 +22,6 @@ MARKUP = "</script><svg onload=document.title=1>{{7*7}}"
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if (found := shutil.which("chromium") or shutil.which("google-chrome")) is None:
-        pytest.skip("needs Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=found)
 
 
 @pytest.fixture

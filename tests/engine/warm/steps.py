@@ -1,0 +1,65 @@
+"""What the servers load, so that no process that is forked from them has to."""
+
+import gc
+import importlib
+import pkgutil
+import sys
+from contextlib import suppress
+
+from tests.engine.warm import python, server  # noqa: F401 (jobs need it)
+
+_LIBRARIES = """click hypothesis.strategies msgpack msgspec numpy.random psutil pytest rich.console
+rich.syntax rich.table tomlkit unittest.mock"""
+# These bring large libraries that few commands use, or run only inside a worker.
+_LEFT_OUT = ("cluster", "nbgrader", "worker", "__main__")
+
+
+def leave_out_a_grammar():
+    """jsonschema spends over a second on this optional one, for formats that no notebook has."""
+    sys.modules.setdefault("rfc3987_syntax", None)
+
+
+def serve_libraries():
+    """Be the first server, which has none of the engine: a release brings its own."""
+    gc.disable()
+    leave_out_a_grammar()
+    load(*_LIBRARIES.split())
+    for plugin in importlib.import_module("_pytest.config").default_plugins:
+        importlib.import_module(f"_pytest.{plugin}")
+    server.serve()
+
+
+def load_engine(folder, *zygote):
+    import jinja2
+
+    import autograder
+    from tests.engine.warm import processes
+
+    for found in pkgutil.walk_packages(autograder.__path__, "autograder."):
+        if set(found.name.split(".")).isdisjoint(_LEFT_OUT):
+            with suppress(ImportError):  # of an extra, which a command that needs it will report
+                importlib.import_module(found.name)
+    processes.take_over(folder, *zygote)
+
+    # Each template is compiled by the first command that needs it, and kept for the others.
+    start = jinja2.Environment.__init__
+
+    def start_with_a_cache(self, *args, **kwargs):
+        start(self, *args, **kwargs)
+        self.bytecode_cache = self.bytecode_cache or jinja2.FileSystemBytecodeCache(folder)
+
+    jinja2.Environment.__init__ = start_with_a_cache
+
+
+def load_nbgrader():
+    from jupyter_client import launcher
+
+    from tests.engine.warm import processes
+
+    load("nbgrader.api", "nbgrader.apps")
+    launcher.Popen = processes.Popen
+
+
+def load(*names):
+    for name in names:
+        importlib.import_module(name)
