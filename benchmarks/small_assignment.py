@@ -15,6 +15,8 @@ import numpy as np
 from benchmarks.measure import AUTOGRADER, Run, measure, median_seconds, report
 
 SUBMISSIONS = 50
+# The number that stands for the course's own answer.
+SOLUTION = SUBMISSIONS
 PEERS = ("nbgrader==0.9.6", "otter-grader==7.0.0", "pytest-prairielearn-grader==0.3.1")
 FUNCTIONS = {
     "total": "np.sum(x)",
@@ -29,8 +31,12 @@ FUNCTIONS = {
 INPUTS = [[1.0, 2.0, 6.0], [4.5], [-3.0, 0.5, 8.0, 2.0], [7.0, 7.0], [0.1, -0.2, 0.3, 9.0, 5.0]]
 
 
-def definition(name: str, student: int = 0) -> str:
-    return f"def {name}(x):\n    # student-{student:02}\n    return {FUNCTIONS[name]}\n"
+def definition(name: str, student: int) -> str:
+    """Each student has their own name for the result, so that no two answers are the same code."""
+    lines = [f"answer_{student} = {FUNCTIONS[name]}", f"return answer_{student}"]
+    if student == SOLUTION:
+        lines = ["# BEGIN SOLUTION", *lines, "# END SOLUTION"]
+    return "\n    ".join([f"def {name}(x):", *lines]) + "\n"
 
 
 def module(student: int) -> str:
@@ -64,7 +70,7 @@ def ours(root: Path, peers: Path) -> Callable[[], Run]:
     write(root / "pyproject.toml", "[tool.autograder]\n")
     entries = "".join(f"[exercises.{name}]\npoints = 5\n" for name in FUNCTIONS)
     write(root / "course/work.toml", f'title = "Work"\norder = 1\n{entries}')
-    write(root / "solutions/work.py", module(0))
+    write(root / "solutions/work.py", module(SOLUTION))
     for suite, numbers in (("visible", range(2)), ("hidden", range(2, 5))):
         lines = ["import numpy as np", "from autograder.testing import expect, student, varied"]
         for name in FUNCTIONS:
@@ -137,7 +143,7 @@ def nbgrader(root: Path, peers: Path) -> Callable[[], Run]:
     cells: list[tuple[str, dict[str, object]]] = [("import numpy as np", {})]
     for name in FUNCTIONS:
         asserts = "\n".join(f"assert np.isclose({call}, {answer})" for call, answer in checks(name))
-        cells += [(definition(name), cell(name, True)), (asserts, cell(f"test_{name}", False))]
+        cells += [(definition(name, SUBMISSIONS + 1), cell(name, True)), (asserts, cell(f"test_{name}", False))]
     write(root / "source/work/work.ipynb", notebook(cells))
     write(root / "nbgrader_config.py", "c.CourseDirectory.course_id = 'benchmark'")
     measure([peers / "nbgrader", "generate_assignment", "work"], root, path=peers)

@@ -1,14 +1,13 @@
 """The first 14 modules: `class grade` against a fresh pytest for each submission, and the floor."""
 
 import csv
-import random
 import shutil
 import statistics
 import sys
 from pathlib import Path
 
-from autograder.authoring import variants
 from autograder.course import Course
+from benchmarks.classes import CLASS_SIZE, CLASSES, write_class
 from benchmarks.floor import floor
 from benchmarks.measure import AUTOGRADER, ROOT, Run, measure, median_seconds, report
 
@@ -17,32 +16,7 @@ FIRST_MODULES = (
     *("descriptive", "probability", "distributions", "sampling", "bayes", "calculus", "vectors"),
     *("matrices", "regression", "pca", "learning", "backprop", "autodiff", "plotting"),
 )
-CLASS_SIZE = 30
-# Each class: whether it takes turns with the alternatives, and its share of wrong answers.
-CLASSES = {"correct": (True, 0.0), "like-the-solutions": (False, 0.0), "fifth-wrong": (False, 0.2)}
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--in-process")
-
-
-def write_class(course: Course, folder: Path, mixed: bool, wrong_share: float) -> None:
-    """Mistakes are written against the solutions' helpers, so a class with any is not mixed."""
-    styles = [variants.solutions(course)]
-    if mixed:
-        others = variants.alternatives(course)
-        styles += [work for _, work in others if work.sources.keys() >= course.modules.keys()]
-    catalogue = {module: variants.mistakes(course, module) for module in course.modules}
-    for number in range(CLASS_SIZE):
-        rng = random.Random(number)
-        wrong = rng.sample(list(course.exercises), round(wrong_share * len(course.exercises)))
-        (student := folder / f"student-{number:02}").mkdir(parents=True)
-        for module in course.modules:
-            slips = [
-                rng.choice([m for m in catalogue[module] if m.exercise.id == id]).code
-                for id in wrong
-                if course.exercises[id].module == module
-            ]
-            base = styles[number % len(styles)]
-            text = "\n".join([base.sources[module].text, *slips, f"# {student.name}\n"])
-            (student / f"{module}.py").write_text(text, encoding="utf-8")
 
 
 def copy_course(root: Path) -> Course:
@@ -63,7 +37,7 @@ def class_grade(course: Course, folder: Path, jobs: int = 1, fresh: bool = True)
     run = measure(command, course.root, cores=jobs, sample_seconds=2)
     with open(out / "grades.csv", encoding="utf-8-sig") as file:
         full = [row["score"] == row["max_score"] for row in csv.DictReader(file)]
-    assert full == [not CLASSES[folder.name][1]] * CLASS_SIZE
+    assert full == [not CLASSES[folder.name].wrong_share] * CLASS_SIZE
     return run
 
 
@@ -72,23 +46,25 @@ def run(scratch: Path, rounds: int) -> None:
     for label in ("first `grade solutions`, which draws the cases", "second `grade solutions`"):
         graded = measure([*AUTOGRADER, "grade", "solutions"], root, sample_seconds=2)
         report(label, f"{graded.seconds:.1f} s")
-    for name, (mixed, wrong_share) in CLASSES.items():
-        write_class(course, folder := scratch / name, mixed, wrong_share)
+    for name, kind in CLASSES.items():
+        write_class(course, folder := scratch / name, kind)
         students = sorted(folder.iterdir())
         ours, theirs = [], []
         for student in students[:rounds]:
             ours.append(class_grade(course, folder))
             command = [*PYTEST, "tests/visible", "tests/hidden", "--submission", student]
-            theirs.append(measure(command, root, statuses=[int(bool(wrong_share))]))
+            theirs.append(measure(command, root, statuses=[int(bool(kind.wrong_share))]))
         each = median_seconds(ours) / CLASS_SIZE
-        floors = floor(course, students[:6])
+        # The rounding is the benchmark's work, and so is no part of the floor.
+        write_class(course, own := scratch / f"{name}-floor", kind, rounds_its_own_way=False)
+        floors = floor(course, sorted(own.iterdir())[:6])
         seconds, calls = (statistics.mean(column) for column in zip(*floors))
         report(f"{name}: fresh pytest, a submission", f"{median_seconds(theirs):.1f} s")
         report(f"{name}: class grade, a submission", f"{each:.2f} s")
         report(f"{name}: floor, a submission ({calls:,.0f} calls)", f"{seconds:.2f} s")
         report(f"{name}: pytest / class grade", f"{median_seconds(theirs) / each:.1f}")
         report(f"{name}: class grade / floor", f"{each / seconds:.1f}")
-        if mixed:
+        if name == "three-styles":
             _regrades(course, folder, median_seconds(ours))
 
 
