@@ -35,7 +35,7 @@ def definition(name: str, student: int) -> str:
     """Each student has their own name for the result, so that no two answers are the same code."""
     lines = [f"answer_{student} = {FUNCTIONS[name]}", f"return answer_{student}"]
     if student == SOLUTION:
-        lines = ["# BEGIN SOLUTION", *lines, "# END SOLUTION"]
+        lines = ["### BEGIN SOLUTION", *lines, "### END SOLUTION"]
     return "\n    ".join([f"def {name}(x):", *lines]) + "\n"
 
 
