@@ -1,19 +1,22 @@
 """The one pool of processes. Each process keeps one judge open for all its jobs."""
 
 import atexit
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from autograder.course import Course, Exercise, Settings
-from autograder.errors import GraderFault
+from autograder.errors import AutograderError, GraderFault
+from autograder.source.source import Submission
 
 if TYPE_CHECKING:
     from autograder.advice.judge import AdvisingJudge
@@ -60,6 +63,12 @@ def prepare(setup: Setup, exercises: list[Exercise]) -> None:
         raise GraderFault(str(fault)) from None  # a subclass may not survive pickling
 
 
+def mark_ahead(setup: Setup, exercises: list[Exercise], submission: Submission) -> None:
+    """A job: mark a module, and leave its result in `setup.reuse` for another judge to find."""
+    with suppress(AutograderError):  # which that judge will meet too, and report
+        judge_for(setup).grade(submission, exercises)
+
+
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -77,7 +86,8 @@ class Pool:
         self._waiting: list[Future[Any]] = []
 
     def _start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self.size, multiprocessing.get_context("spawn"), _follow_parent)
+        context = multiprocessing.get_context("spawn")
+        return ProcessPoolExecutor(self.size, context, _follow_parent, gc.get_threshold())
 
     def submit(self, job: Callable[..., T], *arguments: object) -> Future[T]:
         if self._processes is None:
@@ -110,9 +120,13 @@ class Pool:
         close_judge()
 
 
-def _follow_parent() -> None:
-    """End with the parent, however it ends. The zygote then sees its socket close, and ends too."""
+def _follow_parent(*thresholds: int) -> None:
+    """Collect garbage as seldom as the parent does, and end with it, however it ends.
+
+    The zygote then sees its socket close, and ends too.
+    """
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.set_threshold(*thresholds)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -143,7 +143,10 @@ def nbgrader(root: Path, peers: Path) -> Callable[[], Run]:
     cells: list[tuple[str, dict[str, object]]] = [("import numpy as np", {})]
     for name in FUNCTIONS:
         asserts = "\n".join(f"assert np.isclose({call}, {answer})" for call, answer in checks(name))
-        cells += [(definition(name, SUBMISSIONS + 1), cell(name, True)), (asserts, cell(f"test_{name}", False))]
+        cells += [
+            (definition(name, SUBMISSIONS + 1), cell(name, True)),
+            (asserts, cell(f"test_{name}", False)),
+        ]
     write(root / "source/work/work.ipynb", notebook(cells))
     write(root / "nbgrader_config.py", "c.CourseDirectory.course_id = 'benchmark'")
     measure([peers / "nbgrader", "generate_assignment", "work"], root, path=peers)

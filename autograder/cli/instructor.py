@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
@@ -20,28 +21,28 @@ from autograder.progress import progress, say, track
 if TYPE_CHECKING:
     from autograder.advice.judge import AdvisingJudge
     from autograder.course import Exercise
+    from autograder.pool import Setup
     from autograder.source.source import Submission
 
 # With fewer modules than this to draw, starting processes costs more than it saves.
 _WORTH_A_POOL = 4
 
 
-def _draw_missing(
-    judge: "AdvisingJudge", submission: "Submission", exercises: list["Exercise"]
+def _mark_ahead(
+    judge: "AdvisingJudge", setup: "Setup", submission: "Submission", exercises: list["Exercise"]
 ) -> None:
-    """Draw a new course's cases on all cores, as that is most of the first run's time."""
-    from autograder.pool import Pool, Setup, core_count, prepare
+    """Mark on all cores the modules whose cases are still to be drawn, which takes most time."""
+    from autograder.pool import Pool, core_count, mark_ahead
     from autograder.source.program import Program
 
-    course = judge.course
-    exercises = [e for e in exercises if not course.modules[e.module].beside]
+    exercises = [e for e in exercises if not judge.course.modules[e.module].beside]
     missing = [e for e in exercises if not judge.suites.location(e.id).exists()]
     begun = {e.module for e in filter(Program(submission.sources).started, missing)}
     if len(begun) >= _WORTH_A_POOL and core_count() > 1:
-        setup = Setup(course.root, course.settings, guards(no_sandbox=True))
         with closing(Pool(setup, min(core_count(), len(begun)))) as pool:
-            drawn = pool.for_each_module(prepare, [e for e in missing if e.module in begun])
-            list(track(drawn, "Drawing the test cases, once for this course", len(begun)))
+            chosen = [e for e in exercises if e.module in begun]
+            marked = pool.for_each_module(mark_ahead, chosen, submission)
+            list(track(marked, "Drawing the test cases, once for this course", len(begun)))
 
 
 @click.command()
@@ -62,6 +63,7 @@ def grade(
     from autograder.errors import Doubtful, InputError, NoMark
     from autograder.feedback.terminal import open_console, print_grade
     from autograder.intake.reader import read_submission
+    from autograder.pool import Setup
     from autograder.sandbox.host.private import keep_private
 
     course = find_course()
@@ -72,10 +74,12 @@ def grade(
     keep_private(path, path.absolute().parent)  # other submissions may be beside it
     try:
         submission = read_submission(path, course, {e.module for e in exercises})
-        with progress("Grading"), AdvisingJudge(course, guards(no_sandbox)) as judge:
-            judge.prepare([])  # refuses at once if there is no sandbox
-            _draw_missing(judge, submission, exercises)
-            result = judge.grade(submission, exercises)
+        with progress("Grading"), TemporaryDirectory(prefix="autograder-") as folder:
+            setup = Setup(course.root, course.settings, guards(no_sandbox), Path(folder, "marked"))
+            with AdvisingJudge(course, setup.guards, reuse=setup.reuse) as judge:
+                judge.prepare([])  # refuses at once if there is no sandbox
+                _mark_ahead(judge, setup, submission, exercises)
+                result = judge.grade(submission, exercises)
         if result.held and not full:
             raise Doubtful("Add --full to see why, and what its tests gave.")
     except NoMark as held:

@@ -178,7 +178,7 @@ class Runner:
         remote.begin_case(zip(case.script.requests, replies) if case.script else ())
         try:
             fixtures = self._set_up(part.item)
-            with with_variables(vars(part.item.module), part.identity.variables):
+            with with_variables(part.namespace, part.identity.variables):
                 _body(part.item)(**fixtures, **case.fresh_arguments())
                 if self._fixtures is None or len(part.cases) == 1:  # no other case needs them
                     self._fixtures = None

@@ -90,7 +90,7 @@ class Script(Struct, array_like=True, dict=True):
 
     def verdict(self, replies: list[bytes], ignores_changes: bool) -> tuple[Any, object] | None:
         """Judge a case from its replies alone, or return None if its test must be run."""
-        if replies == self.replies or _digest(replies) in self._remembered:
+        if replies == self.replies or (self._remembered and _digest(replies) in self._remembered):
             return "right", None
         is_clean = True
         for reply, agreement in zip(replies, self.agreements):

@@ -1,6 +1,5 @@
 """One pytest session that stays open, so that suites are collected once for all submissions."""
 
-import os
 import secrets
 import shutil
 import sys
@@ -12,7 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -82,11 +80,12 @@ class Session:
         try:
             with (
                 chdir(self._course.root),
-                mock.patch.object(sys, "path", [*sys.path, *map(str, self._folders)]),
+                pytest.MonkeyPatch.context() as patch,
                 redirect_stdout(Output(limit=0)),
                 warnings.catch_warnings(action="ignore"),
                 np.errstate(all="warn", under="ignore"),
             ):
+                patch.setattr(sys, "path", [*sys.path, *map(str, self._folders)])
                 yield
         finally:
             self._is_active = False
@@ -118,7 +117,9 @@ class Session:
         properties.configure(course)
         try:
             # The options of whoever runs us must change no mark.
-            with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setenv("PYTEST_ADDOPTS", "")
+                patch.setenv("PYTEST_PLUGINS", "")
                 config = pytest.Config.fromdictargs({"tbstyle": "short"}, arguments)
         except (ConftestImportFailure, pytest.UsageError) as error:
             raise GraderFault(f"A conftest.py cannot be loaded: {error}") from None

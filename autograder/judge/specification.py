@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pytest
 
@@ -23,6 +24,11 @@ class Part:
     cases: tuple[Case, ...] = ()
     # The CPU time that the cases took on the reference.
     seconds: float = 0.0
+
+    @cached_property
+    def namespace(self) -> dict[str, Any]:
+        """The names of the test's file."""
+        return vars(self.item.module)
 
     @cached_property
     def batch(self) -> Batch:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from unittest import mock
 
 import msgspec
 import pytest
@@ -47,9 +46,9 @@ def observe(item: pytest.Function, course: Course, module: str, runner: OpenRunn
     while True:
         identity = identify(item, course, exercises[0], tuple(used))
         test = with_cases(Test((Part(item, identity),)))
-        with suppress(_NeedsVariable), mock.patch.dict(namespace), runner() as running:
+        with suppress(_NeedsVariable), pytest.MonkeyPatch.context() as patch, runner() as running:
             for name in withheld:
-                del namespace[name]
+                patch.delitem(namespace, name)
             running.run(test, watch=watch)
             break
     exercise = declared_exercise(item, exercises) or _among(item, exercises, calls)

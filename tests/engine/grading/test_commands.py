@@ -8,6 +8,7 @@ import sys
 import threading
 
 import pytest
+from click.testing import CliRunner
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.cli import autograder
@@ -41,6 +42,18 @@ def test_solutions_get_everything_and_stubs_nothing(cli):
     assert (solved["format"], solved["score"], solved["max_score"]) == (1, 6, 6)
     assert (blank["score"], blank["max_score"]) == (0, 6)
     assert {exercise["status"] for exercise in blank["exercises"]} == {"not_started"}
+
+
+def test_a_first_grade_on_several_cores_gives_the_result_of_one(course, hand_in, monkeypatch):
+    folder = hand_in({**RIGHT, "stats.py": with_mean("return 3.0")})
+    arguments = ["grade", str(folder), "--json", "--full", "--course", str(course.root)]
+    alone = CliRunner().invoke(autograder, arguments).stdout
+    shutil.rmtree(course.state)
+    monkeypatch.setattr("autograder.cli.instructor._WORTH_A_POOL", 2)
+    monkeypatch.setattr("autograder.pool.core_count", lambda: 2)
+    monkeypatch.setattr(AdvisingJudge, "_mark", None)  # so every result must come from the pool
+    assert CliRunner().invoke(autograder, arguments).stdout == alone
+    assert 0 < json.loads(alone)["score"] < 6
 
 
 def test_only_full_shows_hidden_detail(cli, hand_in):

@@ -167,3 +167,14 @@ def test_a_slow_first_font_scan_is_outside_the_limit(grade, shared_course, tmp_p
     with AdvisingJudge(shared_course, IMITATION, hidden=False) as judge:
         assert grade(f"import matplotlib.pyplot\n{RIGHT}", judge=judge).notes == ()
     assert list(tmp_path.glob("*/matplotlib/fontlist-*.json"))
+
+
+def test_a_library_installed_in_a_folder_of_its_own_can_be_imported(
+    course, grade, tmp_path_factory, monkeypatch
+):
+    folder = tmp_path_factory.mktemp("libraries")
+    (folder / "sums-1.0.dist-info").mkdir()
+    (folder / "sums.py").write_text("total = sum")
+    monkeypatch.syspath_prepend(folder)
+    with AdvisingJudge(course, IMITATION) as judge:
+        assert full_marks(grade({"stats.py": mean_after("import sums")}, "stats.mean", judge))

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from autograder.sandbox.worker.wire import ARRAY, TAG, Codec, Unsendable
+from autograder.sandbox.worker.wire import ARRAY, TAG, Codec, Unsendable, generator_from
 from autograder.source.blocks import split
+from autograder.testing.comparison import compare
 
 plain = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**200), 2**200) | st.floats() | st.text(),
@@ -60,3 +61,16 @@ def test_any_text_splits_into_blocks_within_it(lines):
     blocks = split("\n".join(lines))
     found = [s.lineno for s in blocks.statements] + [problem.line for problem in blocks.problems]
     assert all(1 <= line <= len(lines) for line in found)
+
+
+def test_children_of_a_generator_follow_its_state():
+    def child_draws(seed):
+        rng = generator_from(np.random.default_rng(seed).bit_generator.state)
+        return [rng.spawn(1)[0].random() for _ in range(2)]
+
+    assert child_draws(1) == child_draws(1)
+    assert len({*child_draws(1), *child_draws(2)}) == 4
+
+
+def test_no_finite_number_is_a_near_miss_of_infinity():
+    assert compare(np.array([0.0, 1.0]), np.array([np.inf, 1.0]), 1e-6, None) == "wrong"

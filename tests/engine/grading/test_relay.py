@@ -1,0 +1,114 @@
+"""In a second test, calls pass between the student's worker and the reference's."""
+
+import msgpack
+import pytest
+
+from autograder.judge.judge import Judge
+from autograder.sandbox.host.callbacks import Question
+from autograder.sandbox.host.relay import ask
+from autograder.sandbox.worker.wire import TAG, Codec
+from tests.engine.grading.courses import results, solved, write
+
+HEAD = "from autograder.testing import inputs, numbers\n"
+EARLIER = {
+    "adder(n)": "return lambda x: x + n",
+    "twice(f, x)": "return f(f(x))",
+    "root(x)": "if x < 0:\n    raise ValueError('negative')\nreturn x**0.5",
+}
+TESTS = """
+from autograder.testing import expect, student, varied
+
+class TestAdder:
+    @varied
+    def test_it(self):
+        for n in range({0}, {0} + 4):
+            expect(student.adder(n)(2), n + 2)
+
+class TestTwice:
+    @varied
+    def test_it(self):
+        for n in range({0}, {0} + 4):
+            expect(student.twice(lambda x: 3 * x, n), 9 * n)
+
+class TestRoot:
+    @varied
+    def test_it(self):
+        for n in range({0}, {0} + 4):
+            expect(student.root(n * n), n)
+"""
+SLIPPED = "def adder(n): return abs\ndef twice(f, x): return x\ndef root(x): return x\n"
+
+
+@pytest.fixture(scope="module")
+def judge(tmp_path_factory):
+    solution = HEAD + "".join(solved(*pair) for pair in EARLIER.items())
+    solution += solved(
+        "plus_six(x)", "return x + 6", "Add 6.\n\n>>> plus_six(1)\n7\n", "@inputs(numbers())"
+    )
+    files = {
+        "solutions/calls.py": solution,
+        "tests/visible/test_calls.py": TESTS.format(2),
+        "tests/hidden/test_calls.py": TESTS.format(7),
+    }
+    with Judge(write(tmp_path_factory.mktemp("relay"), files)) as judge:
+        yield judge
+
+
+def caller(judge, body):
+    return results(judge, calls=f"{SLIPPED}def plus_six(x):\n {body}\n")["plus_six"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return adder(6)(x)",
+        "return twice(lambda y: y + 3, x)",
+        "return twice(x=x, f=adder(3))",
+        "return twice(lambda y: y + root(9), x)",
+        "try: return root(-1)\n except ValueError: return x + 6",
+        "try: return twice(lambda y: 1 / 0, x)\n except ZeroDivisionError: return x + 6",
+        "again = lambda y: twice(again, y)\n try: return again(x)\n"
+        " except RecursionError: return x + 6",
+    ],
+)
+def test_functions_and_errors_cross_both_ways(judge, body):
+    found = caller(judge, body)
+    assert found.score == found.max_score and found.put_right
+
+
+def test_a_caller_with_a_slip_of_its_own_still_fails(judge):
+    assert caller(judge, "return twice(adder(2), x)").score == 0
+
+
+@pytest.fixture
+def sides(judge):
+    with judge.suites.session.active():
+        student, reference = judge.suites.local("calls"), judge.suites.local("calls")
+        yield student, reference
+    student.worker.stop()
+    reference.worker.stop()
+
+
+def test_forged_arguments_make_no_file_beside_the_reference(sides, tmp_path):
+    student, reference = sides
+    forged = {TAG: ["file", str(tmp_path / "made"), True, b"text"]}
+    answer = ask(
+        reference, "root", Question(None, "", None, msgpack.packb([[forged], {}])), student
+    )
+    assert answer.error == "TypeError" and not (tmp_path / "made").exists()
+
+
+def test_only_an_object_that_was_handed_over_can_be_called(sides):
+    student, reference = sides
+    answer = ask(reference, "root", Question(None, "", 0, Codec().encode([[4], {}])), student)
+    assert answer.error == "KeyError"
+
+
+def test_a_forged_error_runs_nothing_beside_the_reference(sides, monkeypatch, tmp_path):
+    student, reference = sides
+    code = f"open({str(tmp_path / 'made')!r}, 'w')"
+    monkeypatch.setattr(student, "exchange", lambda *_: msgpack.packb([["exec"], f": {code}", b""]))
+    arguments = msgpack.packb([[{TAG: ["object", 0, "function"]}, 1], {}])
+    answer = ask(reference, "twice", Question(None, "", None, arguments), student)
+    assert (answer.error, answer.content) == ("Exception", code)
+    assert not (tmp_path / "made").exists()
