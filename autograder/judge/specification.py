@@ -28,7 +28,8 @@ class Part:
     @cached_property
     def namespace(self) -> dict[str, Any]:
         """The names of the test's file."""
-        return vars(self.item.module)
+        names: dict[str, Any] = vars(self.item.module)
+        return names
 
     @cached_property
     def batch(self) -> Batch:

@@ -45,7 +45,9 @@ def test_solutions_get_everything_and_stubs_nothing(cli):
 
 
 def test_a_first_grade_on_several_cores_gives_the_result_of_one(course, hand_in, monkeypatch):
-    folder = hand_in({**RIGHT, "stats.py": with_mean("return 3.0")})
+    tools = (course.root / "solutions" / "tools.py").read_text()
+    folder = hand_in({"stats.py": with_mean("return 3.0"), "tools.py": tools})
+    monkeypatch.setenv("AUTOGRADER_PRIVATE_PATHS", "[]")  # which the command adds to
     arguments = ["grade", str(folder), "--json", "--full", "--course", str(course.root)]
     alone = CliRunner().invoke(autograder, arguments).stdout
     shutil.rmtree(course.state)
