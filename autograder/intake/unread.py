@@ -76,6 +76,8 @@ class UntestedWork:
         for name, source in sources.items():
             if source.notebook:  # an imported one, all of whose cells are run
                 continue
+            if self._is_stub(name, source) and not (name in chosen and chosen[name].aside):
+                continue
             if name in self._graded or name not in self._course.modules:
                 self._defined_twice(source, program.names(name).statements, name)
                 self._too_new(source)
@@ -89,6 +91,10 @@ class UntestedWork:
                 if BEGIN not in (text := read_code(file).source.text):
                     self._report(file.label, self._blank_ones_in(text), "is not in exercises/")
         self._search_files([file for file in unused if not self._is_expected(file)])
+
+    def _is_stub(self, name: str, source: Source) -> bool:
+        """Whether a file is just as it was handed out, and so holds nothing to report."""
+        return name in self._course.modules and source.text == self._course.contracts[name].text
 
     def search_checkpoints(self, copies: list[File]) -> None:
         """Report code for a blank exercise that only Jupyter's copy of a file still has."""
