@@ -40,7 +40,7 @@ def test_from_canvas_s_download_to_its_import(run, out, tmp_path):
         '"Two, Student",102,00124,s2,A,10',
         '"Four, Student",104,00126,s4,B,EX',
     ]
-    run("grade", download)
+    run("grade", download, "--roster=none")
     assert table(out / "canvas.csv")[-1] == {
         "Student": "twostudent",
         "ID": "102",

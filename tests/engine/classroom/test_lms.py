@@ -138,7 +138,7 @@ def test_a_moodle_group_s_number_is_no_participant_s(grade_class, do, out):
     assert name == "Team B_7_assignsubmission_file/feedback.html"
     assert b"Team_B" in page and not re.search(rb"Student [ABC]|Adjusted|2 / 3", page)
 
-    assert "give its grading worksheet" in grade_class(files)
+    assert "give its grading worksheet" in grade_class(files, None, "--roster=none")
     assert list(unzipped(out / "moodle-feedback.zip")) == [name]
 
 

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.classroom.gradebook.folder import MODULE_CACHE
-from autograder.classroom.hand_ins import entries
+from autograder.classroom.hand_ins import reading
 from autograder.cli.classroom import classroom
 from autograder.errors import GraderFault
 from tests.engine.classroom.classes import (
@@ -112,10 +112,10 @@ def test_a_grader_s_fault_is_nobody_s_zero(run, course, out, tmp_path, fault):
 
 
 def test_a_fault_in_reading_one_submission_spares_the_others(course, out, tmp_path, monkeypatch):
-    def assemble(files, *rest, real=entries.assemble):
+    def assemble(files, *rest, real=reading.assemble):
         return real(files, *rest) if len(files) == 1 else 1 / 0
 
-    monkeypatch.setattr(entries, "assemble", assemble)
+    monkeypatch.setattr(reading, "assemble", assemble)
     write(tmp_path / "class", {"a/stats.py": RIGHT, "a/more.py": "", "b/stats.py": RIGHT})
     arguments = ["grade", tmp_path / "class", "--only=stats", "--out", out, "--course", course.root]
     assert isinstance(CliRunner().invoke(classroom, map(str, arguments)).exception, GraderFault)
