@@ -13,7 +13,7 @@ from autograder.authoring.contents import student_engine, student_files, zipped
 from autograder.authoring.installation import ENGINE
 from autograder.authoring.publishing import published_files
 from autograder.authoring.scan import refuse_traces
-from autograder.course import Course
+from autograder.course import Course, store
 from autograder.course.files import (
     FOLDERS,
     Files,
@@ -50,7 +50,7 @@ def build(
     with progress("Packing the course, the engine and the page"):
         files = course_files(course, names, with_solutions, extended)
         tools = SiteTools()
-        files["engine.zip"] = tools.compiled(browser_engine())
+        files["engine.zip"] = _compiled_engine(course, tools)
         files |= tools.bundles()
     files["style.css"] += markup.style().encode()
     with tempfile.TemporaryDirectory() as draft:
@@ -112,6 +112,14 @@ def browser_engine() -> Files:
     """Return a student's copy of the engine, with the part that drives it in a browser."""
     ours = read_files(ENGINE, "site/__init__.py") | read_files(ENGINE, "site/browser")
     return student_engine() | {f"autograder/{name}": content for name, content in ours.items()}
+
+
+def _compiled_engine(course: Course, tools: SiteTools) -> bytes:
+    """Pack the engine for a browser. Compiling it takes seconds, so the result is stored."""
+    sources, place = browser_engine(), course.state / "site" / "engine.zip"
+    if (packed := store.load(place, key := digest([sources, tools.key]), bytes)) is None:
+        store.save(place, key, packed := tools.compiled(sources))
+    return packed
 
 
 def _require_room(course: Course, folder: Path) -> None:
