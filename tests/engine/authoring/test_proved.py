@@ -145,7 +145,7 @@ def test_the_stock_proofs_are_of_the_modules_as_they_are():
     """If this fails, run `python -m tests.engine.authoring.prove_stock`."""
     course = Course.find(prove_stock.ROOT)
     proofs = json.loads(proved.STOCK_PROOFS.read_text())
-    keys = proved.Proofs(course, proofs).content_keys
+    keys = proved.Proofs(course, course.modules).content_keys
     assert {module: proof["key"] for module, proof in proofs.items()} == keys
     pins = (course.root / "constraints.txt").read_text().replace("==", "-")
     assert all(library in pins for proof in proofs.values() for library in proof["libraries"])
