@@ -46,7 +46,7 @@ def check(targets: tuple[str, ...], watch: bool, hidden: bool, as_json: bool) ->
         checker = Checker(judge, course.select(targets))
         if watch and console.is_interactive and not as_json:
             sys.exit(_exit_status(screen.watch(console, checker, course, guide)))
-        for event in checker.watch(say_checking) if watch else [checker.check()]:
+        for event in checker.watch(say_checking) if watch else [checker.check(with_bar=True)]:
             if isinstance(event, Exception):
                 click.echo(f"{event}\nWatching for changes. Press Ctrl-C to stop.", err=True)
             elif event and as_json:
@@ -85,7 +85,7 @@ def hint(target: str | None) -> None:
         from autograder.study.checker import Checker
 
         with AdvisingJudge(course, IMITATION, hidden=False, reuse=course.state / "checks") as judge:
-            upcoming = next_exercise(Checker(judge, exercises).check())
+            upcoming = next_exercise(Checker(judge, exercises).check(with_bar=True))
         if upcoming is None:
             console.print("All of these pass the visible tests. Name one exercise for its hints.")
             return

@@ -36,14 +36,13 @@ class Checker:
         self._judge = judge
         self._exercises = exercises
 
-    def check(self) -> Result:
-        """Check the work, with a progress bar: a module's first check draws its cases."""
+    def check(self, with_bar: bool = False) -> Result:
+        """Check the work. A progress bar suits a first check, which may draw the cases."""
         work, modules = own_work(self._judge.course), {e.module for e in self._exercises}
+        if not with_bar:
+            return self._judge.grade(work, self._exercises)
         with progress("Checking", len(modules) if len(modules) > 1 else None) as advance:
             return self._judge.grade(work, self._exercises, after_a_module=advance)
-
-    def _check_again(self) -> Result:
-        return self._judge.grade(own_work(self._judge.course), self._exercises)
 
     def watch(
         self, starting: Callable[[], None] = lambda: None
@@ -64,7 +63,7 @@ class Checker:
             if changes or number == 0:
                 starting()
                 try:
-                    yield self._check_again() if number else self.check()
+                    yield self.check(with_bar=number == 0)
                 except NoMark as problem:
                     yield problem
             else:

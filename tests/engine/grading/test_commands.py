@@ -157,7 +157,7 @@ def test_watch_reruns_on_save(student_copy):
 def test_watch_says_that_it_is_checking_before_each_verdict(student_copy, monkeypatch, capsys):
     said = []
 
-    def check(self):
+    def check(self, with_bar):
         said.append(capsys.readouterr().out)
         return Result.of([])
 
