@@ -13,8 +13,11 @@ from autograder.source.imports import imports_of
 from autograder.source.without import SYNTAX
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-_Operator = ast.operator | ast.cmpop | ast.boolop | ast.unaryop | ast.expr_context
-_PLAIN = (ast.Name, ast.Attribute)  # the commonest nodes, which have nothing to note
+# The fields of a node that hold no code: its operators and its context.
+_NO_CODE = {"op", "ops", "ctx"}
+# Common nodes that bind nothing and open no scope, and so need only their syntax noted.
+_PLAIN = {ast.BinOp, ast.Compare, ast.UnaryOp, ast.BoolOp, ast.Tuple, ast.List, ast.Slice}
+_PLAIN |= {ast.Return, ast.If, ast.For, ast.Raise, ast.keyword}
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _ADDERS = ("add", "append", "extend", "insert", "setdefault", "update")
 _RECORD_MAKERS = ("namedtuple", "SimpleNamespace")
@@ -134,7 +137,11 @@ class _ReferenceFinder:
         self._pending.append((statement, top))
         while self._pending:
             node, scope = self._pending.pop()
-            if type(node) not in _PLAIN:
+            if (kind := type(node)) in _PLAIN:
+                self._note_syntax(node)
+                self._queue(scope, _parts(node))
+                continue
+            if kind is not ast.Name and kind is not ast.Attribute:
                 self._note(node, scope)
             self._descend(node, scope)
         found.binds.update(top.names)
@@ -156,23 +163,28 @@ class _ReferenceFinder:
                 found.calls += [(scope.function, called) for called in local or [name.id]]
             elif name.id == "self" and len(path) == 1:
                 found.calls += [(scope.function, method) for method in scope.methods(path[0])]
-        return reference._replace(local=local) if local else reference
+        return Reference(*reference[:4], local) if local else reference
 
     def _changes(self, place: ast.expr, scope: _Scope) -> None:
         self._if_global.append((root_of(place), scope, self._found.changes))
 
     def _mentions(self, unrun: ast.AST | None, scope: _Scope) -> None:
         """Note the names of code that uses nothing by itself, such as an annotation."""
-        if unrun:
+        if isinstance(unrun, ast.Name):
+            self._if_global.append((unrun, scope, self._found.reads))
+        elif unrun:
             self._if_global += [(part, scope, self._found.reads) for part in ast.walk(unrun)]
+
+    def _note_syntax(self, node: ast.AST) -> None:
+        for part in (node, getattr(node, "op", None), *getattr(node, "ops", ())):
+            if word := SYNTAX.get(type(part).__name__):
+                place = node.target if isinstance(node, ast.comprehension) else node
+                self._found.syntax.append((word, getattr(place, "lineno", 1)))
 
     def _note(self, node: ast.AST, scope: _Scope) -> None:
         """Record what a node itself binds, defines, calls or is."""
         found = self._found
-        for part in (node, getattr(node, "op", None), *getattr(node, "ops", ())):
-            if word := SYNTAX.get(type(part).__name__):
-                place = node.target if isinstance(node, ast.comprehension) else node
-                found.syntax.append((word, getattr(place, "lineno", 1)))
+        self._note_syntax(node)
         if name := bound_name(node):
             scope.bind(name, node)
         match node:
@@ -218,13 +230,16 @@ class _ReferenceFinder:
     def _descend(self, node: ast.AST, scope: _Scope) -> None:
         """Queue the parts of a node that will run, each in the scope where it runs."""
         match node:
-            case ast.Name(ctx=ast.Store() | ast.Del()):
+            case ast.Name(ctx=ast.Load()):
+                use = Reference(node, (), node.lineno, node in self._called)
+                self._unresolved.append((use, scope))
+            case ast.Name():
                 scope.bind(node.id, node)
             case ast.Attribute(ctx=ast.Store()):
                 self._found.attributes.append((node.attr, False))
                 self._changes(node, scope)
                 self._queue(scope, [node.value])
-            case ast.Name() | ast.Attribute():
+            case ast.Attribute():
                 self._refer(node, scope)
             case ast.Call(func=ast.Name(id="getattr")) if chain(node)[1]:
                 self._refer(node, scope)
@@ -254,8 +269,7 @@ class _ReferenceFinder:
                 others = (part for part in ast.iter_child_nodes(node) if part is not first)
                 self._queue(inner, [first.target, *first.ifs, *others])
             case _:
-                parts = ast.iter_child_nodes(node)
-                self._queue(scope, (part for part in parts if not isinstance(part, _Operator)))
+                self._queue(scope, _parts(node))
 
     def _queue(self, scope: _Scope, parts: Iterable[ast.AST | None]) -> None:
         self._pending += [
@@ -279,6 +293,15 @@ class _ReferenceFinder:
         self._mentions(getattr(node, "returns", None), scope)
         self._queue(scope, getattr(node, "decorator_list", []))
         self._queue(inner, node.body if isinstance(node.body, list) else [node.body])
+
+
+def _parts(node: ast.AST) -> list[ast.AST]:
+    """List a node's children, but not its operators. This is quicker than `iter_child_nodes`."""
+    found = []
+    for name in node._fields:
+        if name not in _NO_CODE and (value := getattr(node, name, None)):
+            found += value if type(value) is list else [value]
+    return [part for part in found if isinstance(part, ast.AST)]
 
 
 def _fields(record: ast.Call) -> Iterable[str]:

@@ -235,7 +235,10 @@ class _UseFinder:
         if statement in self._scanned:
             return
         self._scanned.add(statement)
-        found = references_in(statement, self._other_members)
+        if self._other_members and isinstance(statement, ast.ClassDef):
+            found = references_in(statement, self._other_members)
+        else:
+            found = references_in(statement)  # which others have asked for, or will
         self._found.uses += [Use("syntax", (word,), module, line) for word, line in found.syntax]
         for name, may_be_method in found.attributes:
             self._own[name] = self._own.get(name, False) or may_be_method
