@@ -13,7 +13,7 @@ from autograder.intake.reader import read_submission
 from autograder.judge.suites import Suites
 from autograder.sandbox.worker import calls
 from autograder.sandbox.worker.loader import Loader
-from autograder.sandbox.worker.server import Server
+from autograder.sandbox.worker.questions import Questions
 from autograder.testing.code import bound_remote
 from autograder.testing.strategies import formula
 
@@ -46,18 +46,18 @@ def floor(course: Course, students: Iterable[Path]) -> list[tuple[float, int]]:
 
 def _time(suites: Suites, student: Path) -> tuple[float, int]:
     course, inside, crossing = suites.course, Clock(), Clock()
-    resolve, call_back = calls.resolve, crossing.timing(Server._call_back)
+    resolve, call_back = calls.resolve, crossing.timing(Questions.call)
 
-    def call_directly(server: Server, number: int, args: Any, kwargs: Any) -> object:
+    def call_directly(asker: Questions, number: int, args: Any, kwargs: Any) -> object:
         """Leave out the grader's work in calling a function that the test passed."""
         if isinstance(function := bound_remote().callbacks[number], formula):
             return function(*args, **kwargs)
-        return call_back(server, number, args, kwargs)
+        return call_back(asker, number, args, kwargs)
 
     loader = Loader(read_submission(student, course).sources, package="_timed")
     with (
         mock.patch.object(calls, "resolve", lambda *where: inside.timing(resolve(*where))),
-        mock.patch.object(Server, "_call_back", call_directly),
+        mock.patch.object(Questions, "call", call_directly),
     ):
         for exercise in course.exercises.values():
             remote = suites.local(exercise.module, loader.load(exercise.module))

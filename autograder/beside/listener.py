@@ -18,7 +18,7 @@ import pytest
 
 from autograder.beside import decoys
 from autograder.sandbox.worker import refusals
-from autograder.sandbox.worker.calls import reseed
+from autograder.sandbox.worker.generators import reseed
 
 _UNUSED = """cacheprovider doctest faulthandler junitxml pastebin setuponly setupplan stepwise
     terminal threadexception unraisableexception"""

@@ -46,6 +46,8 @@ class Batch:
         return replies
 
     def _answer(self, remote: Remote, question: Question) -> bytes:
+        if question.case is None:  # the module is loading, and calls an earlier exercise
+            return remote.answer(question, [])
         if question.case not in self._scripts:
             raise remote.worker.garbled()
         script = self._scripts[question.case]

@@ -27,7 +27,7 @@ from autograder.judge.suites import Suites
 from autograder.judge.work import Work
 from autograder.sandbox.host.launch import IMITATION, NO_SANDBOX, SANDBOX, Launcher, open_launcher
 from autograder.sandbox.host.remote import Options, Remote
-from autograder.sandbox.worker.calls import reseed
+from autograder.sandbox.worker.generators import reseed
 from autograder.sandbox.worker.loader import Loader
 from autograder.testing.code import bind
 

@@ -14,7 +14,7 @@ from autograder.judge.runner import TEST_ENDINGS, Runner, fault, shares_objects
 from autograder.judge.specification import Observed, Part, Test
 from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.local import LocalWorker
-from autograder.sandbox.worker.calls import global_random_state, reseed
+from autograder.sandbox.worker.generators import global_random_state, reseed
 
 
 def with_cases(test: Test) -> Test:

@@ -28,7 +28,7 @@ from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.host.remote import Options, Remote
-from autograder.sandbox.worker.calls import reseed
+from autograder.sandbox.worker.generators import reseed
 from autograder.testing.checks import PartlyRight
 from autograder.testing.code import bind
 

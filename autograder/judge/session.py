@@ -23,7 +23,7 @@ from autograder.errors import GraderFault
 from autograder.judge import properties
 from autograder.judge.imports import student_modules
 from autograder.judge.items import COURSE
-from autograder.sandbox.worker.server import Output
+from autograder.sandbox.worker.output import Output
 
 _UNUSED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml logging pastebin stepwise terminal "

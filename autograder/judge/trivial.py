@@ -238,7 +238,7 @@ def run(
 ) -> list[Outcome]:
     """Run tests on trusted code in this process: on all their cases, or on about `sample`."""
     remote = suites.local(exercise.module, module)
-    remote.worker.terms.parameters = {}  # the replacement hands keywords on as they are
+    remote.worker.settings.parameters = {}  # the replacement hands keywords on as they are
     hidden = any(test.identity.hidden for test in tests)
     with suites.session.active(), suites.runner(remote, exercise, hidden) as runner:
         pace = PLAIN if suites.is_plain else FAST

@@ -304,7 +304,7 @@ def _compare_numbers(got: object, want: NDArray[Any], tol: float, atol: Any, par
         if atol is None and np.maximum.reduce(error, None, initial=0) <= tol:
             return
         scale = np.maximum(1.0, np.abs(want))
-        allowed = tol * scale if atol is None else atol
+        allowed = tol * scale if atol is None else np.asarray(atol)
         if _all(error < allowed):
             return
         finite = np.isfinite(want)

@@ -11,7 +11,7 @@ from hypothesis import Phase
 from autograder.judge import properties
 from autograder.judge.items import IDENTITY
 from autograder.judge.plugin import LiveRun
-from autograder.sandbox.worker.calls import seed_new_generators
+from autograder.sandbox.worker.generators import seed_new_generators
 
 
 class Verdicts:

@@ -13,7 +13,7 @@ from msgspec import Struct, msgpack
 
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.handle import Handle
-from autograder.sandbox.worker.server import ANSWERED, REFUSED
+from autograder.sandbox.worker.messages import ANSWERED, REFUSED
 from autograder.sandbox.worker.tables import is_table
 from autograder.sandbox.worker.wire import Codec, Unsendable
 

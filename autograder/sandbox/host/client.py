@@ -13,8 +13,8 @@ from autograder.sandbox.host.launch import Launcher, NoSandbox, Process
 from autograder.sandbox.host.preload import wanted_libraries
 from autograder.sandbox.host.watchdog import Ending, Watchdog
 from autograder.sandbox.worker.channel import Garbled
+from autograder.sandbox.worker.messages import BLOCK, QUESTION, REFUSAL, REPLY, USED, ServerSettings
 from autograder.sandbox.worker.refusals import Refusal
-from autograder.sandbox.worker.server import BLOCK, QUESTION, REFUSAL, REPLY, USED, Terms
 from autograder.sandbox.worker.wire import Codec, Unsendable
 from autograder.source.source import Source
 
@@ -54,9 +54,9 @@ def why_lost(watchdog: Watchdog, status: int | None) -> Lost:
     return Lost(f"made Python exit (status {status}) instead of returning")
 
 
-def terms_for(course: Course, module: str, sources: Mapping[str, Source]) -> Terms:
+def settings_for(course: Course, module: str, sources: Mapping[str, Source]) -> ServerSettings:
     limits = course.limits(module)
-    return Terms(
+    return ServerSettings(
         parameters=course.contracts[module].parameters,
         files={source.file: name for name, source in sources.items()},
         output_limit=int(limits.output_kb * 1024),
@@ -82,7 +82,7 @@ class Worker:
         deadline: float = math.inf,
     ) -> None:
         self.sources = sources
-        self.terms = terms_for(course, modules[0], sources)
+        self.settings = settings_for(course, modules[0], sources)
         self.limits = course.limits(modules[0])
         self.libraries = wanted_libraries(course, {name: sources[name].text for name in modules})
         # (module, line, why) for each top-level block that the first load skipped.
@@ -181,7 +181,7 @@ class Worker:
         self._running = process, Watchdog(process, self.limits)
         self.starts += 1
         request = {
-            "terms": vars(self.terms),
+            "settings": vars(self.settings),
             "modules": self._modules,
             "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
             "skip": [[module, line] for module, line, _ in self._fatal_blocks],
@@ -225,7 +225,7 @@ class Worker:
     def _note_skipped(self, content: bytes) -> None:
         skipped: Any = None
         with suppress(Unsendable):
-            skipped = Codec(max_bytes=self.terms.message_limit).decode(content)
+            skipped = Codec(max_bytes=self.settings.message_limit).decode(content)
         if not isinstance(skipped, list):
             raise self.garbled()
         if self.skipped is None:
@@ -251,7 +251,7 @@ class Worker:
         process, watchdog = self._running
         watchdog.awaited = self.messages = self.messages + 1
         try:
-            limit = self.terms.message_limit + _ENVELOPE_BYTES
+            limit = self.settings.message_limit + _ENVELOPE_BYTES
             while (data := process.channel.receive(limit))[:1] == REFUSAL and data in _REFUSALS:
                 self._refused.add(_REFUSALS[data])
         except (EOFError, OSError):

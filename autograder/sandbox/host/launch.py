@@ -116,23 +116,29 @@ def _environment() -> dict[str, str]:
     }
 
 
-def _python(entry: str) -> list[str]:
-    """A command that runs `entry`, with only libraries and (last) the engine on its path."""
+def _library_folders() -> list[str]:
+    """List the folders of this process's path that hold libraries. A worker can read them all."""
     standard = Path(sysconfig.get_path("stdlib"))
     numpy = importlib.util.find_spec("numpy")
-    libraries = [
+    # From `pip install --target`. Any other folder, such as the working one, may hold anything.
+    named = map(Path, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    targets = [path.absolute() for path in named if path.parts and any(path.glob("*.dist-info"))]
+    return [
         str(path)
         for path in map(Path, sys.path)
         if path.name in ("site-packages", "dist-packages", "lib-dynload", "DLLs")
-        or path == standard
-        or (path.is_absolute() and any(path.glob("*.dist-info")))  # from `pip install --target`
+        or path in (standard, *targets)
         or (numpy and numpy.origin and path == Path(numpy.origin).parents[1])
     ]
+
+
+def _python(entry: str) -> list[str]:
+    """Make a command that runs `entry`, with only libraries and (last) the engine on its path."""
     module, _, function = entry.partition(":")
     code = f"import sys; sys.path[:] = sys.argv[1:]; import {module}; {module}.{function}()"
     # On Windows, a virtual environment's python.exe only starts this one, under another pid.
     python = getattr(sys, "_base_executable", sys.executable)
-    return [python, "-S", "-P", "-X", "utf8", "-c", code, *libraries, str(_ENGINE)]
+    return [python, "-S", "-P", "-X", "utf8", "-c", code, *_library_folders(), str(_ENGINE)]
 
 
 class _Zygote:

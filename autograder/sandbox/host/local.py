@@ -7,8 +7,8 @@ from types import ModuleType
 from msgspec import msgpack
 
 from autograder.course import Course
-from autograder.sandbox.host.client import Lost, terms_for
-from autograder.sandbox.worker.calls import global_random_state
+from autograder.sandbox.host.client import Lost, settings_for
+from autograder.sandbox.worker.generators import global_random_state
 from autograder.sandbox.worker.server import Server
 from autograder.source.source import Source
 
@@ -31,20 +31,20 @@ class LocalWorker:
         self.sources = sources
         self._course, self._name = course, name
         self._second: LocalWorker | None = None
-        self.terms = terms_for(course, name, sources)
+        self.settings = settings_for(course, name, sources)
         self.limits = course.settings.limits
         self.has_drawn_globally = False
         self.skipped: list[tuple[str, int, str]] | None = None
         self.takes_files = False
         self._scratch = tempfile.TemporaryDirectory(prefix="autograder-")
-        self._server = Server(self.terms, lambda question: b"", self._scratch.name)
+        self._server = Server(self.settings, lambda question: b"", self._scratch.name)
         self._server.module = module
         self._server.survives = () if debug else (Exception, SystemExit, *_exceptions(module))
         if debug:
             self._server.output = None
 
     def exchange(self, message: bytes, answer: Callable[[bytes], bytes]) -> bytes:
-        self._server.ask = lambda question: msgpack.decode(answer(question[1:]))
+        self._server.questions.ask = lambda question: msgpack.decode(answer(question[1:]))
         state = global_random_state()
         reply = self._server.handle(*msgpack.decode(message))[1:]
         self.has_drawn_globally |= global_random_state() != state

@@ -11,7 +11,7 @@ from msgspec import MsgspecError, msgpack
 from autograder.sandbox.host.callbacks import Answer, Question, as_answer
 from autograder.sandbox.host.raised import rebuild
 from autograder.sandbox.host.remote import Remote
-from autograder.sandbox.worker.server import RELAYED
+from autograder.sandbox.worker.messages import RELAYED
 
 # The two workers may call each other back this many times over.
 _MAX_DEPTH = 40

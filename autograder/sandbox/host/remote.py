@@ -20,14 +20,13 @@ from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.local import LocalWorker
 from autograder.sandbox.host.raised import rebuild
-from autograder.sandbox.worker import calls, sharing
-from autograder.sandbox.worker.server import NEW_CASE, NEW_EXERCISE, NEW_TEST, SAME
+from autograder.sandbox.worker import calls, generators, sharing
+from autograder.sandbox.worker.messages import NEW_CASE, NEW_EXERCISE, NEW_TEST, SAME
 from autograder.sandbox.worker.wire import (
     WEIGHT_PER_MESSAGE_BYTE,
     Codec,
     Surface,
     Unsendable,
-    generator_from,
 )
 from autograder.text import printable
 
@@ -76,7 +75,7 @@ class Remote:
         # Once a worker is lost, the rest of the case is too. This is how, and in which calls.
         self.lost: tuple[Lost, list[Call]] | None = None
         self._earlier = earlier
-        self._codec = Codec(self._export, self._restore, worker.terms.message_limit)
+        self._codec = Codec(self._export, self._restore, worker.settings.message_limit)
         self._fresh = NEW_EXERCISE
         self._clean_at = -1
         self._weight = 0
@@ -133,7 +132,7 @@ class Remote:
             self.callbacks = []
             self._handles.clear()
         if self.options.shares_random:
-            self._unseeded = calls.global_random_state()
+            self._unseeded = generators.global_random_state()
         self.lost = None
 
     def _undo_changes(self) -> None:
@@ -173,9 +172,9 @@ class Remote:
         args = [self._marked(value) if type(value) is str else value for value in call.args]
         kwargs = {k: self._marked(v) if type(v) is str else v for k, v in call.kwargs.items()}
         call.shares_random = (
-            self.options.shares_random and calls.global_random_state() != self._unseeded
+            self.options.shares_random and generators.global_random_state() != self._unseeded
         )
-        shared = calls.export_global_random() if call.shares_random else []
+        shared = generators.export_global_random() if call.shares_random else []
         rules = [*self.options.rules]
         if "import" in self.used:  # an ordinary test may change one part of a result, and look
             rules.append("sharing")
@@ -229,7 +228,7 @@ class Remote:
     def _finish(self, call: Call, reply: Any) -> Any:
         # A test may keep the results of many calls.
         self._weight += self._codec.weight
-        if self._weight > 1.5 * WEIGHT_PER_MESSAGE_BYTE * self.worker.terms.message_limit:
+        if self._weight > 1.5 * WEIGHT_PER_MESSAGE_BYTE * self.worker.settings.message_limit:
             raise Mismatch("far less data", "The results are too large to be right.")
         match reply:
             case ["done", str(printed), value, dict(effects)]:
@@ -258,14 +257,14 @@ class Remote:
         arguments = [*call.args, *call.kwargs.values()]
         try:
             for rng, state in zip(call.generators, effects.get("generators", ()), strict=True):
-                rng.bit_generator.state = state
+                rng.bit_generator.state = generators.checked_state(state)
             for surface, holds in zip(call.surfaces, effects.get("axes", ()), strict=True):
                 surface.holds = holds
             for place, content in effects.get("written", {}).items():
                 if paths.is_temporary(path := call.paths[place]) and not path.is_dir():
                     path.unlink() if content is None else path.write_bytes(content)
             if call.shares_random:
-                calls.import_global_random(effects["shared_random"])
+                generators.import_global_random(effects["shared_random"])
             if effects.get("global_random") is True and "rng" in self.options.rules:
                 self.breaches.setdefault("rng", (call, 0))
             for place, new in effects.get("changed", {}).items():
@@ -339,9 +338,8 @@ class Remote:
                     asked_for = any(name in classes for name in self.contract.classes)
                     known = self._handles[number] = Handle(self, number, classes, asked_for)
                 return known
-            case ("rng", {"bit_generator": "PCG64" | "MT19937" | "Philox" | "SFC64"} as state):
-                with suppress(AttributeError):
-                    return generator_from(state)
+            case ("rng", state):
+                return generators.generator_from(state)
             case ("path", str(path)):
                 return PurePosixPath(path)
         raise ValueError("an unknown kind of value")

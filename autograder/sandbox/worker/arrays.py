@@ -16,6 +16,8 @@ _CLASSES = (
 _ATOMS = {float, int, str, bool, np.float64, np.int64, np.ndarray}
 # A sparse array with more elements than this is never made dense.
 _MAX_DENSE = 2**20
+# Stored in any other way, such as by diagonals, a few entries could take any amount of memory.
+_SPARSE_FORMATS = ("bsr", "coo", "csc", "csr", "dok", "lil")
 
 
 def library_of(value: object) -> str | None:
@@ -88,6 +90,5 @@ def put_together(weigh: Callable[[int], None], *parts: Any) -> Any:
             sparse = import_module("scipy.sparse")
             array = (sparse.coo_matrix if matrix else sparse.coo_array)((data, places), shape)
             weigh(sum(array.shape) * (128 if form == "lil" else 8))
-            # Stored by diagonals, a few entries could take any amount of memory.
-            return array.asformat("csr" if form == "dia" else form)
+            return array.asformat(form if form in _SPARSE_FORMATS else "csr")
     raise ValueError("not an array")

@@ -1,10 +1,8 @@
 """Calling a submission's code, and noticing what the call did besides returning."""
 
-import ctypes
 import gc
 import inspect
 import operator
-import random
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -27,9 +25,6 @@ _BUILTINS: dict[str, Callable[..., Any]] = {"getattr": getattr, "setattr": setat
 _BUILTINS |= {"len": len, "bool": bool, "list": list, "str": str, "next": next}
 _KEYWORD_ONLY = inspect.Parameter.KEYWORD_ONLY
 _NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, _KEYWORD_ONLY)
-# Held from the start, since `np.random.seed = 42` is a common slip.
-_seed, _random_bits, _python_bits = random.seed, random.getrandbits, vars(random)["_inst"]
-_numpy_seed, _numpy_bits = np.random.seed, np.random.mtrand.get_bit_generator()
 _signatures: WeakKeyDictionary[object, tuple[list[inspect.Parameter], list[str], bool]] = (
     WeakKeyDictionary()
 )
@@ -37,11 +32,6 @@ _ATOMS = {float, int, str, bool}
 # What needs no snapshot. A generator's state is sent back in any case.
 _UNCHANGING = (float, int, str, type(None), FunctionType, np.random.Generator)
 _MOST_WRAPPERS = 20
-# The global generators' own memory. Asking them for their states takes longer than most exercises.
-_numpy_state = (ctypes.c_char * (625 * 4)).from_address(_numpy_bits.ctypes.state_address)
-_python_state = (
-    ctypes.c_char * (random.Random.__mro__[1].__basicsize__ - object.__basicsize__)
-).from_address(id(_python_bits) + object.__basicsize__)
 # The target that tries an edit of the student's code, and what the edit calls on each loop's pass.
 REDEFINE, COUNT_PASS = "!redefine", "_count_a_pass"
 
@@ -181,32 +171,6 @@ def changed_places(before: list[object], arguments: list[object]) -> list[int]:
         return []
     # By identity first, as lists compare, so that an unchanged NaN counts as unchanged.
     return [place for place, (a, b) in enumerate(zip(after, before)) if not (a is b or a == b)]
-
-
-def reseed(seed: int = 0) -> None:
-    """Seed the global generators, so that code which uses them behaves the same each time."""
-    _seed(seed)
-    _numpy_seed(seed % 2**32)
-    if generator := getattr(sys.modules.get("torch"), "default_generator", None):
-        generator.manual_seed(seed)
-
-
-def seed_new_generators() -> None:
-    """Make `default_rng()` take its seed from the global generator, and not from the system."""
-    vars(np.random.bit_generator)["randbits"] = _random_bits
-
-
-def export_global_random() -> list[Any]:
-    return [random.getstate(), np.random.get_state()]
-
-
-def import_global_random(states: list[Any]) -> None:
-    random.setstate(states[0])
-    np.random.set_state(states[1])
-
-
-def global_random_state() -> object:
-    return _numpy_state.raw, _python_state.raw, _python_bits.gauss_next
 
 
 def overwrite(target: Any, new: Any) -> None:

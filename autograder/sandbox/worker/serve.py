@@ -14,10 +14,10 @@ from typing import Any
 
 import msgpack
 
-from autograder.sandbox.worker import calls, refusals
+from autograder.sandbox.worker import generators, refusals
 from autograder.sandbox.worker.channel import Channel
 from autograder.sandbox.worker.loader import Loader
-from autograder.sandbox.worker.server import (
+from autograder.sandbox.worker.messages import (
     ANSWERED,
     BLOCK,
     NEW_EXERCISE,
@@ -26,9 +26,9 @@ from autograder.sandbox.worker.server import (
     RELAYED,
     REPLY,
     USED,
-    Server,
-    Terms,
+    ServerSettings,
 )
+from autograder.sandbox.worker.server import Server
 from autograder.sandbox.worker.traces import Traces
 from autograder.sandbox.worker.wire import Codec
 from autograder.source.source import Source
@@ -48,8 +48,8 @@ def start(channel: Channel) -> Callable[[], None] | None:
     tempfile.tempdir = os.getcwd()
     warnings.simplefilter("ignore")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    calls.seed_new_generators()
-    calls.reseed()
+    generators.seed_new_generators()
+    generators.reseed()
 
     def ask(question: bytes) -> Any:
         """The judge may make calls of its own before it answers."""
@@ -67,7 +67,7 @@ def start(channel: Channel) -> Callable[[], None] | None:
             channel.send(USED)
             return
         if fresh >= NEW_TEST:
-            calls.reseed()
+            generators.reseed()
         has_run = True
         channel.send(server.handle(kind, fresh, content))
 
@@ -75,7 +75,7 @@ def start(channel: Channel) -> Callable[[], None] | None:
     if "runner" in request:
         _run_beside(request["runner"], channel)
         return None
-    server = Server(Terms(**request.pop("terms")), ask, os.getcwd())
+    server = Server(ServerSettings(**request.pop("settings")), ask, os.getcwd())
     sys.stdout = sys.stderr = server.output
     traces = _load(server, channel, **request)
     return answer_one
@@ -117,7 +117,9 @@ def _load(
         for exercise, parameters in stand_ins.items():
             home, _, name = exercise.partition(".")
             if home == module and not any(namespace.get(name, made) is other for other in made):
-                function = server.stand_in(exercise, parameters or [], namespace.get(name))
+                function = server.questions.stand_in(
+                    exercise, parameters or [], namespace.get(name)
+                )
                 namespace[name] = function() if parameters is None else function  # a variable
                 made.append(namespace[name])
 
@@ -126,7 +128,9 @@ def _load(
     loader.after_block = put_in_stand_ins
     loader.before_load = lambda module: channel.send(BLOCK + msgpack.packb([module, 0]))
     server.module, *_ = [loader.load(name) for name in modules]
-    skipped = [[module, line, server.steady(why)] for module, line, why in loader.skipped[:50]]
+    skipped = [
+        [module, line, server.encoder.repeatable(why)] for module, line, why in loader.skipped[:50]
+    ]
     traces = Traces(map(loader.load, loader.loaded))
     channel.send(REPLY + Codec().encode(skipped))
     return traces

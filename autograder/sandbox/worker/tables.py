@@ -95,7 +95,10 @@ def put_together(weigh: Callable[[int], None], *parts: Any) -> Any:
 
     def values(column: list[Any]) -> Any:
         weigh(_BYTES_PER_COLUMN)
-        return _values(pandas, *column)
+        found = _values(pandas, *column)
+        if found.dtype.kind in "OUT" and any(map(_is_dangerous_label, found.tolist())):
+            raise ValueError("a label that NumPy would act on")
+        return found
 
     match parts:
         case "frame", pandas.Index() as index, pandas.Index() as names, list(columns):
@@ -130,15 +133,20 @@ def put_together(weigh: Callable[[int], None], *parts: Any) -> Any:
     raise ValueError("not a table")
 
 
+def _is_dangerous_label(item: object) -> bool:
+    """Whether NumPy would take this label of a Series for an address in memory, and read it."""
+    return isinstance(item, str) and item == "__array_interface__"
+
+
 def _values(pandas: Any, kind: str, values: Any, *rest: Any) -> Any:
     if not isinstance(values, list | np.ndarray | pandas.Index):
         raise TypeError("a column is a list or an array")
     if kind == "numbers":
         return values
     if kind == "category":
-        return pandas.Categorical.from_codes(values, *rest)
+        return pandas.Categorical.from_codes(values, *rest[:2])  # a fourth would skip its checks
     if kind == "interval":
-        return pandas.arrays.IntervalArray.from_arrays(values, *rest)
+        return pandas.arrays.IntervalArray.from_arrays(values, *rest[:2])
     if kind == "sparse":
         return pandas.arrays.SparseArray(values, fill_value=rest[0])
     if _LISTED.fullmatch(kind):

@@ -50,7 +50,8 @@ class PlainNamedTuple(tuple[Any, ...]):
     _fields: tuple[str, ...] = ()
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self._fields:
+        # No real field starts so. NumPy would read any address that `__array_interface__` names.
+        if name not in self._fields or name.startswith("_"):
             raise AttributeError(f"the result has no field {name!r}")
         return self[self._fields.index(name)]
 
@@ -277,23 +278,3 @@ def block_shape(value: object, depth: int = 0) -> tuple[int, ...] | None:
         inner = shapes.pop()
         return None if shapes or inner is None else (len(value), *inner)
     return () if isinstance(value, NUMBERS) and not isinstance(value, np.timedelta64) else None
-
-
-class _Seed(np.random.bit_generator.ISpawnableSeedSequence):
-    """The seed of a generator whose state was sent. It is quicker to make than a real one."""
-
-    bits: np.random.BitGenerator
-
-    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
-        return np.zeros(n_words, dtype)
-
-    def spawn(self, n_children: int) -> Any:
-        """Draw the children's seed, since only the state tells one generator from another."""
-        return np.random.SeedSequence(self.bits.random_raw(4)).spawn(n_children)
-
-
-def generator_from(state: dict[str, Any]) -> np.random.Generator:
-    seed = _Seed()
-    seed.bits = getattr(np.random, state["bit_generator"])(seed)
-    seed.bits.state = state
-    return np.random.Generator(seed.bits)

@@ -25,7 +25,7 @@ import numpy as np
 from autograder.course import Course, Limits
 from autograder.sandbox.host import client, launch
 from autograder.sandbox.worker import libraries, refusals, scratch, serve
-from autograder.sandbox.worker.server import BLOCK, QUESTION
+from autograder.sandbox.worker.messages import BLOCK, QUESTION
 from autograder.timeout import TimeLimit, TooSlow
 
 # WebAssembly is slower than a local Python, so a test gets this many times its usual time.

@@ -1,6 +1,7 @@
 """In a second test, calls pass between the student's worker and the reference's."""
 
 import msgpack
+import numpy as np
 import pytest
 
 from autograder.judge.judge import Judge
@@ -76,6 +77,13 @@ def test_functions_and_errors_cross_both_ways(judge, body):
     assert found.score == found.max_score and found.put_right
 
 
+@pytest.mark.parametrize("six", ["root(36)", "twice(lambda y: y + 3, 0)"])
+def test_the_reference_answers_while_the_module_loads(judge, six):
+    text = f"{SLIPPED}SIX = {six}\ndef plus_six(x):\n return x + SIX\n"
+    found = results(judge, calls=text)["plus_six"]
+    assert found.score == found.max_score and found.put_right
+
+
 def test_a_caller_with_a_slip_of_its_own_still_fails(judge):
     assert caller(judge, "return twice(adder(2), x)").score == 0
 
@@ -96,6 +104,18 @@ def test_forged_arguments_make_no_file_beside_the_reference(sides, tmp_path):
         reference, "root", Question(None, "", None, msgpack.packb([[forged], {}])), student
     )
     assert answer.error == "TypeError" and not (tmp_path / "made").exists()
+
+
+def test_a_forged_generator_never_reaches_the_reference(sides):
+    student, reference = sides
+
+    def error_at(position):
+        state = np.random.MT19937(0).state
+        state["state"]["pos"] = position
+        arguments = Codec().encode([[{TAG: ["rng", state]}], {}])
+        return ask(reference, "adder", Question(None, "", None, arguments), student).error
+
+    assert (error_at(624), error_at(625)) == (None, "TypeError")
 
 
 def test_only_an_object_that_was_handed_over_can_be_called(sides):

@@ -169,12 +169,15 @@ def test_a_slow_first_font_scan_is_outside_the_limit(grade, shared_course, tmp_p
     assert list(tmp_path.glob("*/matplotlib/fontlist-*.json"))
 
 
-def test_a_library_installed_in_a_folder_of_its_own_can_be_imported(
-    course, grade, tmp_path_factory, monkeypatch
+@pytest.mark.parametrize("is_named", [True, False])
+def test_a_library_in_a_folder_of_its_own_can_be_imported_if_pythonpath_names_that(
+    course, grade, tmp_path_factory, monkeypatch, is_named
 ):
     folder = tmp_path_factory.mktemp("libraries")
     (folder / "sums-1.0.dist-info").mkdir()
     (folder / "sums.py").write_text("total = sum")
-    monkeypatch.syspath_prepend(folder)
+    monkeypatch.syspath_prepend(folder)  # as `python -m` does with the working folder
+    monkeypatch.setenv("PYTHONPATH", str(folder) if is_named else "")
     with AdvisingJudge(course, IMITATION) as judge:
-        assert full_marks(grade({"stats.py": mean_after("import sums")}, "stats.mean", judge))
+        result = grade({"stats.py": mean_after("import sums")}, "stats.mean", judge)
+    assert full_marks(result) == is_named

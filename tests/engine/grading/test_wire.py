@@ -1,11 +1,17 @@
 import msgpack
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from autograder.sandbox.worker.wire import ARRAY, TAG, Codec, Unsendable, generator_from
+from autograder.sandbox.worker.generators import (
+    export_global_random,
+    generator_from,
+    import_global_random,
+)
+from autograder.sandbox.worker.wire import ARRAY, TAG, Codec, Unsendable
 from autograder.source.blocks import split
 from autograder.testing.comparison import compare
 
@@ -70,6 +76,53 @@ def test_children_of_a_generator_follow_its_state():
 
     assert child_draws(1) == child_draws(1)
     assert len({*child_draws(1), *child_draws(2)}) == 4
+
+
+@pytest.mark.parametrize("kind", ["PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64"])
+def test_a_generator_draws_the_same_from_its_state(kind):
+    rng = np.random.Generator(getattr(np.random, kind)(1))
+    for count in (0, 1, 700):
+        twin = generator_from(Codec().decode(Codec().encode(rng.bit_generator.state)))
+        assert twin.random(count + 1).tolist() == rng.random(count + 1).tolist()
+
+
+def test_a_state_that_points_outside_its_generator_is_refused():
+    mersenne, philox = np.random.MT19937(0).state, np.random.Philox(0).state
+    mersenne["state"]["pos"], philox["buffer_pos"] = 625, -1
+    for state in (mersenne, philox, {"bit_generator": "default_rng"}):
+        with pytest.raises(ValueError, match="not the state"):
+            generator_from(state)
+    states = export_global_random()
+    try:
+        with pytest.raises(ValueError, match="not the state"):
+            import_global_random([states[0], states[1] | {"state": mersenne["state"]}])
+    finally:
+        import_global_random(states)
+
+
+def test_no_value_makes_numpy_read_an_address():
+    own = np.array([1.5, 2.5])
+    name, address = "__array_interface__", own.__array_interface__
+    record = Codec().decode(Codec().encode({TAG: ["record", [name], address]}))
+    assert np.asarray(record).tolist() == [address]
+    for index in ([name], pd.CategoricalIndex([name]), pd.MultiIndex.from_tuples([(name, 0)])):
+        for table in (pd.Series([address], index), pd.DataFrame({"a": [address]}, index)):
+            with pytest.raises(Unsendable, match="a label"):
+                Codec().decode(Codec().encode(table))
+
+
+def test_a_table_cannot_skip_the_check_of_its_codes():
+    def forged(code):
+        column = ["category", np.array([code]), [7], False, None, False]
+        return Codec().encode({TAG: ["table", "array", column]})
+
+    assert list(Codec().decode(forged(0))) == [7]
+    with pytest.raises(Unsendable):
+        Codec().decode(forged(1))
+
+
+def test_a_list_of_tolerances_serves_as_an_array_does():
+    assert compare([1.0, 2.5], [1.0, 2.0], 1e-6, [0.1, 0.1]) == "wrong"
 
 
 def test_no_finite_number_is_a_near_miss_of_infinity():

@@ -1,0 +1,49 @@
+"""Encoding what a worker sends. An object that is not plain data is kept, and its number sent."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from autograder.sandbox.worker.wire import Codec, Unsendable
+
+
+class Encoder:
+    def __init__(self, scratch: str, limit: int) -> None:
+        # Which case of a batch is being answered. Each case numbers its own objects.
+        self.case: int | None = None
+        self._scratch = scratch
+        self._limit = limit
+        self._codec = Codec(self._export)
+        self._objects: dict[int | None, list[object]] = {}
+        self._numbers: dict[tuple[int | None, int], int] = {}
+
+    def encode(self, message: list[Any]) -> bytes:
+        data = self._codec.encode(message)
+        if len(data) > self._limit:
+            raise Unsendable(f"it is over the limit of {self._limit / 2**20:g} MB")
+        return data
+
+    def kept(self, number: int) -> object:
+        """Return the object whose number was sent."""
+        return self._objects[self.case][number]
+
+    def forget_objects(self) -> None:
+        self._objects.clear()
+        self._numbers.clear()
+
+    def repeatable(self, text: str) -> str:
+        """Leave out of a text what differs from run to run: addresses and the scratch folder."""
+        return re.sub(r" at 0x[0-9a-fA-F]+", "", text.replace(self._scratch, "."))
+
+    def _export(self, value: object) -> list[Any]:
+        if isinstance(value, np.random.Generator):
+            return ["rng", value.bit_generator.state]
+        if isinstance(value, Path):
+            return ["path", self.repeatable(str(value))]
+        objects = self._objects.setdefault(self.case, [])
+        number = self._numbers.setdefault((self.case, id(value)), len(objects))
+        if number == len(objects):
+            objects.append(value)
+        return ["object", number, *[kind.__name__ for kind in type(value).__mro__]]
