@@ -1,3 +1,4 @@
+import gc
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,13 @@ from tests.engine.warm import processes, steps
 collect_ignore = ["toy"]
 TOY = Path(__file__).parent / "toy"
 steps.leave_out_a_grammar()
+# Most objects come from imports and collection, and last to the end. Looking for cycles among them
+# is waste, and Hypothesis also searches them all whenever it meets a new thread.
+gc.set_threshold(20_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)
