@@ -104,8 +104,11 @@ def _build(jail: Path, roots: list[Path], paths: list[Path]) -> None:
 
     files = [file for path in paths for file in _files(path)]
     extensions = [file for file in files if file.endswith(".so")]
-    for file in {*files, *_shared_libraries(extensions)}:
-        _link(file, inside(file))
+    wanted = {*files, *_shared_libraries(extensions)}
+    for folder in set(map(os.path.dirname, wanted)):
+        inside(folder).mkdir(parents=True, exist_ok=True)
+    for file in wanted:
+        _link(file, f"{jail}{file}")
     for root in roots:
         if not inside(root).exists() and inside(root.resolve()).exists():
             inside(root).parent.mkdir(parents=True, exist_ok=True)
@@ -135,12 +138,11 @@ def _shared_libraries(extensions: list[str]) -> set[str]:
     return {os.path.normpath(path) for path in re.findall(r"=> (/.*) \(0x", listing.stdout)}
 
 
-def _link(file: str, place: Path) -> None:
+def _link(file: str, place: str) -> None:
     """Link a file that all may read and only its owner change. Copy any other."""
-    place.parent.mkdir(parents=True, exist_ok=True)
     if os.stat(file).st_mode & (stat.S_IROTH | stat.S_IWOTH) == stat.S_IROTH:
         with suppress(OSError):  # it is on another disk
-            os.link(os.path.realpath(file), place)
+            os.link(os.path.realpath(file) if os.path.islink(file) else file, place)
             return
     shutil.copy2(file, place)  # with its time, or Python would distrust its bytecode
-    place.chmod(0o755)
+    os.chmod(place, 0o755)

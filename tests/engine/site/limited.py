@@ -12,13 +12,14 @@ from importlib import metadata
 
 folder, *wheels = sys.argv[1:]
 sys.path.insert(0, f"{folder}/libraries")
+installed = metadata.packages_distributions()
 shipped = {
     name
-    for name, providers in metadata.packages_distributions().items()
+    for name, providers in installed.items()
     if any(provider.lower().replace("_", "-") in wheels for provider in providers)
 }
 shipped |= {name.removesuffix(".py") for name in os.listdir(sys.path[0])}
-missing = {*metadata.packages_distributions()} - shipped - sys.stdlib_module_names
+missing = {*installed} - shipped - sys.stdlib_module_names
 for name in {*missing, "resource", "_multiprocessing", "pwd", "grp"}:
     sys.modules[name] = None
 

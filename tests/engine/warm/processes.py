@@ -21,7 +21,7 @@ import pytest
 
 from autograder.authoring import readiness
 from autograder.sandbox.host import launch
-from tests.engine.warm import python, server, steps, zygotes
+from tests.engine.warm import python, remembered, server, steps, zygotes
 
 _ROOT = Path(__file__).parents[3]
 _START_ZYGOTE = launch._Zygote.__init__
@@ -60,6 +60,7 @@ def take_over(*found, patch=setattr):
     global _servers
     _servers = _Servers(*found)
     patch(launch._Zygote, "__init__", _start_zygote)
+    remembered.install(patch)
     patch(readiness, "subprocess", SimpleNamespace(**{**vars(subprocess), "run": run}))
     patch(multiprocessing.context.SpawnProcess, "_Popen", staticmethod(_PoolProcess))
 

@@ -33,13 +33,14 @@ def load_engine(folder, *zygote):
     import jinja2
 
     import autograder
-    from tests.engine.warm import processes
+    from tests.engine.warm import processes, remembered
 
     for found in pkgutil.walk_packages(autograder.__path__, "autograder."):
         if set(found.name.split(".")).isdisjoint(_LEFT_OUT):
             with suppress(ImportError):  # of an extra, which a command that needs it will report
                 importlib.import_module(found.name)
     processes.take_over(folder, *zygote)
+    remembered.fill()
 
     # Each template is compiled by the first command that needs it, and kept for the others.
     start = jinja2.Environment.__init__
