@@ -32,6 +32,9 @@ _CHANGES = {"os.mkdir": 1, "os.remove": 1, "os.rmdir": 1, "os.truncate": 1, "os.
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # On other systems, libraries read these where Linux has files that a worker may read.
 _OTHER_SYSTEMS = ("/System", "/Library", "/usr", "/private/var/db", "/private/etc", "C:/Windows")
+# Libraries look here to count the cores, as pandas does for `read_csv`, and do without if they
+# cannot. So reading it is refused, but casts no doubt on a mark.
+_HARDWARE = "/sys/"
 _MAX_CAUSES = 10
 # Empty, except in a worker that is confined or imitates one.
 _advice = ""
@@ -105,10 +108,11 @@ def watch(data: str | None, imitating: bool, can_write: bool = True) -> None:
             return
         # A path that leads nowhere fails in the ordinary way.
         if os.access(os.path.dirname(os.path.realpath(path)) if changes else path, os.F_OK):
-            refuse("files", errno.EACCES, os.fspath(path))
+            if changes or not _real(path).startswith(_HARDWARE):
+                report("files")
+            imitate(errno.EACCES, os.fspath(path))
 
-    def refuse(refusal: Refusal, number: int, *path: str) -> None:
-        report(refusal)
+    def imitate(number: int, *path: str) -> None:
         if imitating:
             raise PermissionError(number, os.strerror(number), *path)
 
@@ -121,7 +125,8 @@ def watch(data: str | None, imitating: bool, can_write: bool = True) -> None:
             for path in arguments[: _CHANGES[event]]:
                 check(path, changes=True)
         elif event in _REFUSED and not _making_a_pair():
-            refuse(_REFUSED[event], errno.EPERM)
+            report(_REFUSED[event])
+            imitate(errno.EPERM)
         elif event == "os.system":
             report("processes")
 

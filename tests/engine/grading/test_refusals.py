@@ -1,6 +1,8 @@
 """What a test's function is given, and how the judge learns that a worker was refused something."""
 
 import math
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -82,6 +84,28 @@ def test_a_refusal_is_seen_though_the_code_catches_it(load, tmp_path, line, refu
     worker, call = load(f"x = {str(tmp_path / 'log')!r}\n try: {line}\n except Exception: return 5")
     assert call() == 5
     assert (worker.take_refusals(), worker.take_refusals()) == (refusals, [])
+
+
+LOOKING = """
+import sys
+from autograder.sandbox.worker import refusals
+
+refusals._HARDWARE = sys.argv[1] + "/hardware/"
+refusals.listeners.append(print)
+refusals.watch(None, imitating=True)
+for name, mode in [("hardware/cores", "r"), ("hardware/cores", "w"), ("other", "r")]:
+    try:
+        open(f"{sys.argv[1]}/{name}", mode)
+    except PermissionError:
+        print("refused")
+"""
+
+
+def test_a_look_at_the_hardware_is_refused_but_not_reported(tmp_path):
+    write(tmp_path, {"hardware/cores": "2", "other": "", "scratch/mine": ""})
+    command = [sys.executable, "-c", LOOKING, tmp_path.resolve()]
+    printed = subprocess.check_output(command, cwd=tmp_path / "scratch", text=True, timeout=60)
+    assert printed.split() == ["refused", "files", "refused", "files", "refused"]
 
 
 def test_a_refusal_in_loading_stays_and_one_before_a_crash_is_seen(load):
