@@ -31,7 +31,7 @@ def review(
         try:
             from autograder.review.app import serve
         except ImportError:
-            raise InputError("The app needs an extra: pip install -e '.[review]'.") from None
+            raise InputError("The app needs more libraries: pip install flask pypdfium2") from None
     with reporting(course, out, assignment, nbgrader, changes=bool(source)) as recorder:
         with progress("Reading the answers"):
             store = Store(

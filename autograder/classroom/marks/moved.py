@@ -46,6 +46,8 @@ def list_moved(book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
             why = "no longer in the class"
         elif was is None and mark.status == "missing" and not mark.overrides:
             why = "missing work counts as 0 once the assignment is final"
+        elif score is None and id in bases and _is_still_missing(bases[id], mark):
+            why = "missing work has no mark until the assignment is final"
         elif id in bases:
             why = "; ".join(_causes(book, bases[id], basis_of(mark), before, run, sheet))
             why += "; its group's mark has lapsed" if mark.by_hand.lapsed else ""
@@ -55,6 +57,10 @@ def list_moved(book: Gradebook, run: Run, sheet: Sheet) -> list[str] | None:
         change = f"{number(was) or 'no mark'} -> {number(score) or 'no mark'}"
         lines.append(f"{id}: {change} ({why or 'the settings changed'})")
     return lines
+
+
+def _is_still_missing(old: MarkBasis, mark: Mark) -> bool:
+    return old.status == mark.status == "missing" and old.decisions == basis_of(mark).decisions
 
 
 def _causes(

@@ -153,6 +153,12 @@ def test_nothing_changes_a_final_assignment_until_it_is_reopened(grade_class, do
     assert "a: 2.4 -> 1.5" in do("reopen", "--reason=x")
 
 
+def test_reopening_says_why_missing_work_loses_its_zero(grade_class, do):
+    grade_class({"a/stats.py": RIGHT}, "id\na\nb\n")
+    assert "b: no mark -> 0 (missing work counts as 0" in do("finalise")
+    assert "b: 0 -> no mark (missing work has no mark until" in do("reopen", "--reason=x")
+
+
 def test_an_emptied_gradebook_is_refused(grade_class, do, out):
     grade_class({"a/stats.py": RIGHT})
     write(out, {"gradebook.sqlite": b""})
