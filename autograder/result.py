@@ -71,6 +71,10 @@ class ExerciseResult(Struct, frozen=True):
     def module(self) -> str:
         return self.id.partition(".")[0]
 
+    @property
+    def is_failing(self) -> bool:
+        return self.status not in ("passed", "not_started")
+
 
 class Result(Struct, frozen=True, kw_only=True):
     format: int = FORMAT

@@ -1,9 +1,9 @@
 """A student's view of a result, as GitHub's Markdown. Whatever their code said stays text."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 
+from autograder.feedback.terminal import by_module, points_of
 from autograder.result import ExerciseResult, Result
 from autograder.text import printable
 
@@ -37,12 +37,12 @@ def report(result: Result, marks: bool, limit: int) -> str:
 
 def _parts(result: Result, marks: bool) -> Iterator[str]:
     passed = sum(exercise.status == "passed" for exercise in result.exercises)
-    score = f" Score: {_points(result.exercises)}." if marks else ""
+    score = f" Score: {points_of(result.exercises)}." if marks else ""
     yield f"**{passed} of {len(result.exercises)} exercises pass.**{score}"
     yield _table(result, marks)
     for exercise in failing(result):
         heading = f"#### {plain(exercise.id)}: {exercise.status}"
-        lines = [heading + (f" ({_points([exercise])})" if marks else "")]
+        lines = [heading + (f" ({points_of([exercise])})" if marks else "")]
         lines += [f"**Why:** {plain(exercise.mistake)}"] if exercise.mistake else []
         lines += [verbatim(exercise.feedback)]
         if marks and exercise.working:
@@ -52,26 +52,25 @@ def _parts(result: Result, marks: bool) -> Iterator[str]:
         yield "\n\n".join(lines)
     for exercise in result.exercises:
         if exercise.status == "passed" and exercise.put_right:
-            score = f" ({_points([exercise])})" if marks else ""
+            score = f" ({points_of([exercise])})" if marks else ""
             yield f"#### {plain(exercise.id)}: passed{score}\n\n{plain(exercise.feedback)}"
     if result.notes:
         yield "#### Notes\n\n" + verbatim("\n".join(result.notes))
 
 
 def failing(result: Result) -> list[ExerciseResult]:
-    return [e for e in result.exercises if e.status not in ("passed", "not_started")]
+    return [e for e in result.exercises if e.is_failing]
 
 
 def _table(result: Result, marks: bool) -> str:
     headings = ["Module", "Passed", "To fix", "Not started", "Points"]
     rows = [headings, ["---"] * len(headings)]
-    for module, group in groupby(result.exercises, key=lambda exercise: exercise.module):
-        exercises = list(group)
+    for module, exercises in by_module(result.exercises).items():
         passed = [e for e in exercises if e.status == "passed"]
         waiting = [e for e in exercises if e.status == "not_started"]
-        broken = [e for e in exercises if e.status not in ("passed", "not_started")]
+        broken = [e for e in exercises if e.is_failing]
         cells = [_names(part, exercises) for part in (passed, broken, waiting)]
-        rows.append([plain(module), *cells, _points(exercises)])
+        rows.append([plain(module), *cells, points_of(exercises)])
     return "\n".join(f"| {' | '.join(row if marks else row[:-1])} |" for row in rows)
 
 
@@ -79,8 +78,3 @@ def _names(some: list[ExerciseResult], module: list[ExerciseResult]) -> str:
     if len(some) == len(module) > 1:
         return f"all {len(some)}"
     return plain(", ".join(exercise.id.partition(".")[2] for exercise in some))
-
-
-def _points(exercises: Sequence[ExerciseResult]) -> str:
-    score, maximum = sum(e.score for e in exercises), sum(e.max_score for e in exercises)
-    return f"{round(score, 2):g} / {maximum:g}"

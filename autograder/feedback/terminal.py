@@ -29,7 +29,7 @@ def by_module(exercises: Sequence[ExerciseResult]) -> dict[str, list[ExerciseRes
     return {name: list(group) for name, group in groupby(exercises, key=lambda e: e.module)}
 
 
-def _points(exercises: Sequence[ExerciseResult]) -> str:
+def points_of(exercises: Sequence[ExerciseResult]) -> str:
     score, maximum = sum(e.score for e in exercises), sum(e.max_score for e in exercises)
     return f"{round(score, 2):g} / {maximum:g}"
 
@@ -65,7 +65,7 @@ def heading(exercise: ExerciseResult) -> Text:
 
 def print_exercise(console: Console, exercise: ExerciseResult, points: bool = False) -> None:
     """Show a result. With `points` it is a mark, which is read by an instructor."""
-    console.print(heading(exercise) + (f"  {_points([exercise])}" if points else ""))
+    console.print(heading(exercise) + (f"  {points_of([exercise])}" if points else ""))
     _paragraphs(console, exercise.feedback)
     if exercise.mistake:
         _paragraphs(console, f"Why: {exercise.mistake}", "yellow")
@@ -89,7 +89,7 @@ def _print_notes(console: Console, result: Result) -> None:
 def progress(module: Sequence[ExerciseResult]) -> list[Text]:
     """Give a module's name, its bar, and how many of its exercises pass and fail."""
     passed = sum(e.status == "passed" for e in module)
-    failing = len(module) - passed - sum(e.status == "not_started" for e in module)
+    failing = sum(e.is_failing for e in module)
     done = _BAR_WIDTH * passed // len(module)
     return [
         Text(module[0].module),
@@ -102,7 +102,7 @@ def progress(module: Sequence[ExerciseResult]) -> list[Text]:
 def _print_modules(console: Console, result: Result, points: bool) -> None:
     table = Table.grid(padding=(0, 2))
     for exercises in by_module(result.exercises).values():
-        score = [Text(_points(exercises), justify="right")] if points else []
+        score = [Text(points_of(exercises), justify="right")] if points else []
         table.add_row(*progress(exercises), *score)
     console.print(table)
     console.print()
@@ -110,11 +110,11 @@ def _print_modules(console: Console, result: Result, points: bool) -> None:
 
 def print_grade(console: Console, result: Result) -> None:
     for exercise in result.exercises:
-        if exercise.status not in ("passed", "not_started") or exercise.put_right:
+        if exercise.is_failing or exercise.put_right:
             print_exercise(console, exercise, points=True)
     _print_notes(console, result)
     _print_modules(console, result, points=True)
-    console.print(Text(f"Score: {_points(result.exercises)}", "bold"))
+    console.print(Text(f"Score: {points_of(result.exercises)}", "bold"))
 
 
 def next_exercise(result: Result) -> ExerciseResult | None:
@@ -138,8 +138,7 @@ def print_check(
     _print_notes(console, result)
     upcoming = next_exercise(result)
     for exercise in result.exercises:
-        failing = exercise.status not in ("passed", "not_started")
-        if exercise is upcoming or (every_failure and failing):
+        if exercise is upcoming or (every_failure and exercise.is_failing):
             print_exercise(console, exercise)
     passed = sum(e.status == "passed" for e in result.exercises)
     tests = "visible and hidden" if hidden else "visible"

@@ -64,9 +64,9 @@ class Guide:
 
     def _lesson(self, module: str) -> list[str]:
         path = self.course.lesson(module)
-        return (
-            [f"Lesson: {path.relative_to(self.course.root).as_posix()}"] if path.is_file() else []
-        )
+        if not path.is_file():
+            return []
+        return [f"Lesson: {path.relative_to(self.course.root).as_posix()}"]
 
 
 def _check(targets: Sequence[str], hidden: bool = False) -> str:

@@ -160,7 +160,7 @@ def _find(target: str) -> tuple[Course, list[Exercise]]:
 def _work(course: Course, module: str) -> Submission:
     cells = _shell().history_manager.input_hist_raw[1:]
     sources = {module: source_so_far(cells, course.modules[module], course)}
-    if others := Program(sources, course.modules).own_imports(module) - {module}:
+    if others := Program(sources, course.modules).own_imports(module):
         sources = _saved_work(course, others) | sources
     beside = [File(PurePosixPath(path.name), path.read_bytes) for path in _folder().glob("*.py")]
     add_helpers(sources, beside, [PurePosixPath()])

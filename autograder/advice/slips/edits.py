@@ -18,7 +18,7 @@ NUMPY = "__import__('numpy')"
 
 
 @dataclass(frozen=True)
-class Edit:
+class CodeEdit:
     """A small change to a function. `{}` in the advice stands for the first node that changes."""
 
     swaps: Swaps
@@ -31,7 +31,7 @@ class Edit:
         return next(iter(self.swaps))
 
 
-Rule = Callable[[Function, ast.AST], Iterator[Edit]]
+Rule = Callable[[Function, ast.AST], Iterator[CodeEdit]]
 
 
 def copy_with(node: Node, **fields: Any) -> Node:

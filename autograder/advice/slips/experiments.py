@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from autograder.advice.slips import expressions, statements, steps, surroundings
 from autograder.advice.slips.code import ExerciseCode, Function, Swaps, names, quote
-from autograder.advice.slips.edits import Edit
+from autograder.advice.slips.edits import CodeEdit
 from autograder.advice.trials import Trials
 
 _RULES = (
@@ -34,7 +34,7 @@ class Search:
     def advice(self) -> str | None:
         """Describe the edit that puts the most right, or else two that do so together."""
         best, advice, branch = 0.0, None, None
-        halves: list[tuple[float, Function, Edit]] = []
+        halves: list[tuple[float, Function, CodeEdit]] = []
         for function, edit in self._edits(self._code.suspects):
             share = self._try(function, edit.swaps)
             if share <= best:
@@ -52,7 +52,7 @@ class Search:
             return self._with_a_second(function, edit)
         return advice or branch
 
-    def _with_a_second(self, function: Function, first: Edit) -> str | None:
+    def _with_a_second(self, function: Function, first: CodeEdit) -> str | None:
         """Find an edit that puts right all that the first one leaves wrong."""
         for _, edit in self._edits([function]):
             if first.swaps.keys().isdisjoint(edit.swaps):
@@ -64,7 +64,7 @@ class Search:
         return None
 
     def _blame_a_branch(
-        self, function: Function, edit: Edit, share: float, base: Swaps | None = None
+        self, function: Function, edit: CodeEdit, share: float, base: Swaps | None = None
     ) -> str | None:
         """Point at an `if`, where making it always true or false does as well as the edit.
 
@@ -96,10 +96,10 @@ class Search:
             self._shares[text] = share or 0.0
         return self._shares[text]
 
-    def _describe(self, edit: Edit) -> str:
+    def _describe(self, edit: CodeEdit) -> str:
         return self._code.at(edit.place, edit.advice.replace("{}", quote(edit.place), 1))
 
-    def _edits(self, functions: list[Function]) -> Iterator[tuple[Function, Edit]]:
+    def _edits(self, functions: list[Function]) -> Iterator[tuple[Function, CodeEdit]]:
         for rule in _RULES:
             for function in functions:
                 edits = (edit for node in function.nodes for edit in rule(function, node))
@@ -109,7 +109,7 @@ class Search:
                     yield function, edit
 
 
-def _with_habits(edits: Iterator[Edit]) -> Iterator[Edit]:
+def _with_habits(edits: Iterator[CodeEdit]) -> Iterator[CodeEdit]:
     """Yield each edit, and then one combined edit for each slip that is made repeatedly."""
     habits = defaultdict(list)
     for edit in edits:
@@ -118,10 +118,10 @@ def _with_habits(edits: Iterator[Edit]) -> Iterator[Edit]:
     for habit, alike in habits.items():
         if habit and 2 <= len(alike) <= _MOST_REPEATS:
             swaps = {old: new for edit in alike for old, new in edit.swaps.items()}
-            yield Edit(swaps, f"{alike[0].advice} The same slip is made more than once.")
+            yield CodeEdit(swaps, f"{alike[0].advice} The same slip is made more than once.")
 
 
-def _tests_changed(function: Function, edit: Edit) -> list[ast.expr]:
+def _tests_changed(function: Function, edit: CodeEdit) -> list[ast.expr]:
     """List the conditions that hold an edit, or read the variable that it sets, inner first."""
     around = [edit.place]
     while not isinstance(around[-1], ast.stmt) and around[-1] in function.parent:

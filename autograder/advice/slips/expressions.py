@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from autograder.advice.slips.code import Function, Swaps, called, quote
-from autograder.advice.slips.edits import NUMPY, Edit, Rule, copy_with, expression
+from autograder.advice.slips.edits import NUMPY, CodeEdit, Rule, copy_with, expression
 
 _SIGN = "A sign is wrong in {}."
 _OPERATORS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {
@@ -92,7 +92,7 @@ _OPTIONS = {
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Pow, ast.MatMult)
 
 
-def _labels_as_a_mask(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _labels_as_a_mask(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     """Turn 0s and 1s into a true mask: first at this node, and then at all others like it."""
     if not (here := _as_a_mask(function, node)):
         return
@@ -101,13 +101,13 @@ def _labels_as_a_mask(function: Function, node: ast.AST) -> Iterator[Edit]:
         if isinstance(node, ast.Subscript)
         else "On integers, `~` turns 0 into -1 and 1 into -2, so {} is no mask. Compare with 0."
     )
-    yield Edit(here, advice)
+    yield CodeEdit(here, advice)
     for kinds in (ast.UnaryOp, ast.expr):
         alike = [_as_a_mask(function, n) for n in function.nodes if isinstance(n, kinds)]
         if isinstance(node, ast.UnaryOp) and sum(map(bool, alike)) > 1:
             swaps = {**here, **{old: new for swap in alike for old, new in swap.items()}}
             also = "other `~`" if kinds is ast.UnaryOp else "other place where they serve as a mask"
-            yield Edit(swaps, f"{advice} Do the same for each {also}.")
+            yield CodeEdit(swaps, f"{advice} Do the same for each {also}.")
 
 
 def _as_a_mask(function: Function, node: ast.AST) -> Swaps:
@@ -119,7 +119,7 @@ def _as_a_mask(function: Function, node: ast.AST) -> Swaps:
     return {}
 
 
-def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _axes(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     if not isinstance(node, ast.Call) or called(node) not in _ALONG_AN_AXIS:
         return
     others = [keyword for keyword in node.keywords if keyword.arg != "axis"]
@@ -132,60 +132,62 @@ def _axes(function: Function, node: ast.AST) -> Iterator[Edit]:
     if not given:
         advice = "{} names no axis, and is needed for each row or each column separately."
         for axis in (0, 1, -1):
-            yield Edit({node: adding("axis", axis)}, advice, f"axis {axis}")
+            yield CodeEdit({node: adding("axis", axis)}, advice, f"axis {axis}")
         kept = adding("axis", -1)
         kept.keywords.append(ast.keyword("keepdims", ast.Constant(True)))
-        yield Edit({node: kept}, advice, "axis kept")
+        yield CodeEdit({node: kept}, advice, "axis kept")
         return
     advice = "{} works along the wrong axis. The axis that you name is the one that is used up."
     for axis in (0, 1, -1):
         if ast.unparse(given[0]) != str(axis):
             habit = "other axis" if axis >= 0 else ""
-            yield Edit({node: node, given[0]: ast.Constant(axis)}, advice, habit)
+            yield CodeEdit({node: node, given[0]: ast.Constant(axis)}, advice, habit)
     advice = "{} drops an axis, so its result lines up with the wrong one. Look up `keepdims`."
-    yield Edit({node: adding("keepdims", True)}, advice, "keepdims")
+    yield CodeEdit({node: adding("keepdims", True)}, advice, "keepdims")
     advice = "{} works along one axis, and is needed over the whole array."
-    yield Edit({node: copy_with(node, keywords=others)}, advice)
+    yield CodeEdit({node: copy_with(node, keywords=others)}, advice)
 
 
-def _operators(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _operators(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     match node:
         case ast.BinOp(op=op) | ast.AugAssign(op=op):
             if isinstance(node, ast.BinOp) and ast.unparse(node).startswith("2 * "):
-                yield Edit(
+                yield CodeEdit(
                     {node: expression("{} ** 2", node.right)}, "{} doubles, and should square."
                 )
             # Multiplying by 1 only takes it away, which is tried under its own name.
             is_one = isinstance(node, ast.BinOp) and ast.unparse(node.right) == "1"
             for other, advice in _OPERATORS.get(type(op), [])[: 1 if is_one else None]:
-                yield Edit({node: copy_with(node, op=other)}, advice, f"{type(op)} {type(other)}")
+                yield CodeEdit(
+                    {node: copy_with(node, op=other)}, advice, f"{type(op)} {type(other)}"
+                )
         case ast.Compare(ops=ops):
             for place, old in enumerate(ops):
                 for new, advice in _COMPARISONS[type(old)]:
                     changed = copy_with(node, ops=[*ops[:place], new, *ops[place + 1 :]])
-                    yield Edit({node: changed}, advice, advice if advice != _BACKWARDS else "")
+                    yield CodeEdit({node: changed}, advice, advice if advice != _BACKWARDS else "")
         case ast.BoolOp(op=ast.And()):
             advice = "{} needs every part to hold, and one should be enough."
-            yield Edit({node: copy_with(node, op=ast.Or())}, advice)
+            yield CodeEdit({node: copy_with(node, op=ast.Or())}, advice)
         case ast.BoolOp(op=ast.Or()):
             advice = "{} holds if any part does, and all should be needed."
-            yield Edit({node: copy_with(node, op=ast.And())}, advice)
+            yield CodeEdit({node: copy_with(node, op=ast.And())}, advice)
         case ast.UnaryOp(op=ast.USub(), operand=operand) if not isinstance(operand, ast.Constant):
-            yield Edit({node: operand}, _SIGN)
+            yield CodeEdit({node: operand}, _SIGN)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
-            yield Edit({node: operand}, _BACKWARDS)
+            yield CodeEdit({node: operand}, _BACKWARDS)
 
 
-def _too_many(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _too_many(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     if isinstance(node, ast.BinOp):
         for kept, other in ((node.left, node.right), (node.right, node.left)):
-            yield Edit({node: kept}, f"{quote(other)} does not belong in {{}}.", quote(other))
+            yield CodeEdit({node: kept}, f"{quote(other)} does not belong in {{}}.", quote(other))
 
 
-def _brackets(function: Function, node: ast.AST) -> Iterator[Edit]:
-    def regrouped(new: ast.expr) -> Edit:
+def _brackets(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
+    def regrouped(new: ast.expr) -> CodeEdit:
         advice = f"Brackets are missing or misplaced: Python works out {quote(first)} first."
-        return Edit({node: new}, advice)
+        return CodeEdit({node: new}, advice)
 
     first: ast.expr
     if isinstance(node, ast.BinOp) and isinstance(node.op, _ARITHMETIC):
@@ -208,14 +210,16 @@ def _brackets(function: Function, node: ast.AST) -> Iterator[Edit]:
             advice = (
                 f"This applies `{called(first)}` before `{called(node)}`, and should do so after."
             )
-            yield Edit({node: copy_with(first, args=[copy_with(node, args=first.args)])}, advice)
+            yield CodeEdit(
+                {node: copy_with(first, args=[copy_with(node, args=first.args)])}, advice
+            )
 
 
-def _off_by_one(function: Function, node: ast.AST) -> Iterator[Edit]:
-    def nudged(part: ast.expr, advice: str) -> Iterator[Edit]:
+def _off_by_one(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
+    def nudged(part: ast.expr, advice: str) -> Iterator[CodeEdit]:
         for template in ("{} + 1", "{} - 1"):
             habit = template + ast.unparse(part)
-            yield Edit({node: node, part: expression(template, part)}, advice, habit)
+            yield CodeEdit({node: node, part: expression(template, part)}, advice, habit)
 
     match node:
         case ast.Call(args=[first, *rest]) if called(node) in ("range", "arange"):
@@ -225,7 +229,7 @@ def _off_by_one(function: Function, node: ast.AST) -> Iterator[Edit]:
             if not rest:
                 for template in ("1, {}", "1, {} + 1"):
                     bounds = expression(f"range({template})", first)
-                    yield Edit({node: copy_with(bounds, func=node.func)}, advice)
+                    yield CodeEdit({node: copy_with(bounds, func=node.func)}, advice)
         case ast.Call(args=[_, _, count]) if called(node) == "linspace":
             yield from nudged(count, "{} is off by one: its last argument counts the points.")
         case ast.Subscript(slice=index):
@@ -235,7 +239,9 @@ def _off_by_one(function: Function, node: ast.AST) -> Iterator[Edit]:
                 for end in filter(None, ends):
                     if end is part and (position := ast.unparse(end)) in ("0", "-1"):
                         other = ast.Constant(-1 - int(position))
-                        yield Edit({node: node, end: other}, "{} picks from the wrong end.", "end")
+                        yield CodeEdit(
+                            {node: node, end: other}, "{} picks from the wrong end.", "end"
+                        )
                     yield from nudged(end, advice)
         case ast.Compare(comparators=[ast.Call() | ast.Name() as bound], ops=[ast.Lt() | ast.Eq()]):
             yield from nudged(bound, "The test {} is off by one.")
@@ -247,11 +253,11 @@ def _off_by_one(function: Function, node: ast.AST) -> Iterator[Edit]:
             yield from nudged(value, "The value in {} is off by one.")
 
 
-def _order(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _order(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     match node:
         case ast.BinOp(op=ast.Sub() | ast.Div() | ast.MatMult() | ast.Pow() | ast.Add()):
             advice = "The two sides of {} are the wrong way round."
-            yield Edit({node: copy_with(node, left=node.right, right=node.left)}, advice)
+            yield CodeEdit({node: copy_with(node, left=node.right, right=node.left)}, advice)
         case ast.Call(args=items) | ast.Tuple(elts=items) if 2 <= len(items) <= 5:
             whole = node if isinstance(node, ast.Call) else function.parent[node]
             for a, b in combinations(items, 2):
@@ -259,40 +265,40 @@ def _order(function: Function, node: ast.AST) -> Iterator[Edit]:
                 if isinstance(whole, ast.Subscript):
                     advice = "The indices of {} are the wrong way round: the row comes first."
                 shown = whole if hasattr(whole, "lineno") else node
-                yield Edit({shown: shown, a: copy_with(b), b: copy_with(a)}, advice)
+                yield CodeEdit({shown: shown, a: copy_with(b), b: copy_with(a)}, advice)
 
 
-def _rows_and_columns(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _rows_and_columns(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     match node:
         case ast.Subscript(value=ast.Attribute(attr="shape"), slice=ast.Constant(0 | 1) as axis):
             advice = "{} is the length of the wrong axis: axis 0 counts rows, and axis 1 columns."
-            yield Edit({node: node, axis: ast.Constant(int(not axis.value))}, advice, "shape")
+            yield CodeEdit({node: node, axis: ast.Constant(int(not axis.value))}, advice, "shape")
         case ast.ListComp(generators=[outer, inner]):
             advice = (
                 "The two `for` parts of {} are in the wrong order. The first is the outer loop."
             )
-            yield Edit({node: copy_with(node, generators=[inner, outer])}, advice)
+            yield CodeEdit({node: copy_with(node, generators=[inner, outer])}, advice)
         case ast.Attribute(attr="T", value=value):
-            yield Edit({node: value}, "{} should not be transposed.")
+            yield CodeEdit({node: value}, "{} should not be transposed.")
         case ast.BinOp(op=ast.MatMult(), left=left, right=right):
             for side in (left, right):
-                yield Edit({side: expression("{}.T", side)}, "{} is needed transposed here.")
+                yield CodeEdit({side: expression("{}.T", side)}, "{} is needed transposed here.")
             advice = "{} is the product the wrong way round. Write down the shape of each side."
-            yield Edit({node: copy_with(node, left=right, right=left)}, advice)
+            yield CodeEdit({node: copy_with(node, left=right, right=left)}, advice)
             advice = "For two vectors {} is one number, and their outer product is needed."
-            yield Edit({node: expression(NUMPY + ".outer({}, {})", left, right)}, advice)
+            yield CodeEdit({node: expression(NUMPY + ".outer({}, {})", left, right)}, advice)
         case ast.BinOp(op=ast.Mult(), left=ast.Name() as left, right=ast.Name() as right):
             advice = (
                 "{} pairs the entries off, and each is needed with every other: an outer product."
             )
-            yield Edit({node: expression(NUMPY + ".outer({}, {})", left, right)}, advice)
+            yield CodeEdit({node: expression(NUMPY + ".outer({}, {})", left, right)}, advice)
         case ast.Subscript(slice=index) if not isinstance(index, ast.Tuple):
             advice = "{} picks from the rows, and should pick from the columns."
             column = ast.Tuple([ast.Slice(), index])
-            yield Edit({node: copy_with(node, slice=column)}, advice, "columns")
+            yield CodeEdit({node: copy_with(node, slice=column)}, advice, "columns")
 
 
-def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _lookalikes(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     name = called(node)
     if not isinstance(node, ast.Call):
         return
@@ -300,50 +306,52 @@ def _lookalikes(function: Function, node: ast.AST) -> Iterator[Edit]:
         is_method = isinstance(node.func, ast.Attribute)
         func = copy_with(node.func, attr=other) if is_method else expression(f"{NUMPY}.{other}")
         advice = f"{{}} uses `{name}` where `{other}` is needed."
-        yield Edit({node: copy_with(node, func=func)}, advice, f"{name} {other}")
+        yield CodeEdit({node: copy_with(node, func=func)}, advice, f"{name} {other}")
     if len(node.args) == 1 and name not in _HARMLESS:
-        yield Edit({node: node.args[0]}, f"The `{name}` in {{}} does not belong there.", name)
+        yield CodeEdit({node: node.args[0]}, f"The `{name}` in {{}} does not belong there.", name)
     if name in ("maximum", "minimum", "max", "min", "clip", "round") and len(node.args) > 1:
         kept = min(node.args, key=lambda argument: isinstance(argument, ast.Constant))
-        yield Edit({node: kept}, f"The `{name}` in {{}} does not belong there.")
+        yield CodeEdit({node: kept}, f"The `{name}` in {{}} does not belong there.")
     if name == "set" and node.args:
         ordered = expression("[*dict.fromkeys({})]", node.args[0])
-        yield Edit({node: ordered}, "{} is a set, which does not keep its items in order.")
+        yield CodeEdit({node: ordered}, "{} is a set, which does not keep its items in order.")
     for keyword, advice in _OPTIONS.get(name, {}).items():
         added = copy_with(node, keywords=[*node.keywords, ast.keyword(keyword, ast.Constant(True))])
-        yield Edit({node: added}, f"{{}} {advice} Look up `{keyword}`.")
+        yield CodeEdit({node: added}, f"{{}} {advice} Look up `{keyword}`.")
 
 
-def _constants(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _constants(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     match node:
         case ast.Constant(value=bool(value)):
-            yield Edit(
+            yield CodeEdit(
                 {node: ast.Constant(not value)}, "{} is the opposite of what is meant.", "not"
             )
         case ast.Constant(value=int(value)) if isinstance(function.parent[node], ast.BinOp):
             for other in (value + 1, value - 1):
                 advice = f"The {value} in {quote(function.parent[node])} is the wrong number."
-                yield Edit({node: ast.Constant(other)}, advice)
+                yield CodeEdit({node: ast.Constant(other)}, advice)
         case ast.Constant(value=int(value)) if called(function.parent[node]) == "range":
             if 5 <= value <= 100:
                 advice = f"{value} passes are too few: the result has not settled by then."
-                yield Edit({node: ast.Constant(value * 20)}, advice)
+                yield CodeEdit({node: ast.Constant(value * 20)}, advice)
         case ast.Constant(value=int(value)) if value in (0, 1) and not isinstance(
             function.parent[node], ast.Subscript | ast.keyword | ast.UnaryOp | ast.Slice
         ):
             for other in (1 - value, -1):
-                yield Edit({node: ast.Constant(other)}, "The {} on this line is the wrong number.")
+                yield CodeEdit(
+                    {node: ast.Constant(other)}, "The {} on this line is the wrong number."
+                )
 
 
-def _wrong_name(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _wrong_name(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         for other in function.known_at(node) if node.id in function.variables else []:
             if other != node.id:
                 advice = f"This uses `{node.id}` where `{other}` is meant."
-                yield Edit({node: ast.Name(other)}, advice)
+                yield CodeEdit({node: ast.Name(other)}, advice)
 
 
-def _position_for_item(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _position_for_item(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     match node:
         case (
             ast.For(target=ast.Name(id=name), iter=ast.Call(args=[*_, ast.Call(args=[items])]))
@@ -359,7 +367,7 @@ def _position_for_item(function: Function, node: ast.AST) -> Iterator[Edit]:
                     advice = (
                         f"`{name}` is a position in {quote(items)}, and here its item is meant."
                     )
-                    yield Edit({use: expression("{}[{}]", items, name)}, advice)
+                    yield CodeEdit({use: expression("{}[{}]", items, name)}, advice)
 
 
 RULES: list[Rule] = [

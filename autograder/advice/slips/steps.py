@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from autograder.advice.slips.code import Function, names
-from autograder.advice.slips.edits import NUMPY, Edit, Rule, assignment, copy_with, expression
+from autograder.advice.slips.edits import NUMPY, CodeEdit, Rule, assignment, copy_with, expression
 
 # Each step, and what is wrong with a value that lacks it.
 _FOR_A_RESULT = {
@@ -39,7 +39,7 @@ _FOR_AN_ARGUMENT = {
 }
 
 
-def _in_the_result(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _in_the_result(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     if not (isinstance(node, ast.Return) and node.value) or isinstance(node.value, ast.Constant):
         return
     if node is not function.body[-1] and getattr(node.value, "id", "") in function.parameters:
@@ -53,10 +53,10 @@ def _in_the_result(function: Function, node: ast.AST) -> Iterator[Edit]:
         steps[f"{{0}} * len({name})"] = "is too small by a factor of the number of items."
     for part in node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]:
         for template, advice in steps.items():
-            yield Edit({part: expression(template, part)}, "{} " + advice, template)
+            yield CodeEdit({part: expression(template, part)}, "{} " + advice, template)
 
 
-def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _with_an_argument(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     optional = function.parameters[::-1][: len(function.node.args.defaults)]
     unused = [name for name in function.parameters[1:] if name not in function.reads]
     if isinstance(node, ast.Call):
@@ -64,39 +64,39 @@ def _with_an_argument(function: Function, node: ast.AST) -> Iterator[Edit]:
             name for name in dict.fromkeys([*unused, *optional]) if name not in names(node)
         ]:
             passed = copy_with(node, args=[*node.args, ast.Name(name)])
-            yield Edit({node: passed}, f"{{}} does not pass `{name}` on.")
+            yield CodeEdit({node: passed}, f"{{}} does not pass `{name}` on.")
     if isinstance(node, ast.Return) and (value := node.value):
         for name in function.inputs:
             advice = f"{{}} is too large by a factor of `{name}`."
-            yield Edit({value: expression("{} / {}", value, name)}, advice)
+            yield CodeEdit({value: expression("{} / {}", value, name)}, advice)
             advice = f"{{}} lacks a factor of `{name}`."
-            yield Edit({value: expression("{} * {}", value, name)}, advice)
+            yield CodeEdit({value: expression("{} * {}", value, name)}, advice)
     if node is function.body[-1]:
         for name in [name for name in function.parameters if name in function.reads][:2]:
             use = next((n for n in function.nodes if getattr(n, "id", "") == name), node)
             for template, advice in _FOR_AN_ARGUMENT.items():
                 step = assignment(ast.Name(name), expression(template, name))
                 first = function.body[0]
-                yield Edit({use: use, first: [step, copy_with(first)]}, f"`{name}` {advice}")
+                yield CodeEdit({use: use, first: [step, copy_with(first)]}, f"`{name}` {advice}")
 
 
-def _on_the_way(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _on_the_way(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     if _is_a_step(function, node):
         for template, advice in _FOR_ANY_VALUE.items():
-            yield Edit({node: expression(template, node)}, "Here {} " + advice)
+            yield CodeEdit({node: expression(template, node)}, "Here {} " + advice)
 
 
-def _with_a_parameter(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _with_a_parameter(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     if _is_a_step(function, node) and isinstance(function.parent[node], ast.BinOp | ast.AugAssign):
         unused = [name for name in function.variables if name not in function.reads]
         wanted = dict.fromkeys([*unused, *function.parameters])
         for name in [name for name in wanted if name not in ("self", "_", *names(node))]:
             for sign, verb in _WITH_A_PARAMETER.items():
                 changed = expression(f"{{}} {sign} {name}", node)
-                yield Edit({node: changed}, f"Here {{}} should {verb.format(name)}.")
+                yield CodeEdit({node: changed}, f"Here {{}} should {verb.format(name)}.")
         if getattr(node, "id", "") in function.parameters[1:]:
             changed = expression("{} * len({})", node, function.parameters[0])
-            yield Edit({node: changed}, "Here {} lacks a factor of the number of items.")
+            yield CodeEdit({node: changed}, "Here {} lacks a factor of the number of items.")
 
 
 def _is_a_step(function: Function, node: ast.AST) -> bool:

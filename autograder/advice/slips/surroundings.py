@@ -4,12 +4,12 @@ import ast
 from collections.abc import Iterator
 
 from autograder.advice.slips.code import Function, called, names
-from autograder.advice.slips.edits import Edit, Rule, assignment, copy_with, expression
+from autograder.advice.slips.edits import CodeEdit, Rule, assignment, copy_with, expression
 
 _TAKE_A_SIZE = {"reshape", "zeros", "ones", "empty", "full", "eye", "range", "arange"}
 
 
-def _left_over(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _left_over(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     """Work a global out afresh from the arguments, as a scratch cell did from its own data."""
     if not (isinstance(node, ast.Name) and node.id in function.outer):
         return
@@ -38,7 +38,7 @@ def _left_over(function: Function, node: ast.AST) -> Iterator[Edit]:
                 redone.append(copy_with(step))
                 fresh |= {*names(step, ast.Store)}
         if node.id in fresh:
-            yield Edit({node: node, first: [*given, *redone, copy_with(first)]}, advice)
+            yield CodeEdit({node: node, first: [*given, *redone, copy_with(first)]}, advice)
 
 
 def _origins(function: Function, wanted: list[str]) -> tuple[list[str], list[ast.Assign]]:
@@ -57,7 +57,7 @@ def _origins(function: Function, wanted: list[str]) -> tuple[list[str], list[ast
     return data, sorted(steps, key=lambda step: step.lineno)
 
 
-def _fixed_size(function: Function, node: ast.AST) -> Iterator[Edit]:
+def _fixed_size(function: Function, node: ast.AST) -> Iterator[CodeEdit]:
     advice = "fits only one size of input. Take the size from the argument, as with `len`."
     sizes = [size for name in function.inputs[:2] for size in (f"len({name})", f"{name}.shape[-1]")]
     match node:
@@ -66,13 +66,13 @@ def _fixed_size(function: Function, node: ast.AST) -> Iterator[Edit]:
             lengths = getattr(node.args[-1], "elts", node.args[len(array) :])
             if all(isinstance(length, ast.Constant) for length in lengths):
                 for shape in (text for size in sizes for text in (f"{size}, -1", f"-1, {size}")):
-                    yield Edit(
+                    yield CodeEdit(
                         {node: copy_with(node, args=[*array, expression(shape)])}, f"{{}} {advice}"
                     )
         case ast.Constant(value=int(value)) if value >= 2 and _is_a_size(function, node):
             for size in [*sizes, "-1"]:
                 text = f"The {value} on this line {advice}"
-                yield Edit({node: expression(size)}, text, f"{value} {size}")
+                yield CodeEdit({node: expression(size)}, text, f"{value} {size}")
 
 
 def _is_a_size(function: Function, node: ast.AST) -> bool:
