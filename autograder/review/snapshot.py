@@ -9,7 +9,7 @@ from autograder.classroom.gradebook.in_force import in_force
 from autograder.classroom.gradebook.records import Override, Run
 from autograder.classroom.marking import findings
 from autograder.classroom.marking.groups import AnswerGroup
-from autograder.classroom.marking.history import describe
+from autograder.classroom.marking.history import describe_changes
 from autograder.classroom.marking.log import Numbering, Seen
 from autograder.classroom.marking.parts import Answer, hand_ins
 from autograder.classroom.marking.scores import questions, read_state
@@ -79,7 +79,7 @@ class Snapshot:
         return self.label(teams[0]) if len(teams) == 1 else count(len(teams or ids), "answer")
 
     def say(self, row: int) -> str:
-        return describe(self.state.rows, self.whom, row)[row]
+        return describe_changes(self.state.rows, self.whom, row)[row]
 
     def student(self, handle: str) -> str:
         if handle not in self._ids:

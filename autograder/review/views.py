@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder import markup
 from autograder.classroom.marking.groups import AnswerGroup
-from autograder.classroom.marking.history import describe
+from autograder.classroom.marking.history import describe_changes
 from autograder.classroom.marking.log import Note
 from autograder.classroom.marking.parts import ALL, STRAY, AnswerPart
 from autograder.classroom.marks.sheet import HandQuestion
@@ -222,7 +222,7 @@ def pairs(now: Snapshot) -> View:
 def history(now: Snapshot, before: int | None) -> View:
     rows = [row for row in now.state.rows if before is None or row.id < before]
     since = rows[-_HISTORY:][0].id if rows else 0
-    said, replaced = describe(rows, now.whom, since), conflicts.replaced(now.state, since)
+    said, replaced = describe_changes(rows, now.whom, since), conflicts.replaced(now.state, since)
     return {
         "more": len(rows) > _HISTORY,
         "changes": [

@@ -1,6 +1,7 @@
-"""Converting a gradebook of format 1 or 2, once. No other code knows those formats.
+"""Converting a gradebook of format 1 or 2, once.
 
-A gradebook of format 2 can hold rows of format 1, so each step goes by what a row lacks.
+A gradebook of format 2 can hold rows of format 1, so each step goes by what a row lacks. What
+needs the course or the hand-ins is done later: see `hand_ins.same_work` and `marking.state`.
 """
 
 import json

@@ -66,7 +66,7 @@ class RosterIndex:
     def group_doubt(self, hand_in: HandIn, members: list[RosterRow]) -> str | None:
         sender = self._find("canvas", hand_in.id) if hand_in.kind == "canvas" else []
         if sender and sender[0] not in members:
-            return f"{hand_in.label} came from {describe(sender[0])}, who is not in that group."
+            return f"{hand_in.label} came from {id_and_name(sender[0])}, who is not in that group."
         return None
 
     def owners(self, hand_in: HandIn) -> list[RosterRow]:
@@ -111,30 +111,28 @@ class RosterIndex:
         if hand_in.github and owner.github and fold(hand_in.github) != fold(owner.github):
             return (
                 f"{hand_in.label} came from the GitHub account {hand_in.github}, "
-                f"but the roster has {owner.github} for {describe(owner)}."
+                f"but the roster has {owner.github} for {id_and_name(owner)}."
             )
-        if not owner.canvas_id and not may_be(hand_in, owner.name):
-            return f"{hand_in.label} has the number of {describe(owner)}, but another name."
+        if not owner.canvas_id and not names_overlap(hand_in, owner.name):
+            return f"{hand_in.label} has the number of {id_and_name(owner)}, but another name."
         return None
 
     def why_unmatched(self, hand_in: HandIn, stranger: RosterRow) -> str:
-        note = (
-            f"{describe(stranger) if hand_in.submitters else hand_in.label} is not on the roster."
-        )
+        note = f"{id_and_name(stranger) if hand_in.submitters else hand_in.label} is not on the roster."
         if near := self._named(hand_in.name):
-            note += f" {describe(near[0])} has that name, but another number."
+            note += f" {id_and_name(near[0])} has that name, but another number."
         elif near := self._find("unpadded", hand_in.id.lstrip("0")):
-            note += f" Is it {describe(near[0])}? Spreadsheets drop leading zeros."
+            note += f" Is it {id_and_name(near[0])}? Spreadsheets drop leading zeros."
         elif near := self.named_within(hand_in):
-            note += f" It may belong to {' or '.join(map(describe, near))}."
+            note += f" It may belong to {' or '.join(map(id_and_name, near))}."
         return note
 
 
-def describe(student: RosterRow) -> str:
+def id_and_name(student: RosterRow) -> str:
     return f"{student.id} ({student.name})" if student.name else student.id
 
 
-def may_be(hand_in: HandIn, name: str) -> bool:
+def names_overlap(hand_in: HandIn, name: str) -> bool:
     """Return whether a hand-in's name has anything in common with a name on the roster."""
     given, known = words(hand_in.name), words(name)
     joined = "".join(given)

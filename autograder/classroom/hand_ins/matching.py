@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom.gradebook.people import fold
-from autograder.classroom.hand_ins.directory import RosterIndex, describe, may_be
+from autograder.classroom.hand_ins.directory import RosterIndex, id_and_name, names_overlap
 from autograder.classroom.hand_ins.labels import HandIn, Submitter
 from autograder.classroom.hand_ins.roster import RosterRow
 from autograder.errors import InputError
@@ -87,11 +87,11 @@ class _Matcher:
         elif owners := directory.owners(hand_in):
             for claims in self._give(hand_in, owners):
                 if len(owners) > 1:
-                    names = " or ".join(map(describe, owners))
+                    names = " or ".join(map(id_and_name, owners))
                     claims.dispute = f"{hand_in.label} could belong to {names}."
                 elif doubt := directory.doubt(hand_in, claims.student):
                     claims.dispute = doubt
-                elif hand_in.kind == "canvas" and not may_be(hand_in, claims.student.name):
+                elif hand_in.kind == "canvas" and not names_overlap(hand_in, claims.student.name):
                     claims.team = hand_in.name
                     claims.note = (
                         f"{hand_in.label} seems to be a group's. For the other members to get its "

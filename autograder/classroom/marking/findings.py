@@ -46,14 +46,14 @@ def write_findings(course: Course, book: Gradebook, run: Run, folder: Path) -> N
 
 
 def groups(book: Gradebook, run: Run) -> list[AnswerGroup]:
-    return _once(book, run, list[AnswerGroup], lambda: find_groups(book, run))
+    return _stored_or_found(book, run, list[AnswerGroup], lambda: find_groups(book, run))
 
 
 def similar(course: Course, book: Gradebook, run: Run) -> list[SimilarPair]:
-    return _once(book, run, list[SimilarPair], lambda: _find_pairs(course, book, run))
+    return _stored_or_found(book, run, list[SimilarPair], lambda: _find_pairs(course, book, run))
 
 
-def _once(book: Gradebook, run: Run, kind: type[T], find: Callable[[], T]) -> T:
+def _stored_or_found(book: Gradebook, run: Run, kind: type[T], find: Callable[[], T]) -> T:
     work = [(team[0].id, team[0].answers, team[0].result) for team in hand_ins(run)]
     key = digest([str(kind), version(), work])
     if (stored := book.kept(key)) is None:

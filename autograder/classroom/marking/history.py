@@ -26,13 +26,13 @@ def log_lines(book: Gradebook, assignment: str | None) -> Iterator[str]:
     rows = list(book.log(Change, assignment))[::-1]
     for name in dict.fromkeys(row.assignment for row in rows):
         own = [row for row in rows if row.assignment == name]
-        said = describe(own, ", ".join)
+        said = describe_changes(own, ", ".join)
         for row in own:
             what = " ".join(said[row.id].split())
             yield f"{row.added} {shown_name(name)}: change {row.id} by {row.record.by}, {what}"
 
 
-def describe(rows: Sequence[LogRow[Change]], whom: Whom, since: int = 0) -> dict[int, str]:
+def describe_changes(rows: Sequence[LogRow[Change]], whom: Whom, since: int = 0) -> dict[int, str]:
     """Say what each change from the row `since` on did, in the words of its own time."""
     edits = [edit for row in rows if row.id >= since for edit in row.record.edits]
     since = min([since, *(edit.row for edit in edits if isinstance(edit, Undo))])

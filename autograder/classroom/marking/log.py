@@ -13,11 +13,11 @@ from autograder.classroom.gradebook.records import Record, Run
 Seen = dict[str, str]
 
 
-class Edit(Struct, frozen=True, omit_defaults=True, tag=True):
+class MarkingEdit(Struct, frozen=True, omit_defaults=True, tag=True):
     """One step of a change. A stored field is never removed, and a new one has a default."""
 
 
-class Item(Edit, frozen=True):
+class Item(MarkingEdit, frozen=True):
     """Adds an item to a question's rubric, or changes it for everyone who has it."""
 
     question: str
@@ -31,7 +31,7 @@ class Item(Edit, frozen=True):
     out_of: float = 0
 
 
-class Score(Edit, frozen=True):
+class Score(MarkingEdit, frozen=True):
     """Marks a question, with rubric items or else with points. With neither, it is unmarked."""
 
     question: str
@@ -41,7 +41,7 @@ class Score(Edit, frozen=True):
     out_of: float = 0
 
 
-class Note(Edit, frozen=True):
+class Note(MarkingEdit, frozen=True):
     """A comment or a group's mark. A later one with its id rewords it, and adds students."""
 
     id: str
@@ -59,14 +59,14 @@ class Note(Edit, frozen=True):
     signatures: tuple[str, ...] = ()
 
 
-class Withdrawal(Edit, frozen=True):
+class Withdrawal(MarkingEdit, frozen=True):
     """Takes a note away from these students."""
 
     note: str
     students: tuple[str, ...]
 
 
-class Undo(Edit, frozen=True):
+class Undo(MarkingEdit, frozen=True):
     """Cancels the change in this row of the log."""
 
     row: int

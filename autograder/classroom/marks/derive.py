@@ -28,7 +28,7 @@ from autograder.classroom.gradebook.records import (
 from autograder.classroom.lms.formats import canvas_columns
 from autograder.classroom.marking.scores import find_marking, questions
 from autograder.classroom.marks.agreement import find_agreements
-from autograder.classroom.marks.lateness import charge, find_lateness, note_taken_days
+from autograder.classroom.marks.lateness import apply_late_policy, find_lateness, note_taken_days
 from autograder.classroom.marks.sheet import PLACES, ByHand, Final, Lateness, Mark, Sheet, number
 from autograder.classroom.reports.excerpts import parameters
 from autograder.course import Course
@@ -37,7 +37,7 @@ from autograder.errors import InputError
 from autograder.progress import track
 from autograder.result import Result
 
-_OWN_FAULT = ("missing", "unreadable", "incomplete")
+_TOLD_TO_STUDENT = ("missing", "unreadable", "incomplete")
 _HOW_TO_ACCEPT = "Read the code. To let its result count, use `autograder class accept`."
 
 
@@ -130,7 +130,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
         mark.by_hand = marking.get(entry.id, ByHand())
         mark.notes += mark.by_hand.notes
         own = decisions[entry.id]
-        _set_aside_strays(mark, own, run, points)
+        _drop_ungraded_overrides(mark, own, run, points)
         mark.decisions = [
             f"{row.added[:10]}, {row.record.what} ({row.record.value}): {row.record.reason}"
             for row in own
@@ -144,7 +144,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
             mark.score = mark.overrides[""].score
         elif not mark.excused:
             budget = max(0, course.settings.term.late_days - spent[entry.id])
-            charge(mark.late, assignment, 0 if mark.raw == 0 else budget)
+            apply_late_policy(mark.late, assignment, 0 if mark.raw == 0 else budget)
             _finish(mark, own.one(Adjustment), maximum)
             if reported and spent[entry.id] and (basis := reported.bases.get(entry.id)):
                 note_taken_days(mark, basis.free_days)
@@ -177,12 +177,14 @@ def _automatic(entry: Entry, result: Result | Held | None) -> Mark:
         mark.mistakes = {e.id: e.mistake for e in result.exercises if e.mistake}
         mark.notes += result.warnings
     # Other notes are the instructor's, and may name another student.
-    if mark.status in _OWN_FAULT and mark.notes:
+    if mark.status in _TOLD_TO_STUDENT and mark.notes:
         mark.reason = mark.notes[0]
     return mark
 
 
-def _set_aside_strays(mark: Mark, own: Decisions, run: Run, points: dict[str, float]) -> None:
+def _drop_ungraded_overrides(
+    mark: Mark, own: Decisions, run: Run, points: dict[str, float]
+) -> None:
     """Leave out the overrides of exercises that are not graded, and say so unless --only is why."""
     for row in list(own):
         if isinstance(row.record, Override) and (id := row.record.exercise) and id not in points:

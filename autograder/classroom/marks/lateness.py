@@ -98,7 +98,7 @@ def note_taken_days(mark: Mark, had: int) -> None:
         )
 
 
-def charge(late: Lateness, assignment: Assignment, budget: int) -> None:
+def apply_late_policy(late: Lateness, assignment: Assignment, budget: int) -> None:
     """Work out the share lost, after spending what is left of the student's free days."""
     policy = assignment.late
     if not (late.days and policy.share_lost(late.days)):

@@ -18,12 +18,12 @@ class Verbatim(str):
 
 def write_csv(path: Path, rows: Table) -> None:
     out = io.StringIO()
-    csv.writer(out).writerows(map(_inert, row) for row in rows)
+    csv.writer(out).writerows(map(_not_a_formula, row) for row in rows)
     text = out.getvalue()
     write_file(path, text if text.isascii() else "\ufeff" + text)  # or Excel misreads accents
 
 
-def _inert(cell: str) -> str:
+def _not_a_formula(cell: str) -> str:
     """Keep a spreadsheet from running text as a formula, even if it splits at ; or a tab."""
     if isinstance(cell, Verbatim) or cell == "-" or cell.replace(".", "").isdigit():
         return cell
