@@ -197,12 +197,9 @@ def print_lines(lines: Sequence[str]) -> None:
 def open_results(
     course: Course, out: Path, create: bool = False, check: bool = True
 ) -> Iterator[Gradebook]:
-    def say_waiting() -> None:
-        say("Another run is using this gradebook. Waiting for it to finish.", err=True)
-
     if not create and not (out / FILE).is_file():
         raise InputError(f"{out} has no gradebook. Run `autograder class grade`, or give --out.")
-    with open_gradebook(out, say_waiting) as book:
+    with open_gradebook(out) as book:
         if check:
             renames.check_names(course, book)
         yield book

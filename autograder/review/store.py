@@ -2,11 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
 
-from autograder.classroom.gradebook.database import Gradebook, open_gradebook
+from autograder.classroom.gradebook.database import Gradebook, GradebookBusy, open_gradebook
 from autograder.classroom.gradebook.decisions import check_open
 from autograder.classroom.gradebook.folder import FILE
 from autograder.classroom.gradebook.records import Run
@@ -21,10 +21,6 @@ from autograder.review.snapshot import Snapshot
 
 # The reports are written when the markers pause. A larger class needs a longer pause.
 _LEAST_PAUSE_SECONDS, _STUDENTS_A_SECOND = 2, 20
-
-
-class _Busy(Exception):
-    pass
 
 
 class Store:
@@ -64,13 +60,9 @@ class Store:
 
     def refresh(self) -> None:
         """Take in what other programs have written, unless one has the gradebook now."""
-
-        def give_up() -> None:
-            raise _Busy
-
         if (self.out / FILE).stat().st_mtime_ns != self._stamp and self._turn.acquire(False):
             try:
-                with suppress(_Busy), self._open(give_up):
+                with suppress(GradebookBusy), self._open(wait=False):
                     pass
             finally:
                 self._turn.release()
@@ -97,10 +89,10 @@ class Store:
                 self.problem = str(error)
 
     @contextmanager
-    def _open(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[Gradebook]:
+    def _open(self, wait: bool = True) -> Iterator[Gradebook]:
         if not (self.out / FILE).is_file():
             raise InputError(f"{self.out / FILE} has gone. Put it back, and try again.")
-        with open_gradebook(self.out, on_wait) as book:
+        with open_gradebook(self.out, wait) as book:
             if book.last_rows() != self._last_rows:
                 self._read_new_rows(book)
             yield book

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -43,6 +43,10 @@ _ID_FIELDS = re.compile(
     r"|put_right|question|raised|targets)|by_hand\.scores)"
 )
 R = TypeVar("R", bound=Record)
+
+
+class GradebookBusy(InputError):
+    """Another program has the gradebook open."""
 
 
 class Held(Struct, frozen=True):
@@ -224,14 +228,18 @@ def _json(record: object) -> str:
 
 
 @contextmanager
-def open_gradebook(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[Gradebook]:
-    """Open and lock a folder's gradebook, waiting if another program has it open."""
+def open_gradebook(folder: Path, wait: bool = True) -> Iterator[Gradebook]:
+    """Open and lock a folder's gradebook, and `wait` if another program has it open."""
     path = folder / FILE
     if not path.exists():
         path.touch(mode=0o600)
     try:
         if (connection := _lock(path)) is None:
-            on_wait()
+            if not wait:
+                raise GradebookBusy(
+                    f"Another run is using {folder}. Try again when it has finished."
+                )
+            say("Another run is using this gradebook. Waiting for it to finish.", err=True)
             while (connection := _lock(path)) is None:
                 time.sleep(0.2)
         try:

@@ -118,7 +118,8 @@ class RosterIndex:
         return None
 
     def why_unmatched(self, hand_in: HandIn, stranger: RosterRow) -> str:
-        note = f"{id_and_name(stranger) if hand_in.submitters else hand_in.label} is not on the roster."
+        who = id_and_name(stranger) if hand_in.submitters else hand_in.label
+        note = f"{who} is not on the roster."
         if near := self._named(hand_in.name):
             note += f" {id_and_name(near[0])} has that name, but another number."
         elif near := self._find("unpadded", hand_in.id.lstrip("0")):

@@ -57,11 +57,7 @@ def sheets_elsewhere(course: Course, book: Gradebook, folders: Sequence[str]) ->
             raise InputError(
                 f"{folder} has no gradebook now. Give `class totals` its --also again."
             )
-
-        def refuse(folder: Path = folder) -> None:
-            raise InputError(f"Another run is using {folder}. Try again when it has finished.")
-
-        with open_gradebook(folder, on_wait=refuse) as other:  # waiting could be for ever
+        with open_gradebook(folder, wait=False) as other:  # waiting could be for ever
             sheets |= (found := _compared(other, derive_term(course, other)))
         for name in found:
             if homes.setdefault(name, folder) != folder:
