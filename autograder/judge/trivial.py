@@ -5,6 +5,7 @@ wherever the reference does.
 """
 
 import copy
+import hashlib
 import math
 from collections import Counter
 from collections.abc import Callable
@@ -145,11 +146,18 @@ def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) ->
             values[READER.encode(value)] += 1
         return value
 
+    # Each trivial answer needs the reference's result only for its shape, so it is found once.
+    results: dict[bytes | None, Any] = {}
+    may_reuse = not (suites.is_plain or suites.specification(exercise).observed.draws_globally)
+
     def trivial(answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
         arguments = [*args, *kwargs.values()]
-        is_known = _name(arguments) in known
-        value = right(*(args if is_known else copy.deepcopy(args)), **kwargs)
-        return value if is_known else answer(arguments, value)
+        if _name(arguments) in known:
+            return right(*args, **kwargs)
+        key = _exact_name(arguments) if may_reuse and not kwargs else None
+        if key is None or key not in results:
+            results[key] = right(*copy.deepcopy(args), **kwargs)
+        return answer(arguments, results[key])
 
     # Hypothesis's cases are public too, but nobody would call a table of them no work.
     worked = [t for t in suites.specification(exercise).visible if t.size == len(t.parts)]
@@ -219,6 +227,14 @@ def _name(arguments: list[Any]) -> bytes:
     with suppress(Unsendable):
         return _NAMING.encode(arguments)
     return b""
+
+
+def _exact_name(arguments: list[Any]) -> bytes | None:
+    """Return a digest of some arguments, or None if one of them is more than data."""
+    data = [repr(a.bit_generator.state) if type(a) is np.random.Generator else a for a in arguments]
+    with suppress(Unsendable):
+        return hashlib.sha256(READER.encode(data)).digest()
+    return None
 
 
 def _thinned(test: Test, count: int) -> Test:

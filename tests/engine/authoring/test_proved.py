@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import closing
 
 import pytest
 from msgspec.structs import replace
@@ -13,6 +14,8 @@ from autograder.authoring.stock import RECORD, StockRecord, digest
 from autograder.authoring.verify import verify_course
 from autograder.course import Course
 from autograder.errors import InputError
+from autograder.judge import trivial
+from autograder.judge.suites import Suites
 from autograder.sandbox.host.launch import IMITATION, NO_SANDBOX, SANDBOX
 from tests.engine.authoring import prove_stock
 
@@ -119,6 +122,14 @@ def test_a_constant_that_is_cleared_in_process_earns_nothing_in_a_worker(judge):
     assert cleared > 5
     mean = judge.course.exercises["stats.mean"]
     assert rules.may_earn(mean, "def mean(x): return sum(x) / len(x)")
+
+
+def test_the_bars_are_those_of_the_plain_path(shared_course):
+    def bars(is_plain):
+        with closing(Suites(shared_course, is_plain=is_plain)) as suites, suites.session.active():
+            return [trivial.bar_for(suites, exercise) for exercise in shared_course.select()]
+
+    assert bars(False) == bars(True)
 
 
 def test_a_release_of_stock_still_looks_for_leaks(course, stock, tmp_path):
