@@ -15,7 +15,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from autograder.errors import GraderFault, Mismatch
-from autograder.sandbox.host.callbacks import Answer, Question, Relay
+from autograder.sandbox.host.callbacks import JudgeAnswer, Relay, WorkerQuestion
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
 from autograder.sandbox.host.relay import ask
@@ -91,7 +91,7 @@ class _Confined(Relay):
     def __repr__(self) -> str:
         return self._name
 
-    def __call__(self, question: Question) -> Answer:
+    def __call__(self, question: WorkerQuestion) -> JudgeAnswer:
         student = self._student
         if student not in _seconds:
             _seconds[student] = Remote(student.worker.second(_LOADER), student.contract)
@@ -107,7 +107,7 @@ class _Confined(Relay):
             student.worker.stop()
             raise Lost(f"made a call of its argument that {lost}", lost.ending) from None
         if answer.error and self._is_hidden:  # Python's own message may name the function
-            return Answer(answer.kind, answer.error, "the implementation raised this")
+            return JudgeAnswer(answer.kind, answer.error, "the implementation raised this")
         return answer
 
 

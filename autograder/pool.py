@@ -38,9 +38,8 @@ _open: dict[str, "AdvisingJudge"] = {}
 
 
 def judge_for(setup: Setup) -> "AdvisingJudge":
-    from autograder.advice.judge import (
-        AdvisingJudge,  # the process that shares out jobs never needs it
-    )
+    """Return this process's judge. The process that shares out jobs never has to import one."""
+    from autograder.advice.judge import AdvisingJudge
 
     if repr(setup) not in _open:
         close_judge()
@@ -56,7 +55,7 @@ def close_judge() -> None:
 
 
 def prepare(setup: Setup, exercises: list[Exercise]) -> None:
-    """A job: prove the sandbox, and draw the exercises' cases unless they are stored."""
+    """Prove the sandbox, and draw the exercises' cases unless they are stored."""
     try:
         judge_for(setup).prepare(exercises)
     except GraderFault as fault:
@@ -64,7 +63,7 @@ def prepare(setup: Setup, exercises: list[Exercise]) -> None:
 
 
 def mark_ahead(setup: Setup, exercises: list[Exercise], submission: Submission) -> None:
-    """A job: mark a module, and leave its result in `setup.reuse` for another judge to find."""
+    """Mark a module, and leave its result in `setup.reuse` for another judge to find."""
     with suppress(AutograderError):  # which that judge will meet too, and report
         judge_for(setup).grade(submission, exercises)
 

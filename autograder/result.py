@@ -120,7 +120,7 @@ class Result(Struct, frozen=True, kw_only=True):
         )
 
     def for_student(self) -> "Result":
-        """The same result without anything that happened inside a hidden test.
+        """Return this result without anything that happened inside a hidden test.
 
         Raises `Doubtful` if the work is held, so that no student is shown its score.
         """

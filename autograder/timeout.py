@@ -12,7 +12,7 @@ _TICK_SECONDS = 0.02
 
 
 class TooSlow(BaseException):
-    """Not an Exception, so that an `except Exception` lets it through."""
+    """Ends an overdue job. It is no Exception, so that `except Exception` lets it through."""
 
 
 class _Thread(threading.Thread):
@@ -44,6 +44,8 @@ _idle: list[_Thread] = []
 
 
 class TimeLimit:
+    """Runs trusted jobs in a thread, and interrupts one that takes too long."""
+
     def __init__(self, seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
         self.seconds = seconds
         self._clock = clock

@@ -14,7 +14,7 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from autograder.course import Course, Exercise
-from autograder.course.stubs import drawing_in
+from autograder.course.stubs import input_code_in
 from autograder.judge import reads
 from autograder.source.definitions import Definition
 from autograder.source.imports import PACKAGES, Import, imported_files, imports_in
@@ -34,7 +34,7 @@ class PrivateValues:
         self._course, self._sources = course, sources
         self._stub = course.contracts[exercise.module]
         source = sources[exercise.module]
-        drawing = drawing_in(source.text, source.file)
+        drawing = input_code_in(source.text, source.file)
         self._decorators = [
             decorator
             for statement, found in drawing.decorators.items()

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 import msgspec
+from hypothesis import given, settings
 
 from autograder.advice.private_values import PrivateValues
 from autograder.advice.recordings import Observation, Recording, Recordings, observe
@@ -105,7 +106,8 @@ class Probes:
 
     def _encoded(self, steps: dict[str, Inputs], seed: int, count: int, kept: int) -> list[str]:
         properties.configure(self._course)
-        drawn, found = cases.draw(derived.drawing(steps, count), {}, seed), []
+        empty_test = given(drawn=derived.strategy(steps))(lambda drawn: None)
+        drawn, found = cases.draw(settings(max_examples=count)(empty_test), {}, seed), []
         for case in drawn[:: max(1, len(drawn) // kept)]:
             (args,) = derived.arguments(steps, case.fresh_arguments()["drawn"], seed)
             with suppress(Unsendable):

@@ -21,10 +21,10 @@ from autograder.course.files import (
     SOLUTION,
     STUB,
     SUBJECTS,
+    TABLE,
     Files,
     Who,
     course_names,
-    paths_for,
     read_files,
     row_for,
 )
@@ -67,7 +67,7 @@ _INSTRUCTOR_PACKAGES = ("authoring", "canvas", "classroom", "gradescope", "revie
 def student_files(course: Course, modules: Sequence[str]) -> Files:
     """Return everything in a release of these modules, but for its notebooks."""
     files = course_part(course, modules)
-    for name in paths_for(Who.ALL):
+    for name in _paths_for(Who.ALL):
         if not name.startswith("tests/"):  # the course's own, or else the stock course's
             files |= read_files(course.root, name) or read_files(stock_folder(), name)
     for name, template in _FROM_TEMPLATES.items():
@@ -105,7 +105,7 @@ def course_part(course: Course, modules: Sequence[str]) -> Files:
     """Return the modules' stubs and public files, the files that those use, and the settings."""
     files: Files = {}
     private: Files = {}
-    wanted = [name for name in paths_for(Who.ALL) if name.startswith("tests/")]
+    wanted = [name for name in _paths_for(Who.ALL) if name.startswith("tests/")]
     for module in modules:
         for other in imported_modules(course, module):
             if other not in modules:
@@ -115,7 +115,7 @@ def course_part(course: Course, modules: Sequence[str]) -> Files:
         for kind in () if course.modules[module].notebook else (STUB, CONTRACT):
             files[kind.format(module=module)] = blank_stub(course, module).encode()
         files[SETTINGS.format(module=module)] = module_settings(course, module)
-        wanted += paths_for(Who.MODULE, module)
+        wanted += _paths_for(Who.MODULE, module)
         for kind in (SOLUTION, HIDDEN):
             private |= read_files(course.root, kind.format(module=module))
     optional = [n for n in course_names(course.root) if row_for(n).who in (Who.USED, Who.MODULE)]
@@ -163,7 +163,7 @@ def blank_stub(course: Course, module: str) -> str:
     solution_text(course, module)
     contract = course.contracts[module]
     for exercise in course.modules[module].exercises:
-        if contract.gives_away(exercise.definition, exercise.starter):
+        if contract.lacks_or_solves(exercise.definition, exercise.starter):
             raise InputError(
                 f"The stub of {exercise.id} would not be blank. In solutions/{module}.py, define "
                 "it, with what students write between ### BEGIN SOLUTION and ### END SOLUTION."
@@ -204,3 +204,8 @@ def _hand_in(course: Course, modules: Sequence[Module]) -> str:
     has_workflow = (course.root / ".github/workflows/grade.yml").is_file()
     by_default = "pull request" if has_workflow and not (is_download or is_imported) else ""
     return course.settings.hand_in or by_default
+
+
+def _paths_for(who: Who, module: str = "") -> list[str]:
+    """List the paths that the table has for `who`, with a module's name filled in."""
+    return [row.path.format(module=module) for row in TABLE if row.who is who]

@@ -7,8 +7,8 @@ from autograder.authoring.contents import solution_text
 from autograder.course import Course
 from autograder.course.assignments import Assignment
 from autograder.course.files import PUBLISHED, Files
-from autograder.course.stubs import as_published
 from autograder.errors import InputError
+from autograder.study.solution import as_published
 
 
 def published_files(

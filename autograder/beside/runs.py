@@ -48,7 +48,7 @@ class ItemOutcome(Struct, frozen=True):
     was_unlucky: bool = False
 
 
-class _Collected(Struct, frozen=True):
+class _CollectedTests(Struct, frozen=True):
     tests: list[PytestItem] = []
     error: str = ""
     doubts: tuple[Doubt, ...] = ()
@@ -130,7 +130,7 @@ class SuiteFile:
 def _continue(run: PytestRun, worker: BesideWorker, names: Collection[str] | None) -> bool:
     """Run the tests that have no outcome yet. Returns False if one of them ended the worker."""
     try:
-        collected = worker.receive(_Collected)
+        collected = worker.receive(_CollectedTests)
     except Lost as lost:
         run.obstacle = _lost("While it was being imported, your code", lost)
         return True

@@ -101,7 +101,7 @@ class CanvasAssignment(Struct, frozen=True):
     anonymize_students: bool | None = None
 
 
-class _LatePolicy(Struct):
+class _CanvasLatePolicy(Struct):
     late_submission_deduction_enabled: bool
     late_submission_deduction: float
 
@@ -173,7 +173,7 @@ class CanvasClient(Client):
             if refusal.status != 404:  # a course that has never had a policy
                 raise
             return False
-        policy = parse(reply, _LatePolicy, "late_policy")
+        policy = parse(reply, _CanvasLatePolicy, "late_policy")
         return policy.late_submission_deduction_enabled and policy.late_submission_deduction > 0
 
     def download(self, file: CanvasFile) -> bytes:

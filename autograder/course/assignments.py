@@ -12,6 +12,8 @@ _EXAMPLE = 'Write, for example: deadline = "2026-10-23 17:00" and time_zone = "E
 
 
 class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
+    """What late work loses."""
+
     # Of the mark earned, for each day or part of a day.
     percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 0
     grace_minutes: Annotated[float, Meta(ge=0, le=1e6)] = 0
@@ -24,6 +26,8 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Term(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a term's assignments add up to a total."""
+
     # How many of each student's lowest marks are left out of the total.
     drop_lowest: Annotated[int, Meta(ge=0)] = 0
     # Days late that cost nothing, over the whole term.
@@ -33,6 +37,8 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
+    """A set of modules that is handed in together, with its deadline."""
+
     title: str = ""
     modules: tuple[str, ...] = ()
     # Grading this folder or zip, relative to the course, chooses this assignment.

@@ -19,12 +19,14 @@ PUBLIC_SEED = "public"
 
 @dataclass(frozen=True)
 class Course:
+    """A course's folder and settings. Its modules are read when they are first needed."""
+
     root: Path
     settings: Settings
 
     @classmethod
     def find(cls, folder: Path | None = None) -> "Course":
-        """The course in `folder`, or else the nearest one from the working folder upwards."""
+        """Open the course in `folder`, or else the nearest one at or above the working folder."""
         start = (folder or Path.cwd()).resolve()
         for root in [start] if folder else [start, *start.parents]:
             if (settings := read_settings(root)) is not None:
@@ -56,7 +58,7 @@ class Course:
         return (self.root / "solutions").is_dir()
 
     def select(self, targets: Iterable[str] = ()) -> list[Exercise]:
-        """The exercises that the targets name, in course order; by default, the released ones."""
+        """List the exercises that the targets name, or else the released ones, in course order."""
         wanted = {e.id for t in list(targets) or self.settings.released for e in self._named(t)}
         return [e for e in self.exercises.values() if e.id in wanted or not wanted]
 
@@ -85,7 +87,7 @@ class Course:
         return f"hidden {self.settings.seed}" if hidden else PUBLIC_SEED
 
     def path(self, kind: str, module: str) -> Path:
-        """Where one of a module's files is. `kind` is one of the paths in `course.files`."""
+        """Return the path of a module's file. `kind` is one of the paths in `course.files`."""
         return self.root / kind.format(module=module)
 
     def solution(self, module: str) -> Path:

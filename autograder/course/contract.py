@@ -20,12 +20,14 @@ _WITHOUT = re.compile(r"\bWithout: ((?:.+\n?)+)")
 
 
 class Contract:
+    """What a module's stub asks for and promises."""
+
     def __init__(self, stub: str, origin: object, solution: str = "") -> None:
         self.text = stub
         # What has a region with starter code. Only the solution shows that.
-        self._mended = with_starter_code(solution)
-        asked = {name.partition(".")[0] for name in self._mended}
-        if self._mended:  # the region of an exercise with `@inputs` may be in a helper
+        self._with_starter = with_starter_code(solution)
+        asked = {name.partition(".")[0] for name in self._with_starter}
+        if self._with_starter:  # the region of an exercise with `@inputs` may be in a helper
             statements = filter(has_inputs, parse(solution, origin).body)
             asked.update(getattr(statement, "name", "") for statement in statements)
         self.tree = parse(stub, origin)
@@ -79,13 +81,13 @@ class Contract:
     def has(self, name: str) -> bool:
         return name.partition(".")[0] in self._names.bound
 
-    def gives_away(self, name: str, starter: tuple[tuple[str, str], ...]) -> bool:
+    def lacks_or_solves(self, name: str, starter: tuple[tuple[str, str], ...]) -> bool:
         """Whether the stub lacks an exercise, or holds all of its solution."""
         if not starter:
             return name not in self._names.bound
-        mended = {*self._mended, *(part.partition(".")[0] for part in self._mended)}
+        started = {*self._with_starter, *(part.partition(".")[0] for part in self._with_starter)}
         return not any(
-            part in mended or any(map(self._has_todo, self._names.code_of(part)))
+            part in started or any(map(self._has_todo, self._names.code_of(part)))
             for part, _ in starter
         )
 
@@ -106,7 +108,7 @@ class Contract:
         return found
 
     def docstrings(self, name: str, members: tuple[str, ...] = ()) -> list[str]:
-        """The docstrings of a definition and its methods, or of only the methods named."""
+        """List the docstrings of a definition and its methods, or of only the methods named."""
         if (node := self.definitions.get(name)) is None:
             return []
         methods = [method for method in _methods(node) if not members or method.name in members]
@@ -114,7 +116,7 @@ class Contract:
         return [text for part in parts if (text := ast.get_docstring(part))]
 
     def bans(self, name: str, members: tuple[str, ...] = ()) -> list[str]:
-        """The names on a definition's "Without:" line. A line of prose sets no ban."""
+        """List the names on a definition's "Without:" line. A line of prose sets no ban."""
         found: list[str] = []
         for text in self.docstrings(name, members):
             if line := _WITHOUT.search(text):
@@ -142,7 +144,7 @@ def _parameters(function: ast.FunctionDef) -> list[str]:
 
 
 def read_text(root: Path, kind: str, module: str) -> str:
-    """The text of one of a module's files, or "" if there is no such file."""
+    """Read one of a module's files, or return "" if there is no such file."""
     path = root / kind.format(module=module)
     return re.sub(r"\r\n?", "\n", decode(path.read_bytes())) if path.is_file() else ""
 

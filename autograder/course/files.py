@@ -120,34 +120,29 @@ FOLDERS = frozenset(row.path.partition("/")[0] for row in TABLE if "/" in row.pa
 
 
 def row_for(name: str) -> Row:
-    """The row that applies to a file, given its path inside the course."""
+    """Find the row that applies to a file, given its path inside the course."""
     for row in TABLE:
-        pattern = row.path.format(module="*") + "*" * row.path.endswith("/")
-        if fnmatchcase(name, pattern):
+        pattern = row.path.format(module="*")
+        if fnmatchcase(name, f"{pattern}*" if pattern.endswith("/") else pattern):
             return row
     return Row(name, Who.NOBODY)
 
 
 def module_of(name: str) -> str | None:
-    """The name of the module that a file would belong to, or None if it is shared."""
+    """Name the module that a file would belong to, or return None if it is shared."""
     found = _OF_A_MODULE.fullmatch(name)
     return found and next(filter(None, found.groups()))
 
 
-def paths_for(who: Who, module: str = "") -> list[str]:
-    """The paths that the table lists for `who`, with a module's name filled in."""
-    return [row.path.format(module=module) for row in TABLE if row.who is who]
-
-
 def course_names(root: Path) -> list[str]:
-    """The names of all the files in `root` that are part of the course."""
+    """List all the files in `root` that are part of the course."""
     places = {row.path.partition("/")[0] for row in TABLE} - {"*"}
     names = (name for place in sorted(places) for name in list_names(root, place))
     return [name for name in names if row_for(name).who is not Who.NOBODY]
 
 
 def graded_files(root: Path) -> Files:
-    """The files that grading may read, besides the settings in pyproject.toml.
+    """Read the files that grading may use, besides the settings in pyproject.toml.
 
     A conftest.py can import a file beside it, so the Python files at the top count too.
     """
@@ -158,7 +153,7 @@ def graded_files(root: Path) -> Files:
 
 
 def read_files(root: Path, place: str) -> Files:
-    """The contents of the files that `list_names` finds."""
+    """Read the files that `list_names` finds."""
     return {name: (root / name).read_bytes() for name in list_names(root, place)}
 
 
@@ -169,7 +164,7 @@ def write_files(root: Path, files: Files) -> None:
 
 
 def list_names(root: Path, place: str) -> list[str]:
-    """A file, or all in a folder but what tools leave behind. Nothing if it does not exist."""
+    """List a file, or all the files in a folder, but for caches, backups and hidden files."""
     paths = [root / place]
     seen = set()  # a link may lead back to a folder above it
     for folder, subfolders, names in os.walk(root / place, followlinks=True):

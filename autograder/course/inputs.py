@@ -23,7 +23,7 @@ def has_inputs(definition: ast.stmt) -> bool:
     return any(ast.unparse(call.func).rpartition(".")[2] == "inputs" for call in calls)
 
 
-class Drawing:
+class InputCode:
     """The code of a solution that draws hidden cases. `answers` are the marked statements."""
 
     def __init__(self, statements: list[ast.stmt], answers: Collection[ast.stmt] = ()) -> None:
@@ -55,7 +55,7 @@ class Drawing:
         """Find the variables of a class that its `@inputs` name, and nothing else does."""
         if not (labels and isinstance(owner, ast.ClassDef)):
             return []
-        inside, anywhere = _spelt(labels), _spelt(self._statements)
+        inside, anywhere = _name_counts(labels), _name_counts(self._statements)
         only = {name for name in inside if anywhere[name] == inside[name] + 1}
         only -= _constants(owner, _numbers(owner.body))
         variables = (member for member in owner.body if isinstance(member, ast.Assign))
@@ -94,20 +94,20 @@ class Drawing:
     def private(self) -> list[ast.stmt]:
         """The statements that only `@inputs` needs, and those that only look at their values."""
         every = [each for found in self.decorators.values() for each in found]
-        drawing = [s for s in self.used_by(every) if s not in self._answers and _may_go(s)]
-        lookers = [s for s in self._statements if not self._makes[s] and self._reads(s)]
-        public = [s for s in self._statements if s not in drawing and s not in lookers]
-        numbers = _numbers(drawing)
+        input_code = [s for s in self.used_by(every) if s not in self._answers and _may_go(s)]
+        readers = [s for s in self._statements if not self._makes[s] and self._reads(s)]
+        public = [s for s in self._statements if s not in input_code and s not in readers]
+        numbers = _numbers(input_code)
         named = (_constants(statement, numbers) for statement in public)
         names = set[str]().union(*map(self._reads, public), *named)
-        kept = self._needed(names, drawing)
-        private = [statement for statement in drawing if statement not in kept]
+        kept = self._needed(names, input_code)
+        private = [statement for statement in input_code if statement not in kept]
         gone = set[str]().union(*(references_in(s).binds for s in private))
         gone.difference_update(*(self._makes[s] for s in [*public, *kept]))
-        return private + [statement for statement in lookers if self._reads(statement) & gone]
+        return private + [statement for statement in readers if self._reads(statement) & gone]
 
     def lines(self) -> set[int]:
-        """The numbers of the lines that students must not get."""
+        """Return the numbers of the lines that students must not get."""
         decorators = (each for found in self.decorators.values() for each in found)
         return {number for part in [*decorators, *self.private] for number in lines_of(part)}
 
@@ -127,7 +127,7 @@ def _decorators(statement: ast.stmt) -> list[ast.expr]:
     return [each for node in ast.walk(statement) for each in getattr(node, "decorator_list", [])]
 
 
-def _spelt(code: Iterable[Code]) -> Counter[str]:
+def _name_counts(code: Iterable[Code]) -> Counter[str]:
     """Count each name and attribute, whatever it belongs to."""
     nodes = (node for part in code for node in ast.walk(part))
     return Counter(getattr(node, "id", getattr(node, "attr", "")) for node in nodes)

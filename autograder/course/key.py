@@ -42,7 +42,7 @@ def digest(parts: Iterable[object]) -> str:
 
 @cache
 def tools() -> dict[str, str]:
-    """The versions of Python, the engine and every installed library."""
+    """Return the versions of Python, the engine and every installed library."""
     engine = Path(__file__).parents[1]
     parts = [part for part in sorted(engine.iterdir()) if part.name not in _OUTER_PARTS]
     sources = [*engine.glob("*.py"), *(path for part in parts for path in part.rglob("*.py"))]

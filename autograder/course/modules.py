@@ -26,6 +26,8 @@ WHOLE = "all"
 
 
 class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
+    """One thing that a student writes, with its points and rules."""
+
     module: str
     name: str
     points: Annotated[float, Meta(ge=0, lt=1e9)] = 1.0
@@ -79,6 +81,8 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Module(Struct, frozen=True, forbid_unknown_fields=True):
+    """One file of exercises, with its settings."""
+
     name: str
     title: str
     exercises: tuple[Exercise, ...]
@@ -109,7 +113,7 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
         return self.questions if all(e in chosen for e in self.exercises) else {}
 
 
-def goes_by(question: str, title: str) -> bool:
+def names_question(question: str, title: str) -> bool:
     """Whether a file's name or a heading, such as "Why median (1)", names a question."""
     words = "[-_ ]".join(map(re.escape, question.split("_")))
     return bool(re.search(rf"(?<![a-z]){words}(?![a-z0-9])", title, re.IGNORECASE))

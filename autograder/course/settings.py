@@ -66,7 +66,7 @@ def convert(table: object, kind: type[T], origin: object) -> T:
 
 
 def read_settings(root: Path) -> Settings | None:
-    """The folder's settings, or None if it is not a course."""
+    """Read a folder's settings, or return None if it is not a course."""
     path = root / "pyproject.toml"
     table = read_toml(path).get("tool", {}).get("autograder") if path.is_file() else None
     if table is None:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Collection
 
-from autograder.course.inputs import Drawing, has_inputs
+from autograder.course.inputs import InputCode, has_inputs
 from autograder.errors import InputError
 from autograder.source.definitions import Definition, lines_of
 from autograder.source.references import references_in
@@ -119,13 +119,6 @@ def _require_marked(solution: str, origin: object) -> None:
             )
 
 
-def as_published(solution: str, origin: object) -> str:
-    """Leave out of a solution its markers, and `@inputs`, which draws the hidden cases."""
-    text = without_inputs(solution, origin, keep_lines=False)
-    text = REGION.sub(lambda region: region["code"], text)
-    return re.sub(r"\n{4,}", "\n\n\n", text)
-
-
 def _asks_for(solution: str, name: str) -> bool:
     """Whether a comment or a string at top level has the name in backticks."""
     public = REGION.sub("", solution)
@@ -142,25 +135,25 @@ def parse(text: str, origin: object) -> ast.Module:
         raise InputError(f"In {origin}: {error}.") from None
 
 
-def drawing_in(solution: str, origin: object) -> Drawing:
+def input_code_in(solution: str, origin: object) -> InputCode:
     """Find the code of a solution that draws the hidden cases."""
     statements, lines = parse(solution, origin).body, solution.split("\n")
     definitions = (statement for statement in statements if isinstance(statement, Definition))
     answers = [s for s in definitions if any(BEGIN in lines[n - 1] for n in lines_of(s))]
-    return Drawing(statements, answers)
+    return InputCode(statements, answers)
 
 
 def without_inputs(solution: str, origin: object, keep_lines: bool = True) -> str:
     """Remove each `@inputs`, and the imports and helpers that only they use."""
     if "autograder" not in solution:
         return solution
-    drawing = drawing_in(solution, origin)
-    if statement := drawing.left_over():
+    input_code = input_code_in(solution, origin)
+    if statement := input_code.left_over():
         raise InputError(
             f"In {origin}, line {statement.lineno} uses `inputs`, and students would get it. "
             "Use `inputs` only as a decorator."
         )
-    numbers = drawing.lines()
+    numbers = input_code.lines()
     lines = enumerate(solution.split("\n"), 1)
     return "\n".join(
         "" if number in numbers else line

@@ -24,14 +24,14 @@ _ALIKE = 0.5
 _CHECK = re.compile(r"""(?m)^[ \t]*grader\.check\(\s*["']([^"'\n]+)""")
 
 
-class _Names(Struct):
+class _CellNames(Struct):
     grade_id: str = ""
     tests: tuple[str, ...] = ()
 
 
 class _Metadata(Struct):
-    nbgrader: _Names = msgspec.field(default_factory=_Names)
-    otter: _Names = msgspec.field(default_factory=_Names)
+    nbgrader: _CellNames = msgspec.field(default_factory=_CellNames)
+    otter: _CellNames = msgspec.field(default_factory=_CellNames)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ _STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.)*"?|(NaN|-?Infinity)')
 
 
 # Only the fields named here are built, and a source only once its size is known.
-class _Cell(Struct, gc=False):
+class _RawCell(Struct, gc=False):
     cell_type: str
     source: Raw = Raw(b'""')
     id: Raw = Raw(b"null")
@@ -32,7 +32,7 @@ class _Cell(Struct, gc=False):
 
 
 class _Notebook(Struct):
-    cells: list[_Cell]
+    cells: list[_RawCell]
 
 
 def is_notebook(path: PurePosixPath) -> bool:

@@ -16,7 +16,7 @@ from itertools import islice
 
 from autograder.course import Course, Exercise
 from autograder.course.files import Who, list_names, row_for
-from autograder.course.modules import goes_by
+from autograder.course.modules import names_question
 from autograder.course.stubs import BEGIN
 from autograder.errors import Unreadable
 from autograder.intake.choice import module_name
@@ -106,7 +106,7 @@ class UntestedWork:
     def _is_expected(self, file: File) -> bool:
         """Whether a file is routine, the answer to a question, or a picture from a lesson."""
         asked = [name for m in self._graded for name in self._course.modules[m].questions]
-        is_answer = any(goes_by(name, file.path.stem) for name in asked)
+        is_answer = any(names_question(name, file.path.stem) for name in asked)
         is_code = file.path.suffix.lower() in CODE_SUFFIXES or _is_packed(file)
         is_picture = file.path.suffix.lower() in _PICTURES
         return (

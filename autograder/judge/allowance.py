@@ -13,6 +13,8 @@ _SHARE, _TIMES_THE_LONGEST = 0.1, 2
 
 
 class Allowance:
+    """Sets the time for each case, and shortens it once the code has proved endless."""
+
     def __init__(self, worker: Worker | LocalWorker) -> None:
         # The time that the latest case took, or 0 if it did not finish.
         self.last_used = 0.0

@@ -36,7 +36,7 @@ class Attempt:
         return [(o.test.identity.title, o.failure) for o in outcomes if o.failure]
 
     def breaches(self) -> dict[str, tuple[bool, Failure]]:
-        """For each side rule that was broken: whether only a hidden test saw it, and how."""
+        """Give, for each broken side rule, whether only a hidden test saw it, and the failure."""
         found: dict[str, tuple[bool, Failure]] = {}
         for outcome in self.outcomes:
             for rule, failure in outcome.breaches.items():

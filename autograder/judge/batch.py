@@ -10,7 +10,7 @@ from functools import partial
 from msgspec import MsgspecError, msgpack
 
 from autograder.judge.script import Script, read
-from autograder.sandbox.host.callbacks import Question
+from autograder.sandbox.host.callbacks import WorkerQuestion
 from autograder.sandbox.host.remote import Remote
 from autograder.testing.checks import close
 
@@ -45,7 +45,7 @@ class Batch:
                         asked.append((case, script.requests[end : script.ends[step]]))
         return replies
 
-    def _answer(self, remote: Remote, question: Question) -> bytes:
+    def _answer(self, remote: Remote, question: WorkerQuestion) -> bytes:
         if question.case is None:  # the module is loading, and calls an earlier exercise
             return remote.answer(question, [])
         if question.case not in self._scripts:

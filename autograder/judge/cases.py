@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from autograder.judge import properties
-from autograder.judge.script import CODEC, Script, survives
+from autograder.judge.script import CODEC, Script, keeps_its_types
 from autograder.sandbox.worker.wire import Unsendable
 
 
@@ -43,7 +43,7 @@ def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list
         given = inspect.signature(body).bind(*args, **kwargs).arguments if args else kwargs
         case = {name: value for name, value in given.items() if name not in (*fixtures, "self")}
         with suppress(Unsendable):
-            if survives(case):
+            if keeps_its_types(case):
                 encoded[CODEC.encode(case)] = None
                 return
         others.append(case)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.errors import UnsatisfiedAssumption
 
@@ -147,7 +147,7 @@ def _repeated(steps: dict[str, Inputs]) -> dict[str, Inputs]:
 
 
 def steps_of(exercise: Exercise, solution: ModuleType) -> list[dict[str, Inputs]]:
-    """For each derived test, the inputs of the function or class (under "") and of its methods."""
+    """List each derived test's inputs: the function's or class's under "", then each method's."""
     own = getattr(getattr(solution, exercise.definition, None), "__dict__", {})
     methods = {n: m._inputs[0] for n, m in own.items() if hasattr(m, "_inputs") and callable(m)}
     if exercise.members and not methods.keys() & set(exercise.members):
@@ -165,11 +165,6 @@ def strategy(steps: dict[str, Inputs]) -> st.SearchStrategy[tuple[Any, ...]]:
             for inputs in steps.values()
         )
     )
-
-
-def drawing(steps: dict[str, Inputs], count: int) -> Any:
-    """Make a property that does nothing, from which so many cases can be drawn."""
-    return settings(max_examples=count)(given(drawn=strategy(steps))(lambda drawn: None))
 
 
 def _is_function(inputs: Inputs) -> bool:

@@ -10,7 +10,7 @@ from functools import cached_property
 from autograder.course import Course, Exercise
 from autograder.judge.reference import for_a_worker, solution_sources
 from autograder.judge.work import Work
-from autograder.sandbox.host.callbacks import Answer, Question, as_answer
+from autograder.sandbox.host.callbacks import JudgeAnswer, WorkerQuestion, as_answer
 from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.launch import Launcher, open_launcher
 from autograder.sandbox.host.relay import ask
@@ -31,7 +31,9 @@ def is_earlier(course: Course, other: Exercise, caller: Exercise) -> bool:
     return order.index(other.id) < order.index(caller.id) and is_released and other.points > 0
 
 
-class Earlier:
+class EarlierExercises:
+    """Keeps the worker in which the reference answers for a student's failing exercises."""
+
     def __init__(self, course: Course, guards: Collection[str]) -> None:
         self._course = course
         self._guards = guards
@@ -84,7 +86,7 @@ class Earlier:
         targets = {exercise.id: self._target(exercise) for exercise in replaced}
         modules = sorted({exercise.module for exercise in replaced})
 
-        def answer(student: Remote, question: Question) -> Answer:
+        def answer(student: Remote, question: WorkerQuestion) -> JudgeAnswer:
             if (id := str(question.function)) not in targets:
                 return as_answer(TypeError(f"{id[:50]} is not answered here"))
             assert isinstance(student.worker, Worker)
@@ -103,7 +105,7 @@ class Earlier:
 
     def _target(self, exercise: Exercise) -> str:
         is_variable = exercise.name in self._course.contracts[exercise.module].variables
-        return f"{exercise.module}:{'=' * is_variable}{exercise.name}"
+        return f"{exercise.module}:{'=' if is_variable else ''}{exercise.name}"
 
     def _started(self, modules: list[str], student: Remote) -> Remote:
         """Give the reference's `Remote`, whose time is renewed with each of the student's tests."""

@@ -111,7 +111,7 @@ def _has_matplotlib(imports: list[Import]) -> bool:
 
 
 def _namespace(contract: Contract, form: Callable[[Any], Any]) -> dict[str, Any]:
-    """The stub's own imports, and its names standing for the submission's."""
+    """Make the names for examples: the stub's imports, and stand-ins for the submission's."""
     names: dict[str, Any] = {"np": np, "math": math, "plt": _PYPLOT, "Figure": _figure}
     module = StudentModule("example", contract)
 

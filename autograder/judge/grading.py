@@ -1,5 +1,4 @@
-"""From a submission to its attempts: test each exercise, test it again if an earlier one may have
-spoilt it, and keep the better mark."""
+"""Testing each exercise, and then again if an earlier one may have spoilt it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,12 +9,14 @@ from autograder.judge import doubts, marks, trivial
 from autograder.judge.attempt import OUT_OF_TIME, Attempt
 from autograder.judge.earlier import is_earlier
 from autograder.judge.runner import CAREFUL, Pace
-from autograder.judge.tester import BRIEF, HURRIED, PutRight, Tester, Tools
+from autograder.judge.tester import BRIEF, HURRIED, JudgeTools, PutRight, Tester
 from autograder.judge.work import Work
 
 
 class Grading:
-    def __init__(self, tools: Tools, work: Work, deadline: float) -> None:
+    """Tests the exercises of one submission, and chooses the attempt by which each is marked."""
+
+    def __init__(self, tools: JudgeTools, work: Work, deadline: float) -> None:
         self.work = work
         self.tester = Tester(tools, work, deadline)
         self._tools = tools
@@ -109,7 +110,7 @@ class Grading:
         return second
 
     def _has_enough_left(self, second: Attempt) -> bool:
-        """Whether it is right on more cases than a trivial answer is, though some were left out."""
+        """Whether it beats a trivial answer even if the cases that were left out count as wrong."""
         ordinary = [outcome for outcome in second.outcomes if outcome.test.is_counted]
         right = sum(o.count("right") * o.test.identity.weight for o in ordinary)
         if not any(outcome.count("excused") for outcome in ordinary):
@@ -119,7 +120,7 @@ class Grading:
 
 
 def _in_place_of(first: Attempt, second: Attempt) -> Attempt:
-    """If the reference answered in a second test, only the first may be quoted."""
+    """Return the second attempt. If the reference answered in it, attach the first, for quoting."""
     if second.replaced:
         second.first = first
     return second

@@ -28,6 +28,8 @@ class Imported(Code):
 
 
 class StudentModule(ModuleType):
+    """What a test gets when it imports a module of exercises."""
+
     def __init__(self, name: str, contract: Contract) -> None:
         super().__init__(name)
         self._contract = contract

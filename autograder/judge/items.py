@@ -1,4 +1,4 @@
-"""Which exercise and suite a collected pytest item belongs to."""
+"""Finding which exercise and suite a collected pytest item belongs to."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -15,6 +15,8 @@ from autograder.judge.properties import seed_for
 
 @dataclass(frozen=True)
 class Identity:
+    """What one test is: its exercise, suite, title, weight and seed."""
+
     exercise: Exercise
     hidden: bool
     title: str

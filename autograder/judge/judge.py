@@ -14,7 +14,7 @@ from autograder.course.modules import BY_HAND
 from autograder.errors import BESIDE, GraderFault, InputError
 from autograder.judge import doubts, marks
 from autograder.judge.attempt import Advice, Attempt
-from autograder.judge.earlier import Earlier
+from autograder.judge.earlier import EarlierExercises
 from autograder.judge.grading import Grading
 from autograder.judge.outcome import Outcome
 from autograder.judge.report import report
@@ -22,15 +22,15 @@ from autograder.judge.review import require_files
 from autograder.judge.runner import Pace, Runner
 from autograder.judge.specification import Test
 from autograder.judge.suites import Suites
-from autograder.judge.tester import Tools
+from autograder.judge.tester import JudgeTools
 from autograder.judge.work import Work
-from autograder.result import ExerciseResult, Result
+from autograder.result import Result
 from autograder.sandbox.host.launch import SANDBOX, open_launcher
 from autograder.source.source import Submission
 
 
 class Judge:
-    """Use one judge at a time in a process, from one thread.
+    """Marks submissions. Use one judge at a time in a process, from one thread.
 
     `hidden=False` gives `check`: the visible suites alone.
     `guards` is `SANDBOX`, or `NO_SANDBOX` for trusted code. With a folder as `reuse`, each
@@ -56,10 +56,10 @@ class Judge:
         self.hidden = hidden
         self.launcher = open_launcher(course, guards)
         self.beside = BesideSuites(course, self.launcher, hidden)
-        self.earlier = Earlier(course, guards)
+        self.earlier = EarlierExercises(course, guards)
         self.suites = Suites(course, hidden, plain)
         self._guards = sorted(guards)
-        self._tools = Tools(self.suites, self.launcher, self.earlier, self._run_test)
+        self._tools = JudgeTools(self.suites, self.launcher, self.earlier, self._run_test)
         self._reuse = None if plain else reuse
         self._launcher_proved = not hidden
         self._proved: set[Exercise] = set()
@@ -110,7 +110,7 @@ class Judge:
                 chosen = list(group)
                 if self.course.modules[module].beside:
                     result = self.beside.suite(module).grade(submission, chosen, deadline)
-                    parts.append(self._reviewed(result, grading.work, chosen))
+                    parts.append(self._with_review(result, grading.work, chosen))
                 elif self._reuse and advises and not quick:
                     parts.append(self._find_or_mark(grading, submission, chosen, self._reuse))
                 else:
@@ -123,16 +123,17 @@ class Judge:
             result = Result.joined([result, Result.of([], (text,), (text,), reusable=False)])
         return result
 
-    def _reviewed(self, result: Result, work: Work, exercises: list[Exercise]) -> Result:
-        """Apply the bans to a result from beside the code, and hold work that lacks a file."""
+    def _with_review(self, result: Result, work: Work, exercises: list[Exercise]) -> Result:
+        """Apply what the source shows to a result from beside the code: bans and missing files."""
         if self.course.modules[exercises[0].module].notebook:
             return result
         results = dict(zip(exercises, result.exercises))
         failing = {e: work.review(e) for e in exercises if results[e].status != "passed"}
         warnings = require_files(work.program, failing, self.course) if self.hidden else ()
         for e in exercises:
-            if work.review(e).breach and (why := work.obstacle(e)):
-                results[e] = ExerciseResult(e.id, "failed", 0, e.points, why.text)
+            if work.review(e).breach:
+                banned = Attempt(e, work.obstacle(e))
+                results[e] = report(banned, marks.all_or_nothing(banned), Advice(), work, False)
         warnings += result.warnings
         return Result.of([*results.values()], result.notes, warnings, result.reusable, result.held)
 

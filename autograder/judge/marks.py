@@ -17,12 +17,14 @@ RULES = {"arguments": "Leaves its arguments unchanged", "rng": "Draws only from 
 
 
 class Earned(NamedTuple):
+    """A score, and the sentences that show how it was reached."""
+
     score: float
     working: str = ""
 
 
 def percent(outcomes: list[Outcome], *kinds: Kind) -> int:
-    """A whole percentage of cases, which is 100 only if it is all of them."""
+    """Give the whole percentage of cases of these kinds, which is 100 only if all are."""
     found = share(outcomes, *kinds)
     return 100 if found == 1 else min(99, round(100 * found))
 
@@ -64,12 +66,12 @@ def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Earned:
 
 
 def _short_of(points: float, score: float) -> float:
-    """Round a score that is neither 0 nor full, and keep it from looking like either."""
+    """Round a partial score, keeping it above 0 and below full marks."""
     return round(max(0.0, min(max(score + 1e-9, 0.01), points - 0.01)), 2)
 
 
 def _weights(judged: list[Outcome]) -> tuple[float, float]:
-    """The weight of the tests that passed, and of all."""
+    """Add up the weights of the tests that passed, and of all the tests."""
     passed = sum(o.test.identity.weight for o in judged if not o.failure)
     return passed, sum(outcome.test.identity.weight for outcome in judged)
 
@@ -98,11 +100,8 @@ def _in_proportion(
     bar = near_bar = 0
     # Measuring the bar takes time, and decides nothing at either end.
     is_varied = any(outcome.test.identity.varied for outcome in hidden)
-    if (
-        not is_varied
-        or percent(ordinary, "right") < 100
-        and percent(ordinary, "right", "near") > LEAST
-    ):
+    is_between = percent(ordinary, "right") < 100 and percent(ordinary, "right", "near") > LEAST
+    if is_between or not is_varied:
         found = find_bar()
         ordinary = [hidden[place] for place in found.ordinary]
         bar, near_bar = found.percent, found.near_percent
@@ -129,7 +128,7 @@ def _whole(percentage: float) -> int:
 
 
 def _credit(right: int, bar: int) -> tuple[int, str]:
-    """The credit for this share of ordinary cases, and the end of a sentence that explains it."""
+    """Give the credit for a share of ordinary cases, and the words that explain it."""
     if right <= LEAST:
         return 0, f", and marks start above {LEAST}%"
     if right <= bar:

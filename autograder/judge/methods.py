@@ -19,6 +19,8 @@ from autograder.testing.checks import close
 
 
 class MethodFaults:
+    """Finds out whether a failing case went wrong in an earlier exercise's method."""
+
     def __init__(self, suites: Suites, student: Remote, earlier: Sequence[Exercise]) -> None:
         self._sides = student, suites.local(earlier[0].module)
         self._owners = {member: exercise for exercise in earlier for member in exercise.members}

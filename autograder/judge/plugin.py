@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
 import pytest
@@ -20,7 +20,7 @@ from autograder.intake.reader import read_submission
 from autograder.judge import derived, properties
 from autograder.judge.imports import student_modules, with_variables
 from autograder.judge.items import COURSE, IDENTITY, Identity, suite_of
-from autograder.judge.reference import load_solution, local_remote, solution_sources
+from autograder.judge.reference import load_solution, local_remote
 from autograder.judge.runner import for_item
 from autograder.judge.session import has_fixtures
 from autograder.judge.suites import Suites
@@ -69,12 +69,14 @@ def subtests() -> SimpleNamespace:
 
 @pytest.fixture
 def seed(request: pytest.FixtureRequest) -> int:
-    """A number fixed by the suite's seed and the test's name."""
+    """Give a number that is fixed by the suite's seed and the test's name."""
     identity = request.node.stash.get(IDENTITY, None)
     return identity.seed if identity else properties.seed_for("", request.node.nodeid)
 
 
 class LiveRun:
+    """The hooks of a plain `pytest` run, which the judge's own session does not use."""
+
     def __init__(self, config: pytest.Config) -> None:
         self.course = course = config.stash[COURSE]
         self.path = Path(config.option.submission or course.root / "exercises").absolute()
@@ -84,18 +86,14 @@ class LiveRun:
         self._launcher: Launcher | None = None
         self._remote: Remote | None = None
         self._latest: Identity | None = None
-        self._solutions: dict[str, ModuleType] = {}
         # Runs a test on the reference, if nothing else can tell which exercise it is about.
         self._suites = Suites(course, hidden=course.has_solutions)
+        # Not `Suites.solution`, which would start a second pytest session to watch what is read.
+        self._solution = cache(lambda module: load_solution(self._suites.sources, module))
 
     @cached_property
     def work(self) -> Work:
         return Work(self.course, read_submission(self.path, self.course))
-
-    def _solution(self, module: str) -> ModuleType:
-        if module not in self._solutions:
-            self._solutions[module] = load_solution(solution_sources(self.course), module)
-        return self._solutions[module]
 
     def identify(self, item: pytest.Item) -> Identity | None:
         """Say what a test is about, or return None for one outside the two suites."""
@@ -118,7 +116,7 @@ class LiveRun:
         """Add the derived tests of each suite whose file or folder was asked for."""
         config, course = session.config, self.course
         asked = [(config.invocation_params.dir / argument).resolve() for argument in config.args]
-        for hidden in (False, True)[: 1 + course.has_solutions]:
+        for hidden in (False, True) if course.has_solutions else (False,):
             for module in course.modules:
                 suite = course.suite(module, hidden)
                 if any(map(suite.is_relative_to, asked)) and not course.modules[module].beside:
@@ -184,11 +182,7 @@ class LiveRun:
             remote.begin_exercise(exercise.side_rules)
         bind(remote, self._solution(exercise.module) if identity.hidden else None)
         reseed(identity.seed)
-        options = Options(
-            exercise.side_rules,
-            keeps_objects=_may_call_early(item),
-            shares_random="rng" not in exercise.side_rules,
-        )
+        options = Options(exercise.side_rules, _may_call_early(item), shares_random=True)
         remote.begin_test(for_item(options, item))
 
     def _load(self, module: str) -> Remote:

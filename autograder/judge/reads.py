@@ -37,7 +37,7 @@ def _install() -> None:
 
 @contextmanager
 def watching(course: Course) -> Iterator[list[str]]:
-    """Afterwards, the list holds what was read, other than the tools and the judge's own files."""
+    """Give a list that afterwards holds the paths read, but for libraries and scratch files."""
     _install()
     _watchers.append({})
     found: list[str] = []

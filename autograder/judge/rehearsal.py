@@ -59,7 +59,7 @@ class Rehearsal:
         self._runner = runner
         self._remote = runner.remote
 
-    def run(self, test: Test, is_spare: bool) -> Test:
+    def run(self, test: Test, is_optional: bool) -> Test:
         """Return the test with only its usable cases, which now have their scripts.
 
         A spare test that the reference fails is noted, and comes back with no parts.
@@ -67,7 +67,7 @@ class Rehearsal:
         try:
             return self._prove(test)
         except GraderFault as error:
-            if not is_spare:
+            if not is_optional:
                 raise
             self.observed = replace(self.observed, false_example=str(error).partition("\n")[2])
             return Test(())
@@ -120,7 +120,9 @@ class Rehearsal:
         looks = {
             (call.target, call.args[1:])
             for call in calls
-            if is_first and call.target in (".getattr", ".len") and script.survives(call.value)
+            if is_first
+            and call.target in (".getattr", ".len")
+            and script.keeps_its_types(call.value)
         }
         self.observed = replace(
             seen,

@@ -1,4 +1,4 @@
-"""From an attempt and its mark to the `ExerciseResult` that people see."""
+"""Turning an attempt and its mark into the `ExerciseResult` that people see."""
 
 import textwrap
 
@@ -15,7 +15,7 @@ Titled = list[tuple[str, Failure]]
 def report(
     attempt: Attempt, mark: Earned, advice: Advice, work: Work, is_private: bool
 ) -> ExerciseResult:
-    """With `is_private`, even the instructor's detail leaves out the hidden tests' values."""
+    """Describe an attempt. With `is_private`, not even the instructor sees hidden values."""
     exercise = attempt.exercise
     visible, hidden = _failures(attempt, hidden=False), _failures(attempt, hidden=True)
     # Only a visible failure may shape what a student sees, even the status. Nothing but verdicts

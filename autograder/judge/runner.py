@@ -157,7 +157,7 @@ class Runner:
             return ()
 
     def _judge_by_script(self, case: Case, replies: list[bytes], outcome: Outcome) -> bool:
-        """Take the one shortcut to a verdict. A test's first failure is left to its body."""
+        """Judge a case from its replies, if it can be. A test's first failure runs its body."""
         if not (case.script and replies):
             return False
         ignores_changes = "arguments" not in self._options.rules or "arguments" in outcome.breaches
@@ -274,8 +274,11 @@ def _body(item: pytest.Function) -> Any:
 
 
 def for_item(options: Options, item: pytest.Function) -> Options:
-    """Let a test that captures printing see the submission's."""
-    return options._replace(echoes=True) if "capsys" in item.fixturenames else options
+    """Return the options for one item, both when grading and in plain pytest."""
+    return options._replace(
+        echoes="capsys" in item.fixturenames,
+        shares_random=options.shares_random and "rng" not in options.rules,
+    )
 
 
 def shares_objects(tests: Sequence[Test]) -> bool:

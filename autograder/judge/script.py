@@ -42,12 +42,12 @@ CODEC = Codec(_export, lambda kind, expression, constants: formula(expression, *
 READER = Codec(restore=lambda *fields: fields, max_bytes=_MAX_BYTES * 20)
 
 
-def survives(value: Any) -> bool:
+def keeps_its_types(value: Any) -> bool:
     """Whether decoding gives back the same types, which it does not for a dataclass, say."""
     if type(value) in (list, tuple):
-        return all(map(survives, value))
+        return all(map(keeps_its_types, value))
     if type(value) is dict:
-        return all(map(survives, value.values()))
+        return all(map(keeps_its_types, value.values()))
     if type(value) is np.ndarray:
         return value.dtype.kind in "biufc"
     return value is None or isinstance(value, int | float | str | bytes | np.number | formula)
@@ -59,6 +59,8 @@ def kept(value: object, reply: bytes) -> object:
 
 
 class Script(Struct, array_like=True, dict=True):
+    """The requests that one case made of the reference, and the replies that it got."""
+
     requests: list[bytes]
     replies: list[bytes]
     # How many requests have been sent by the end of each round.
@@ -135,7 +137,7 @@ def record(remote: Remote, runner: CodeType) -> Script | None:
     # Axes, files, and functions that a test may be watching need the test's body to be running.
     if any(call.surfaces or call.paths for call in calls):
         return None
-    if not all(isinstance(f, formula) and survives(f.constants) for f in functions):
+    if not all(isinstance(f, formula) and keeps_its_types(f.constants) for f in functions):
         return None
     if sum(len(call.request) + len(call.reply) for call in calls) > _MAX_BYTES:
         return None
@@ -157,7 +159,7 @@ def record(remote: Remote, runner: CodeType) -> Script | None:
 
 
 def _ends(calls: list[Call], knows_answers: bool) -> list[int]:
-    """End a round before each request that carries data, once the test has seen a result."""
+    """Split calls into rounds, so that no request carries a result that is still to be given."""
     ends, has_seen = [], False
     for number, call in enumerate(calls):
         arguments = call.args[:1] if call.target == ".getattr" else call.args

@@ -33,7 +33,7 @@ _OWN_PACKAGES = ("tests", "solutions", "exercises", "conftest")
 
 
 class Session:
-    """Use it inside `active`."""
+    """Collects a course's tests and sets up their fixtures. Use it inside `active`."""
 
     def __init__(self, course: Course) -> None:
         self._course = course

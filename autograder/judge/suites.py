@@ -31,7 +31,7 @@ _SKIPPING_MARKS = ("skip", "skipif", "xfail")
 
 
 class Suites:
-    """With `hidden=False`, only the visible suites are read. The plain path stores nothing."""
+    """Compiles and keeps a course's specifications. With `hidden=False`, only visible ones."""
 
     def __init__(self, course: Course, hidden: bool = True, is_plain: bool = False) -> None:
         self.course = course
@@ -82,7 +82,7 @@ class Suites:
             exercise.side_rules,
             keeps_objects=shares_objects(found.hidden if hidden else found.visible),
             keeps_calls=excuse is not None or not self.course.has_solutions,  # to make scripts
-            shares_random=may_draw and "rng" not in exercise.side_rules,
+            shares_random=may_draw,
         )
         solution = self.solution(exercise.module) if hidden else None
         return closing(Runner(self.session, remote, options, solution, excuse))
@@ -272,8 +272,8 @@ class Suites:
                         limit.renew()
                         # An exercise with tests of its own may have examples that are only prose.
                         is_examples = bool(test.parts[0].item.get_closest_marker("examples"))
-                        is_spare = is_examples and len(tests) > 1
-                        ready.append(rehearsal.run(with_cases(test), is_spare))
+                        is_optional = is_examples and len(tests) > 1
+                        ready.append(rehearsal.run(with_cases(test), is_optional))
                     observed = rehearsal.observed
 
         if self.course.has_solutions:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from autograder.course import Exercise
 from autograder.judge import doubts
 from autograder.judge.attempt import OUT_OF_TIME, Attempt
-from autograder.judge.earlier import Earlier
+from autograder.judge.earlier import EarlierExercises
 from autograder.judge.marks import LEAST, percent
 from autograder.judge.methods import MethodFaults
 from autograder.judge.outcome import Outcome
@@ -34,12 +34,12 @@ _AFTER_AN_ENDLESS_TEST = replace(CAREFUL, share=0.1)
 
 
 @dataclass(frozen=True)
-class Tools:
+class JudgeTools:
     """What a judge keeps open for all submissions."""
 
     suites: Suites
     launcher: Launcher
-    earlier: Earlier
+    earlier: EarlierExercises
     run_test: Callable[[Runner, Test, Pace, Attempt], Outcome]
 
 
@@ -57,7 +57,9 @@ AS_HANDED_IN = PutRight()
 
 
 class Tester:
-    def __init__(self, tools: Tools, work: Work, deadline: float) -> None:
+    """Runs one submission's tests in workers, and fills in its attempts."""
+
+    def __init__(self, tools: JudgeTools, work: Work, deadline: float) -> None:
         self.work = work
         self.deadline = deadline
         # For each module, its top-level lines that were skipped.
@@ -107,7 +109,7 @@ class Tester:
                     self.notes.setdefault(module, remote.notes())
 
     def completed(self, attempt: Attempt, put_right: PutRight = AS_HANDED_IN) -> Attempt:
-        """Test an exercise again until nothing is left open."""
+        """Test an exercise again, more slowly, until no shortcut leaves its mark in doubt."""
         while (pace := attempt.again) and not attempt.obstacle:
             attempt = Attempt(attempt.exercise)
             if pace == CAREFUL:

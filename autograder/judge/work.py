@@ -1,4 +1,4 @@
-"""A submission made ready for testing: its source reviewed, and workers on call."""
+"""A submission that is ready for testing: its source is read, and workers can be made for it."""
 
 import math
 from collections.abc import Collection

@@ -75,7 +75,7 @@ def draw(script: Path | str, namespace: Mapping[str, Any], seconds: float = SECO
 def load(work: Submission, module: str, seconds: float = SECONDS) -> dict[str, Any]:
     """Run a module's code in this process, unconfined, and return its namespace."""
     limit = TimeLimit(seconds)
-    loader = Loader(work.sources, may_run=limit.renew, survives=BaseException)
+    loader = Loader(work.sources, may_run=limit.renew, catches=BaseException)
     with _undisturbed(), matplotlib.rc_context():
         limit.attempt(lambda: loader.load(module))
     return vars(loader.load(module))

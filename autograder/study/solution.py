@@ -9,7 +9,7 @@ from rich.text import Text
 
 from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
-from autograder.course.stubs import as_published
+from autograder.course.stubs import REGION, without_inputs
 from autograder.errors import InputError
 from autograder.source.program import Program
 from autograder.source.source import Source
@@ -71,3 +71,10 @@ def answer_code(course: Course, exercise: Exercise, source: Source) -> str:
     texts = ["\n".join(lines[part[-1].start : part[-1].stop]) + "\n" for part in found if part]
     code = "\n".join(textwrap.dedent(_DOCSTRING.sub("", text)) for text in texts)
     return printable(code.expandtabs(4).rstrip(), _LONGEST)
+
+
+def as_published(solution: str, origin: object) -> str:
+    """Leave out of a solution its markers, and `@inputs`, which draws the hidden cases."""
+    text = without_inputs(solution, origin, keep_lines=False)
+    text = REGION.sub(lambda region: region["code"], text)
+    return re.sub(r"\n{4,}", "\n\n\n", text)

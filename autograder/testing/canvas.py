@@ -133,7 +133,7 @@ class Canvas(Surface):
         require(False, f"{wanted}\nax holds:{listed}")
 
     def _strokes(self) -> list[Floats]:
-        """The curves, and also each run of them that was drawn end to end."""
+        """List the curves, and also each run of them that was drawn end to end."""
         curves = self.curves
         runs: list[list[Floats]] = []
         for curve in curves:
@@ -189,7 +189,7 @@ def _covers(xy: Floats, low: float, high: float) -> bool:
 
 
 def _extended(xy: Floats, low: float, high: float) -> Floats:
-    """The points at x = low and x = high on the straight line through these two."""
+    """Return the points at x = low and x = high on the straight line through these two."""
     (x0, y0), (x1, y1) = xy
     x = np.array([low, high])
     return _pairs(x, y0 + (x - x0) * (y1 - y0) / (x1 - x0))

@@ -92,7 +92,7 @@ def difference(
     may_be_shuffled = not (any_order or _cannot_be_shuffled(got, want, tol, atol))
     if may_be_shuffled and compare(got, want, tol, atol, strict, any_order=True) == "right":
         return Differs(f"{text} Only the order differs.", near, "order")
-    return Differs(text, near, "uncrossed" if _stayed_behind(got) else None)
+    return Differs(text, near, "uncrossed" if _holds_unsent_object(got) else None)
 
 
 def _free(found: Differs) -> None:
@@ -101,7 +101,7 @@ def _free(found: Differs) -> None:
 
 
 def _cannot_be_shuffled(got: Any, want: Any, tol: float, atol: Any) -> bool:
-    """A quick test for most wrong answers: shuffling an array does not change its largest item."""
+    """Whether no order could make an answer right, as its largest item differs. This is quick."""
     if not (type(got) is type(want) is np.ndarray and got.dtype == want.dtype == float):
         return isinstance(want, NUMBERS)
     mine, right = (float(np.abs(side).max(initial=0)) for side in (got, want))
@@ -119,16 +119,16 @@ def _compare_answer(
     _compare(as_numpy(got), as_numpy(want), tol, atol, "")
 
 
-def _stayed_behind(value: object) -> bool:
+def _holds_unsent_object(value: object) -> bool:
     """Whether an answer has an object that may hold the right data, but could not be sent."""
     if isinstance(value, Handle):
         return not value._has_operators and value._classes[0] not in _NOT_DATA
     if is_table(value) or isinstance(value, np.ndarray):
         array = np.asarray(value)
-        return array.dtype == object and any(map(_stayed_behind, array.flat))
+        return array.dtype == object and any(map(_holds_unsent_object, array.flat))
     if isinstance(value, dict):
         value = list(value.values())
-    return isinstance(value, list | tuple) and any(map(_stayed_behind, value))
+    return isinstance(value, list | tuple) and any(map(_holds_unsent_object, value))
 
 
 def _differ(part: str, sentence: str) -> NoReturn:
@@ -342,7 +342,7 @@ def _describe_numbers(
 
 
 def numeric(got: Any, shape: tuple[int | None, ...] | None, part: str) -> NDArray[np.float64]:
-    """The answer as floats; `shape` is only for the message, and None means a flag."""
+    """Convert an answer to floats. `shape` is only for the message, and None means a flag."""
     if type(got) is np.ndarray and got.dtype == np.float64:
         return got
     got = np.asarray(got) if is_table(got) else as_numpy(got)
@@ -375,7 +375,7 @@ def parts_of(got: object, count: int, part: str) -> tuple[Any, ...]:
     if not isinstance(got, tuple | list | np.ndarray) or getattr(got, "ndim", 1) == 0:
         _differ(part, f"This is {_name(got)}, not {count} results.")
     if len(got) != count:
-        _differ(part, f"This has {len(got)} item{'s' * (len(got) != 1)}, not {count}.")
+        _differ(part, f"This has {len(got)} item{'' if len(got) == 1 else 's'}, not {count}.")
     return tuple(got)
 
 

@@ -42,7 +42,7 @@ def _length(value: Any) -> int:
 
 
 def _table_in_order_of(got: Any, want: Any, same: Same) -> Any:
-    """A label moves with its row, unless the wanted rows are merely numbered from 0."""
+    """Reorder a table's rows with their labels, or without if the wanted rows are only numbered."""
     if got.ndim == want.ndim == 2 and got.columns.is_unique:
         known = [name for name in want.columns.unique() if name in list(got.columns)]
         got = got[known] if len(known) == got.shape[1] else got
@@ -57,7 +57,7 @@ def _table_in_order_of(got: Any, want: Any, same: Same) -> Any:
 
 
 def _places(got: Any, want: Any, same: Same) -> list[int]:
-    """For each wanted item, the place of the answer's item that goes with it."""
+    """Find, for each wanted item, the place of the answer's item that goes with it."""
     if (shape := block_shape(want)) and shape == block_shape(got):  # the quick way, for numbers
         if len(shape) == 1:
             return list(np.argsort(got)[np.argsort(np.argsort(want))])

@@ -16,10 +16,10 @@ _MAKERS = {"torch": "torch.tensor", "jax": "jnp.array", "scipy.sparse": "scipy.s
 
 def show(value: object, elements: int = 40, digits: int | None = 10) -> str:
     """Write about `elements` numbers at most, to `digits` digits, or exactly if that is None."""
-    return _Writer(elements, digits).write(value, 0)
+    return _ValueWriter(elements, digits).write(value, 0)
 
 
-class _Writer:
+class _ValueWriter:
     def __init__(self, elements: int, digits: int | None) -> None:
         self.left = elements
         self.digits = digits

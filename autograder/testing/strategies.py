@@ -103,6 +103,6 @@ class formula:
 def cases(
     maker: Callable[..., Any], *sizes: tuple[int, int], **options: object
 ) -> "st.SearchStrategy[Any]":
-    """maker(seed, size, ..., **options), with each size drawn from its (lowest, highest) pair."""
+    """Draw `maker(seed, size, ..., **options)`, with each size from its (lowest, highest) pair."""
     drawn = [st.integers(low, high) for low, high in sizes]
     return st.builds(maker, seeds(), *drawn, **{k: st.just(v) for k, v in options.items()})

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from autograder.classroom.marking.parts import AnswerPart, without_spaces
 from autograder.course import Course, Module
-from autograder.course.modules import goes_by
+from autograder.course.modules import names_question
 from autograder.errors import InputError
 from autograder.intake.magics import without_setup
 from autograder.intake.plan import read_plan
@@ -53,7 +53,7 @@ def given(course: Course, module: str) -> set[str]:
 def questions_in(title: str, ids: Collection[str]) -> tuple[str, ...]:
     """Return the questions that a title names. `derive2` is `derive`, unless it is a question."""
     for reading in (title, re.sub(r"(?<=[a-zA-Z])\d+", " ", title)):
-        if found := tuple(id for id in ids if goes_by(id.rpartition(".")[2], reading)):
+        if found := tuple(id for id in ids if names_question(id.rpartition(".")[2], reading)):
             return found
     return ()
 

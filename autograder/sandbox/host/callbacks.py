@@ -21,10 +21,10 @@ from autograder.sandbox.worker.wire import Codec, Unsendable
 _FEW_ITEMS, _SMALL_PRODUCT = 1000, 10**6
 _TRIAL_SECONDS, _TRIAL_MB, _STUCK_SECONDS = 1, 200, 60
 # Whether each function has coped, by its code and the sizes of its arguments.
-_coped: dict[tuple[object, ...], bool] = {}
+_affordable: dict[tuple[object, ...], bool] = {}
 
 
-class Question(Struct, array_like=True, frozen=True, gc=False):
+class WorkerQuestion(Struct, array_like=True, frozen=True, gc=False):
     """A call that a worker cannot make itself."""
 
     # The case of a batch that it belongs to.
@@ -36,7 +36,9 @@ class Question(Struct, array_like=True, frozen=True, gc=False):
     arguments: bytes
 
 
-class Answer(Struct, array_like=True, frozen=True, gc=False):
+class JudgeAnswer(Struct, array_like=True, frozen=True, gc=False):
+    """The judge's answer to a `WorkerQuestion`: an encoded value, or an error to raise."""
+
     kind: str
     # The name of a built-in exception to raise. Then `content` is its text, and not a value.
     error: str | None
@@ -49,17 +51,17 @@ class Answer(Struct, array_like=True, frozen=True, gc=False):
 class Relay:
     """A function that runs in another worker."""
 
-    def __call__(self, question: Question) -> Answer:
+    def __call__(self, question: WorkerQuestion) -> JudgeAnswer:
         raise NotImplementedError
 
 
-def call_back(function: Callable[..., object], arguments: bytes, codec: Codec) -> Answer:
+def call_back(function: Callable[..., object], arguments: bytes, codec: Codec) -> JudgeAnswer:
     """Call one of a test's functions on encoded arguments."""
     try:
         args, kwargs = codec.decode(arguments)
-        if isinstance(function, Handle) or _can_cope(function, args, kwargs):
-            return Answer(ANSWERED, None, codec.encode(function(*args, **kwargs)))
-        return Answer(ANSWERED, REFUSED, "this is too much to pass to the function")
+        if isinstance(function, Handle) or _can_afford(function, args, kwargs):
+            return JudgeAnswer(ANSWERED, None, codec.encode(function(*args, **kwargs)))
+        return JudgeAnswer(ANSWERED, REFUSED, "this is too much to pass to the function")
     except Lost:
         raise
     except Unsendable as error:
@@ -68,12 +70,12 @@ def call_back(function: Callable[..., object], arguments: bytes, codec: Codec) -
         return as_answer(error)
 
 
-def as_answer(error: Exception) -> Answer:
+def as_answer(error: Exception) -> JudgeAnswer:
     kind = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
-    return Answer(ANSWERED, kind, str(error)[:500].encode(errors="replace").decode())
+    return JudgeAnswer(ANSWERED, kind, str(error)[:500].encode(errors="replace").decode())
 
 
-def _can_cope(function: Callable[..., object], args: Any, kwargs: Any) -> bool:
+def _can_afford(function: Callable[..., object], args: Any, kwargs: Any) -> bool:
     """Whether the judge can afford a call. Large arguments are tried once for each size."""
     sizes = [_size(value) for value in (*args, *kwargs.values())]
     items = sum(count for count, _, _ in sizes)
@@ -83,13 +85,13 @@ def _can_cope(function: Callable[..., object], args: Any, kwargs: Any) -> bool:
         return True
     code = getattr(function, "__code__", None) or repr(function)
     key = (code, *map(type, args), *kwargs, *(n.bit_length() for size in sizes for n in size))
-    if key not in _coped:
+    if key not in _affordable:
         with warnings.catch_warnings(action="ignore"):  # about forking while there are threads
             pid = os.fork()
         if pid == 0:
             _try(function, args, kwargs)
-        _coped[key] = os.waitpid(pid, 0)[1] == 0
-    return _coped[key]
+        _affordable[key] = os.waitpid(pid, 0)[1] == 0
+    return _affordable[key]
 
 
 def _size(value: Any) -> tuple[int, int, int]:

@@ -19,7 +19,7 @@ from autograder.sandbox.worker.wire import Codec, Unsendable
 from autograder.source.source import Source
 
 # After this many top-level statements have ended a worker, all that look like trials are skipped.
-_PATIENCE = 2
+_FATAL_BLOCKS_TOLERATED = 2
 _MAX_LOADS = 10
 _MAX_BLOCKS = 300_000
 _MAX_SLOW_BLOCKS = 5
@@ -108,13 +108,13 @@ class Worker:
 
     def second(self, text: str) -> "Worker":
         """Make a worker that holds only this code, has the same guards, and stops with this one."""
-        module, twin = self._modules[0], self._launcher.twin
+        module, twin = self._modules[0], self._launcher.twin()
         sources = {module: Source(f"solutions/{module}.py", text)}
         self._second = Worker(twin, self._course, sources, [module], deadline=self.deadline)
         return self._second
 
     def take_refusals(self) -> list[Refusal]:
-        """What the sandbox has refused since this was last asked, or as the modules loaded."""
+        """List what the sandbox has refused since this was last asked, or as the modules loaded."""
         refused, self._refused = self._refused, set()
         return sorted(refused | self._refused_in_loading)
 
@@ -185,7 +185,7 @@ class Worker:
             "modules": self._modules,
             "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
             "skip": [[module, line] for module, line, _ in self._fatal_blocks],
-            "skip_trials": len(self._fatal_blocks) >= _PATIENCE,
+            "skip_trials": len(self._fatal_blocks) >= _FATAL_BLOCKS_TOLERATED,
             "stand_ins": self._stand_ins,
         }
         block = self._modules[0], 0

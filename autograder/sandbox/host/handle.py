@@ -13,11 +13,14 @@ class Callee(Protocol):
 
 
 class _NoOperators(Mismatch, TypeError):
-    """Also a TypeError, which `list(handle)` expects of an object without a length."""
+    """A test used an operator on an object that the module does not ask for.
+
+    It is also a TypeError, which `list(handle)` expects of an object without a length.
+    """
 
 
 class Handle:
-    """Forwards attributes, calls and operators.
+    """Stands for an object in the worker, and forwards attributes, calls and operators to it.
 
     It never equals or compares with a plain value, so no object can pose as a right answer.
     Operators are forwarded only for the classes that the module asks for, for the same reason.

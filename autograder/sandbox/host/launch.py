@@ -7,18 +7,18 @@ import socket
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Callable, Collection, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import psutil
 
 from autograder.course import Course, Limits
 from autograder.errors import GraderFault
-from autograder.sandbox.host.private import private_paths
+from autograder.sandbox.host.private import ENGINE_FOLDER, private_paths
 from autograder.sandbox.worker import scratch
 from autograder.sandbox.worker.channel import Channel
 
@@ -26,7 +26,6 @@ SANDBOX = ("files", "system calls", "limits")
 # For a student's own code: unconfined, but told of what the sandbox would refuse.
 IMITATION = ("imitation", "limits")
 NO_SANDBOX = ("limits",)
-_ENGINE = Path(__file__).resolve().parents[3]
 _MAX_ZYGOTES = 4
 
 
@@ -42,6 +41,8 @@ class NoSandbox(GraderFault):
 
 @dataclass(frozen=True)
 class Process:
+    """A worker's process, started and waiting for code."""
+
     pid: int
     scratch: str
     channel: Channel
@@ -50,32 +51,24 @@ class Process:
     can_write: bool = True
 
 
-class Launcher(Protocol):
+class Launcher(ABC):
     """Runs one worker at a time."""
 
+    def __init__(self, course: Course, guards: Collection[str]) -> None:
+        self._course, self._guards = course, guards
+        self._twin: Launcher | None = None
+
+    @abstractmethod
     def start(self, libraries: Collection[str] = (), limits: Limits | None = None) -> Process:
         """Start a worker with these loaded. They are imported unconfined, so must be trusted."""
 
+    @abstractmethod
     def stop(self) -> int | None:
         """End the worker, and return its exit status."""
 
-    def close(self) -> None: ...
-
-    @property
     def twin(self) -> "Launcher":
-        """Another launcher with the same guards, which is closed with this one."""
-
-
-class Twinned:
-    """Gives a launcher its twin, which is opened only if it is wanted."""
-
-    def __init__(self, course: Course, guards: Collection[str]) -> None:
-        self._open: Callable[[], Any] = partial(type(self), course, guards)
-        self._twin: Launcher | None = None
-
-    @property
-    def twin(self) -> Launcher:
-        self._twin = self._twin or self._open()
+        """Return a second launcher with the same guards, which is closed with this one."""
+        self._twin = self._twin or type(self)(self._course, self._guards)
         return self._twin
 
     def close(self) -> None:
@@ -138,10 +131,12 @@ def _python(entry: str) -> list[str]:
     code = f"import sys; sys.path[:] = sys.argv[1:]; import {module}; {module}.{function}()"
     # On Windows, a virtual environment's python.exe only starts this one, under another pid.
     python = getattr(sys, "_base_executable", sys.executable)
-    return [python, "-S", "-P", "-X", "utf8", "-c", code, *_library_folders(), str(_ENGINE)]
+    return [python, "-S", "-P", "-X", "utf8", "-c", code, *_library_folders(), str(ENGINE_FOLDER)]
 
 
-class _Zygote:
+class _ZygoteClient:
+    """Starts a zygote, and asks it to fork and end workers."""
+
     def __init__(self, setup: list[object]) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         passed_on = {k: os.environ[k] for k in ("LD_LIBRARY_PATH", "TMPDIR") if k in os.environ}
@@ -180,8 +175,8 @@ class _Zygote:
         self._process.wait()
 
 
-class Forker(Twinned):
-    """Each set of libraries has a zygote of its own, since a larger process is slower to fork."""
+class Forker(Launcher):
+    """Forks workers from zygotes: one for each set of libraries, as a larger one forks slowly."""
 
     def __init__(self, course: Course, guards: Collection[str]) -> None:
         super().__init__(course, guards)
@@ -189,8 +184,10 @@ class Forker(Twinned):
         private = private_paths(course) if "files" in guards else []
         self._setup = [list(guards), private, str(course.root / scratch.DATA), _cache()]
         # The one that was used longest ago comes first.
-        self._zygotes: dict[tuple[str, ...], _Zygote] = {(): _Zygote([*self._setup, []])}
-        self._current: tuple[_Zygote, Channel] | None = None
+        self._zygotes: dict[tuple[str, ...], _ZygoteClient] = {
+            (): _ZygoteClient([*self._setup, []])
+        }
+        self._current: tuple[_ZygoteClient, Channel] | None = None
 
     def start(self, libraries: Collection[str] = (), limits: Limits | None = None) -> Process:
         self.stop()
@@ -212,8 +209,8 @@ class Forker(Twinned):
             raise NoSandbox(refusal)
         return Process(pid, folder, channel, zygote.loaded_bytes, can_write)
 
-    def _zygote(self, libraries: tuple[str, ...]) -> _Zygote:
-        zygote = self._zygotes.pop(libraries, None) or _Zygote([*self._setup, libraries])
+    def _zygote(self, libraries: tuple[str, ...]) -> _ZygoteClient:
+        zygote = self._zygotes.pop(libraries, None) or _ZygoteClient([*self._setup, libraries])
         if len(self._zygotes) == _MAX_ZYGOTES:
             self._zygotes.pop(next(iter(self._zygotes))).close()
         self._zygotes[libraries] = zygote
@@ -236,20 +233,20 @@ class Forker(Twinned):
             self._current = None
 
 
-class Spawner(Twinned):
-    """Unconfined workers for any system. The next one is started early, to hide NumPy's import."""
+class Spawner(Launcher):
+    """Starts unconfined workers on any system. The next one starts early, to save time."""
 
     def __init__(self, course: Course, guards: Collection[str]) -> None:
         super().__init__(course, guards)
         self._imitating = "imitation" in guards
         self._data = scratch.copy_data(str(course.root / scratch.DATA))
-        self._next = _Spawned(self._data)
-        self._current: _Spawned | None = None
+        self._next = _SpawnedWorker(self._data)
+        self._current: _SpawnedWorker | None = None
 
     def start(self, libraries: Collection[str] = (), limits: Limits | None = None) -> Process:
         self.stop()
         worker = self._current = self._next
-        self._next = _Spawned(self._data)
+        self._next = _SpawnedWorker(self._data)
         worker.channel.send(json.dumps([list(libraries), self._imitating, self._data]).encode())
         _greeting(worker.channel)
         pid = worker.process.pid
@@ -266,7 +263,7 @@ class Spawner(Twinned):
         scratch.remove(self._data)
 
 
-class _Spawned:
+class _SpawnedWorker:
     def __init__(self, data: str | None) -> None:
         self.scratch = scratch.create(data)
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
@@ -290,7 +287,7 @@ class _Spawned:
 
 
 def _greeting(channel: Channel) -> str:
-    """A worker's first message, sent before any student code: empty, or why it is unconfined."""
+    """Receive a worker's first message, which is empty unless its guards do not hold."""
     try:
         return channel.receive().decode()
     except EOFError:

@@ -39,7 +39,7 @@ class LocalWorker:
         self._scratch = tempfile.TemporaryDirectory(prefix="autograder-")
         self._server = Server(self.settings, lambda question: b"", self._scratch.name)
         self._server.module = module
-        self._server.survives = () if debug else (Exception, SystemExit, *_exceptions(module))
+        self._server.catches = () if debug else (Exception, SystemExit, *_exceptions(module))
         if debug:
             self._server.output = None
 
@@ -58,10 +58,10 @@ class LocalWorker:
         return self._second
 
     def needs(self, library: str) -> None:
-        """Nothing is loaded ahead here."""
+        """Do nothing, since no library is loaded ahead here."""
 
     def renew_allowance(self, seconds: float | None = None) -> None:
-        """Nothing is timed here."""
+        """Do nothing, since no call is timed here."""
 
     def garbled(self) -> Lost:
         return Lost("gave a reply that cannot be read")

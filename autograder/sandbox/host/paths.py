@@ -41,7 +41,7 @@ def is_temporary(path: Path) -> bool:
 
 
 def fields(path: Path, as_text: bool) -> list[Any]:
-    """How a path crosses. A worker has the public data already, at the same relative path."""
+    """Describe a path for sending, with the file's contents unless it is in the public data."""
     if not path.is_absolute() and (path.as_posix() + "/").startswith(files.DATA):
         return ["path", path.as_posix()]
     return ["file", path.name, as_text, path.read_bytes() if path.is_file() else None]

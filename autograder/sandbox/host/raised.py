@@ -20,7 +20,7 @@ class Raised(Exception):
 
 @lru_cache(256)
 def own_exception(name: str) -> type[Exception]:
-    """The class by which a test catches an exception class that the module defines."""
+    """Make the class by which a test catches an exception that the module defines."""
     return type(name, (Exception,), {})
 
 

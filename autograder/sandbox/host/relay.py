@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from msgspec import MsgspecError, msgpack
 
-from autograder.sandbox.host.callbacks import Answer, Question, as_answer
+from autograder.sandbox.host.callbacks import JudgeAnswer, WorkerQuestion, as_answer
 from autograder.sandbox.host.raised import rebuild
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.messages import RELAYED
@@ -19,10 +19,10 @@ _MAX_DEPTH = 40
 _read_reply = msgpack.Decoder(tuple[list[str], str, bytes]).decode
 
 
-def ask(second: Remote, target: str, question: Question, student: Remote) -> Answer:
+def ask(second: Remote, target: str, question: WorkerQuestion, student: Remote) -> JudgeAnswer:
     """Have the second worker call `target`, or the object of its own that the question names."""
 
-    def call_the_student(asked: Question) -> bytes:
+    def call_the_student(asked: WorkerQuestion) -> bytes:
         if asked.held is None:
             raise second.worker.garbled()
         return _forward(student, asked.held, asked.arguments, None).encoded()
@@ -34,8 +34,11 @@ def ask(second: Remote, target: str, question: Question, student: Remote) -> Ans
 
 
 def _forward(
-    remote: Remote, target: str | int, arguments: bytes, answer: Callable[[Question], bytes] | None
-) -> Answer:
+    remote: Remote,
+    target: str | int,
+    arguments: bytes,
+    answer: Callable[[WorkerQuestion], bytes] | None,
+) -> JudgeAnswer:
     if remote.depth >= _MAX_DEPTH:
         return as_answer(RecursionError("maximum recursion depth exceeded"))
     try:
@@ -44,5 +47,6 @@ def _forward(
         raise remote.worker.garbled() from None
     if "MemoryError" in kinds:
         raise remote.out_of_memory()
-    # Rebuilt, so that only the name of a built-in exception reaches the other worker.
-    return as_answer(rebuild(kinds, text, [], (), [])) if kinds else Answer(RELAYED, None, value)
+    if kinds:  # rebuilt, so that only the name of a built-in exception reaches the other worker
+        return as_answer(rebuild(kinds, text, [], (), []))
+    return JudgeAnswer(RELAYED, None, value)

@@ -15,7 +15,13 @@ from autograder.course.contract import Contract
 from autograder.errors import GraderFault, Mismatch
 from autograder.sandbox.host import paths
 from autograder.sandbox.host.call import Call
-from autograder.sandbox.host.callbacks import Answer, Question, Relay, as_answer, call_back
+from autograder.sandbox.host.callbacks import (
+    JudgeAnswer,
+    Relay,
+    WorkerQuestion,
+    as_answer,
+    call_back,
+)
 from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.local import LocalWorker
@@ -32,9 +38,9 @@ from autograder.text import printable
 
 MAX_CALLS_SHOWN = 12
 _MAX_ANSWERS_KEPT = 200
-_read_question = msgpack.Decoder(Question).decode
+_read_question = msgpack.Decoder(WorkerQuestion).decode
 # Answers for an earlier exercise, given who asks.
-Answerer = Callable[["Remote", Question], Answer]
+Answerer = Callable[["Remote", WorkerQuestion], JudgeAnswer]
 
 
 class Options(NamedTuple):
@@ -191,14 +197,14 @@ class Remote:
         return marked
 
     def _catch_up(self) -> None:
-        """Have the worker make this case's objects again, since the case has left its script."""
+        """Repeat this case's batched calls in the worker, so that their objects exist again."""
         skipped, self._skipped = self._skipped, []
         self._answered.clear()
         for request in skipped if self._handles else []:
             self.exchange("call", request)
 
     def exchange(
-        self, kind: str, content: object, answer: Callable[[Question], bytes] | None = None
+        self, kind: str, content: object, answer: Callable[[WorkerQuestion], bytes] | None = None
     ) -> bytes:
         """Send a message, and return the reply. `answer` is given each question on the way."""
 
@@ -286,13 +292,13 @@ class Remote:
         self._originals.append((argument, original))
         calls.overwrite(argument, new)
 
-    def _answer_for(self, call: Call, question: Question) -> bytes:
+    def _answer_for(self, call: Call, question: WorkerQuestion) -> bytes:
         answer = self.answer(question, self.callbacks)
         if self.options.keeps_calls and len(call.answers) < _MAX_ANSWERS_KEPT:
             call.answers[question.function, question.arguments] = answer
         return answer
 
-    def answer(self, question: Question, functions: list[Callable[..., object]]) -> bytes:
+    def answer(self, question: WorkerQuestion, functions: list[Callable[..., object]]) -> bytes:
         """Answer a call from the worker, of one of a test's functions or of an earlier exercise."""
         self.callbacks = functions  # which the answer may add to
         number = question.function

@@ -21,7 +21,7 @@ _SPARSE_FORMATS = ("bsr", "coo", "csc", "csr", "dok", "lil")
 
 
 def library_of(value: object) -> str | None:
-    """The name of the library that this is an array of, unless that is NumPy."""
+    """Name the library that a value is an array of. Return None for NumPy's, or any other value."""
     for library, kind in () if type(value) in _ATOMS else _CLASSES:
         if library in sys.modules and isinstance(value, getattr(sys.modules[library], kind, ())):
             return library

@@ -37,13 +37,13 @@ def new_axes() -> Axes:
 
 
 def make_spares(count: int) -> None:
-    """Made before workers are forked, these serve every one of them."""
+    """Make empty axes before workers are forked, so that every worker has them ready."""
     _spare.extend([new_axes() for _ in range(count)])
 
 
 @cache
 def _blank_axes() -> bytes:
-    """Copying is four times as quick as making. These bytes never leave the process."""
+    """Pickle empty axes, which are quicker to copy than to make. The bytes never leave here."""
     return pickle.dumps(_UnseenFigure().add_subplot())
 
 

@@ -165,7 +165,7 @@ def snapshot(value: Any) -> object:
 
 
 def changed_places(before: list[object], arguments: list[object]) -> list[int]:
-    """The positions of the arguments that differ from their snapshots."""
+    """List the positions of the arguments that differ from their snapshots."""
     after = list(map(snapshot, arguments))
     if after == before:
         return []

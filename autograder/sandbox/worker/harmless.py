@@ -8,8 +8,8 @@ from typing import Any
 _KERNEL_FILES = ("/proc/", "/sys/")
 
 
-def make_way() -> None:
-    """Call this before libraries are loaded, since they look around as they start."""
+def patch_libraries() -> None:
+    """Make some library calls do without what the sandbox refuses. Call it before any import."""
     # `shutil.copy` also sets the copy's mode and times, which a worker may not.
     vars(shutil).update(dict.fromkeys(["copymode", "copystat"], lambda *args, **kwargs: None))
 

@@ -25,7 +25,7 @@ _DEVICES = ("/dev/null", "/dev/urandom")
 
 
 class OwnUser:
-    """Without a chroot, only the modes of files guard them, and so nothing may be written."""
+    """Confines workers by a user id and a chroot. Without the chroot, they may write nothing."""
 
     def __init__(self, private: Collection[str], cache: str) -> None:
         Path(cache).mkdir(parents=True, exist_ok=True)
@@ -133,7 +133,7 @@ def _files(path: Path) -> Iterator[str]:
 
 
 def _shared_libraries(extensions: list[str]) -> set[str]:
-    """The libraries that extension modules need, under the names that the system looks for."""
+    """Find the libraries that extension modules need, under the names that the system looks for."""
     listing = subprocess.run(["ldd", *extensions], capture_output=True, text=True, check=False)
     return {os.path.normpath(path) for path in re.findall(r"=> (/.*) \(0x", listing.stdout)}
 

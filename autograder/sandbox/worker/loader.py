@@ -42,14 +42,14 @@ class Loader:
         sources: dict[str, Source],
         package: str = "exercises",
         may_run: Callable[[str, ast.stmt], bool] = lambda module, statement: True,
-        survives: type[BaseException] | tuple[type[BaseException], ...] = (Exception, SystemExit),
+        catches: type[BaseException] | tuple[type[BaseException], ...] = (Exception, SystemExit),
     ) -> None:
         self.sources = sources
         # (module, line, what happened) for each block that did not run to its end.
         self.skipped: list[tuple[str, int, str]] = []
         self._package = package
         self._may_run = may_run
-        self._survives = survives
+        self._survives = catches
         self._modules: dict[str, ModuleType] = {}
         # Called with a module's name, before any of it is run.
         self.before_load: Callable[[str], None] = lambda name: None
@@ -94,7 +94,7 @@ class Loader:
                     self._execute(name, statement, namespace)
                 if lost := sorted(key for key in kept if visible.get(key) is not kept[key]):
                     namespace.update(kept)
-                    what = lost[0] + "()" * callable(kept[lost[0]])
+                    what = f"{lost[0]}()" if callable(kept[lost[0]]) else lost[0]
                     self.skipped.append((name, block.lineno, f"it would replace {what}"))
             self.after_block(name, namespace)
 

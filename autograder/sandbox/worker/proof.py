@@ -1,4 +1,4 @@
-"""What each worker tries, once it is confined and before it is given any code."""
+"""Checking that a confined worker cannot read private files, before it is given any code."""
 
 import os
 from collections.abc import Iterable

@@ -14,14 +14,14 @@ def python_paths() -> set[Path]:
 
 
 def shared_library_folders() -> set[Path]:
-    """Extension modules load shared libraries from beside those that are loaded already."""
+    """Find the folders from which extension modules load shared libraries."""
     maps = Path("/proc/self/maps").read_text().splitlines()
     loaded = {Path(line.split(None, 5)[5]).parent for line in maps if "/libc." in line}
     return {path for path in (*loaded, Path(sys.base_prefix, "lib")) if path.exists()}
 
 
 def around(roots: Iterable[Path], private: Iterable[str]) -> list[Path]:
-    """Real paths that cover `roots`, except for what is private inside them."""
+    """List real paths that cover `roots`, except for what is private inside them."""
     hidden = [Path(path).resolve() for path in private]
 
     def cover(root: Path) -> Iterator[Path]:

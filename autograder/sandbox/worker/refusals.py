@@ -50,7 +50,7 @@ def report(refusal: Refusal) -> None:
 
 
 def advice(error: BaseException | None) -> str:
-    """What to add to an error that comes from a refusal, however a library has wrapped it."""
+    """Return a sentence to add to an error if a refusal caused it, however it was wrapped."""
     if is_out_of_memory(error):
         c_errno.value = 0
         report("memory")
@@ -79,7 +79,7 @@ def prepare() -> tuple[str, ...]:
     import_module("multiprocessing.context").BaseContext.Lock = lambda self: threading.Lock()
     # This raises no audit event. Libraries that cannot have a semaphore use one process.
     with suppress(ImportError):
-        vars(import_module("_multiprocessing"))["SemLock"] = _Refused
+        vars(import_module("_multiprocessing"))["SemLock"] = _RefusedProcess
     roots = readable.python_paths()
     if sys.platform == "linux":
         roots |= readable.shared_library_folders() | {Path("/dev/urandom")}
@@ -134,7 +134,7 @@ def watch(data: str | None, imitating: bool, can_write: bool = True) -> None:
         # In the sandbox, a command such as os.system("clear") fails without an exception.
         vars(os)["system"] = lambda command: 127 << 8
         with suppress(ImportError):
-            vars(import_module("_posixsubprocess"))["fork_exec"] = _Refused
+            vars(import_module("_posixsubprocess"))["fork_exec"] = _RefusedProcess
     sys.dont_write_bytecode = True
     sys.addaudithook(hook)
 
@@ -153,7 +153,7 @@ def _making_a_pair() -> bool:
     return False
 
 
-class _Refused:
+class _RefusedProcess:
     SEM_VALUE_MAX = 1  # read when multiprocessing is imported
 
     def __init__(self, *args: object, **kwargs: object) -> None:

@@ -16,7 +16,7 @@ def copy_data(data: str | None, parent: str | None = None) -> str | None:
     public, course = Path(data).resolve(), Path(data).parent.resolve()
 
     def is_private(path: Path) -> bool:
-        """A link must not make public what the course keeps private."""
+        """Whether a path is a broken link, or a link to a private part of the course."""
         target = path.resolve()
         in_course = target.is_relative_to(course) or course.is_relative_to(target)
         return not target.exists() or (in_course and not target.is_relative_to(course / DATA))

@@ -52,7 +52,7 @@ def start(channel: Channel) -> Callable[[], None] | None:
     generators.reseed()
 
     def ask(question: bytes) -> Any:
-        """The judge may make calls of its own before it answers."""
+        """Send a question and return its answer. The judge may make calls of its own meanwhile."""
         channel.send(question)
         while (message := msgpack.unpackb(channel.receive()))[0] not in (ANSWERED, RELAYED):
             channel.send(server.handle(*message))
@@ -124,7 +124,7 @@ def _load(
                 made.append(namespace[name])
 
     texts_by_name = {name: Source(*fields) for name, fields in sources.items()}
-    loader = Loader(texts_by_name, may_run=may_run, survives=BaseException)
+    loader = Loader(texts_by_name, may_run=may_run, catches=BaseException)
     loader.after_block = put_in_stand_ins
     loader.before_load = lambda module: channel.send(BLOCK + msgpack.packb([module, 0]))
     server.module, *_ = [loader.load(name) for name in modules]

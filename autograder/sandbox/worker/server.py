@@ -41,7 +41,7 @@ class Server:
         self.questions = Questions(ask, self.encoder, self._decode)
         # None leaves printing alone, and () lets every exception through, for a debugger.
         self.output: Output | None = Output(settings.output_limit)
-        self.survives: tuple[type[BaseException], ...] = (BaseException,)
+        self.catches: tuple[type[BaseException], ...] = (BaseException,)
         self._scratch = scratch
         self._codec = Codec(restore=self._restore)
         self._given = _Given()
@@ -89,7 +89,7 @@ class Server:
             return self.encoder.encode(["done", self._printed(), plain_result(value), effects])
         except Unsendable as error:
             return self._codec.encode(["unsendable", self._printed(), str(error)])
-        except self.survives as error:
+        except self.catches as error:
             return self._codec.encode(["raised", self._printed(), *self._report(error)])
         finally:
             sys.stdout, sys.stderr = streams
@@ -147,7 +147,7 @@ class Server:
             answer = self.encoder.encode([plain_result(value), effects_on(arguments, before)])
         except Unsendable as error:
             return pack([["TypeError"], describe_error(error), b""])
-        except self.survives as error:
+        except self.catches as error:
             return pack([*self._report(error)[:2], b""])
         return pack([[], "", answer])
 

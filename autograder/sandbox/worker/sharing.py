@@ -1,4 +1,4 @@
-"""Keeping shared what a result shares: rows that are one list, or a list that was an argument.
+"""Sending which parts of a result are the same object as another part, or as an argument.
 
 A place is a path of keys into `[*arguments, result]`.
 """

@@ -20,7 +20,7 @@ def main() -> None:
         wanted, imitating, data = json.loads(channel.receive())
     except EOFError:
         return  # it was started early, and never needed
-    harmless.make_way()
+    harmless.patch_libraries()
     libraries.load(wanted)
     if imitating:
         refusals.watch(data, imitating)

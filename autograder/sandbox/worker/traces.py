@@ -23,6 +23,8 @@ _LIBRARIES = ("builtins", "math", "random", "numpy", "numpy.linalg", "numpy.rand
 
 
 class Traces:
+    """Records a worker's state after loading, and says whether that has changed since."""
+
     def __init__(self, modules: Iterable[ModuleType]) -> None:
         modules = list(modules)
         self._own = {module.__name__ for module in modules}

@@ -268,7 +268,7 @@ def plain_result(value: object) -> object:
 
 
 def block_shape(value: object, depth: int = 0) -> tuple[int, ...] | None:
-    """The shape of a value that holds only numbers, in rows of one length; else None."""
+    """Return the shape of a value that holds only numbers, in rows of one length, or else None."""
     if isinstance(value, np.ndarray):
         return value.shape if value.dtype.kind in "biufc" else None
     if isinstance(value, list | tuple) and depth < 16:

@@ -29,6 +29,8 @@ _MAX_REQUEST_BYTES = 200_000
 
 
 class _Zygote:
+    """Forks one worker at a time, and confines it."""
+
     def __init__(
         self,
         guards: list[str],
@@ -37,7 +39,7 @@ class _Zygote:
         cache: str,
         wanted: list[str],
     ) -> None:
-        harmless.make_way()
+        harmless.patch_libraries()
         libraries.load(wanted, _SPARE_AXES)
         self.private = private
         self.imitating = "imitation" in guards

@@ -174,7 +174,7 @@ class _InlineWorker(InlineProcess):
         return self._outbox.popleft()
 
 
-class _InlineLauncher(launch.Twinned):
+class _InlineLauncher(launch.Launcher):
     def __init__(self, course: Course, guards: Collection[str]) -> None:
         super().__init__(course, guards)
         self._limits = course.settings.limits

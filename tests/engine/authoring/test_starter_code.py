@@ -11,10 +11,11 @@ from autograder.authoring.generated import check_stub
 from autograder.authoring.proof import prove
 from autograder.authoring.release import release
 from autograder.course import Course
-from autograder.course.stubs import as_published, make_stub
+from autograder.course.stubs import make_stub
 from autograder.errors import InputError
 from autograder.intake.reader import read_submission
 from autograder.study.reset import reset
+from autograder.study.solution import as_published
 from tests.engine import commands
 from tests.engine.grading.courses import results, shares, write
 

@@ -306,6 +306,7 @@ def test_bans_apply_and_work_that_lacks_a_file_is_held(tmp_path):
     with AdvisingJudge(write(tmp_path, shop.FILES | {"course/shop.toml": settings})) as own:
         (result,) = grade(own, tax_after("pence = round(pence)")).exercises
         assert result.score == 0 and "without round" in result.feedback
+        assert result.line and "without round" in result.behaviour.symptom
         with pytest.raises(Incomplete, match=r"rates\.py"):
             grade(own, "from rates import VAT\n" + SOLUTION.replace("= 20", "= VAT"))
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from autograder.judge.judge import Judge
-from autograder.sandbox.host.callbacks import Question
+from autograder.sandbox.host.callbacks import WorkerQuestion
 from autograder.sandbox.host.relay import ask
 from autograder.sandbox.worker.wire import TAG, Codec
 from tests.engine.grading.courses import results, solved, write
@@ -101,7 +101,7 @@ def test_forged_arguments_make_no_file_beside_the_reference(sides, tmp_path):
     student, reference = sides
     forged = {TAG: ["file", str(tmp_path / "made"), True, b"text"]}
     answer = ask(
-        reference, "root", Question(None, "", None, msgpack.packb([[forged], {}])), student
+        reference, "root", WorkerQuestion(None, "", None, msgpack.packb([[forged], {}])), student
     )
     assert answer.error == "TypeError" and not (tmp_path / "made").exists()
 
@@ -113,14 +113,14 @@ def test_a_forged_generator_never_reaches_the_reference(sides):
         state = np.random.MT19937(0).state
         state["state"]["pos"] = position
         arguments = Codec().encode([[{TAG: ["rng", state]}], {}])
-        return ask(reference, "adder", Question(None, "", None, arguments), student).error
+        return ask(reference, "adder", WorkerQuestion(None, "", None, arguments), student).error
 
     assert (error_at(624), error_at(625)) == (None, "TypeError")
 
 
 def test_only_an_object_that_was_handed_over_can_be_called(sides):
     student, reference = sides
-    answer = ask(reference, "root", Question(None, "", 0, Codec().encode([[4], {}])), student)
+    answer = ask(reference, "root", WorkerQuestion(None, "", 0, Codec().encode([[4], {}])), student)
     assert answer.error == "KeyError"
 
 
@@ -129,6 +129,6 @@ def test_a_forged_error_runs_nothing_beside_the_reference(sides, monkeypatch, tm
     code = f"open({str(tmp_path / 'made')!r}, 'w')"
     monkeypatch.setattr(student, "exchange", lambda *_: msgpack.packb([["exec"], f": {code}", b""]))
     arguments = msgpack.packb([[{TAG: ["object", 0, "function"]}, 1], {}])
-    answer = ask(reference, "twice", Question(None, "", None, arguments), student)
+    answer = ask(reference, "twice", WorkerQuestion(None, "", None, arguments), student)
     assert (answer.error, answer.content) == ("Exception", code)
     assert not (tmp_path / "made").exists()

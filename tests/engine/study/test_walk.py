@@ -11,7 +11,7 @@ import pytest
 
 from autograder.authoring.contents import blank_stub
 from autograder.course import Course
-from autograder.course.stubs import as_published
+from autograder.study.solution import as_published
 from tests.engine import commands
 
 ROOT = Path(__file__).parents[3]

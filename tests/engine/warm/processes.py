@@ -24,7 +24,7 @@ from autograder.sandbox.host import launch
 from tests.engine.warm import python, remembered, server, steps, zygotes
 
 _ROOT = Path(__file__).parents[3]
-_START_ZYGOTE = launch._Zygote.__init__
+_START_ZYGOTE = launch._ZygoteClient.__init__
 _ZYGOTE_VARIABLES = ("LD_LIBRARY_PATH", "TMPDIR")
 _servers = None
 
@@ -59,7 +59,7 @@ def servers():
 def take_over(*found, patch=setattr):
     global _servers
     _servers = _Servers(*found)
-    patch(launch._Zygote, "__init__", _start_zygote)
+    patch(launch._ZygoteClient, "__init__", _start_zygote)
     remembered.install(patch)
     patch(readiness, "subprocess", SimpleNamespace(**{**vars(subprocess), "run": run}))
     patch(multiprocessing.context.SpawnProcess, "_Popen", staticmethod(_PoolProcess))
@@ -68,7 +68,7 @@ def take_over(*found, patch=setattr):
 @contextmanager
 def real_zygotes():
     """Have zygotes start as they do for users."""
-    with mock.patch.object(launch._Zygote, "__init__", _START_ZYGOTE):
+    with mock.patch.object(launch._ZygoteClient, "__init__", _START_ZYGOTE):
         yield
 
 

@@ -23,9 +23,9 @@ def serve():
 def load(wanted):
     """Do once what each zygote with these libraries would do."""
     with _without_the_engine():
-        harmless.make_way()
+        harmless.patch_libraries()
         libraries.load(wanted, zygote._SPARE_AXES)
-    harmless.make_way = libraries.load = lambda *_: None
+    harmless.patch_libraries = libraries.load = lambda *_: None
 
 
 def run():
