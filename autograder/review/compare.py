@@ -65,4 +65,4 @@ def _time(now: Snapshot, student: str) -> str:
 def _lines(part: AnswerPart) -> list[int]:
     """Return the line of each of a part's tokens, counted from 0."""
     statements = split(textwrap.dedent(part.text)).statements
-    return [token.line - 1 for statement in statements for token in tokens(Effects(statement), ())]
+    return [line - 1 for statement in statements for _, line in tokens(Effects(statement), ())]

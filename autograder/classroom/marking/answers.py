@@ -82,6 +82,7 @@ class AnswerStore:
             if not source.cells and (name == module or name not in self._course.modules)
         ]
         unfiled = [document.part for document in documents if not document.questions] + sources
+        fixed = _fixed_cells(program.sources.get(module))
         known = {without_spaces(line) for line in given.text.split("\n")} - {""}
         stray = _without(unfiled, named | code, known)
         answers = {
@@ -100,8 +101,25 @@ class AnswerStore:
             else:
                 # It may be anywhere, even in a comment in the code of an exercise.
                 plain = _places(unfiled, lambda line: "#" not in line) & code
-                answers[id] = Answer.of(_without(unfiled, named | plain, known), whole=True)
+                parts = _without(unfiled, named | plain, known)
+                # What is shown of a test cell changes when the course's is mended, so the key
+                # goes by all that the student has in it.
+                key = Answer.of(_without(parts, _places(fixed)), also=fixed).key
+                answers[id] = Answer(parts, key, whole=True)
         return answers
+
+
+def _fixed_cells(source: Source | None) -> list[AnswerPart]:
+    """Return a student's copies of the cells that the course's own replace, such as tests."""
+    return (
+        [
+            AnswerPart(cell.text, source.file, source.cells[cell.number - 1])
+            for cell in source.notebook
+            if cell.is_code and cell.given is not None and 0 < cell.number <= len(source.cells)
+        ]
+        if source
+        else []
+    )
 
 
 def _places(
@@ -171,9 +189,11 @@ def exercise_answers(
     counted: set[ast.stmt] = set()
     fixed, effects = cache(lambda module: fixed_names(program, module, course)), cache(Effects)
     asked = {(other.module, other.definition) for other in course.exercises.values()}
-    for exercise in (e for e in exercises if program.defines(e) or program.started(e)):
+    for exercise in exercises:
+        if not ((is_started := program.started(exercise)) or program.defines(exercise)):
+            continue
         found, run = _statements(program, exercise, asked, effects), []
-        for statement, module in found.items() if program.started(exercise) else ():
+        for statement, module in found.items() if is_started else ():
             if statement not in counted:  # a helper of several exercises is compared only once
                 counted.add(statement)
                 run += tokens(effects(statement), fixed(module))

@@ -87,6 +87,7 @@ class CellReader:
     def read(self, cells: list[Json], file: str, source: Source) -> Iterator[Filed]:
         """Yield the parts in order. `source` is the code that was read from these cells."""
         starts, placed = source.cells, {cell.number - 1: cell.answers for cell in source.notebook}
+        fixed = {cell.number - 1 for cell in source.notebook if cell.given is not None}
         for number, cell in enumerate(cells):
             text, is_code = "".join(cell.get("source", "")), cell["cell_type"] == "code"
             id = str(cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", ""))
@@ -101,7 +102,7 @@ class CellReader:
             if is_code:
                 start = starts[number] if number < len(starts) else 1
                 code = AnswerPart(prose(without_setup(text), "text").text, file, start)
-                yield from self._code(code, cell.get("outputs", []))
+                yield from self._code(code, cell.get("outputs", []), number in fixed)
             else:
                 yield from self._markdown(
                     text, cell.get("attachments") or {}, bool(named or placed)
@@ -113,13 +114,13 @@ class CellReader:
     def _using(self, words: set[str]) -> tuple[str, ...]:
         return tuple(id for id, names in self._names.items() if names & words)
 
-    def _code(self, code: AnswerPart, outputs: list[Json]) -> Iterator[Filed]:
+    def _code(self, code: AnswerPart, outputs: list[Json], is_fixed: bool) -> Iterator[Filed]:
         is_given = set(map(_plain, _pieces(code.text, True))) <= self._known
         if is_given and "autograder.study" in code.text:
             return  # what `check` printed is not the student's, and changes as they work
         owners = self._open or self._using(set(re.findall(r"\w+", code.text)))
         if not is_given:
-            yield code, owners
+            yield code, () if is_fixed else owners  # it may be a test from before it was mended
         for output in outputs:
             text = output.get("text") or "\n".join(output.get("traceback", ()))
             if part := self._bundle(output.get("data") or {"text/plain": text}):

@@ -13,6 +13,7 @@ from autograder.source.references import root_of
 BUILTINS = frozenset(dir(builtins))
 LEAVES = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _COMPOUND = (ast.If, ast.For, ast.While, ast.With, ast.Try, ast.Match)
+_TESTED = (ast.If, ast.While)
 _UNREAD = {"ctx", "op", "ops", "annotation", "returns"}
 _IDLE = (ast.Pass, ast.Assert, ast.Import, ast.ImportFrom, *_COMPOUND)
 
@@ -58,10 +59,10 @@ class Effects:
         pending: list[ast.AST] = [statement]
         while pending:
             node = pending.pop()
-            if isinstance(node, ast.Name):
+            if type(node) is ast.Name:
                 names.append(node)
                 continue
-            if isinstance(node, ast.arguments):
+            if type(node) is ast.arguments:
                 for place, argument in enumerate(node.posonlyargs + node.args + node.kwonlyargs):
                     self.parameters.setdefault(argument.arg, place)
                     self.writes[argument.arg] += 1
@@ -69,7 +70,7 @@ class Effects:
                 if isinstance(child, ast.stmt):
                     self._parents[child] = statement
                     yield child
-                else:
+                elif type(child) is not ast.Constant:
                     pending.append(child)
 
     def _spread(self, pending: list[ast.stmt]) -> None:
@@ -86,17 +87,21 @@ class Effects:
                 (self.reads if is_read else self.writes)[name.id] += 1
 
 
-def _reachable(node: ast.AST) -> Iterator[ast.AST]:
-    if isinstance(node, ast.If | ast.While) and not getattr(node.test, "value", True):
-        yield from node.orelse
-        return
+def _reachable(node: ast.AST) -> list[ast.AST]:
+    """Return the parts of a node that can run: none under `if False` or after a `return`."""
+    if isinstance(node, _TESTED) and not getattr(node.test, "value", True):
+        return list(node.orelse)
+    found = []
     for name in node._fields:
         field = getattr(node, name, None) if name not in _UNREAD else None
-        for child in field if isinstance(field, list) else [field]:
+        if isinstance(field, ast.AST):
+            found.append(field)
+        for child in field if type(field) is list else ():
             if isinstance(child, ast.AST):
-                yield child
+                found.append(child)
             if isinstance(child, LEAVES):
                 break
+    return found
 
 
 def _feeds(statement: ast.stmt, local: set[str]) -> list[str] | None:

@@ -39,16 +39,12 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(
-        cls,
-        parts: list[AnswerPart],
-        letters: str = "",
-        whole: bool = False,
-        also: Iterable[AnswerPart] = (),
+        cls, parts: list[AnswerPart], letters: str = "", also: Iterable[AnswerPart] = ()
     ) -> "Answer":
         """Make an answer whose key also changes with the parts in `also`."""
         # It starts with a letter, so that no spreadsheet takes it for a number.
         key = "v" + digest([(part.text, part.attachment) for part in [*parts, *also]])[:15]
-        return cls(parts, key, letters, whole)
+        return cls(parts, key, letters)
 
 
 def without_spaces(text: str) -> str:

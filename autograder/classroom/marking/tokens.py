@@ -8,7 +8,7 @@ the same tokens whichever way it is written.
 import ast
 import zlib
 from collections.abc import Collection
-from typing import NamedTuple
+from functools import lru_cache
 
 from autograder.classroom.marking.effects import BUILTINS, LEAVES, Effects
 
@@ -20,9 +20,8 @@ _BLOCKS = ("body", "orelse", "finalbody")
 _IGNORED = {"ctx", "annotation", "returns", "type_comment", "type_params"}
 
 
-class Token(NamedTuple):
-    shape: str
-    line: int
+# A token's shape, and the line that it is on.
+Token = tuple[str, int]
 
 
 def tokens(code: Effects, kept: Collection[str]) -> list[Token]:
@@ -35,7 +34,12 @@ def tokens(code: Effects, kept: Collection[str]) -> list[Token]:
 
 def letters(run: list[Token]) -> str:
     """Write each token as one character, so that a run of tokens is a slice of a string."""
-    return "".join(chr(0x100 + zlib.crc32(token.shape.encode()) % 0xD000) for token in run)
+    return "".join([_letter(shape) for shape, _ in run])
+
+
+@lru_cache(maxsize=4096)
+def _letter(shape: str) -> str:
+    return chr(0x100 + zlib.crc32(shape.encode()) % 0xD000)
 
 
 class _Tokenizer:
@@ -58,20 +62,20 @@ class _Tokenizer:
         line = getattr(node, "lineno", line)
         kind = type(node).__name__
         match node:
-            case ast.Name(id=name):
-                return self._name(name, line)
+            case ast.Name():
+                return self._name(node.id, line)
             case ast.Constant(value=constant):
                 text = hex(constant) if type(constant) is int else repr(constant)
-                return [Token("text" if isinstance(constant, str) else text, line)]
-            case ast.Attribute(value=value, attr=name):
-                return [Token(f".{name}", line), *self.read(value, line)]
+                return [("text" if isinstance(constant, str) else text, line)]
+            case ast.Attribute():
+                return [(f".{node.attr}", line), *self.read(node.value, line)]
             case ast.Call(ast.Name("list"), [], []):
-                return [Token("List", line)]
+                return [("List", line)]
             case ast.Call(ast.Name("range"), [ast.Constant(0), stop]):
                 return self.read(ast.Call(node.func, [stop], []), line)
             case ast.AugAssign(target=target, op=operator, value=value):
                 change = self._operation(type(operator).__name__, target, value, line)
-                return [Token("Assign", line), *self.read(target, line), *change]
+                return [("Assign", line), *self.read(target, line), *change]
             case ast.BinOp(left, operator, right):
                 return self._operation(type(operator).__name__, left, right, line)
             case ast.Compare(_, [_]) | ast.UnaryOp(ast.Not()):
@@ -80,13 +84,15 @@ class _Tokenizer:
                 return self.read(value, line)
             case ast.FunctionDef() | ast.ClassDef():
                 body = self._block(node.body, line)
-                return [] if _only_forwards(body) else [Token(kind, line), *body]
-        found = [Token("Assign" if kind == "AnnAssign" else kind, line)]
-        for field, part in ast.iter_fields(node):
+                return [] if _only_forwards(body) else [(kind, line), *body]
+        found = [("Assign" if kind == "AnnAssign" else kind, line)]
+        for field in node._fields:
+            if field in _IGNORED or not (part := getattr(node, field, None)):
+                continue
             if field in _BLOCKS and isinstance(part, list):
                 block = self._block(part, line)
-                found += [*block, Token("end", line)] if block else []
-            elif field not in _IGNORED:
+                found += [*block, ("end", line)] if block else []
+            else:
                 for child in part if isinstance(part, list) else [part]:
                     found += self.read(child, line) if isinstance(child, ast.AST) else []
         return found
@@ -97,14 +103,14 @@ class _Tokenizer:
             self.values[name] = value
             return found
         if name in self.effects.parameters:
-            return [Token(f"argument {self.effects.parameters[name]}", line)]
+            return [(f"argument {self.effects.parameters[name]}", line)]
         is_fixed = not self.effects.writes[name] and (name in BUILTINS or name in self.kept)
-        return [Token(name if is_fixed else "variable", line)]
+        return [(name if is_fixed else "variable", line)]
 
     def _operation(self, name: str, a: ast.expr, b: ast.expr, line: int) -> list[Token]:
         left, right = self.read(a, line), self.read(b, line)
         turned = name in _MIRRORED or (name in _SYMMETRIC and _shapes(right) < _shapes(left))
-        head = Token(_MIRRORED.get(name, name), line)
+        head = (_MIRRORED.get(name, name), line)
         return [head, *right, *left] if turned else [head, *left, *right]
 
     def _test(self, test: ast.expr, negated: bool, line: int) -> list[Token]:
@@ -115,7 +121,7 @@ class _Tokenizer:
                 name = type(comparison).__name__
                 return self._operation(_OPPOSITE[name] if negated else name, left, right, line)
         found = self.read(test, line)
-        return [Token("Not", line), *found] if negated else found
+        return [("Not", line), *found] if negated else found
 
     def _choice(self, node: ast.If, other: list[ast.stmt]) -> list[Token]:
         """Turn an `if` into tokens, with its shorter branch first."""
@@ -125,8 +131,8 @@ class _Tokenizer:
             return yes if node.test.value else no
         turned = not yes or (bool(no) and (len(no), _shapes(no)) < (len(yes), _shapes(yes)))
         first, second = (no, yes) if turned else (yes, no)
-        head = [Token("If", line), *self._test(node.test, turned, line)]
-        return [*head, *first, Token("end", line), *second]
+        head = [("If", line), *self._test(node.test, turned, line)]
+        return [*head, *first, ("end", line), *second]
 
     def _block(self, statements: list[ast.stmt], line: int) -> list[Token]:
         found: list[Token] = []
@@ -183,9 +189,9 @@ def _as_one(first: ast.stmt, second: ast.stmt) -> ast.stmt | None:
 
 def _only_forwards(body: list[Token]) -> bool:
     """Whether a function's body just hands its arguments to a helper."""
-    shapes = [token.shape for token in body if not token.shape.startswith("argument ")]
+    shapes = [shape for shape, _ in body if not shape.startswith("argument ")]
     return shapes == ["Return", "Call", "variable"]
 
 
 def _shapes(run: list[Token]) -> list[str]:
-    return [token.shape for token in run[:10]]
+    return [shape for shape, _ in run[:10]]

@@ -151,6 +151,15 @@ class Sheet(Struct, kw_only=True):
         marks = (m for m in self.marks if m.counts and (m.status != "missing" or m.overrides))
         return sorted(mark.score or 0.0 for mark in marks)
 
+    def to_look_at(self) -> dict[tuple[str, str], list[Mark]]:
+        """Return the marks that have each status and note, with the graded ones last."""
+        found = defaultdict(list)
+        for mark in sorted(self.marks, key=lambda mark: mark.status == "graded"):
+            is_settled = self.final and mark.status == "missing" and mark.counts
+            for note in () if is_settled else mark.notes:
+                found[mark.status, note].append(mark)
+        return found
+
     def mistakes(self) -> list[CommonMistake]:
         """Return the named mistakes, the commonest first."""
         found: dict[tuple[str, str], list[Mark]] = defaultdict(list)

@@ -189,21 +189,17 @@ def _index(sheet: Sheet, checks: list[str], has_totals: bool) -> str:
         ]
         means.append(sum(given) / len(given) if given else None)
     averages = [_percent(mean, most) for mean, most in zip(means, points.values())]
-    attention: dict[tuple[str, str], list[Mark]] = {("class", n): [] for n in sheet.notes}
-    for mark in sorted(sheet.marks, key=lambda mark: mark.status == "graded"):
-        for note in mark.notes:
-            attention.setdefault((mark.status, note), []).append(mark)
+    marked = [(id, percent) for id, percent in zip(points, averages) if percent >= 0]
+    of_class: dict[tuple[str, str], list[Mark]] = {("class", note): [] for note in sheet.notes}
     return render(
         "index.html",
         sheet=sheet,
         scores=scores,
         median=median(scores) if scores else None,
         bins=bins,
-        hardest=sorted(((id, p) for id, p in zip(points, averages) if p >= 0), key=itemgetter(1))[
-            :5
-        ],
+        hardest=sorted(marked, key=itemgetter(1))[:5],
         average=_strip(averages),
-        attention=attention,
+        attention=of_class | sheet.to_look_at(),
         checks=checks,
         has_totals=has_totals,
         modules=[

@@ -1,6 +1,6 @@
 """A class in a few lines, for the terminal."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from statistics import median
 
@@ -48,14 +48,11 @@ def as_text(lines: list[str], sections: dict[str, list[str]]) -> str:
 
 
 def _attention(sheet: Sheet) -> list[str]:
-    ids: dict[str, list[str]] = defaultdict(list)
-    for mark in sorted(sheet.marks, key=lambda mark: mark.status == "graded"):
-        for note in mark.notes:
-            ids[f"({mark.status}): {note}"].append(mark.entry.id)
     lines = []
-    for note, found in ids.items():
-        others = f" and {len(found) - _NAMED} more" if len(found) > _NAMED else ""
-        lines.append(f"{', '.join(found[:_NAMED])}{others} {note}")
+    for (status, note), marks in sheet.to_look_at().items():
+        ids = ", ".join(mark.entry.id for mark in marks[:_NAMED])
+        others = f" and {len(marks) - _NAMED} more" if len(marks) > _NAMED else ""
+        lines.append(f"{ids}{others} ({status}): {note}")
     return shortened(lines)
 
 

@@ -114,7 +114,10 @@ def test_a_regrade_keeps_the_roster_until_it_is_given_another(grade_class, do, o
         assert list(marks(out)) == ["Ann Lee"]
 
 
-def test_missing_work_is_0_once_the_assignment_is_final(grade_class, do, settings):
+def test_missing_work_is_0_once_the_assignment_is_final(grade_class, do, settings, out):
     edit(settings, "2026-10-23", "2020-10-23")
     grade_class({"student-01/stats.py": RIGHT}, "id,name\nstudent-01,A\nstudent-02,B\n")
-    assert "student-02: no mark -> 0 (missing work counts as 0" in do("finalise")
+    said = do("finalise")
+    assert "student-02: no mark -> 0 (missing work counts as 0" in said
+    page = (out / "index.html").read_text()
+    assert "2 of 2</b> have a mark" in page and "Nothing was handed in" not in said + page

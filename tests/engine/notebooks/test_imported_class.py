@@ -11,6 +11,7 @@ from autograder.classroom.gradebook.database import open_gradebook
 from autograder.classroom.marking.answers import AnswerStore
 from autograder.classroom.marking.parts import Answer
 from autograder.course import Course
+from autograder.course.files import CELLS
 from autograder.intake.files import list_files
 from autograder.intake.reader import assemble
 from tests.engine.gradescope.test_gradescope import Container, root  # noqa: F401
@@ -73,6 +74,24 @@ def test_each_cell_is_filed_under_its_question_or_exercise(course, hand_in, work
     clips = [found["rain_gauge.clip-values"] for found in (first, second)]
     assert clips[0].parts[0].text == CLIP
     assert clips[0].letters == clips[1].letters != ""  # which similar work compares
+
+
+def test_mending_a_test_cell_changes_no_answer_but_typing_in_it_does(
+    course, hand_in, work, tmp_path
+):
+    def blank_answer(text):
+        now, files = Course.find(course.root), list_files(hand_in({"work.ipynb": text}))
+        with open_gradebook(tmp_path) as book:
+            store = AnswerStore(now, now.select(["rain_gauge"]), book)
+            kept = book.kept(store.keep(assemble(files, now), files))
+        return msgspec.json.decode(kept, type=dict[str, Answer])["rain_gauge.why"]
+
+    before, plan = blank_answer(work["student-03"]), course.path(CELLS, "rain_gauge")
+    plan.write_text(plan.read_text().replace("* 1.0", "* 1.5"))
+    after = blank_answer(work["student-03"])
+    assert after.parts != before.parts and after.key == before.key
+    typed = blank_answer(work["student-03"].replace("* 1.0", "* 1.0  # It evaporates."))
+    assert typed.key != before.key and "It evaporates." in typed.parts[-1].text
 
 
 @pytest.mark.slow
