@@ -39,7 +39,7 @@ def mark(attempt: Attempt, bar: Callable[[], Bar]) -> Earned:
     if attempt.obstacle or attempt.passed:
         return Earned(0.0 if attempt.obstacle else points)
     has_hidden = any(outcome.test.identity.hidden for outcome in attempt.outcomes)
-    if attempt.exercise.starter and has_hidden and bar().is_unmended(attempt.outcomes):
+    if attempt.exercise.starter and has_hidden and bar().is_like_the_starter(attempt.outcomes):
         return Earned(0.0, "It does no better than the starter code on any test, so it earns 0.")
     judged = [o for o in attempt.outcomes if o.failure or o.count("right")]
     factors: list[int] = []

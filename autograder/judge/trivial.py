@@ -30,7 +30,7 @@ from autograder.sandbox.worker.wire import Codec, Unsendable, block_shape
 from autograder.source.definitions import is_stub
 
 # Takes the arguments and the right answer, and gives a trivial answer.
-Answer = Callable[[list[Any], Any], Any]
+TrivialAnswer = Callable[[list[Any], Any], Any]
 _COMMONEST = 3
 _FIRST_LOOK = 15
 _GUESSABLE_BYTES = 200
@@ -53,7 +53,7 @@ class Bar(Struct, frozen=True):
     starter: tuple[tuple[float, float], ...] = ()
     starter_passes: bool = False
 
-    def is_unmended(self, outcomes: list[Outcome]) -> bool:
+    def is_like_the_starter(self, outcomes: list[Outcome]) -> bool:
         """Whether an answer does no better than the starter code on any test."""
         pairs = zip(map(_shares, outcomes), self.starter)
         is_no_better = all(mine[0] <= its[0] and mine[1] <= its[1] for mine, its in pairs)
@@ -150,7 +150,7 @@ def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) ->
     results: dict[bytes | None, Any] = {}
     may_reuse = not (suites.is_plain or suites.specification(exercise).observed.draws_globally)
 
-    def trivial(answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
+    def trivial(answer: TrivialAnswer, /, *args: Any, **kwargs: Any) -> Any:
         arguments = [*args, *kwargs.values()]
         if _name(arguments) in known:
             return right(*args, **kwargs)
@@ -166,10 +166,10 @@ def _trivial_functions(suites: Suites, exercise: Exercise, tests: list[Test]) ->
     values.clear()
     run(suites, exercise, replaced(watched), tests)
 
-    def constant(encoded: bytes) -> Answer:
+    def constant(encoded: bytes) -> TrivialAnswer:
         return lambda arguments, value: Codec().decode(encoded)
 
-    def argument(place: int) -> Answer:
+    def argument(place: int) -> TrivialAnswer:
         return lambda arguments, value: arguments[min(place, len(arguments) - 1)]
 
     answers = [constant(encoded) for encoded in _commonest(values, tests)]

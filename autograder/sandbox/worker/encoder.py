@@ -13,6 +13,9 @@ class Encoder:
     def __init__(self, scratch: str, limit: int) -> None:
         # Which case of a batch is being answered. Each case numbers its own objects.
         self.case: int | None = None
+        # An object that is sent while the module loads outlives every case. Its number is negative.
+        self.is_loading = False
+        self._lasting: list[object] = []
         self._scratch = scratch
         self._limit = limit
         self._codec = Codec(self._export)
@@ -27,7 +30,7 @@ class Encoder:
 
     def kept(self, number: int) -> object:
         """Return the object whose number was sent."""
-        return self._objects[self.case][number]
+        return self._lasting[-number - 1] if number < 0 else self._objects[self.case][number]
 
     def forget_objects(self) -> None:
         self._objects.clear()
@@ -42,8 +45,14 @@ class Encoder:
             return ["rng", value.bit_generator.state]
         if isinstance(value, Path):
             return ["path", self.repeatable(str(value))]
+        return ["object", self._keep(value), *[kind.__name__ for kind in type(value).__mro__]]
+
+    def _keep(self, value: object) -> int:
+        if self.is_loading:
+            self._lasting.append(value)
+            return -len(self._lasting)
         objects = self._objects.setdefault(self.case, [])
         number = self._numbers.setdefault((self.case, id(value)), len(objects))
         if number == len(objects):
             objects.append(value)
-        return ["object", number, *[kind.__name__ for kind in type(value).__mro__]]
+        return number

@@ -127,7 +127,9 @@ def _load(
     loader = Loader(texts_by_name, may_run=may_run, catches=BaseException)
     loader.after_block = put_in_stand_ins
     loader.before_load = lambda module: channel.send(BLOCK + msgpack.packb([module, 0]))
+    server.encoder.is_loading = True
     server.module, *_ = [loader.load(name) for name in modules]
+    server.encoder.is_loading = False
     skipped = [
         [module, line, server.encoder.repeatable(why)] for module, line, why in loader.skipped[:50]
     ]

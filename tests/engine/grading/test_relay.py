@@ -14,9 +14,12 @@ HEAD = "from autograder.testing import inputs, numbers\n"
 EARLIER = {
     "adder(n)": "return lambda x: x + n",
     "twice(f, x)": "return f(f(x))",
+    "doubled(f)": "return lambda x: 2 * f(x)",
+    "draw(rng)": "return rng.random()",
     "root(x)": "if x < 0:\n    raise ValueError('negative')\nreturn x**0.5",
 }
 TESTS = """
+from numpy.random import default_rng
 from autograder.testing import expect, student, varied
 
 class TestAdder:
@@ -31,6 +34,18 @@ class TestTwice:
         for n in range({0}, {0} + 4):
             expect(student.twice(lambda x: 3 * x, n), 9 * n)
 
+class TestDoubled:
+    @varied
+    def test_it(self):
+        for n in range({0}, {0} + 4):
+            expect(student.doubled(lambda x: x + 1)(n), 2 * n + 2)
+
+class TestDraw:
+    @varied
+    def test_it(self):
+        for n in range({0}, {0} + 4):
+            expect(student.draw(default_rng(n)), default_rng(n).random())
+
 class TestRoot:
     @varied
     def test_it(self):
@@ -38,6 +53,7 @@ class TestRoot:
             expect(student.root(n * n), n)
 """
 SLIPPED = "def adder(n): return abs\ndef twice(f, x): return x\ndef root(x): return x\n"
+SLIPPED += "def doubled(f): return f\ndef draw(rng): return 0\nimport numpy as np\n"
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +82,8 @@ def caller(judge, body):
         "return twice(lambda y: y + 3, x)",
         "return twice(x=x, f=adder(3))",
         "return twice(lambda y: y + root(9), x)",
+        "mine, twin = np.random.default_rng(1), np.random.default_rng(1)\n"
+        " return x + 6 * ([draw(mine), draw(mine)] == list(twin.random(2)))",
         "try: return root(-1)\n except ValueError: return x + 6",
         "try: return twice(lambda y: 1 / 0, x)\n except ZeroDivisionError: return x + 6",
         "again = lambda y: twice(again, y)\n try: return again(x)\n"
@@ -80,6 +98,12 @@ def test_functions_and_errors_cross_both_ways(judge, body):
 @pytest.mark.parametrize("six", ["root(36)", "twice(lambda y: y + 3, 0)"])
 def test_the_reference_answers_while_the_module_loads(judge, six):
     text = f"{SLIPPED}SIX = {six}\ndef plus_six(x):\n return x + SIX\n"
+    found = results(judge, calls=text)["plus_six"]
+    assert found.score == found.max_score and found.put_right
+
+
+def test_a_function_that_crossed_while_the_module_loaded_serves_every_case(judge):
+    text = f"{SLIPPED}plus = doubled(lambda x: x / 2 + 3)\ndef plus_six(x):\n return plus(x)\n"
     found = results(judge, calls=text)["plus_six"]
     assert found.score == found.max_score and found.put_right
 
