@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.engine.classroom.classes import contents, distinct, stats, wait_for, write
+from tests.engine.warm import processes
 
 pytest.importorskip("distributed")
 
@@ -24,7 +25,8 @@ def test_a_cluster_gives_the_same_marks_though_a_worker_is_killed(
 
     folder = distinct(tmp_path / "class", 60)
     write(folder, {"thief/stats.py": stats(f"open({str(course.solution('stats'))!r})")})
-    assert start_grading(folder, "--jobs=1", "--out", tmp_path / "here").wait(120) == 0
+    here = start_grading(folder, "--jobs=1", "--out", tmp_path / "here", popen=processes.Popen)
+    assert here.wait(120) == 0
     wait_for(lambda: len(list(tmp_path.glob("cluster/*/worker-*/storage"))) == 2)
     wait_for(lambda: record.exists() and record.read_text().endswith("}"))
     address = json.loads(record.read_text())["address"]

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 import pytest
@@ -28,6 +29,7 @@ from tests.engine.classroom.classes import (
     write,
 )
 from tests.engine.classroom.conftest import COMMAND
+from tests.engine.warm import processes
 
 
 def kill(process):
@@ -52,9 +54,10 @@ def same(out, other):
 def test_two_at_once_a_kill_and_a_full_disk_all_end_as_an_unbroken_run(start_grading, tmp_path):
     folder = distinct(tmp_path / "class", 24)
     unbroken, shared, broken = (tmp_path / name for name in ("unbroken", "shared", "broken"))
-    assert start_grading(folder, "--jobs=1", "--out", unbroken).wait(120) == 0
+    grade = partial(start_grading, folder, "--jobs=1", popen=processes.Popen)
+    assert grade("--out", unbroken).wait(120) == 0
 
-    both = [start_grading(folder, "--jobs=1", "--out", shared) for _ in range(2)]
+    both = [grade("--out", shared) for _ in range(2)]
     assert [process.wait(120) for process in both] == [0, 0]
     assert same(shared, unbroken)
 
@@ -70,7 +73,7 @@ def test_two_at_once_a_kill_and_a_full_disk_all_end_as_an_unbroken_run(start_gra
     killed = start_grading(folder, "--jobs=2", "--out", broken)
     wait_for(lambda: len(killed.children(recursive=True)) >= 6)
     assert kill(killed)
-    assert start_grading(folder, "--jobs=1", "--out", broken).wait(120) == 0
+    assert grade("--out", broken).wait(120) == 0
     assert same(broken, unbroken)
 
 

@@ -13,6 +13,7 @@ from autograder.authoring.contents import blank_stub
 from autograder.course import Course
 from autograder.study.solution import as_published
 from tests.engine import commands
+from tests.engine.warm import processes
 
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs/students.md").read_text(encoding="utf-8")
@@ -44,7 +45,7 @@ def run(line, folder):
     program, *words = shlex.split(line)
     if program == "pytest":
         command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", *words]
-        return subprocess.run(command, cwd=folder, input="", capture_output=True, text=True)
+        return processes.run(command, cwd=folder, input="", capture_output=True, text=True)
     environment = {"COLUMNS": "200", "HOME": str(folder), "MPLBACKEND": "agg"}
     return commands.fork(words, folder, environment, first=watch_once)
 

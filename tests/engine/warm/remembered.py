@@ -7,7 +7,7 @@ from importlib import metadata
 
 import httpx
 
-from autograder.authoring import scan
+from autograder.authoring import scan, setup_cell
 from autograder.authoring.contents import student_engine
 
 _packages_distributions = metadata.packages_distributions
@@ -24,6 +24,7 @@ def install(patch):
 def fill():
     """Call them before commands are forked."""
     httpx.Client().close()
+    setup_cell._engine()
     metadata.packages_distributions()
     for content in student_engine().values():
         text = content.decode(errors="replace")

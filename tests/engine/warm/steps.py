@@ -1,10 +1,17 @@
 """What the servers load, so that no process that is forked from them has to."""
 
+import _imp
 import gc
 import importlib
+import marshal
+import os
 import pkgutil
 import sys
+import sysconfig
 from contextlib import suppress
+from functools import cache
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
 
 from tests.engine.warm import python, server  # noqa: F401 (jobs need it)
 
@@ -26,7 +33,23 @@ def serve_libraries():
     load(*_LIBRARIES.split())
     for plugin in importlib.import_module("_pytest.config").default_plugins:
         importlib.import_module(f"_pytest.{plugin}")
+    _keep_the_engines_code()
     server.serve()
+
+
+def _keep_the_engines_code():
+    """Spare a release or a notebook compiling its copy of a file, if that is byte for byte ours."""
+    known, compile_source = {}, SourceFileLoader.source_to_code
+    for path in Path(__file__).parents[3].glob("autograder/**/*.py"):
+        known[path.read_bytes()] = marshal.dumps(SourceFileLoader("_", str(path)).get_code("_"))
+
+    def source_to_code(self, data, path, *more, **options):
+        if not (isinstance(data, bytes) and data in known):
+            return compile_source(self, data, path, *more, **options)
+        _imp._fix_co_filename(code := marshal.loads(known[data]), str(path))
+        return code
+
+    SourceFileLoader.source_to_code = source_to_code
 
 
 def load_engine(folder, *zygote):
@@ -54,11 +77,16 @@ def load_engine(folder, *zygote):
 
 def load_nbgrader():
     from jupyter_client import launcher
+    from nbgrader import api
 
     from tests.engine.warm import processes
 
-    load("nbgrader.api", "nbgrader.apps")
+    load("nbgrader.apps")
     launcher.Popen = processes.Popen
+    # nbgrader runs `alembic` to ask this, for each new database.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    api.get_alembic_version = cache(api.get_alembic_version)
+    api.get_alembic_version()
 
 
 def load(*names):
