@@ -9,11 +9,10 @@ from autograder.authoring.findings import Findings
 from autograder.course import Course, Exercise, files
 from autograder.course.contract import read_text
 from autograder.course.stubs import BEGIN
-from autograder.source.source import Submission
 
 
 def prove_beside(judge: AdvisingJudge, exercises: Sequence[Exercise], findings: Findings) -> None:
-    """Prove what holds for every kind of suite, and name the tests that have no decoy."""
+    """Name the tests that have no decoy, and complain of a stub that passes."""
     course, module = judge.course, exercises[0].module
     suite = judge.beside.suite(module)
     suite.prepare()
@@ -26,13 +25,7 @@ def prove_beside(judge: AdvisingJudge, exercises: Sequence[Exercise], findings: 
         )
     if not course.solution(module).is_file():
         return
-    solutions = variants.solutions(course)
-    findings.complaints += _right(judge, "the solution", solutions, exercises)
-    for style, work in variants.alternatives(course):
-        if module in work.sources:
-            findings.counts["alternatives"] += 1
-            findings.complaints += _right(judge, f"the alternative in {style}/", work, exercises)
-    stub = variants.with_text(solutions, module, course.contracts[module].text)
+    stub = variants.with_text(variants.solutions(course), module, course.contracts[module].text)
     for exercise, result in zip(exercises, suite.grade(stub, exercises, math.inf).exercises):
         if result.status == "passed" and exercise.points and not exercise.allow_trivial:
             findings.complaints.append(
@@ -43,17 +36,6 @@ def prove_beside(judge: AdvisingJudge, exercises: Sequence[Exercise], findings: 
             findings.remarks.append(
                 f"{exercise.id}: the untouched stub earns {result.score:g} of {exercise.points:g}."
             )
-
-
-def _right(
-    judge: AdvisingJudge, who: str, work: Submission, exercises: Sequence[Exercise]
-) -> Iterator[str]:
-    result = judge.grade(work, exercises)
-    if result.held:
-        yield f"{who.capitalize()} is held. {result.why_held()}"
-    for own in result.exercises:
-        if own.status != "passed":
-            yield f"{own.id}: {who} does not pass.\n{own.feedback}\n{own.detail or ''}".rstrip()
 
 
 def has_own_stub(course: Course, module: str) -> bool:

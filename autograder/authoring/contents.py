@@ -39,19 +39,9 @@ _FROM_TEMPLATES = {
     ".gitignore": "gitignore",
     "exercises/__init__.py": "exercises.txt",
 }
-# The engine's packages that students need, and the files that their two workflows run.
-_STUDENT_PACKAGES = (
-    "course",
-    "source",
-    "intake",
-    "sandbox",
-    "testing",
-    "judge",
-    "beside",
-    "feedback",
-    "advice",
-    "study",
-)
+# The packages that students do not get, but for the files that their two workflows run.
+_INSTRUCTOR_PACKAGES = {"authoring", "canvas", "classroom", "gradescope", "review", "site"}
+_INSTRUCTOR_PACKAGES |= {"github", "markup"}
 _FOR_WORKFLOWS = (
     "cli/github.py",
     "github/__init__.py",
@@ -61,7 +51,6 @@ _FOR_WORKFLOWS = (
     "github/client.py",
     "github/start.py",
 )
-_INSTRUCTOR_PACKAGES = ("authoring", "canvas", "classroom", "gradescope", "review", "site")
 
 
 def student_files(course: Course, modules: Sequence[str]) -> Files:
@@ -80,9 +69,9 @@ def student_engine() -> Files:
     """Return the part of the running engine that a student needs."""
 
     def is_needed(name: str, content: bytes) -> bool:
-        package, _, inside = name.partition("/")
-        is_command = package == "cli" and not _is_for_instructors(content)
-        return not inside or is_command or package in _STUDENT_PACKAGES or name in _FOR_WORKFLOWS
+        package = name.partition("/")[0]
+        is_staff_command = package == "cli" and _is_for_instructors(content)
+        return name in _FOR_WORKFLOWS or not (is_staff_command or package in _INSTRUCTOR_PACKAGES)
 
     engine = read_files(ENGINE, ".")
     return {f"autograder/{name}": text for name, text in engine.items() if is_needed(name, text)}

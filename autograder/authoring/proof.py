@@ -19,7 +19,6 @@ from autograder.course.files import ADVICE
 from autograder.errors import AutograderError, GraderFault
 from autograder.sandbox.host.launch import NoSandbox
 from autograder.source.program import Program
-from autograder.source.source import Submission
 
 # For each side rule: the words that show a contract states it, and a sentence that would.
 SIDE_RULES = {
@@ -53,6 +52,8 @@ def prove(
             findings.complaints += generated.check_stub(course, module, fix)
         if module.beside:
             beside.prove_beside(judge, exercises, findings)
+            if course.solution(module.name).is_file():
+                findings.complaints += _right_answers(judge, exercises, findings, with_advice=False)
         elif stock:
             _Proof(judge, exercises, findings).prove_for_the_seed(stock)
         else:
@@ -65,6 +66,35 @@ def prove(
     except AutograderError as error:
         findings.complaints.append(str(error))
     return findings
+
+
+def _right_answers(
+    judge: AdvisingJudge, exercises: Sequence[Exercise], findings: Findings, with_advice: bool
+) -> Iterator[str]:
+    """Complain of a right answer that fails, is held, or would be given advice."""
+    module = judge.course.modules[exercises[0].module]
+    answers = [("the solution", variants.solutions(judge.course), exercises)]
+    for style, work in variants.alternatives(judge.course):
+        written = list(filter(Program(work.sources).started, exercises))
+        findings.counts["alternatives"] += len(written)
+        chosen = exercises if module.beside and module.name in work.sources else written
+        answers.append((f"the alternative in {style}/", work, chosen))
+    for who, work, chosen in answers:
+        graded = judge.grade(work, chosen)
+        if graded.held:
+            yield f"{who.capitalize()} is held. {graded.why_held()}"
+        for exercise, result in zip(chosen, graded.exercises):
+            recording = judge.probes.recording(exercise) if with_advice else None
+            if result.status != "passed":
+                yield (
+                    f"{exercise.id}: {who} does not pass. If it is right, make the test fairer; "
+                    f"if not, correct it.\n{result.feedback}\n{result.detail or ''}"
+                ).rstrip()
+            elif recording and (advice := looks_wrong(judge.observe(work, exercise), recording)):
+                yield (
+                    f"{exercise.id}: {who} behaves like a mistake ({advice}) Make the probes give "
+                    "the same observation for every right answer."
+                )
 
 
 class _Proof:
@@ -86,7 +116,7 @@ class _Proof:
         self._rehearse()
         complaints += generated.check_recordings(self.judge, self.module, fix)
         complaints += self.wording()
-        complaints += self.right_answers(with_advice=True)
+        complaints += _right_answers(self.judge, self.exercises, self.findings, with_advice=True)
         complaints += self.mistakes()
         complaints += against_pytest.differences(self.judge, self.exercises)
         complaints += rules.trivial_answers()
@@ -100,7 +130,7 @@ class _Proof:
         complaints = self.findings.complaints
         self._rehearse()
         complaints += self.wording()  # which asks whether a test reaches each exception
-        complaints += self.right_answers(with_advice=False)
+        complaints += _right_answers(self.judge, self.exercises, self.findings, with_advice=False)
         for mistake in variants.mistakes(self.course, self.module.name):
             if mistake.id in stock.hidden_only:
                 work = self.rules.with_code(mistake.code)
@@ -154,30 +184,6 @@ class _Proof:
                         f'"{sentence}" in the docstring at the top of {file}.'
                     )
             yield from untested_requirements(self.judge.suites, exercise)
-
-    def right_answers(self, with_advice: bool) -> Iterator[str]:
-        """Complain of a right answer that fails, or that would be given advice."""
-        answers = [("the solution", self.rules.solutions, self.exercises)]
-        for style, work in variants.alternatives(self.course):
-            written = list(filter(Program(work.sources).started, self.exercises))
-            self.findings.counts["alternatives"] += len(written)
-            answers.append((f"the alternative in {style}/", work, written))
-        for who, work, exercises in answers:
-            for exercise, result in zip(exercises, self.judge.grade(work, exercises).exercises):
-                if result.status != "passed":
-                    yield (
-                        f"{exercise.id}: {who} does not pass. If it is right, make the test "
-                        f"fairer; if not, correct it.\n{result.feedback}\n{result.detail or ''}"
-                    ).rstrip()
-                elif with_advice and (advice := self._advice_for(work, exercise)):
-                    yield (
-                        f"{exercise.id}: {who} behaves like a mistake ({advice}) Make the probes "
-                        "give the same observation for every right answer."
-                    )
-
-    def _advice_for(self, work: Submission, exercise: Exercise) -> str | None:
-        recording = self.judge.probes.recording(exercise)
-        return looks_wrong(self.judge.observe(work, exercise), recording) if recording else None
 
     def mistakes(self) -> Iterator[str]:
         """Complain of a known mistake that passes, or that does not get its own advice."""

@@ -101,11 +101,13 @@ class NotebookSuite:
                 )
         outcomes = self.try_solution()
         errors = {task: outcome for task, outcome in outcomes.items() if outcome.error}
-        limited = [f"{t.label}: {o.error}" for t, o in errors.items() if {*o.doubts} - {"shell"}]
+        limited = [(t.label, o.error) for t, o in errors.items() if {*o.doubts} - {"shell"}]
         if limited and any(task.step.points for task in errors):
+            label, error = limited[0]
             raise GraderFault(
                 f"The solution in {self._path} cannot run here. Install what it lacks, or raise "
-                f"[limits] in course/{self._module}.toml.\n{printable(limited[0])}"
+                f"[limits] in course/{self._module}.toml. Then run `autograder verify --fix`.\n"
+                + printable(error if error.startswith(label) else f"{label}: {error}")
             )
         return outcomes
 

@@ -149,7 +149,7 @@ class _Lister:
             self._count(len(subfolders) + len(names))
             _require_shallow(inside := PurePosixPath(Path(folder).relative_to(root).as_posix()))
             subfolders[:] = sorted(n for n in subfolders if n == _CHECKPOINTS or not is_junk(n))
-            for name in filter(_is_listed, map(inside.joinpath, sorted(names))):
+            for name in filter(_is_listed, map(inside.joinpath, sorted(names + subfolders))):
                 path = root / name
                 mode = path.lstat().st_mode
                 if stat.S_ISLNK(mode):

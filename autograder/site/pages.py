@@ -11,7 +11,6 @@ import msgspec
 from autograder import markup
 from autograder.course import Course, Module
 from autograder.course.files import LESSON, STUB, Files, module_of
-from autograder.site.syllabus import routes
 from autograder.study.solution import answer_code, published
 from autograder.text import decode
 
@@ -42,6 +41,23 @@ def syllabus(course: Course, modules: Sequence[Module], local: dict[str, str]) -
     ]
     ways = list(routes(modules).items())
     return {"title": course.settings.title, "modules": listed, "routes": ways}
+
+
+def routes(modules: Sequence[Module]) -> dict[str, list[str]]:
+    """Return each route's modules in course order: those that name it, and all that they need.
+
+    A module that is needed but is not among these is left out.
+    """
+    needs = {module.name: module.needs for module in modules}
+    found = {}
+    for route in dict.fromkeys(route for module in modules for route in module.routes):
+        pending = [module.name for module in modules if route in module.routes]
+        reached = set()
+        while pending:
+            reached.add(name := pending.pop())
+            pending += [other for other in needs.get(name, ()) if other not in reached]
+        found[route] = [name for name in needs if name in reached]
+    return found
 
 
 def module_files(

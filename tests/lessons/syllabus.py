@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.site.syllabus import routes
+from autograder.site.pages import routes
 
 ROOT = Path(__file__).parents[2]
 PLACE = re.compile(r"(?<=<!-- syllabus -->\n).*(?=<!-- end of syllabus -->)", re.DOTALL)

@@ -3,7 +3,6 @@
 import keyword
 import math
 import re
-import secrets
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ import tomlkit
 from autograder.authoring.importing import nbgrader, otter
 from autograder.authoring.importing.generated import read_source, refresh
 from autograder.authoring.importing.reading import ParsedNotebook, named_files, read_notebook
+from autograder.authoring.project import new_seed
 from autograder.authoring.scaffold import check_module_name
 from autograder.course import Course, Limits, files
 from autograder.course.modules import LAST
@@ -64,7 +64,10 @@ def import_notebooks(root: Path, path: Path, name: str | None = None) -> list[So
         for kind in (files.SETTINGS, files.SOLUTION):
             taken = kind.format(module=found.name)
             if taken in written or (root / taken).exists():
-                raise InputError(f"{taken} already exists. Choose another name with --name.")
+                raise InputError(
+                    f"{taken} already exists. If you have imported this notebook before, run "
+                    f"`autograder verify {found.name} --fix`. If not, choose a name with --name."
+                )
         folder = _folder(root, found, written)
         written |= found.copies(folder)
         written[files.SETTINGS.format(module=found.name)] = _settings(found, folder, number)
@@ -159,5 +162,5 @@ def _project(root: Path) -> files.Files:
     if read_settings(root):
         return {}
     text = files.read_files(root, "pyproject.toml").get("pyproject.toml", b"")
-    table = f'[tool.autograder]\nformat = {FORMAT}\nseed = "{secrets.token_hex(16)}"\n'
+    table = f'[tool.autograder]\nformat = {FORMAT}\nseed = "{new_seed()}"\n'
     return {"pyproject.toml": (text + b"\n" if text else b"") + table.encode()}

@@ -46,6 +46,8 @@ _DEFAULTS: dict[str, Any] = {
     "Execute.timeout": 30,
 }
 _NO_TIMEOUT = 600
+# A shorter task, such as "Your code here.", also gets the text above it as its prompt.
+_SHORTEST_PROMPT = 30
 # What Jupytext, nbconvert and editors save a copy of a notebook as.
 _COPIES = (".py", ".md", ".rmd", ".qmd", ".rst", ".html", ".tex", ".pdf", ".ipynb")
 _FILES = ("IncludeHeaderFooter.header", "IncludeHeaderFooter.footer")
@@ -153,7 +155,9 @@ def _add_cell(reading: ParsedNotebook, cell: Json, config: dict[str, Any]) -> No
         step = Step(full, name, name, points, hidden) if is_test else Step(full, hidden=hidden)
         fields |= {"role": "fixed", "steps": (step,), "solution": None}
     if is_graded and not is_test and points > 0:
-        prompt = text.strip() if not is_answer and text.strip() else reading.prompt()
+        prompt = "" if is_answer else text.strip()
+        if len(prompt) < _SHORTEST_PROMPT:
+            prompt = f"{reading.prompt()}\n\n{prompt}".strip()
         reading.questions[name] = Question(points, prompt)
         fields |= {"role": "answer", "answers": (name,)}
     if mark:

@@ -135,8 +135,10 @@ def test_a_template_string_is_reported(read):
 def test_a_link_is_reported_and_not_followed(shared_course, hand_in):
     folder = hand_in({"stats.py": STUB})
     (folder / "mine.py").symlink_to(shared_course.solution("stats"))
+    (folder / "work").symlink_to(shared_course.root / "solutions")
     submission = read_submission(folder, shared_course)
-    assert submission.warnings == ("mine.py (a link) was not followed.",)
+    links = ("mine.py", "work")
+    assert submission.warnings == tuple(f"{name} (a link) was not followed." for name in links)
 
 
 def test_an_ordinary_repository_draws_no_remark(read, shared_course):

@@ -284,6 +284,17 @@ def test_complaints_name_a_helper_with_a_solution_and_the_cell_at_fault(hand_in,
     assert "evaluation.part: the solution earns 2 of 3" in done.stdout
 
 
+def test_a_missing_library_and_a_second_import_name_the_next_step(tmp_path, hand_in):
+    cells = [cell("import no_such_library"), answer("a", sources.solution("a = 1"))]
+    cells += [check("one", 1, "assert a == no_such_library.one"), prose("Plot the errors.")]
+    cells += [cell("### Your code here.", "plot", "markdown", task=True, points=2)]
+    folder = hand_in({"lab.ipynb": notebook(cells)})
+    first, second = (commands.run("import", folder, cwd=tmp_path) for _ in range(2))
+    assert "verify --fix" in first.stdout and first.stdout.count("Cell 1") == 1
+    assert "verify lab --fix" in second.stderr
+    assert Course.find(tmp_path).modules["lab"].questions["plot"].prompt.startswith("Plot the")
+
+
 def test_an_existing_module_is_never_replaced(course, hand_in):
     with pytest.raises(InputError, match="already exists"):
         import_notebooks(course.root, hand_in(sources.RAIN_FILES), name="stats")

@@ -11,7 +11,7 @@ from autograder.course import Course, Module
 from autograder.course.files import write_files
 from autograder.errors import InputError
 from autograder.site.build import build, course_files
-from autograder.site.syllabus import routes
+from autograder.site.pages import routes
 from autograder.site.trial import local_only
 from tests.engine.beside import shop
 
