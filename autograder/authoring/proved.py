@@ -36,7 +36,8 @@ class Proofs:
         keys, names = Keys(course), files.course_names(course.root)
         settings = [getattr(course.settings, name) for name in MARKING_SETTINGS if name != "seed"]
         covered = {module: keys.covered(module) for module in course.modules}
-        # A key of each module's files and settings, and one that adds the seed, stub and tools.
+        solutions = files.read_files(course.root, "solutions")  # a mistake may import any of them
+        # A key of each module's files and settings, and one that adds the seed and the tools.
         self.content_keys: dict[str, str] = {}
         self.keys: dict[str, str] = {}
         for module in modules:
@@ -48,7 +49,7 @@ class Proofs:
             read |= {name: (course.root / name).read_bytes() for name in own}
             self.content_keys[module] = key = digest([repr(settings), read])
             stub = files.read_files(course.root, files.STUB.format(module=module))
-            self.keys[module] = digest([key, keys.of(module), stub])
+            self.keys[module] = digest([key, keys.of(module), stub, solutions])
 
     def is_sound(self, module: str) -> bool:
         """Whether this module has been found sound, exactly as it now is."""

@@ -63,6 +63,7 @@ class Keys:
     def __init__(self, course: Course) -> None:
         self._course = course
         self._keys: dict[str, str] = {}
+        self._imports = cache(self._find_imports)
 
     @cached_property
     def files(self) -> files.Files:
@@ -85,8 +86,7 @@ class Keys:
                 found[owner].append(name)
         return found
 
-    @cache  # noqa: B019 (a process makes only a few of these objects)
-    def _imports(self, owner: str) -> set[str]:
+    def _find_imports(self, owner: str) -> set[str]:
         """Find the parts of the names that some code of this owner's imports."""
         texts = [self.files[name] for name in self._by_owner[owner] if name.endswith(".py")]
         # Parsing every suite takes longer than an unchanged regrade does.
