@@ -1,9 +1,10 @@
 """Commands for one submission, and for the course itself."""
 
+import os
+import shutil
 import sys
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
@@ -72,18 +73,21 @@ def grade(
         own = f"autograder check {path} --hidden" if path else "autograder check --hidden"
         raise InputError(f"`grade` needs a folder or a file. To test your own work, run `{own}`.")
     keep_private(path, path.absolute().parent)  # other submissions may be beside it
+    # In the course, so that a run which is killed leaves no hidden values anywhere else.
+    marked = course.state / f"marked-{os.getpid()}"
     try:
         submission = read_submission(path, course, {e.module for e in exercises})
-        with progress("Grading"), TemporaryDirectory(prefix="autograder-") as folder:
-            setup = Setup(course.root, course.settings, guards(no_sandbox), Path(folder, "marked"))
-            with AdvisingJudge(course, setup.guards, reuse=setup.reuse) as judge:
-                judge.prepare([])  # refuses at once if there is no sandbox
-                _mark_ahead(judge, setup, submission, exercises)
-                result = judge.grade(submission, exercises)
+        setup = Setup(course.root, course.settings, guards(no_sandbox), marked)
+        with progress("Grading"), AdvisingJudge(course, setup.guards, reuse=marked) as judge:
+            judge.prepare([])  # refuses at once if there is no sandbox
+            _mark_ahead(judge, setup, submission, exercises)
+            result = judge.grade(submission, exercises)
         if result.held and not full:
             raise Doubtful("Add --full to see why, and what its tests gave.")
     except NoMark as held:
         raise NoMark(f"No mark: the submission is {held.state}. {held}") from None
+    finally:
+        shutil.rmtree(marked, ignore_errors=True)
     result = result if full else result.for_student()
     if as_json:
         click.echo(result.to_json())
