@@ -23,10 +23,18 @@ from tests.engine.classroom.classes import (
 ATTACK = "</pre></script><img src=x onerror=document.title=1>{{7*7}}"
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """A tab opens far quicker than a window, which a blank tab keeps open."""
+    context = browser.new_context(offline=True)
+    context.new_page()
+    return context
+
+
 @pytest.fixture
-def page(browser):
+def page(window):
     """Fails the test if a page has an error, or asks for anything but a page."""
-    page, problems = browser.new_page(offline=True), []
+    page, problems = window.new_page(), []
     page.on("pageerror", lambda error: problems.append(error))
     page.on("console", lambda message: problems.append(message.text))
     page.on("request", lambda r: r.resource_type == "document" or problems.append(r.url))

@@ -104,7 +104,7 @@ def _steps(words, cwd):
         return []
     engine = partial(steps.load_engine, *_servers)
     if module == "nbgrader" or "--nbgrader" in words:
-        return [engine, partial(steps.load_nbgrader)]
+        return [engine, partial(steps.load_nbgrader, _servers.folder)]
     return [engine]
 
 

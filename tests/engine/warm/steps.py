@@ -4,12 +4,9 @@ import _imp
 import gc
 import importlib
 import marshal
-import os
 import pkgutil
 import sys
-import sysconfig
 from contextlib import suppress
-from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
@@ -75,7 +72,7 @@ def load_engine(folder, *zygote):
     jinja2.Environment.__init__ = start_with_a_cache
 
 
-def load_nbgrader():
+def load_nbgrader(folder):
     from jupyter_client import launcher
     from nbgrader import api
 
@@ -83,10 +80,15 @@ def load_nbgrader():
 
     load("nbgrader.apps")
     launcher.Popen = processes.Popen
-    # nbgrader runs `alembic` to ask this, for each new database.
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    api.get_alembic_version = cache(api.get_alembic_version)
-    api.get_alembic_version()
+    ask, answer = api.get_alembic_version, Path(folder, "alembic-version")
+
+    def ask_once():
+        """nbgrader runs `alembic` for each new database, which takes two seconds."""
+        if not answer.exists():
+            answer.write_text(ask())
+        return answer.read_text()
+
+    api.get_alembic_version = ask_once
 
 
 def load(*names):
