@@ -60,8 +60,10 @@ class Proofs:
 
     def of_stock(self) -> dict[str, StockProof]:
         """Return the stock proofs that hold for these modules, but for the course's own seed."""
-        if has_edited_engine(self._course):
-            return {}
+        return {} if has_edited_engine(self._course) else self.recorded()
+
+    def recorded(self) -> dict[str, StockProof]:
+        """Return the stock proofs that were made with these files, settings and libraries."""
         return {
             module: proof
             for module, proof in read_stock_proofs().items()

@@ -100,9 +100,10 @@ def has_another_engine(course: Course) -> bool:
 
 
 def has_edited_engine(course: Course) -> bool:
-    """Whether the course's copy of the engine differs from the one that it was given."""
-    record = read_record(course.root)
-    return bool(record and not _engine_digests(course.root).items() <= record.digests.items())
+    """Whether the course has a copy of the engine, and no record shows it to be as it was given."""
+    own, record = _engine_digests(course.root), read_record(course.root) or StockRecord()
+    given = {name: its for name, its in record.digests.items() if name.startswith("autograder/")}
+    return bool(own) and own != given
 
 
 def _engine_digests(root: Path) -> dict[str, str]:

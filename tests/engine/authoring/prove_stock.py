@@ -41,7 +41,7 @@ def record(course, modules):
 @click.option("--all", "everything", is_flag=True)
 def main(modules, everything):
     course, total = Course.find(ROOT), Counter()
-    current = {} if everything else proved.Proofs(course, course.modules).of_stock()
+    current = {} if everything else proved.Proofs(course, course.modules).recorded()
     for module, findings in record(course, modules or [*(course.modules.keys() - current.keys())]):
         print(module, *findings.complaints or ["is sound."], flush=True)
         total.update(findings.counts, complaints=len(findings.complaints))

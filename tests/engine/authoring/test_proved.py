@@ -90,8 +90,12 @@ def test_so_does_a_setting_a_library_or_an_edited_engine_but_not_the_seed(
         assert not stock()
     (course.root / "autograder").mkdir()
     (course.root / "autograder/marks.py").write_bytes(b"given")
-    record = StockRecord(digests={"autograder/marks.py": digest(b"given")})
-    (course.root / RECORD).write_bytes(record.to_json())
+    assert not stock()  # as in a clone, where nothing shows what has been edited
+    given = {"autograder/marks.py": digest(b"given")}
+    with_one_more = given | {"autograder/deleted.py": digest(b"")}
+    (course.root / RECORD).write_bytes(StockRecord(digests=with_one_more).to_json())
+    assert not stock()
+    (course.root / RECORD).write_bytes(StockRecord(digests=given).to_json())
     assert stock()
     (course.root / "autograder/marks.py").write_bytes(b"edited")
     assert not stock()
