@@ -12,6 +12,7 @@ import msgspec
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.judge import script
+from autograder.judge.attempt import Attempt
 from autograder.judge.cases import Case
 from autograder.judge.outcome import Outcome
 from autograder.judge.runner import Pace, Runner
@@ -26,6 +27,16 @@ class WatchingJudge(AdvisingJudge):
     def _scripted(self) -> dict[int, Test]:
         """The tests that have passed, with their scripts, by the ids of the tests without."""
         return {}
+
+    def _run_test(self, runner: Runner, test: Test, pace: Pace, attempt: Attempt) -> Outcome:
+        is_scripted = pace.shortcuts and id(test) in self._scripted
+        outcome = super()._run_test(runner, test, pace, attempt)
+        if is_scripted and outcome.failure and not outcome.losses and runner.remote.has_traces():
+            # The code has state, and has answered cases that `check` would have stopped before.
+            for other in self.suites.specification(attempt.exercise).tests:
+                self._scripted.pop(id(other), None)
+            attempt.again = pace
+        return outcome
 
     def _run_cases(self, runner: Runner, test: Test, pace: Pace) -> Outcome:
         module = test.identity.exercise.module

@@ -20,6 +20,7 @@ class TestHalf:
         \"""Halving twice gives a quarter.\"""
         expect(student.half(student.half(n)), n / 4)
 """
+ONE_CALL = SUITE.replace("student.half(student.half(n)), n / 4", "student.half(n), n / 2")
 RIGHT = "def half(n):\n    return n / 2\n"
 SAVES = {
     "the same": RIGHT,
@@ -37,10 +38,14 @@ SAVES = {
 
 @pytest.fixture(scope="module")
 def copy(tmp_path_factory):
+    return students_copy(tmp_path_factory, SUITE)
+
+
+def students_copy(tmp_path_factory, suite):
     given = {
         "solutions/m.py": solved("half(n)", "return n / 2"),
-        "tests/visible/test_m.py": SUITE,
-        "tests/hidden/test_m.py": SUITE,
+        "tests/visible/test_m.py": suite,
+        "tests/hidden/test_m.py": suite,
     }
     root = tmp_path_factory.mktemp("copy")
     files.write_files(root, course_part(write(tmp_path_factory.mktemp("course"), given), ["m"]))
@@ -63,3 +68,15 @@ def test_once_a_test_has_passed_its_cases_cross_together(copy, monkeypatch):
         first = len(sent)
         results(judge, m=RIGHT + "# Done.\n")
     assert first > 40 and len(sent) - first < 5
+
+
+def test_code_with_state_answers_no_more_cases_than_in_a_fresh_check(tmp_path_factory):
+    copy = students_copy(tmp_path_factory, ONE_CALL)
+    counting = "def half(n, seen=[]):\n    seen.append(n)\n"
+    counting += "    return len(seen) if len(seen) > 2 else n / 2\n"
+    with AdvisingJudge(copy, IMITATION, hidden=False) as judge:
+        fresh = results(judge, m=counting)
+    assert fresh["half"].status == "failed"
+    with WatchingJudge(copy, IMITATION, hidden=False) as judge:
+        results(judge, m=RIGHT)
+        assert results(judge, m=counting) == fresh
