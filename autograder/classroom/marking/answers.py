@@ -49,7 +49,7 @@ class AnswerStore:
         self._questions = {m: found for m in modules if (found := course.modules[m].questions)}
         self._stubs = {module: stub(course, module) for module in modules}
         self._context = digest([version(), exercises, self._questions, self._stubs])
-        self._reader = DocumentReader(course, self._questions, book.folder)
+        self._reader = DocumentReader(course, self._questions, book)
 
     def keep(self, submission: Submission, files: list[File]) -> str:
         """Return the key under which the answers are stored."""

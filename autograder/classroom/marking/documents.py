@@ -5,11 +5,13 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from functools import cache, partial
-from pathlib import Path, PurePosixPath
+from itertools import count
+from pathlib import PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.folder import ATTACHMENTS, replacing
 from autograder.classroom.marking.cells import MAX_TEXT_KB, CellReader, given, prose, questions_in
 from autograder.classroom.marking.parts import AnswerPart
@@ -42,9 +44,9 @@ class Document(Struct, frozen=True):
 class DocumentReader:
     """Reads the documents of `modules`, and puts those that are not text among the attachments."""
 
-    def __init__(self, course: Course, modules: Collection[str], folder: Path) -> None:
-        self._course, self._modules, self._folder = course, modules, folder
-        self._given = cache(partial(given, course))
+    def __init__(self, course: Course, modules: Collection[str], book: Gradebook) -> None:
+        self._course, self._modules, self._folder = course, modules, book.folder
+        self._given = cache(partial(_ever_given, course, book))
         self._ids = [f"{m.name}.{name}" for m in course.modules.values() for name in m.questions]
 
     def read(self, files: list[File], submission: Submission) -> list[Document]:
@@ -110,6 +112,21 @@ class DocumentReader:
             with replacing(path) as stream:
                 stream.write(data)
         return AnswerPart(attachment=path.name)
+
+
+def _ever_given(course: Course, book: Gradebook, module: str) -> set[str]:
+    """Return the text of a module's notebook, in every wording that this gradebook has met.
+
+    Students still have the old words of a cell that has been mended, and did not write them.
+    """
+    known, now = set[str](), given(course, module)
+    for number in count():
+        if (kept := book.kept(key := f"given {module} {number}")) is None:
+            break
+        known.update(json.loads(kept))
+    if new := now - known:
+        book.keep(key, json.dumps(sorted(new)))
+    return known | now
 
 
 def is_document(path: PurePosixPath) -> bool:

@@ -76,22 +76,38 @@ def test_each_cell_is_filed_under_its_question_or_exercise(course, hand_in, work
     assert clips[0].letters == clips[1].letters != ""  # which similar work compares
 
 
-def test_mending_a_test_cell_changes_no_answer_but_typing_in_it_does(
-    course, hand_in, work, tmp_path
-):
-    def blank_answer(text):
+@pytest.fixture
+def answers_in(course, hand_in, tmp_path):
+    """Gives the answers in a notebook, with the course as it now is, and always one gradebook."""
+
+    def answers_in(text):
         now, files = Course.find(course.root), list_files(hand_in({"work.ipynb": text}))
         with open_gradebook(tmp_path) as book:
             store = AnswerStore(now, now.select(["rain_gauge"]), book)
             kept = book.kept(store.keep(assemble(files, now), files))
-        return msgspec.json.decode(kept, type=dict[str, Answer])["rain_gauge.why"]
+        return msgspec.json.decode(kept, type=dict[str, Answer])
 
-    before, plan = blank_answer(work["student-03"]), course.path(CELLS, "rain_gauge")
+    return answers_in
+
+
+def test_mending_a_test_cell_changes_no_answer_but_typing_in_it_does(course, work, answers_in):
+    texts = work["student-03"], work["student-03"].replace("* 1.0", "* 1.0  # It evaporates.")
+    blank, typed = (answers_in(text)["rain_gauge.why"] for text in texts)
+    assert typed.key != blank.key and "It evaporates." in typed.parts[-1].text
+    plan = course.path(CELLS, "rain_gauge")
     plan.write_text(plan.read_text().replace("* 1.0", "* 1.5"))
-    after = blank_answer(work["student-03"])
-    assert after.parts != before.parts and after.key == before.key
-    typed = blank_answer(work["student-03"].replace("* 1.0", "* 1.0  # It evaporates."))
-    assert typed.key != before.key and "It evaporates." in typed.parts[-1].text
+    assert [answers_in(text)["rain_gauge.why"].key for text in texts] == [blank.key, typed.key]
+
+
+def test_mending_the_text_of_a_notebook_changes_no_answer(course, work, answers_in):
+    texts, plan = (work["student-01"], work["student-03"]), course.path(CELLS, "rain_gauge")
+    before = list(map(answers_in, texts))
+    for words in ("A gauge overflows", "Why does it rain", "Draw a cloud"):
+        assert words in plan.read_text()
+        plan.write_text(plan.read_text().replace(words, f"{words} today"))
+        assert list(map(answers_in, texts)) == before
+    typed = answers_in(texts[1].replace("Why does it rain?", "Why does it rain? Gravity."))
+    assert typed["rain_gauge.why"].key != before[1]["rain_gauge.why"].key
 
 
 @pytest.mark.slow
