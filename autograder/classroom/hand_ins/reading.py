@@ -83,10 +83,12 @@ class HandInReader:
         files = self._download.files(hand_in)
         key = digest([self._context, code, [ascii(str(file.path)) for file in files]])
         if not self._again and (kept := self._book.kept(key)):
-            earlier, submission = msgspec.json.decode(kept, type=tuple[_Reads, Submission])
+            earlier, stored = msgspec.json.decode(kept, type=tuple[_Reads, str])
             with suppress(NoMark):
                 if all(digest([files[place].read()]) == then for place, then in earlier):
-                    return submission, files
+                    return msgspec.json.decode(
+                        self._book.kept(stored) or "", type=Submission
+                    ), files
             files = self._download.files(hand_in)  # or those reads would count towards its limit
         reads: _Reads = []
 
@@ -98,7 +100,10 @@ class HandInReader:
 
         watched = [File(file.path, partial(read, place)) for place, file in enumerate(files)]
         submission = assemble(watched, self._course, self._graded)
-        self._book.keep(key, msgspec.json.encode((reads, submission)).decode())
+        # The code has a row of its own, or each edit of the course would add a copy of the class.
+        stored = digest([submission, list(self._course.modules)])
+        self._book.keep(stored, msgspec.json.encode(submission).decode())
+        self._book.keep(key, msgspec.json.encode((reads, stored)).decode())
         return submission, files
 
 

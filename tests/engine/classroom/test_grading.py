@@ -13,7 +13,7 @@ from autograder.course import key as fingerprints
 from autograder.course.assignments import Assignment
 from autograder.course.key import Keys
 from autograder.errors import NoMark
-from tests.engine.classroom.classes import RIGHT, WRONG, marks, rows, stats, write, zipped
+from tests.engine.classroom.classes import RIGHT, WRONG, edit, marks, rows, stats, write, zipped
 
 
 def faults(secret):
@@ -200,3 +200,15 @@ def test_a_hand_in_is_parsed_again_only_if_what_was_read_has_changed(grade_class
         grade_class(work, None, "--force")
         assert len(parsed) == amount + 3 and rows(out) == seen[-1]
     assert seen[1]["a"] != seen[2]["a"] and seen[2]["c"] != seen[3]["c"]
+
+
+def test_a_changed_setting_stores_no_further_copy_of_the_work(grade_class, out, settings):
+    def copies():
+        return (out / "gradebook.sqlite").read_bytes().count(b"# only here")
+
+    work = {"a/stats.py": f"# only here\n{RIGHT}"}
+    grade_class(work)
+    before = copies()
+    edit(settings, "2026-10-23", "2026-10-24")
+    grade_class(work)
+    assert copies() == before > 0
