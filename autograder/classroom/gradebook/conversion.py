@@ -16,6 +16,7 @@ from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.history import describe
 from autograder.classroom.gradebook.records import (
     Converted,
+    Entry,
     GroupWork,
     LmsRow,
     Receipt,
@@ -27,7 +28,7 @@ from autograder.classroom.hand_ins.roster import KeptRoster, Roster, RosterRow
 
 Data = dict[str, Any]
 _DECISIONS = ("overrides", "adjustments", "extensions", "times", "excusals", "matches")
-_LATE = "Canvas marks it late."
+_LATE, _NOTHING = "Canvas marks it late.", "Nothing was handed in."
 # How a run of format 2 began its note that it had guessed at group work.
 _GUESSES = {"Most groups on the roster handed in once": True, "The roster has groups, but": False}
 
@@ -45,13 +46,18 @@ def convert(db: sqlite3.Connection, book: Gradebook, tables: list[str], format: 
     for key in book.assignments():
         if (run := book.latest(Run, key)) and key == run.ledger:
             book.insert(key, *_typed_times(book, run))
-            if run.has_roster:
+            if run.has_roster or any(map(_needed_a_roster, run.entries)):
                 book.insert(key, _roster_of(run))
             for start, shared in _GUESSES.items():
                 if any(note.startswith(start) for note in run.notes):
                     book.insert(key, GroupWork(shared, guessed=True))
     book.insert("", Converted(format))
     return [describe(row) for kind in (Rename, GroupWork) for row in book.log(kind)]
+
+
+def _needed_a_roster(entry: Entry) -> bool:
+    """Whether an entry shows that its run had a roster, which format 1 did not record."""
+    return bool(entry.lms.cells) or entry.status == "unmatched" or _NOTHING in entry.notes
 
 
 def _roster_of(run: Run) -> KeptRoster:

@@ -221,3 +221,9 @@ def test_a_regrade_has_the_roster_that_format_2_was_given(format_2, do, out):
     for name in ("first", "project"):
         assert "kept copy of the last roster" in do("grade", TWO / "class", assignment=name)
         assert_marks_are_as_before(out, name)
+
+
+def test_a_regrade_has_the_roster_that_format_1_was_given(do, out):
+    assert "kept copy of the last roster" in do("grade", OLD / "class")
+    assert scores(out) == scores(OLD)
+    assert table(out / "canvas.csv") == table(OLD / "canvas.csv")
