@@ -127,7 +127,7 @@ def test_a_forced_result_stays_the_one_of_record(grade_class, out, monkeypatch):
     for reusable in (False, True):
         with monkeypatch.context() as patch:
             patch.setattr(Graders, "grade", wrong)
-            grade_class(files, None, "--force")
+            grade_class(files, None, "--force", "--roster=none")
         assert scores(out) == {"a": "0", "b": "0"}
         assert f"tested in this run: {0 if reusable else 1}." in grade_class(files)
         assert scores(out)["a"] == ("0" if reusable else "3")
@@ -139,7 +139,7 @@ def test_a_forced_result_stays_the_one_of_record(grade_class, out, monkeypatch):
 def test_a_new_engine_s_lower_mark_waits_to_be_confirmed(grade_class, do, out, course, monkeypatch):
     weak = RIGHT.replace("np.asarray(x)", "np.array(x.copy())")
     files = {"a/stats.py": weak, "b/stats.py": weak, "c/stats.py": weak}
-    grade_class(files)
+    grade_class(files, None, "--roster=none")
     add_a_test_of_tuples(course)
     edit(course.root / "course/stats.toml", "points = 2", "points = 4")
     monkeypatch.setitem(key.tools(), "autograder", "the next")
