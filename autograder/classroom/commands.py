@@ -18,6 +18,7 @@ from autograder.classroom.grading.regrade import (
     chosen_owners,
     drop_old_times,
     is_group_work,
+    keep_disputes,
     keep_roster,
     log_run,
 )
@@ -105,6 +106,7 @@ def grade(
             matches = match(download.hand_ins, students, owners, shared, download.digest)
             if kept:
                 drop_old_times(matches, kept, download)
+                keep_disputes(matches, kept, owners)
             run = grading.run(download, matches, book)
             if roster and planned.key == planned.ledger:
                 keep_roster(book, run, printable(roster.name), given)

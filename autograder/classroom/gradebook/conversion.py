@@ -71,7 +71,8 @@ def _roster_of(run: Run) -> KeptRoster:
         elif lms.cells:
             student = replace(student, canvas_id=lms.canvas_id)
         students.append(replace(student, cells=lms.cells, group=entry.group))
-    return KeptRoster("the last roster", Roster(students, run.canvas_points), files)
+    disputes = {e.id: " ".join(e.notes) for e in run.entries if e.status == "disputed"}
+    return KeptRoster("the last roster", Roster(students, run.canvas_points), files, disputes)
 
 
 def _typed_times(book: Gradebook, run: Run) -> list[Time]:

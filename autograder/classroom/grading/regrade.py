@@ -1,5 +1,6 @@
 """Carrying what the gradebook knows into a new run, and logging that run."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC
 from typing import Any
@@ -58,6 +59,15 @@ def drop_old_times(matches: list[Match], kept: KeptRoster, download: Download) -
         then = kept.files.get(match.student.id)
         if then is not None and match.hand_in and then != download.digest(match.hand_in):
             match.student = replace(match.student, submitted="")
+
+
+def keep_disputes(matches: list[Match], kept: KeptRoster, owners: Collection[str]) -> None:
+    """Hold the work that an old run disputed, unless its label is among the chosen `owners`."""
+    for match in matches:
+        note = kept.disputes.get(match.student.id)
+        if note and match.hand_in and fold(match.hand_in.label) not in owners:
+            match.hand_in, match.problem, match.team = None, "disputed", ""
+            match.note = f"{note} Or give --roster again."
 
 
 def is_group_work(

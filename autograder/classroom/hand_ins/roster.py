@@ -82,6 +82,8 @@ class KeptRoster(Record, frozen=True):
     roster: Roster
     # By id, for a Moodle worksheet: a digest of the files that its time of hand-in is about.
     files: dict[str, str] = {}
+    # By id, for a roster rebuilt from an old run: the disputes, whose grounds it may have lost.
+    disputes: dict[str, str] = {}
 
 
 def read_roster(path: Path) -> Roster:

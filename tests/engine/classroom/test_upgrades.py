@@ -227,3 +227,17 @@ def test_a_regrade_has_the_roster_that_format_1_was_given(do, out):
     assert "kept copy of the last roster" in do("grade", OLD / "class")
     assert scores(out) == scores(OLD)
     assert table(out / "canvas.csv") == table(OLD / "canvas.csv")
+
+
+def test_a_rebuilt_roster_settles_no_dispute(format_2, do, out):
+    disputed = {"id": "student-01", "status": "disputed", "notes": ["It is another account's."]}
+    with closing(sqlite3.connect(out / "gradebook.sqlite")) as db, db:
+        change = "INSERT INTO runs SELECT NULL, added, assignment, "
+        change += "json_set(data, '$.entries[0]', json(?)) FROM runs "
+        change += "WHERE assignment = 'project'"
+        db.execute(change, [json.dumps(disputed)])
+    assert "another account's" in do("grade", TWO / "class", assignment="project")
+    assert rows(out)["student-01"]["status"] == "disputed"
+    do("match", "student-01", "student-01", assignment="project")
+    do("grade", TWO / "class", assignment="project")
+    assert rows(out)["student-01"]["status"] != "disputed"
