@@ -12,6 +12,8 @@ from tests.engine.warm import processes, steps
 
 collect_ignore = ["toy"]
 TOY = Path(__file__).parent / "toy"
+# The first is Chromium without its own windows and menus, which are slow to draw.
+BROWSERS = ("chromium-headless-shell", "chromium", "google-chrome")
 steps.leave_out_a_grammar()
 # Most objects come from imports and collection, and last to the end. Looking for cycles among them
 # is waste, and Hypothesis also searches them all whenever it meets a new thread.
@@ -38,7 +40,7 @@ def servers():
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
-    if (found := shutil.which("chromium") or shutil.which("google-chrome")) is None:
+    if (found := next(filter(None, map(shutil.which, BROWSERS)), None)) is None:
         pytest.skip("needs Chromium on PATH")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=found)

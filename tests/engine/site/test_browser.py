@@ -79,10 +79,15 @@ def check(page):
     return page.inner_text("#verdict")
 
 
-def write_mean(page, body):
+def write(page, text):
+    """Use the editor's own Select All: `fill` may type before it has seen the selection."""
     page.focus(".cm-content")
     page.keyboard.press("Control+a")
-    page.keyboard.insert_text(f"import os, sys, time\nimport numpy as np\ndef mean(x):\n    {body}")
+    page.keyboard.insert_text(text)
+
+
+def write_mean(page, body):
+    write(page, f"import os, sys, time\nimport numpy as np\ndef mean(x):\n    {body}")
 
 
 def test_a_newcomer_passes_and_hands_in_by_keyboard(visit, site, grade, tmp_path):
@@ -240,7 +245,7 @@ def test_a_new_import_reaches_a_learner_who_has_added_their_own(visit):
         page.wait_for_selector("main:not([hidden])")
 
     publish(old)
-    page.fill(".cm-content", typed)
+    write(page, typed)
     publish(new)
     assert page.locator(".cm-line").all_text_contents() == expected.split("\n")
     expect(page.locator("#alert")).to_be_empty()
