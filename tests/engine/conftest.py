@@ -37,6 +37,14 @@ def servers():
         yield
 
 
+@pytest.fixture(scope="module", autouse=True)
+def forking(servers):
+    """For these tests alone: the worker of the course's own suites outlasts the servers."""
+    with pytest.MonkeyPatch.context() as patch:
+        processes.take_over(patch.setattr)
+        yield
+
+
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
@@ -47,7 +55,7 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def real_zygotes(servers):
+def real_zygotes(forking):
     with processes.real_zygotes():
         yield
 

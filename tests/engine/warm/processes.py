@@ -17,8 +17,6 @@ from types import SimpleNamespace
 from typing import NamedTuple
 from unittest import mock
 
-import pytest
-
 from autograder.authoring import readiness
 from autograder.sandbox.host import launch
 from tests.engine.warm import python, remembered, server, steps, zygotes
@@ -39,7 +37,7 @@ class _Servers(NamedTuple):
 
 @contextmanager
 def servers():
-    """Run the servers, and have the engine fork its zygotes and its pools from them."""
+    """Run the servers."""
     start = f"import sys; sys.path[0] = {str(_ROOT)!r}; import {steps.__name__} as steps; "
     start += "del sys.path[0]; steps.serve_libraries()"
     one_thread = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
@@ -49,16 +47,19 @@ def servers():
         tempfile.TemporaryDirectory(prefix="servers-") as folder,
         server.running([sys.executable, "-c", start], f"{folder}/python", one_thread),
         server.running(launch._python(f"{zygotes.__name__}:serve"), f"{folder}/zygote", variables),
-        pytest.MonkeyPatch.context() as patch,
     ):
         command = launch._python("autograder.sandbox.worker.zygote:main")
-        take_over(folder, command, variables, patch=patch.setattr)
+        use(folder, command, variables)
         yield
 
 
-def take_over(*found, patch=setattr):
+def use(*found):
     global _servers
     _servers = _Servers(*found)
+
+
+def take_over(patch=setattr):
+    """Have the engine fork its zygotes, its pools and a release's `check` from the servers."""
     patch(launch._ZygoteClient, "__init__", _start_zygote)
     remembered.install(patch)
     patch(readiness, "subprocess", SimpleNamespace(**{**vars(subprocess), "run": run}))

@@ -12,13 +12,15 @@ from autograder.authoring.contents import student_engine
 
 _packages_distributions = metadata.packages_distributions
 _packages_on = cache(lambda path: _packages_distributions())
+_default_context = cache(ssl.create_default_context)
+# Each release is searched for secrets, and most of a small one is the engine.
+_tokens = lru_cache(2000)(scan._tokens)
 
 
 def install(patch):
-    patch(ssl, "create_default_context", cache(ssl.create_default_context))
+    patch(ssl, "create_default_context", _default_context)
     patch(metadata, "packages_distributions", lambda: _packages_on(tuple(sys.path)))
-    # Each release is searched for secrets, and most of a small one is the engine.
-    patch(scan, "_tokens", lru_cache(2000)(scan._tokens))
+    patch(scan, "_tokens", _tokens)
 
 
 def fill():

@@ -96,18 +96,20 @@ def serve():
 def _serve(requests):
     gc.freeze()  # so that a job's collector neither searches nor copies what is loaded
     servers, jobs = {}, {}
-    while _OWNER not in (ready := select.select([_OWNER, requests, *jobs], [], [])[0]):
-        for ended in jobs.keys() & ready:
-            pid, reply = jobs.pop(ended)
-            _tell(reply, os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
-            _close([ended, reply])
+    endings, signals = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.set_wakeup_fd(signals)
+    while _OWNER not in (ready := select.select([_OWNER, requests, endings], [], [])[0]):
+        if endings in ready:
+            os.read(endings, 4096)
+            _reap(jobs)
         if requests not in ready:
             continue
         message, descriptors, _, _ = socket.recv_fds(requests, _MAX_BYTES, _MAX_DESCRIPTORS)
         (first, *rest), numbers = pickle.loads(message)
         if rest:
             if first not in servers:
-                held = [*descriptors, *jobs, *(reply for _, reply in jobs.values())]
+                held = [*descriptors, *jobs.values(), endings, signals]
                 servers[first] = _fork_a_server(first, [requests, *servers.values()], held)
             with suppress(OSError):  # the step has failed, and said why
                 _send(servers[first], rest, numbers, descriptors)
@@ -117,15 +119,24 @@ def _serve(requests):
         if (pid := os.fork()) == 0:
             _run(first, dict(zip(numbers, given)))
         os.setpgid(pid, pid)  # so that a signal to its group spares the servers
-        jobs[os.pidfd_open(pid)] = pid, reply
+        jobs[pid] = reply
         _tell(reply, pid)
         _close(given)
-    for pid, _ in jobs.values():
+    for pid, reply in jobs.items():
         os.kill(pid, signal.SIGKILL)
+        _tell(reply, -signal.SIGKILL)
     with suppress(ChildProcessError):
         while True:
             os.wait()
     os._exit(0)
+
+
+def _reap(jobs):
+    for pid in list(jobs):
+        has_ended, status = os.waitpid(pid, os.WNOHANG)
+        if has_ended:
+            _tell(jobs[pid], os.waitstatus_to_exitcode(status))
+            os.close(jobs.pop(pid))
 
 
 def _tell(reply, number):
@@ -141,7 +152,7 @@ def _close(descriptors):
 def _fork_a_server(step, sockets, descriptors):
     ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)
     if os.fork() == 0:
-        with _exiting():
+        with _forked():
             _close([*descriptors, *(each.detach() for each in (ours, *sockets))])
             _call(step)
             _serve(theirs)
@@ -155,7 +166,7 @@ def _call(part):
 
 
 def _run(job, descriptors):
-    with _exiting():
+    with _forked():
         # They are first moved out of one another's way.
         top = max(descriptors) + 1
         moved = {n: fcntl.fcntl(given, fcntl.F_DUPFD, top) for n, given in descriptors.items()}
@@ -167,9 +178,11 @@ def _run(job, descriptors):
 
 
 @contextmanager
-def _exiting():
-    """Never let a forked process return to the loop of its parent."""
+def _forked():
+    """Leave the parent's signals behind, and never return to its loop."""
     try:
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         yield
     except BaseException:
         traceback.print_exc()

@@ -59,7 +59,8 @@ def load_engine(folder, *zygote):
         if set(found.name.split(".")).isdisjoint(_LEFT_OUT):
             with suppress(ImportError):  # of an extra, which a command that needs it will report
                 importlib.import_module(found.name)
-    processes.take_over(folder, *zygote)
+    processes.use(folder, *zygote)
+    processes.take_over()
     remembered.fill()
 
     # Each template is compiled by the first command that needs it, and kept for the others.
