@@ -22,6 +22,15 @@ def with_cases(test: Test) -> Test:
     return replace(test, parts=tuple(replace(part, cases=_draw(part)) for part in test.parts))
 
 
+def without_scripts(test: Test) -> Test:
+    """Make every case of a test run its body."""
+    parts = (
+        replace(part, cases=tuple(Case(c.arguments, None, c.is_random) for c in part.cases))
+        for part in test.parts
+    )
+    return replace(test, parts=tuple(parts))
+
+
 def _draw(part: Part) -> tuple[Case, ...]:
     item = part.item
     if not properties.is_property(item.obj):

@@ -16,11 +16,12 @@ from autograder.errors import GraderFault
 from autograder.judge import derived, items, properties, reads, subjects
 from autograder.judge.items import Identity, class_name
 from autograder.judge.reference import load_solution, local_remote, solution_sources
-from autograder.judge.rehearsal import Compiled, Rehearsal, with_cases
+from autograder.judge.rehearsal import Compiled, Rehearsal, with_cases, without_scripts
 from autograder.judge.runner import Runner, shares_objects
 from autograder.judge.session import Session
 from autograder.judge.specification import Observed, Part, Specification, Test
 from autograder.judge.subjects import Subjects
+from autograder.judge.suite_state import SuiteState
 from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.remote import Options, Remote
 from autograder.source.source import Source
@@ -45,6 +46,7 @@ class Suites:
         self._solutions: dict[str, ModuleType] = {}
         self._subjects: dict[tuple[str, bool], Subjects] = {}
         self._collected: dict[tuple[str, bool], dict[str, list[Test]]] = {}
+        self._states: dict[tuple[str, bool], SuiteState] = {}
         self._specifications: dict[str, Specification] = {}
         self._watched = ""
         tools()  # before the session adds to the import path
@@ -67,14 +69,15 @@ class Suites:
         """Make a `Remote` for a module's solution, or for other trusted code in its place."""
         return local_remote(self.course, module, code or self.solution(module), self.sources)
 
+    @contextmanager
     def runner(
         self,
         remote: Remote,
         exercise: Exercise,
         hidden: bool,
         excuse: Callable[[list[Call]], bool] | None = None,
-    ) -> "closing[Runner]":
-        """Make a runner for one of an exercise's two suites."""
+    ) -> Iterator[Runner]:
+        """Open a runner for one of an exercise's two suites."""
         found = self.specification(exercise)
         # With no reference to observe, there is no mark to forge either.
         may_draw = found.observed.draws_globally or not self.course.has_solutions
@@ -85,7 +88,15 @@ class Suites:
             shares_random=may_draw,
         )
         solution = self.solution(exercise.module) if hidden else None
-        return closing(Runner(self.session, remote, options, solution, excuse))
+        try:
+            with closing(Runner(self.session, remote, options, solution, excuse)) as runner:
+                yield runner
+        finally:
+            self.state(exercise.module, hidden).restore()
+
+    def state(self, module: str, hidden: bool) -> SuiteState:
+        """Give the copy of a suite's variables that was made before any of its tests ran."""
+        return self._states[module, hidden]
 
     @contextmanager
     def _rehearsing(
@@ -154,7 +165,11 @@ class Suites:
     def _written(self, module: str, hidden: bool) -> list[pytest.Function]:
         suite = self.course.suite(module, hidden)
         with self._watching(module):
-            return self.session.collect(suite) if suite.is_file() else []
+            written = self.session.collect(suite) if suite.is_file() else []
+        if (module, hidden) not in self._states:
+            suites = {item.module for item in written}
+            self._states[module, hidden] = SuiteState(suites, self.course.root)
+        return written
 
     def _find_subjects(self, module: str, hidden: bool) -> Subjects:
         course, exercises = self.course, self.course.modules[module].exercises
@@ -178,6 +193,7 @@ class Suites:
         if found.keys() != unknown.keys():
             self.solution(module)
             self._in_time(module, module, observe)
+            self.state(module, hidden).restore()
             store.save(path, self.key(module), found)
         return found
 
@@ -265,7 +281,7 @@ class Suites:
         def rehearse(limit: TimeLimit) -> None:
             nonlocal observed
             for is_hidden, tests in enumerate((visible, hidden)):
-                rules = exercise.side_rules
+                rules, proved = exercise.side_rules, []
                 with self._rehearsing(module, bool(is_hidden), rules, tests) as runner:
                     rehearsal = Rehearsal(runner, observed, self.is_timed(module))
                     for test in tests:
@@ -273,8 +289,12 @@ class Suites:
                         # An exercise with tests of its own may have examples that are only prose.
                         is_examples = bool(test.parts[0].item.get_closest_marker("examples"))
                         is_optional = is_examples and len(tests) > 1
-                        ready.append(rehearsal.run(with_cases(test), is_optional))
+                        proved.append(rehearsal.run(with_cases(test), is_optional))
                     observed = rehearsal.observed
+                if tests and (state := self.state(module, bool(is_hidden))).has_changed():
+                    state.restore()
+                    proved = list(map(without_scripts, proved))  # one may read what another left
+                ready.extend(proved)
 
         if self.course.has_solutions:
             self.solution(module)

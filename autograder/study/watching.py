@@ -46,7 +46,8 @@ class WatchingJudge(AdvisingJudge):
             # Advice works from the test as it was, so that it never depends on earlier saves.
             return replace(runner.run(scripted, pace), test=test)
         outcome, scripts = _record(runner, test, pace)
-        if not (outcome.failure or outcome.breaches):
+        shares_state = self.suites.state(module, hidden=False).has_changed()
+        if not (outcome.failure or outcome.breaches or shares_state):
             parts = (_with_scripts(part, scripts) for part in test.parts)
             self._scripted[id(test)] = replace(test, parts=tuple(parts))
         return outcome

@@ -1,0 +1,92 @@
+"""What one test leaves in its file reaches the exercise's next test, and no other submission."""
+
+import pytest
+
+from autograder.course import Course
+from autograder.errors import GraderFault
+from autograder.judge.judge import Judge
+from autograder.sandbox.host.launch import IMITATION
+from autograder.study.watching import WatchingJudge
+from tests.engine.grading.courses import results, solved, write
+
+SUITE = """
+from types import SimpleNamespace
+import numpy as np
+from autograder.testing import expect, student, varied
+from tests.support import shared
+
+{made}
+
+class TestHalf:
+    def test_first(self):
+        {kept}
+
+    @varied
+    def test_second(self):
+        expect(student.half(10), 5)
+        expect({read}, 4)
+"""
+PLACES = {
+    "list": ("seen = []", "seen.append(student.half(8))", "sum(seen)"),
+    "global": ("seen = 0", "global seen; seen += student.half(8)", "seen"),
+    "class": ("", "TestHalf.seen = student.half(8)", "self.seen"),
+    "record": ("box = SimpleNamespace(seen=0)", "box.seen += student.half(8)", "box.seen"),
+    "array": ("seen = np.zeros(1)", "seen[0] += student.half(8)", "seen[0]"),
+    "helper": ("", "shared.keep(student.half(8))", "sum(shared.seen)"),
+}
+RIGHT = "def half(n): return n / 2"
+WRONG = "def half(n): return 0 if n == 8 else n / 2"
+
+
+def course_with(root, made, kept, read):
+    suite = SUITE.format(made=made, kept=kept, read=read)
+    files = {
+        "solutions/halves.py": solved("half(n)", "return n / 2"),
+        "tests/support/shared.py": "seen = []\ndef keep(value): seen.append(value)",
+        "tests/visible/test_halves.py": suite,
+        "tests/hidden/test_halves.py": suite,
+    }
+    return write(root, files)
+
+
+def passes(judge, *texts):
+    return [results(judge, halves=text)["half"].status == "passed" for text in texts]
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_kept_result_is_checked_for_each_submission(tmp_path, place):
+    with Judge(course_with(tmp_path, *PLACES[place])) as judge:
+        assert passes(judge, RIGHT, WRONG, RIGHT) == [True, False, True]
+
+
+def test_watching_checks_it_after_each_save(tmp_path):
+    course = course_with(tmp_path, *PLACES["list"])
+    write(tmp_path, {"course/stubs/halves.py": "def half(n):\n    raise NotImplementedError"})
+    write(tmp_path, {"course/halves.toml": "[exercises.half]\npoints = 1"})
+    (tmp_path / "solutions").rename(tmp_path / "unused")
+    with WatchingJudge(Course.find(course.root), IMITATION, hidden=False) as judge:
+        assert passes(judge, RIGHT, WRONG, RIGHT) == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "made",
+    ["np.random.default_rng(1)", "np.random.RandomState(1)", "__import__('random').Random(1)"],
+)
+def test_a_generator_of_the_file_gives_everybody_the_same_input(tmp_path, made):
+    kept = "x = rng.random(); expect(student.half(x), x / 2)"
+    with Judge(course_with(tmp_path, f"rng = {made}", kept, "4")) as judge:
+        first, second = (results(judge, halves="def half(n): return 5")["half"] for _ in range(2))
+    assert "half(0." in first.feedback and first == second
+
+
+def test_a_test_that_needs_what_another_exercise_left_is_refused(tmp_path):
+    course_with(tmp_path, *PLACES["list"])
+    more = "class TestThird:\n    def test_it(self): expect(student.third(3 * seen[0]), 4)\n"
+    for name, text in {
+        "solutions/halves.py": solved("third(n)", "return n / 3"),
+        "tests/visible/test_halves.py": more,
+    }.items():
+        (tmp_path / name).write_text((tmp_path / name).read_text() + text)
+    write(tmp_path, {"tests/hidden/test_halves.py": (tmp_path / name).read_text()})
+    with Judge(Course.find(tmp_path)) as judge, pytest.raises(GraderFault, match="TestThird"):
+        judge.prepare(judge.course.select())
