@@ -1,5 +1,6 @@
 import gc
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,8 @@ def servers():
 @pytest.fixture(scope="module", autouse=True)
 def forking(servers):
     """For these tests alone: the worker of the course's own suites outlasts the servers."""
+    # Importing nbgrader adds these libraries, which would give a pool's processes other keys.
+    sys.path[:] = [folder for folder in sys.path if Path(folder).name != "_vendor"]
     with pytest.MonkeyPatch.context() as patch:
         processes.take_over(patch.setattr)
         yield

@@ -156,7 +156,9 @@ def _add_cell(reading: ParsedNotebook, cell: Json, config: dict[str, Any]) -> No
         fields |= {"role": "fixed", "steps": (step,), "solution": None}
     if is_graded and not is_test and points > 0:
         prompt = "" if is_answer else text.strip()
-        if len(prompt) < _SHORTEST_PROMPT:
+        # The text above an earlier answer is that answer's question.
+        follows_answer = reading.cells and reading.cells[-1][0].role == "answer"
+        if not prompt or (len(prompt) < _SHORTEST_PROMPT and not follows_answer):
             prompt = f"{reading.prompt()}\n\n{prompt}".strip()
         reading.questions[name] = Question(points, prompt)
         fields |= {"role": "answer", "answers": (name,)}
