@@ -39,6 +39,7 @@ class Session:
         self._course = course
         self._stack = ExitStack()
         self._is_active = False
+        self._other_names: set[str] = set()
         self._children: dict[pytest.Collector, list[pytest.Item | pytest.Collector]] = {}
 
     @cached_property
@@ -62,6 +63,12 @@ class Session:
         stems = {path.stem for folder in self._folders for path in folder.glob("*.py")}
         return {*_OWN_PACKAGES, *self._modules, *(stems - sys.modules.keys())}
 
+    def _loaded_names(self) -> list[str]:
+        """List the entries of `sys.modules` that have the course's names."""
+        own, unknown = self._own_names, sys.modules.keys() - self._other_names
+        self._other_names |= {name for name in unknown if name.partition(".")[0] not in own}
+        return sorted(unknown - self._other_names)
+
     @contextmanager
     def active(self) -> Iterator[None]:
         """Make this the course that imports and relative paths mean. Nothing in it is heard."""
@@ -70,10 +77,8 @@ class Session:
             return
 
         def take_out() -> dict[str, ModuleType]:
-            names = [name for name in sys.modules if name.partition(".")[0] in own_names]
-            return {name: sys.modules.pop(name) for name in names}
+            return {name: sys.modules.pop(name) for name in self._loaded_names()}
 
-        own_names = self._own_names
         others = take_out()
         sys.modules.update(self._modules)
         self._is_active = True
@@ -94,7 +99,7 @@ class Session:
 
     def forget_helpers(self) -> None:
         """Have the files that tests import run again, as one may remember what it has read."""
-        for name in [name for name in sys.modules if name.partition(".")[0] in self._own_names]:
+        for name in self._loaded_names():
             file = Path(vars(sys.modules[name]).get("__file__") or "__init__.py").name
             if file not in ("conftest.py", "__init__.py") and not file.startswith("test_"):
                 del sys.modules[name]

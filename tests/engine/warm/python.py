@@ -19,6 +19,7 @@ def run(words, cwd, variables, first):
     os.environ.clear()
     os.environ.update(variables)
     tempfile.tempdir = None
+    earlier = sys.stdout, sys.stderr  # which a loaded library may still write to
     _reopen_streams()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     np.random.seed()
@@ -35,8 +36,8 @@ def run(words, cwd, variables, first):
     status = _status(*words)
     threading._shutdown()
     atexit._run_exitfuncs()
-    sys.stdout.flush()
-    sys.stderr.flush()
+    for stream in (*earlier, sys.stdout, sys.stderr):
+        stream.flush()
     return status
 
 
