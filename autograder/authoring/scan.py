@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from autograder.authoring.beside import has_own_stub
 from autograder.authoring.importing.generated import student_copy
@@ -93,11 +93,12 @@ def find_traces(course: Course, files: Files, published: Collection[str] = ()) -
     for secret in _secrets(course):
         for gram in secret.grams:
             index[gram].add(secret)
-    traces = set(_private_data(course, files))
+    known, traces = set(index), set(_private_data(course, files))
     for name, content in files.items():
         text = _text(name, content)
         # Once without comments, and once with them, for code that is commented out or quoted.
-        grams = {*_grams(text), *_grams(_LINE_PREFIX.sub("", text))} & index.keys()
+        forms = {text, _LINE_PREFIX.sub("", text)}
+        grams = known.intersection(chain.from_iterable(map(_each_gram, forms)))
         suspects = {secret for gram in grams for secret in index[gram]}
         suspects -= {s for s in suspects if s.shareable and name.startswith("tests/")}
         if name in answers:
@@ -170,9 +171,13 @@ def _tokens(code: str) -> list[str]:
     return re.findall(r"""\w+|[^\w\s"',()\\]""", re.sub("#.*", "", code))
 
 
-def _grams(code: str) -> list[Gram]:
+def _each_gram(code: str) -> Iterator[Gram]:
     tokens = _tokens(code)
-    return list(zip(*(tokens[start:] for start in range(GRAM))))
+    return zip(*(tokens[start:] for start in range(GRAM)))
+
+
+def _grams(code: str) -> list[Gram]:
+    return list(_each_gram(code))
 
 
 def _secrets(course: Course) -> Iterator[_Secret]:

@@ -3,7 +3,8 @@
 import os
 import re
 from enum import Enum, auto
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -121,11 +122,16 @@ FOLDERS = frozenset(row.path.partition("/")[0] for row in TABLE if "/" in row.pa
 
 def row_for(name: str) -> Row:
     """Find the row that applies to a file, given its path inside the course."""
-    for row in TABLE:
-        pattern = row.path.format(module="*")
-        if fnmatchcase(name, f"{pattern}*" if pattern.endswith("/") else pattern):
-            return row
-    return Row(name, Who.NOBODY)
+    found = _any_row().match(name)
+    return TABLE[found.lastindex - 1] if found and found.lastindex else Row(name, Who.NOBODY)
+
+
+@cache
+def _any_row() -> re.Pattern[str]:
+    """Make a pattern with one group for each row, in the table's order."""
+    paths = [row.path.format(module="*") for row in TABLE]
+    wildcards = [f"{path}*" if path.endswith("/") else path for path in paths]
+    return re.compile("|".join(f"({translate(wildcard)})" for wildcard in wildcards))
 
 
 def module_of(name: str) -> str | None:
@@ -165,14 +171,18 @@ def write_files(root: Path, files: Files) -> None:
 
 def list_names(root: Path, place: str) -> list[str]:
     """List a file, or all the files in a folder, but for caches, backups and hidden files."""
-    paths = [root / place]
+    if (root / place).is_file():
+        return [Path(place).as_posix()]
+    found: list[str] = []
     seen = set()  # a link may lead back to a folder above it
     for folder, subfolders, names in os.walk(root / place, followlinks=True):
         real = os.path.realpath(folder)
         subfolders[:] = [] if real in seen else sorted(filter(_is_source, subfolders))
         seen.add(real)
-        paths += [Path(folder, name) for name in names if _is_source(name)]
-    return sorted(path.relative_to(root).as_posix() for path in paths if path.is_file())
+        above = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+        sources = filter(_is_source, names)
+        found += [above + name for name in sources if os.path.isfile(f"{folder}/{name}")]
+    return sorted(found)
 
 
 def _is_source(name: str) -> bool:
