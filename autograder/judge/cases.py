@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from autograder.judge import properties
+from autograder.judge import drawing, properties
 from autograder.judge.script import CODEC, Script, keeps_its_types
 from autograder.sandbox.worker.wire import Unsendable
 
@@ -48,6 +48,6 @@ def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list
                 return
         others.append(case)
 
-    with properties.intercepted(test, seed, record):
+    with properties.intercepted(test, seed, record), drawing.quickly():
         test(**fixtures)
     return [Case(arguments) for arguments in (*sorted(encoded, key=len), *others)]

@@ -41,10 +41,12 @@ def _arrays(
     whole = np.issubdtype(dtype, np.integer)
     element = st.integers(math.ceil(low), math.floor(high)) if whole else _hundredths(low, high)
     size = math.prod(shape)
-    integers = st.lists(element, min_size=size, max_size=size).map(
-        lambda values: np.array(values, dtype=np.int64).reshape(shape)
-    )
-    return integers if whole else integers.map(lambda hundredths: hundredths / 100)
+
+    def array(values: list[int]) -> Array:
+        drawn = np.array(values, dtype=np.int64).reshape(shape)
+        return drawn if whole else drawn / 100
+
+    return st.lists(element, min_size=size, max_size=size).map(array)
 
 
 def vectors(
