@@ -136,8 +136,10 @@ class Gradebook:
         for record in records:
             table, data = record.table, _json(record)
             _make_table(self._db, table, _LOG)
-            last = f"SELECT assignment = ? AND data = ? FROM {table} ORDER BY id DESC LIMIT 1"
-            if self._db.execute(last, [assignment, data]).fetchone() != (1,):
+            # A row from before a rename is about other work, even if it reads the same.
+            renamed = max((rename.last_rows.get(table, 0) for rename in self._renames), default=0)
+            last = f"SELECT assignment, data FROM {table} WHERE id > ? ORDER BY id DESC LIMIT 1"
+            if self._db.execute(last, [renamed]).fetchone() != (assignment, data):
                 row = added, assignment, data
                 self._db.execute(f"INSERT INTO {table} VALUES (NULL, ?, ?, ?)", row)
             if isinstance(record, Rename):

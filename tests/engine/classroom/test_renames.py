@@ -43,6 +43,20 @@ def test_entries_stay_with_their_work_when_names_are_swapped(
         assert (rows(out)["a"]["status"] == "excused") == (name == "next")
 
 
+def test_a_name_that_is_used_again_takes_the_same_entries_again(grade_class, do, out, settings):
+    roster = "id\na\nb\nc\n"
+    grade_class(FILES, roster)
+    do("excuse", "a", "--reason=x")
+    edit(settings, ".week]", ".first]")
+    do("rename", "week", "first")
+    settings.write_text(settings.read_text() + WEEK.replace("Week 1", "Week 2"))
+    grade_class(FILES, roster)
+    do("excuse", "a", "--reason=x")
+    assert rows(out)["a"]["status"] == "excused"
+    grade_class(FILES)
+    assert rows(out)["c"]["status"] == "missing"  # so it kept its roster
+
+
 def test_an_ordinary_edit_to_the_settings_raises_no_doubt(grade_class, do, settings):
     settings.write_text(settings.read_text() + WEEK.replace(".week]", ".next]"))
     grade_class(FILES)
