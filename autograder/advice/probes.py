@@ -1,17 +1,21 @@
 """A course's probes and recordings: the public calls by which mistakes are told apart."""
 
 import base64
-import json
 import runpy
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-import msgspec
 from hypothesis import given, settings
 
 from autograder.advice.private_values import PrivateValues
-from autograder.advice.recordings import Observation, Recording, Recordings, observe
+from autograder.advice.recordings import (
+    Observation,
+    Recording,
+    Recordings,
+    observe,
+    read_recordings,
+)
 from autograder.course import Exercise
 from autograder.errors import GraderFault
 from autograder.judge import cases, derived, properties, reads
@@ -117,10 +121,8 @@ class Probes:
 
     def _stored(self, exercise: Exercise) -> Recording | None:
         if exercise.module not in self.recordings:
-            self.recordings[exercise.module] = None
-            with suppress(OSError, ValueError, msgspec.ValidationError):
-                data = json.loads(self._course.recording(exercise.module).read_bytes())
-                self.recordings[exercise.module] = msgspec.convert(data, Recordings)
+            path = self._course.recording(exercise.module)
+            self.recordings[exercise.module] = read_recordings(path)
         recordings = self.recordings[exercise.module]
         return recordings.exercises.get(exercise.name) if recordings else None
 

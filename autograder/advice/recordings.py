@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -54,6 +56,13 @@ class Recordings(Struct, frozen=True):
         """JSON with NaN and Infinity, and a line for each mistake."""
         text = json.dumps(msgspec.to_builtins(self))
         return text.replace('{"advice"', '\n  {"advice"').replace('{"right"', '\n {"right"') + "\n"
+
+
+def read_recordings(path: Path) -> Recordings | None:
+    """Read a module's recordings, unless the file is absent or damaged."""
+    with suppress(OSError, ValueError, msgspec.ValidationError):
+        return msgspec.convert(json.loads(path.read_bytes()), Recordings)  # msgspec refuses NaN
+    return None
 
 
 def observe(

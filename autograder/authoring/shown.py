@@ -3,9 +3,7 @@
 import ast
 from contextlib import suppress
 
-import msgspec
-
-from autograder.advice.recordings import Recordings
+from autograder.advice.recordings import read_recordings
 from autograder.course import Course, files
 from autograder.course.contract import read_text
 from autograder.source.references import references_in
@@ -18,8 +16,7 @@ def shown_values(course: Course, module: str) -> set[str]:
         for statement in ast.parse(read_text(course.root, files.STUB, module)).body:
             if isinstance(statement, ast.Assign | ast.AnnAssign):
                 found.update(f"{module}.{name}" for name in references_in(statement).binds)
-    with suppress(OSError, msgspec.MsgspecError):
-        recorded = msgspec.json.decode(course.recording(module).read_bytes(), type=Recordings)
+    if recorded := read_recordings(course.recording(module)):
         drawn = (name for name, recording in recorded.exercises.items() if recording.inputs)
         found.update(f"the probes of {module}.{name}" for name in drawn)
     return found

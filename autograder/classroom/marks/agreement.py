@@ -1,6 +1,5 @@
 """Finding exercises on which most of a class agrees against the solution. It decides no mark."""
 
-import json
 from collections import defaultdict
 
 from autograder.classroom.reports.excerpts import split_advice
@@ -32,7 +31,9 @@ def find_agreements(course: Course, results: dict[str, Result]) -> dict[str, tup
 
 def _is_catalogued(course: Course, answer: ExerciseResult) -> bool:
     """Return whether the course's own list of mistakes has this one."""
-    path = course.recording(answer.module)
-    recordings = json.loads(path.read_bytes())["exercises"] if path.is_file() else {}
-    mistakes = recordings.get(answer.id.partition(".")[2], {}).get("mistakes", ())
-    return split_advice(answer.mistake or "")[0] in (mistake["advice"] for mistake in mistakes)
+    from autograder.advice.recordings import read_recordings  # which loads NumPy
+
+    recorded = read_recordings(course.recording(answer.module))
+    recording = recorded.exercises.get(answer.id.partition(".")[2]) if recorded else None
+    advice = split_advice(answer.mistake or "")[0]
+    return recording is not None and any(mistake.advice == advice for mistake in recording.mistakes)

@@ -1,5 +1,6 @@
 """A module's own classes and exceptions work in plain suites and examples, as in Python."""
 
+import json
 import sys
 
 import pytest
@@ -75,7 +76,9 @@ def test_a_test_that_crashes_before_its_first_call_is_told_why(course):
         graded(course, m=PILE)
 
 
-def test_an_upgrade_can_tell_which_values_students_were_shown(course):
-    recording = '{"format": 1, "exercises": {"f": {"right": [], "mistakes": [], "inputs": ["a"]}}}'
+@pytest.mark.parametrize("right", [[], [{"value": float("nan")}]])
+def test_an_upgrade_can_tell_which_values_students_were_shown(course, right):
+    exercises = {"f": {"right": right, "mistakes": [], "inputs": ["a"]}}
+    recording = json.dumps({"format": 1, "exercises": exercises})
     write(course.root, {"exercises/m.py": "POOL = [3, 4]", "course/recordings/m.json": recording})
     assert shown_values(course, "m") == {"m.POOL", "the probes of m.f"}
