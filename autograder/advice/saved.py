@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
+from autograder import stored
 from autograder.advice.observations import same
 from autograder.advice.recordings import Observation
 from autograder.course import Course, Exercise, files
 from autograder.course.key import digest
-from autograder.errors import InputError
 from autograder.feedback.behaviour import Cases, describe, rounded
-from autograder.text import decode
 
 FORMAT = 1
 
@@ -50,10 +48,4 @@ def saved_advice(course: Course, exercise: Exercise, signature: str) -> str | No
 def read_saved(path: Path) -> SavedAdvice:
     if not path.is_file():
         return SavedAdvice()
-    try:
-        found = msgspec.json.decode(decode(path.read_bytes()), type=SavedAdvice)
-    except msgspec.MsgspecError as error:
-        raise InputError(f"Cannot read {path}: {error}.") from None
-    if found.format > FORMAT:
-        raise InputError(f"{path} has format {found.format}; upgrade to read it.")
-    return found
+    return stored.from_json(path.read_bytes(), SavedAdvice, FORMAT, path)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from autograder import stored
 from autograder.authoring import git
 from autograder.authoring.contents import student_files
 from autograder.authoring.notebooks import blank_notebooks
@@ -93,7 +93,7 @@ def release(
     written = {name: content for name, content in written.items() if name not in stale}
     removed = (last.digests.keys() & current.keys()) - files.keys() - work
     manifest = ReleaseManifest(FORMAT, modules, dict(sorted(digests.items())), published)
-    written[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
+    written[MANIFEST] = stored.to_json(manifest)
     written = {name: new for name, new in written.items() if new != current.get(name)}
 
     kept = {name: content for name, content in current.items() if name not in removed}
@@ -140,12 +140,7 @@ def _last_release(course: Course, folder: Path) -> tuple[Files, ReleaseManifest]
             f"{folder} is not empty and is not a release, so it was left alone. "
             "Name a new folder, or a git clone of your student repository."
         )
-    try:
-        last = msgspec.json.decode(current[MANIFEST], type=ReleaseManifest)
-    except msgspec.MsgspecError as error:
-        raise InputError(f"Cannot read {folder / MANIFEST}: {error}") from None
-    if last.format > FORMAT:
-        raise InputError(f"{folder} has release format {last.format}; upgrade to add to it.")
+    last = stored.from_json(current[MANIFEST], ReleaseManifest, FORMAT, folder / MANIFEST)
     if git.git(folder, "status", "--porcelain", "--untracked-files=no"):
         raise InputError(f"{folder} has uncommitted changes. Commit or undo them first.")
     return current, last

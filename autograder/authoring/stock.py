@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from autograder import stored
 from autograder.authoring.contents import blank_stub
 from autograder.authoring.installation import ENGINE, TEMPLATES, stock_folder
 from autograder.authoring.project import instructor_project
 from autograder.course import Course
 from autograder.course.files import STUB, WORK_FOLDERS, Files, course_names, read_files
-from autograder.errors import InputError
 
 FORMAT = 1
 RECORD = ".stock.json"
@@ -66,13 +66,7 @@ def read_record(root: Path) -> StockRecord | None:
         if not (engine / "intake").is_dir() or (engine / "source").is_dir():  # it is not 0.1.0's
             return None
         path = TEMPLATES / "stock-0.1.0.json"
-    try:
-        record = msgspec.json.decode(path.read_bytes(), type=StockRecord)
-    except msgspec.MsgspecError as error:
-        raise InputError(f"Cannot read {path}: {error}. Restore it from git.") from None
-    if record.format > FORMAT:
-        raise InputError(f"{path} has format {record.format}. Install a later version to read it.")
-    return record
+    return stored.from_json(path.read_bytes(), StockRecord, FORMAT, path, "Restore it from git.")
 
 
 def digest(content: bytes) -> str:

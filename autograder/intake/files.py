@@ -34,7 +34,7 @@ _JUNK = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv"}
 # Git allows names that some system cannot store, or reads as a way out of the folder.
 _UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]')
 _LONGEST_PATH = 200
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class _Lister:
             try:
                 with open_file() as stream:
                     data: bytes = stream.read(MAX_FILE_MB * 2**20 + 1)
-            except _ZIP_ERRORS as error:
+            except ZIP_ERRORS as error:
                 raise Unreadable(f"Cannot read {name}: {error}") from None
             self.read += len(data)
             if len(data) > MAX_FILE_MB * 2**20:
@@ -167,7 +167,7 @@ class _Lister:
             if depth > MAX_ZIP_DEPTH:
                 raise Unreadable(f"Archives are nested past the limit of {MAX_ZIP_DEPTH} deep.")
             return list(self.archive(fetch(), name, depth, name.name))
-        except (Unreadable, *_ZIP_ERRORS) as error:
+        except (Unreadable, *ZIP_ERRORS) as error:
             reason = str(error)
 
             def refuse() -> bytes:
@@ -182,7 +182,7 @@ class _Lister:
             if label.lower().endswith(TAR_SUFFIXES):
                 data = as_zip(data, self._count_tar_member, MAX_FILE_MB * 2**20 + 1)
             archive = zipfile.ZipFile(data)
-        except (*_ZIP_ERRORS, *TAR_ERRORS):
+        except (*ZIP_ERRORS, *TAR_ERRORS):
             raise Unreadable(f"{label} is damaged or incomplete; ask for it again.") from None
         return self.members(archive, archive.infolist(), name, depth)
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from autograder import stored
 from autograder.course import Course, files
 from autograder.course.key import digest
 from autograder.errors import InputError
@@ -18,6 +19,7 @@ from autograder.errors import InputError
 FORMAT = 1
 # The one exercise of a notebook that is marked only by hand.
 HANDED_IN = "handed_in"
+_REMEDY = "`autograder verify --fix` makes it again."
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -76,18 +78,14 @@ class Plan(Struct, frozen=True, omit_defaults=True):
 
 def read_plan(course: Course, module: str, hidden: bool = False) -> Plan:
     path = course.path(files.HIDDEN_CELLS if hidden else files.CELLS, module)
-    try:
-        plan = _decode(path.read_bytes())
-    except (OSError, msgspec.MsgspecError):
-        raise InputError(f"Cannot read {path}. `autograder verify --fix` makes it again.") from None
-    if plan.format > FORMAT:
-        raise InputError(f"{path} has format {plan.format}; upgrade to read it.")
-    return plan
+    if not path.is_file():
+        raise InputError(f"Cannot read {path}. {_REMEDY}")
+    return _decode(path.read_bytes(), path)
 
 
 @lru_cache(64)
-def _decode(data: bytes) -> Plan:
-    return msgspec.json.decode(data, type=Plan)
+def _decode(data: bytes, path: Path) -> Plan:
+    return stored.from_json(data, Plan, FORMAT, path, _REMEDY)
 
 
 def notebook_path(course: Course, module: str) -> Path:

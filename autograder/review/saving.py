@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 
-import msgspec
-
+from autograder import stored
 from autograder.advice.saved import Saved, read_saved
 from autograder.classroom.marking.groups import AnswerGroup
 from autograder.classroom.marking.log import Edits, Note
@@ -68,7 +67,7 @@ def _write(now: Snapshot, note: Note, before: set[str], after: set[str]) -> str:
     entries[:] = [e for e in [*entries, Saved(note.text, sorted(after))] if e.signatures]
     path.parent.mkdir(exist_ok=True)
     draft = path.with_name(f".{path.name}")
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode(saved)) + b"\n")
+    draft.write_bytes(stored.to_json(saved))
     draft.replace(path)
     found = _behaviours(now, note.about)
     holders = now.state.holders(now.state.notes.get(note.id, note))

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import msgspec
 import tomlkit
 import yaml
 from msgspec.structs import replace
 
+from autograder import stored
 from autograder.authoring.importing import autotests, nbgrader, otter
 from autograder.authoring.importing.reading import Json, ParsedNotebook, read_notebook
 from autograder.beside.cells import CellRunner, CellTask
@@ -96,7 +96,7 @@ def _visible(given: GivenCell) -> GivenCell:
 
 
 def _json(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n"
+    return stored.to_json(value, indent=1)
 
 
 def _blank(notebook: Json, reading: ParsedNotebook) -> Json:

@@ -2,7 +2,6 @@
 
 import hashlib
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -24,6 +23,7 @@ from autograder.errors import InputError, NoMark, Unreadable
 from autograder.intake.choice import module_name
 from autograder.intake.files import (
     CODE_SUFFIXES,
+    ZIP_ERRORS,
     File,
     is_archive,
     is_junk,
@@ -162,21 +162,21 @@ class Download:
                 self._entries[name].append(entry)
         return names
 
-    def _read_top(self, name: str) -> str:
-        """Return the text of a file that describes the whole download."""
+    def _read_top(self, name: str) -> bytes:
+        """Read a file that describes the whole download."""
         path, archive, limit = self._path / name, self._archive, _MAX_LIST_MB * 2**20
         try:
             with archive.open(self._entries[name][0]) if archive else path.open("rb") as file:
                 data = file.read(limit + 1)
-        except (OSError, zipfile.BadZipFile, zlib.error) as error:
+        except ZIP_ERRORS as error:
             raise InputError(f"Cannot read {path} ({error}). Download it again.") from None
         if len(data) > limit:
             raise InputError(f"{path} is over the limit of {_MAX_LIST_MB} MB.")
-        return decode(data)
+        return data
 
     def _read_gradescope(self) -> dict[str, tuple[tuple[Submitter, ...], str]]:
         try:
-            return read_gradescope(self._read_top(_GRADESCOPE))
+            return read_gradescope(decode(self._read_top(_GRADESCOPE)))
         except ValueError as error:
             path = self._path / _GRADESCOPE
             raise InputError(f"Cannot read {path} ({error}). Export it again.") from None

@@ -7,11 +7,10 @@ or puts on the roster outranks it.
 from itertools import chain, count
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
+from autograder import stored
 from autograder.classroom.gradebook.folder import replacing
-from autograder.errors import InputError
 
 MANIFEST, FORMAT = "collected.json", 1
 SET_ASIDE = ".replaced"
@@ -60,16 +59,9 @@ class Manifest(Struct):
     unfinished: bool = False
 
 
-def decode_manifest(data: bytes | str, folder: Path) -> Manifest:
-    try:
-        manifest = msgspec.json.decode(data, type=Manifest)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(
-            f"{folder / MANIFEST} is damaged: {error}. Remove it, and collect the work again."
-        ) from None
-    if manifest.format > FORMAT:
-        raise InputError(f"{folder / MANIFEST} has format {manifest.format}; upgrade to read it.")
-    return manifest
+def decode_manifest(data: bytes, folder: Path) -> Manifest:
+    remedy = "Remove it, and collect the work again."
+    return stored.from_json(data, Manifest, FORMAT, folder / MANIFEST, remedy)
 
 
 def read_manifest(folder: Path) -> Manifest | None:
@@ -87,4 +79,4 @@ def set_aside(folder: Path, name: str) -> None:
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(folder / MANIFEST) as stream:
-        stream.write(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+        stream.write(stored.to_json(manifest))

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from autograder.classroom.hand_ins.manifest import read_manifest
 from tests.engine.classroom.classes import NOTHING, RIGHT, marks, rows, scores, table, zipped
 
 EARLY, LATE = "2026-10-20T10:00:00+00:00", "2026-10-25T10:00:00+00:00"
@@ -62,6 +63,22 @@ def test_an_lms_s_deadlines_excusals_and_groups_need_no_roster(grade_class, do, 
     assert marks(out)["d"] == ("missing", "")
 
 
-@pytest.mark.parametrize(("text", "cause"), [("{", "is damaged"), ('{"format": 2}', "upgrade")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("{", "is damaged"), ('{"format": 2}', "upgrade"), ('{"format": 2, "source": []}', "upgrade")],
+)
 def test_a_manifest_that_cannot_be_read_stops_the_run(grade_class, text, cause):
     assert cause in grade_class({"a/stats.py": RIGHT, "collected.json": text}, refused=True)
+
+
+def test_a_manifest_that_an_editor_saved_can_be_collected_into_again(tmp_path):
+    (tmp_path / "collected.json").write_text('{"source": "GitHub"}', encoding="utf-8-sig")
+    assert read_manifest(tmp_path).source == "GitHub"
+
+
+def test_a_download_with_a_password_is_refused(do, tmp_path):
+    archive = zipped(tmp_path / "all.zip", {"collected.json": "{}", "a/stats.py": RIGHT})
+    data = bytearray(archive.read_bytes())
+    data[data.index(b"PK\x01\x02") + 8] |= 1  # the first member's flag for encryption
+    archive.write_bytes(data)
+    assert "password required" in do("grade", archive, refused=True)
