@@ -32,19 +32,17 @@ def read_source(
     path: Path, module: str, start: autotests.StartKernel | None = None
 ) -> ParsedNotebook:
     notebook = read_notebook(path)
-    language = notebook["metadata"].get("kernelspec", {}).get("language", "python")
     try:
+        language = notebook["metadata"].get("kernelspec", {}).get("language", "python")
         if not language.lower().startswith("python"):
             raise ValueError(f"it is in {language}, and only Python is graded")
         if otter.is_otter(notebook):
-            reading = otter.read(path, notebook, module)
-        else:
-            reading = nbgrader.read(path, notebook, start)
+            return otter.read(path, notebook, module)
+        return nbgrader.read(path, notebook, start)
     except (ValueError, SyntaxError, OSError, Lost, yaml.YAMLError, jinja2.TemplateError) as error:
         raise InputError(f"Cannot import {path}: {error}.") from None
     except (LookupError, TypeError, AttributeError) as error:
         raise InputError(f"Cannot import {path}: a setting is wrong ({error!r}).") from None
-    return reading
 
 
 @contextmanager

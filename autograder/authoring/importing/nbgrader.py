@@ -55,7 +55,7 @@ _AUTOTESTS = "InstantiateTests.autotest_filename"
 
 
 def is_nbgrader(notebook: Json) -> bool:
-    marks = [cell["metadata"].get("nbgrader") or {} for cell in notebook["cells"]]
+    marks = map(_mark, notebook["cells"])
     return any(mark.get(kind) for mark in marks for kind in ("grade", "solution", "task"))
 
 

@@ -61,10 +61,10 @@ def read_notebook(path: Path) -> Json:
         notebook: Json = json.loads(decode(path.read_bytes()))
         for cell in notebook["cells"]:
             cell["source"] = re.sub(r"\r\n?", "\n", "".join(cell["source"]))
-            cell["cell_type"], cell["metadata"] = (
-                str(cell["cell_type"]),
-                {**cell.get("metadata", {})},
-            )
+            cell["cell_type"] = str(cell["cell_type"])
+            cell["metadata"] = {**cell.get("metadata", {})}
+            if not isinstance(cell["metadata"].get("nbgrader") or {}, dict):
+                raise TypeError
         notebook["metadata"] = {**notebook.get("metadata", {})}
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None

@@ -329,3 +329,14 @@ def test_a_modules_key_covers_its_own_files_and_no_other_assignments(hand_in, tm
     assert key() == before
     (tmp_path / "solutions/week3/data/rain.txt").write_text("1")
     assert key() != before
+
+
+@pytest.mark.parametrize("where", ["notebook", "cell"])
+def test_metadata_of_the_wrong_kind_is_refused_by_name(tmp_path, where):
+    marked = {"nbgrader": True if where == "cell" else {"solution": True}}
+    cells = [{"cell_type": "code", "source": "x = 1", "metadata": marked}]
+    source = tmp_path / "source" / "week" / "odd.ipynb"
+    text = json.dumps({"cells": cells, "metadata": {"kernelspec": None}})
+    write_files(source.parent, {source.name: text.encode()})
+    with pytest.raises(InputError, match="odd.ipynb"):
+        import_notebooks(tmp_path / "course", source)
