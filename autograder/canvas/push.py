@@ -103,8 +103,7 @@ class _Sender:
             raise InputError(f"{task.name} does not take points in Canvas.")
         if not any(mark.entry.lms.canvas_id for mark in sheet.marks):
             raise InputError(f"These marks are not of work from Canvas. {_AGAIN}")
-        rows = reversed(list(book.log(Pushed, name)))
-        self._sent = {r.record.user: r.record for r in rows if r.record.address == canvas.address}
+        self._sent = {r.user: r for r in book.records(Pushed, name) if r.address == canvas.address}
         self._charges, self._there = canvas.charges_lateness(), self._read()
         self.changes: dict[int, _Update] = {}
         self.notes: list[str] = []

@@ -17,7 +17,7 @@ from autograder.classroom.marks.sheet import Final, HandQuestion, count
 from autograder.course import Course
 from autograder.course.key import digest
 from autograder.errors import InputError
-from autograder.result import ExerciseResult, Result
+from autograder.result import ExerciseResult
 
 _SHORTEST_HIDDEN = 5
 
@@ -45,7 +45,7 @@ class Snapshot:
         self.keys = {q.id: {id: self.answer(id, q.id).key for id in teams} for q in self.questions}
         self.failures: dict[tuple[str, str], ExerciseResult] = {}
         for id, (entry, *_) in teams.items():
-            if entry.result and isinstance(result := book.result(entry.result), Result):
+            if result := book.result_of(entry):
                 self.failures |= {(id, e.id): e for e in result.exercises if e.status != "passed"}
         self.groups = {group.key: group for group in findings.groups(book, run)}
         self.pairs = findings.similar(course, book, run)
@@ -59,8 +59,9 @@ class Snapshot:
 
     def _number(self, book: Gradebook) -> dict[str, int]:
         """Number new work after the old, in an order that says nothing about whose it is."""
-        logged = [row.record for row in book.log(Numbering, self.run.ledger)][::-1]
-        order = [id for record in logged for id in record.students]
+        order = [
+            id for record in book.records(Numbering, self.run.ledger) for id in record.students
+        ]
         numbers: dict[str, int] = {}
         for number, id in enumerate(order, 1):
             for student in self._teams_of([id])[:1]:

@@ -15,17 +15,18 @@ def is_accepted(entry: Entry) -> bool:
 
 
 def can_be_accepted(book: Gradebook, entry: Entry) -> bool:
-    held = book.result(entry.result) if entry.result else None
+    held = book.outcome_of(entry)
     return isinstance(held, Held) and held.result is not None
 
 
 def with_acceptances(book: Gradebook, run: Run) -> list[Entry]:
     """Return the run's entries. An acceptance covers only the work that it was given for."""
     index = StudentIndex(run)
-    latest: dict[tuple[str, str], bool] = {}
-    for *_, record in book.log(Acceptance, run.ledger):
-        for student in index.current_ids(record.student) or [record.student]:
-            latest.setdefault((student, record.work), record.accepted)
+    latest = {
+        (student, record.work): record.accepted
+        for record in book.records(Acceptance, run.ledger)
+        for student in index.current_ids(record.student) or [record.student]
+    }
 
     def settled(entry: Entry) -> Entry:
         if entry.proposed:

@@ -43,8 +43,8 @@ def convert(db: sqlite3.Connection, book: Gradebook, tables: list[str], format: 
     old.change("finals", old.final)
     old.change("renames", lambda key, rename: rename | {"guessed": True})
     old.separate_unnamed_runs()
-    for key in book.assignments():
-        if (run := book.latest(Run, key)) and key == run.ledger:
+    for key, run in book.runs().items():
+        if key == run.ledger:
             book.insert(key, *_typed_times(book, run))
             if run.has_roster or any(map(_needed_a_roster, run.entries)):
                 book.insert(key, _roster_of(run))
@@ -77,7 +77,7 @@ def _roster_of(run: Run) -> KeptRoster:
 
 def _typed_times(book: Gradebook, run: Run) -> list[Time]:
     """Return the times in a run of format 1 that were typed in, since Canvas gives none."""
-    timed = {row.record.student for row in book.log(Time, run.ledger)}
+    timed = {time.student for time in book.records(Time, run.ledger)}
     return [
         Time(student=entry.id, reason="From the roster.", time=time, from_roster=True)
         for entry in run.entries

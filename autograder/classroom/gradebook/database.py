@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from autograder.classroom.gradebook.folder import FILE, first_output, replacing
 from autograder.classroom.gradebook.records import (
+    Entry,
     Extension,
     Override,
     Record,
@@ -96,6 +97,13 @@ class Gradebook:
         data = self._with_new_ids("results", id, data)
         return msgspec.json.decode(data, type=Held) if held else Result.from_json(data)
 
+    def outcome_of(self, entry: Entry) -> Result | Held | None:
+        return self.result(entry.result) if entry.result else None
+
+    def result_of(self, entry: Entry) -> Result | None:
+        """Return a student's result, unless there is none or their work is held."""
+        return found if isinstance(found := self.outcome_of(entry), Result) else None
+
     def has_work(self, key: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM work WHERE key = ?", [key]).fetchone())
 
@@ -156,12 +164,20 @@ class Gradebook:
                     record = replace(record, assignment=name)
                 yield LogRow(id, added, name, record)
 
+    def records(self, kind: type[R], assignment: str | None = None) -> list[R]:
+        """Return the records of one kind, oldest first, so that in a dict the latest counts."""
+        return [row.record for row in self.log(kind, assignment)][::-1]
+
     def latest(self, kind: type[R], assignment: str | None) -> R | None:
         return next((row.record for row in self.log(kind, assignment)), None)
 
     def assignments(self) -> list[str]:
         """Return the key of everything that was graded, the latest first."""
         return list(dict.fromkeys(name for _, name in self._index(Run)))
+
+    def runs(self) -> dict[str, Run]:
+        """Return the latest run under each of those keys."""
+        return {key: run for key in self.assignments() if (run := self.latest(Run, key))}
 
     def last_rows(self) -> dict[str, int]:
         return {

@@ -40,7 +40,6 @@ from autograder.classroom.marks.sheet import PLACES, Final, Mark, count, number
 from autograder.classroom.reports.totals_report import sheets_elsewhere
 from autograder.course import Course
 from autograder.errors import InputError
-from autograder.result import Result
 from autograder.text import printable
 
 WITHDRAW, NOBODY = "none", "nobody"
@@ -66,7 +65,7 @@ class Recorder:
     def override(self, who: str, score: str, exercise: str | None, reason: str) -> None:
         sheet = derive(self.course, self.book, self.run)
         points, maximum = sheet.all_points, sheet.max_score
-        overridden = (row.record.exercise for row in self.book.log(Override, self.run.ledger))
+        overridden = (old.exercise for old in self.book.records(Override, self.run.ledger))
         if exercise and score.lower() == WITHDRAW and exercise in overridden:
             maximum = points.get(exercise, 0)  # it need no longer be graded
         elif exercise:
@@ -81,8 +80,7 @@ class Recorder:
         marks, entries = {mark.entry.id: mark for mark in sheet.marks}, self._find(who)
         records: list[Decision] = []
         for entry in entries:
-            graded = entry.result and isinstance(self.book.result(entry.result), Result)
-            if exercise and value is not None and not graded:
+            if exercise and value is not None and not self.book.result_of(entry):
                 raise InputError(
                     f"{entry.id} has no graded work. Leave out --exercise to set the mark."
                 )
@@ -115,9 +113,7 @@ class Recorder:
 
     def set_time(self, who: str, when: str, reason: str) -> None:
         """Log when a hand-in came, for all who share it."""
-        entries, time = self._find(who), self._time(when, latest=False)
-        if entries[0].team:
-            entries = [entry for entry in self.run.entries if entry.team == entries[0].team]
+        entries, time = self._with_team(who), self._time(when, latest=False)
         text = time.isoformat() if time else None
         records = [Time(time=text, files=e.hand_in.files, **_about(e, reason)) for e in entries]
         self.book.add(self.run.ledger, *records)
@@ -130,12 +126,8 @@ class Recorder:
         """Say whose a hand-in is. Return whether the marks could follow without grading again."""
         labels = self.run.labels or [entry.id for entry in self.run.entries]
         found = [known for known in labels if fold(known) == fold(label)]
-        found = found or [
-            e.hand_in.label
-            for e in self.run.entries
-            if fold(e.id) == fold(label) and e.hand_in.label
-        ]
-        if not found:
+        own = (entry.hand_in.label for entry in self.run.entries if fold(entry.id) == fold(label))
+        if not (found := found or list(filter(None, own))):
             raise InputError(
                 f"No hand-in is called {label!r} in {self.run.key or 'the latest run'}. "
                 'Use the name in "Needs a look", or give another --assignment.'
@@ -147,11 +139,8 @@ class Recorder:
 
         holders = [entry for entry in self.run.entries if entry.hand_in.label == found[0]]
         is_spare = [entry.status for entry in holders] == ["unmatched"]
-        if (
-            ids is None
-            or not is_spare
-            or any(e.hand_in.label or e.status != "missing" for e in owners)
-        ):
+        are_free = all(owner.status == "missing" and not owner.hand_in.label for owner in owners)
+        if ids is None or not is_spare or not are_free:
             return False
         groups = {fold(owner.group) for owner in owners} - {""}
         may_share = find_assignment(self.course, self.run.assignment).groups is not False
@@ -165,9 +154,7 @@ class Recorder:
 
     def accept(self, who: str, accepted: bool, reason: str) -> None:
         """Let the tests' result for held work count, for all who share it, or hold it again."""
-        entries = self._find(who)
-        if entries[0].team:
-            entries = [entry for entry in self.run.entries if entry.team == entries[0].team]
+        entries = self._with_team(who)
         if accepted:
             entries = [entry for entry in entries if can_be_accepted(self.book, entry)]
         else:
@@ -226,6 +213,10 @@ class Recorder:
             raise InputError(f"Nobody has the id {who!r}. The ids and groups are in grades.csv.")
         return found
 
+    def _with_team(self, who: str) -> list[Entry]:
+        found = self._find(who)
+        return [e for e in self.run.entries if e.team == found[0].team] if found[0].team else found
+
     def _time(self, text: str, latest: bool) -> datetime | None:
         due = find_assignment(self.course, self.run.assignment).due
         try:
@@ -237,7 +228,7 @@ class Recorder:
 
 def withdraw(book: Gradebook, who: str, withdrawn: bool, reason: str) -> None:
     """Leave a student out of the term's totals, or bring them back."""
-    runs = filter(None, (book.latest(Run, key) for key in book.assignments()))
+    runs = book.runs().values()
     ids = (entry.id for run in runs for entry in run.entries if fold(entry.id) == fold(who))
     if (id := next(ids, None)) is None:
         raise InputError(f"Nobody has the id {who!r}. The ids are in totals.csv.")

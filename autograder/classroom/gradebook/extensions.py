@@ -41,6 +41,5 @@ def extensions_of(course: Course, folder: Path, deadline: datetime) -> list[tupl
 
 
 def _entered(book: Gradebook, name: str) -> dict[str, str]:
-    rows = reversed(list(book.log(Extension, name)))
-    latest = {row.record.student: row.record.until for row in rows}
+    latest = {extension.student: extension.until for extension in book.records(Extension, name)}
     return {id: until for id, until in latest.items() if until}

@@ -26,10 +26,10 @@ def rename(course: Course, book: Gradebook, old: str, new: str, undo: bool) -> N
     of_module = {
         table: last for table, last in last_rows.items() if table not in ("reports", "renames")
     }
-    graded = [{*run.modules, *run.points} for *_, run in book.log(Run)]
+    graded = [{*run.modules, *run.points} for run in book.records(Run)]
     is_module = old != new and any(old.partition(".")[0] in ids for ids in graded)
     if undo:
-        if not any((r.old, r.new, r.guessed) == (old, new, True) for *_, r in book.log(Rename)):
+        if not any((r.old, r.new, r.guessed) == (old, new, True) for r in book.records(Rename)):
             raise InputError(f"No rename of {old} to {new} was guessed. Rename it back instead.")
         book.add(new, Rename(old, new, {}, undone=True))
     elif is_module and not (old in keys and old in course.modules):
@@ -63,7 +63,7 @@ def settings_digest(assignment: Assignment) -> str:
 def check_names(course: Course, book: Gradebook) -> None:
     """Refuse to go on if marks or entries might be taken for those of other work."""
     named = course.settings.assignments
-    runs = {key: run for key, run in _runs(book).items() if key and key == run.assignment}
+    runs = {key: run for key, run in book.runs().items() if key and key == run.assignment}
     modules: dict[str, set[str]] = {}
     for name, assignment in named.items():
         with suppress(InputError):  # its modules are not written yet
@@ -105,14 +105,10 @@ def stray_entries(book: Gradebook, run: Run) -> list[str]:
         f"What was entered with no assignment does not apply here. To bring it here, run "
         f"`autograder class rename '{shown_name(key)}' {run.assignment}`; to leave it, give the "
         "first of those names twice."
-        for key, other in (_runs(book) if run.assignment else {}).items()
+        for key, other in (book.runs() if run.assignment else {}).items()
         if not other.assignment and other.modules & run.modules
         if _has_entries(book, key) and not _keeps_its_name(book, key)
     ]
-
-
-def _runs(book: Gradebook) -> dict[str, Run]:
-    return {key: run for key in book.assignments() if (run := book.latest(Run, key))}
 
 
 def _has_entries(book: Gradebook, key: str) -> bool:

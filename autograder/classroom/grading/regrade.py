@@ -1,8 +1,6 @@
 """Carrying what the gradebook knows into a new run, and logging that run."""
 
 from collections.abc import Collection
-from contextlib import suppress
-from datetime import UTC
 from typing import Any
 
 from msgspec.structs import replace
@@ -28,7 +26,7 @@ from autograder.classroom.hand_ins.manifest import Manifest
 from autograder.classroom.hand_ins.matching import Match
 from autograder.classroom.hand_ins.roster import KeptRoster, Roster
 from autograder.classroom.hand_ins.same_work import link_old_work
-from autograder.classroom.hand_ins.times import read_time
+from autograder.classroom.hand_ins.times import timestamp
 from autograder.classroom.marks.derive import derive, find_assignment
 from autograder.classroom.marks.sheet import Mark, number
 from autograder.course import Course
@@ -41,7 +39,7 @@ _FROM_ROSTER = "From the roster."
 
 def chosen_owners(book: Gradebook, ledger: str) -> dict[str, tuple[str, ...]]:
     """Return the instructor's own matches, by folded label."""
-    latest = {fold(r.label): r.students for *_, r in reversed(list(book.log(Owner, ledger)))}
+    latest = {fold(r.label): r.students for r in book.records(Owner, ledger)}
     return {label: students for label, students in latest.items() if students is not None}
 
 
@@ -128,11 +126,9 @@ def log_run(
 def _from_roster(book: Gradebook, run: Run, matches: list[Match]) -> list[Record]:
     """Return new times and extensions from the roster's columns, which a fresh export will lack."""
     index = StudentIndex(run)
-    seen = {}
-    for kind in (Time, Extension):
-        for *_, record in reversed(list(book.log(kind, run.ledger))):
-            if isinstance(record, Time | Extension) and record.from_roster:
-                seen[kind.table, index.owner(record.student)] = record.value
+    logged: list[Time | Extension]
+    logged = [*book.records(Time, run.ledger), *book.records(Extension, run.ledger)]
+    seen = {(r.table, index.owner(r.student)): r.value for r in logged if r.from_roster}
     # A time that is given for one member is that of the group's hand-in.
     of_team = {m.team: m.student.submitted for m in matches if m.team and m.student.submitted}
     records: list[Record] = []
@@ -141,10 +137,10 @@ def _from_roster(book: Gradebook, run: Run, matches: list[Match]) -> list[Record
         if student.participant:
             continue  # Moodle's own, which every worksheet has
         about: dict[str, Any] = {"student": entry.id, "reason": _FROM_ROSTER, "from_roster": True}
-        time = student.submitted or of_team.get(match.team)
-        if _is_time(time) and seen.get((Time.table, entry.id)) != time:
+        time = student.submitted or of_team.get(match.team, "")
+        if timestamp(time) and seen.get((Time.table, entry.id)) != time:
             records.append(Time(time=time, files=entry.hand_in.files, **about))
-        if _is_time(student.due) and seen.get((Extension.table, entry.id)) != student.due:
+        if timestamp(student.due) and seen.get((Extension.table, entry.id)) != student.due:
             records.append(Extension(until=student.due, **about))
     return records
 
@@ -154,8 +150,8 @@ def _excused_in_canvas(course: Course, book: Gradebook, run: Run) -> list[Excusa
     has_ex = any(cell.strip() == "EX" for entry in run.entries for cell in entry.lms.cells.values())
     if not has_ex or (sheet := derive(course, book, run)).partial:
         return []
-    index, rows = StudentIndex(run), book.log(Excusal, run.ledger)
-    logged = {index.owner(row.record.student) for row in rows}
+    index = StudentIndex(run)
+    logged = {index.owner(excusal.student) for excusal in book.records(Excusal, run.ledger)}
     about: dict[str, Any] = {"reason": "EX in Canvas.", "from_roster": True}
     ids = [
         m.entry.id
@@ -163,12 +159,6 @@ def _excused_in_canvas(course: Course, book: Gradebook, run: Run) -> list[Excusa
         if m.excused_in_lms and m.in_lms == "EX" and m.entry.id not in logged
     ]
     return [Excusal(student=id, excused=True, **about) for id in ids]
-
-
-def _is_time(text: str | None) -> bool:
-    with suppress(ValueError):
-        return bool(text and read_time(text, UTC))
-    return False
 
 
 def _keep_higher_marks(course: Course, book: Gradebook, run: Run, earlier: Run) -> Run:
@@ -205,25 +195,17 @@ def _is_lower(now: Mark, then: Mark) -> bool:
 
 def _as_before(book: Gradebook, entry: Entry, old: Entry, run: Run) -> Entry | None:
     """Return the entry with its earlier result, fitted to today's exercises and points."""
-    result = book.result(old.result) if old.result else None
-    if not isinstance(result, Result) or not old.work:
+    if (result := book.result_of(old)) is None or not old.work:
         return None
     before = with_marking_of(entry, old)
-    if (
-        entry.hand_in.times
-        and old.hand_in.times != entry.hand_in.times
-        and not entry.hand_in.other_times
-    ):
-        # A new time is none of the engine's doing.
-        before = with_receipt(before, times=entry.hand_in.times)
+    if entry.hand_in.times and not entry.hand_in.other_times:
+        before = with_receipt(before, times=entry.hand_in.times)  # none of the engine's doing
     if entry.status != "unmatched":
         before = replace(before, status="graded")
     if [(e.id, e.max_score) for e in result.exercises] == list(run.points.items()):
         return before
-    new = book.result(entry.result) if entry.result else None
-    known = {
-        e.id: e for e in (*(new.exercises if isinstance(new, Result) else ()), *result.exercises)
-    }
+    new = book.result_of(entry)
+    known = {e.id: e for e in (*(new.exercises if new else ()), *result.exercises)}
     if run.points.keys() - known.keys():
         return None
     exercises = [

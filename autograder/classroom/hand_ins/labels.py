@@ -3,11 +3,10 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from datetime import UTC
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from autograder.classroom.hand_ins.times import read_time
+from autograder.classroom.hand_ins.times import timestamp
 from autograder.intake.files import is_archive
 
 _CANVAS = re.compile(r"(?P<late>_LATE|_late)?_(?P<id>\d+)_(?:\d+_(?P<file>.+)|(?:text|link)\.html)")
@@ -139,11 +138,7 @@ def moodle_folder(name: str, number: str, ending: str) -> str:
 
 
 def _attempt(hand_in: HandIn, part: str, own_name: str, time: str) -> HandIn:
-    hand_in.parts, hand_in.time = {part: own_name}, time
-    try:
-        hand_in.attempts = {part: read_time(time, UTC).timestamp()}
-    except ValueError:
-        hand_in.attempts = {part: 0}  # the time is listed as unknown
+    hand_in.parts, hand_in.time, hand_in.attempts = {part: own_name}, time, {part: timestamp(time)}
     return hand_in
 
 

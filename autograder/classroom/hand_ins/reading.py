@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC
 from functools import partial
 
 import msgspec
@@ -14,7 +13,7 @@ from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.entries import new_entry, with_receipt
 from autograder.classroom.hand_ins.labels import HandIn
 from autograder.classroom.hand_ins.matching import Match
-from autograder.classroom.hand_ins.times import read_time
+from autograder.classroom.hand_ins.times import timestamp
 from autograder.classroom.marking.answers import AnswerStore
 from autograder.course import Course, Exercise
 from autograder.course.files import list_names
@@ -86,9 +85,8 @@ class HandInReader:
             earlier, stored = msgspec.json.decode(kept, type=tuple[_Reads, str])
             with suppress(NoMark):
                 if all(digest([files[place].read()]) == then for place, then in earlier):
-                    return msgspec.json.decode(
-                        self._book.kept(stored) or "", type=Submission
-                    ), files
+                    text = self._book.kept(stored) or ""
+                    return msgspec.json.decode(text, type=Submission), files
             files = self._download.files(hand_in)  # or those reads would count towards its limit
         reads: _Reads = []
 
@@ -113,12 +111,6 @@ def _with_times(entry: Entry, sources: dict[str, dict[str, str]]) -> Entry:
     best = next(iter(sources))
     if list(sources) == ["timestamp.txt", "submission.json"]:
         # Either could be the student's own, and nobody forges a later time.
-        best = max(sources, key=lambda source: max(map(_moment, sources[source].values())))
-    others = {s: max(times.values(), key=_moment) for s, times in sources.items() if s != best}
+        best = max(sources, key=lambda source: max(map(timestamp, sources[source].values())))
+    others = {s: max(times.values(), key=timestamp) for s, times in sources.items() if s != best}
     return with_receipt(entry, times=sources[best], other_times=others)
-
-
-def _moment(text: str) -> float:
-    with suppress(ValueError):
-        return read_time(text, UTC).timestamp()
-    return 0

@@ -24,6 +24,13 @@ def read_time(text: str, zone: tzinfo, latest: bool = False) -> datetime:
     return time.astimezone(zone) if time.tzinfo else on_the_clock(time, zone, latest)
 
 
+def timestamp(text: str) -> float:
+    """Return a number by which times sort, or 0 if the text is not a time."""
+    with suppress(ValueError):
+        return read_time(text, UTC).timestamp()
+    return 0
+
+
 def with_one_order(texts: Sequence[str]) -> list[str]:
     """Put the year first in a column of dates, if one such as 25/10/2026 shows their order."""
     dates = [found for text in texts if (found := _NUMERIC_DATE.search(text))]

@@ -44,8 +44,7 @@ def make_uploads(sheet: Sheet, book: Gradebook, key: str) -> Uploads:
     noted = replace(sheet, marks=marks, notes=list(sheet.notes))
     # Earlier reports serve only to recognise our own marks and comments in an LMS's export.
     has_export = any(mark.entry.lms.cells for mark in marks)
-    rows = book.log(Reported, key) if has_export else ()
-    maker = _UploadMaker(noted, [row.record for row in rows])
+    maker = _UploadMaker(noted, book.records(Reported, key) if has_export else [])
     # An upload would scale part of an assignment up to the whole.
     canvas, moodle = ([], []) if sheet.partial else (maker.canvas(), maker.moodle())
     return Uploads(noted, canvas, moodle, maker.worksheet(), tuple(sorted(maker.comments)))
@@ -113,11 +112,8 @@ class _UploadMaker:
                 teams[_team(mark)].add(grade)
             grades[mark.entry.id] = grade
         for mark in marks:
-            cells = (
-                {"Student": mark.entry.name}
-                | mark.entry.lms.cells
-                | {"ID": mark.entry.lms.canvas_id}
-            )
+            lms = mark.entry.lms
+            cells = {"Student": mark.entry.name, **lms.cells, "ID": lms.canvas_id}
             if len(teams[_team(mark)]) > 1 and not mark.excused:
                 mark.notes.append(_UNEQUAL)
             elif grade := grades[mark.entry.id]:

@@ -111,15 +111,13 @@ class AnswerStore:
 
 def _fixed_cells(source: Source | None) -> list[AnswerPart]:
     """Return a student's copies of the cells that the course's own replace, such as tests."""
-    return (
-        [
-            AnswerPart(cell.text, source.file, source.cells[cell.number - 1])
-            for cell in source.notebook
-            if cell.is_code and cell.given is not None and 0 < cell.number <= len(source.cells)
-        ]
-        if source
-        else []
-    )
+    if source is None:
+        return []
+    return [
+        AnswerPart(cell.text, source.file, source.cells[cell.number - 1])
+        for cell in source.notebook
+        if cell.is_code and cell.given is not None and 0 < cell.number <= len(source.cells)
+    ]
 
 
 def _places(

@@ -11,7 +11,7 @@ from autograder.classroom.gradebook.records import Run
 from autograder.classroom.marking.parts import hand_ins, load_answers
 from autograder.classroom.reports.excerpts import split_advice
 from autograder.course.key import digest
-from autograder.result import Behaviour, Result
+from autograder.result import Behaviour
 
 # Past this share, which cases an answer fails no longer says why.
 _MOST = 0.5
@@ -41,8 +41,8 @@ def find_groups(book: Gradebook, run: Run) -> list[AnswerGroup]:
     """Return the groups of every exercise, largest first."""
     alike: dict[tuple[str, ...], list[_Member]] = defaultdict(list)
     for entry, *_ in hand_ins(run):
-        result = book.result(entry.result) if entry.result else None
-        failing = [e for e in result.exercises if e.behaviour] if isinstance(result, Result) else []
+        result = book.result_of(entry)
+        failing = [e for e in result.exercises if e.behaviour] if result else []
         answers = load_answers(book, entry) if failing else {}
         for exercise in failing:
             if behaviour := exercise.behaviour:

@@ -11,7 +11,6 @@ from autograder.classroom.marking.parts import Answer, hand_ins
 from autograder.classroom.marking.state import MarkingState
 from autograder.classroom.marks.sheet import PLACES, ByHand, HandQuestion, MarkerComment, number
 from autograder.course import Course
-from autograder.result import Result
 
 # A line is quoted whole if it can be, since half of a formula cannot be rendered.
 _QUOTED = 300
@@ -53,8 +52,8 @@ def find_marking(course: Course, book: Gradebook, run: Run) -> dict[str, ByHand]
 
 def _advice(book: Gradebook, entry: Entry, notes: list[Note]) -> dict[str, str]:
     """Return what grading already tells a student, where a group's comment might repeat it."""
-    result = book.result(entry.result) if entry.result and any(n.group for n in notes) else None
-    return {e.id: e.mistake or "" for e in result.exercises} if isinstance(result, Result) else {}
+    result = book.result_of(entry) if any(n.group for n in notes) else None
+    return {e.id: e.mistake or "" for e in result.exercises} if result else {}
 
 
 def _by_hand(

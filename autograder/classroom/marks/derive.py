@@ -123,7 +123,7 @@ def _compose(course: Course, book: Gradebook, run: Run, others: Iterable[Sheet])
     # One for each hand-in, under the id of its first owner.
     results: dict[str, tuple[str, Result]] = {}
     for entry in run.entries:
-        result = book.result(entry.result) if entry.result else None
+        result = book.outcome_of(entry)
         if isinstance(result, Result):
             results.setdefault(entry.hand_in.label or entry.id, (entry.id, result))
         mark = _automatic(entry, result)

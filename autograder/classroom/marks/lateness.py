@@ -57,9 +57,7 @@ def find_lateness(mark: Mark, assignment: Assignment, decisions: Decisions) -> N
         mark.notes.append(
             f"Canvas marks it late, but gives no time{unknown}. No penalty was applied."
         )
-    elif late.due and (
-        unknown or not entry.hand_in.canvas_file
-    ):  # Canvas says which work is on time
+    elif late.due and (unknown or not entry.hand_in.canvas_file):  # Canvas says what is on time
         mark.notes.append(f"Its time is unknown{unknown}. No penalty was applied.")
 
 

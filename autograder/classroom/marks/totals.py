@@ -76,8 +76,7 @@ def add_up(course: Course, book: Gradebook, sheets: dict[str, Sheet]) -> Totals:
     )
     students = _students(columns)
     index = StudentIndex(student.entry for student in students)
-    rows = reversed(list(book.log(Excusal, TERM)))
-    withdrawn = {index.owner(row.record.student): row.record.excused for row in rows}
+    withdrawn = {index.owner(e.student): e.excused for e in book.records(Excusal, TERM)}
     to_come = [n for n, a in named.items() if n not in sheets and a.weight != 0 and not a.is_sample]
     raised, is_converted = [], book.latest(Converted, None)
     for student in students:

@@ -20,7 +20,7 @@ from autograder.classroom.reports.excerpts import excerpt_at, excerpts
 from autograder.course.key import digest, tools
 from autograder.course.modules import BY_HAND
 from autograder.progress import track
-from autograder.result import ExerciseResult, Result
+from autograder.result import ExerciseResult
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -131,8 +131,7 @@ def render_student(
     template: str, sheet: Sheet, mark: Mark, book: Gradebook, full: bool = False
 ) -> str:
     """Render one student's marks. Only a `full` page has what the instructor alone may see."""
-    outcome = book.result(mark.entry.result) if mark.entry.result else None
-    result = outcome if isinstance(outcome, Result) else None
+    result = book.result_of(mark.entry)
     files = book.work(mark.entry.work) if mark.entry.work and (result or full) else {}
     if result and not full:
         result = result.for_student()
@@ -184,9 +183,8 @@ def _index(sheet: Sheet, checks: list[str], has_totals: bool) -> str:
     graded = [mark.scores for mark in sheet.marks if mark.scores]
     means: list[float | None] = [sum(column) / len(graded) for column in zip(*graded)]
     for question in sheet.questions if graded else ():
-        given = [
-            m.by_hand.scores[question.id] for m in sheet.marks if question.id in m.by_hand.scores
-        ]
+        by_hand = (mark.by_hand.scores.get(question.id) for mark in sheet.marks)
+        given = [score for score in by_hand if score is not None]
         means.append(sum(given) / len(given) if given else None)
     averages = [_percent(mean, most) for mean, most in zip(means, points.values())]
     marked = [(id, percent) for id, percent in zip(points, averages) if percent >= 0]

@@ -105,6 +105,6 @@ def _write(
 
 
 def _send_to_nbgrader(course: Course, book: Gradebook, run: Run, sheet: Sheet, path: Path) -> None:
-    reports = (row.record.scores for row in book.log(Reported, run.key))
+    reports = (reported.scores for reported in book.records(Reported, run.key))
     once_marked = {id for scores in reports for id, score in scores.items() if score is not None}
     write_nbgrader(sheet, course, path, once_marked)
