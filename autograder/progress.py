@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from autograder.text import printable
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -42,6 +44,12 @@ def say(text: str, err: bool = False, colour: str | None = None) -> None:
     import click  # which the Python of a site does not have
 
     click.echo(click.style(text, colour) if colour else text, sys.stderr if err else sys.stdout)
+
+
+def tell(*lines: str, err: bool = False) -> None:
+    """Print lines that may hold users' text."""
+    for line in lines:
+        say(printable(line), err)
 
 
 def _new_display() -> "Progress":

@@ -36,3 +36,8 @@ def printable(text: str, limit: int = 4000) -> str:
         text = text[:limit] + " [cut short]"
     text = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
     return _WORKFLOW_COMMAND.sub(" ", text)
+
+
+def at_most(limit: int, items: list[str], rest: str = "and {} more") -> list[str]:
+    """Shorten a list, and end it with how many items were left out."""
+    return [*items[:limit], rest.format(len(items) - limit)] if items[limit:] else items

@@ -18,7 +18,6 @@ from autograder.canvas.api import (
     CanvasUser,
     try_each,
 )
-from autograder.classroom.commands import print_lines
 from autograder.classroom.gradebook.folder import safe_name
 from autograder.classroom.gradebook.people import fold
 from autograder.classroom.hand_ins.manifest import (
@@ -36,7 +35,7 @@ from autograder.course.assignments import Assignment
 from autograder.errors import InputError
 from autograder.github.client import Refused
 from autograder.intake.files import MAX_INNER_ZIP_MB
-from autograder.progress import progress
+from autograder.progress import progress, tell
 
 _DRAFT = ".fetching"
 _NO_FILE = "The latest hand-in has no file. Text and links are not graded."
@@ -72,26 +71,14 @@ def pull(course: Course, name: str, out: Path | None) -> None:
         fetched, failed = folder.update(hand_ins)
     if settings.due and task.due_at and _minute(task.due_at) != _minute(settings.due):
         theirs = show_time(task.due_at.astimezone(settings.due.tzinfo))
-        print_lines(
-            [f"Canvas's deadline is {theirs}, but yours, {show_time(settings.due)}, counts."]
-        )
+        tell(f"Canvas's deadline is {theirs}, but yours, {show_time(settings.due)}, counts.")
     if settings.due and not task.due_at and any(student.due for student in students.values()):
-        print_lines(
-            ["Canvas has no deadline for the whole class, so each student's own outranks yours."]
-        )
+        tell("Canvas has no deadline for the whole class, so each student's own outranks yours.")
     for id, user in users.items():
-        print_lines(
-            [f"{_ids(user)[0]}: {note}" for note in _notes(task, there.get(id), id in moved)]
-        )
-    print_lines(
-        [f"{label}: {c.problem}" for label, c in folder.manifest.hand_ins.items() if c.problem]
-    )
-    print_lines(
-        [f"{task.name}. Students: {len(students)}. Hand-ins: {len(hand_ins)}. New: {fetched}."]
-    )
-    print_lines(
-        [f"Next: autograder class grade {shlex.quote(str(out))} --assignment {shlex.quote(name)}"]
-    )
+        tell(*(f"{_ids(user)[0]}: {note}" for note in _notes(task, there.get(id), id in moved)))
+    tell(*(f"{label}: {c.problem}" for label, c in folder.manifest.hand_ins.items() if c.problem))
+    tell(f"{task.name}. Students: {len(students)}. Hand-ins: {len(hand_ins)}. New: {fetched}.")
+    tell(f"Next: autograder class grade {shlex.quote(str(out))} --assignment {shlex.quote(name)}")
     if failed:
         raise InputError(f"Not fetched: {', '.join(failed)}. Run this again to retry them.")
 

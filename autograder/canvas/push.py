@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from autograder.canvas.api import CanvasClient, CanvasGroup, CanvasSubmission, try_each
 from autograder.canvas.pull import own_due
-from autograder.classroom.commands import open_results, print_lines
+from autograder.classroom.commands import open_results
 from autograder.classroom.gradebook.database import Gradebook
 from autograder.classroom.gradebook.records import Pushed, Run
 from autograder.classroom.marks.derive import derive, find_assignment
@@ -23,7 +23,7 @@ from autograder.course.assignments import Assignment
 from autograder.course.key import digest
 from autograder.errors import InputError
 from autograder.github.client import Refused
-from autograder.progress import progress
+from autograder.progress import progress, tell
 
 _AGAIN = "Pull and grade again."
 _SPREAD = (
@@ -69,12 +69,13 @@ def push(course: Course, name: str, out: Path, yes: bool) -> None:
             sender = _Sender(canvas, book, name, settings, derive(course, book, run))
         due = [change for change in sender.changes.values() if change.is_due]
         held = [change for change in sender.changes.values() if change.held]
-        print_lines([f"{sender.task.name}, at {canvas.address}", *sender.notes])
+        tell(f"{sender.task.name}, at {canvas.address}", *sender.notes)
         for heading, changes in (("Held back:", held), ("To send:", due)):
-            print_lines([heading, *map(str, changes)] if changes else [])
-        print_lines([sender.visibility(due) if due else "There is nothing to send."])
+            if changes:
+                tell(heading, *map(str, changes))
+        tell(sender.visibility(due) if due else "There is nothing to send.")
         if due and not yes and not _agrees():
-            print_lines(["Nothing was sent."])
+            tell("Nothing was sent.")
             return
         wrong = sender.send(due) if due else []
     if wrong:
@@ -213,7 +214,7 @@ class _Sender:
             if grade != change.grade or change.feedback not in ("", last.feedback):
                 problem = why.get(user) or f"It has {grade or 'none'}, and not {change.grade}."
                 wrong.append(f"  {change.mark.entry.id}: {problem}")
-        print_lines([f"Sent, read back and found equal: {len(due) - len(wrong)} of {len(due)}."])
+        tell(f"Sent, read back and found equal: {len(due) - len(wrong)} of {len(due)}.")
         return wrong
 
     def _send_batch(self, users: tuple[int, ...]) -> None:

@@ -39,7 +39,7 @@ from autograder.classroom.reports.report import report, report_moved
 from autograder.classroom.reports.totals_report import report_totals
 from autograder.course import Course
 from autograder.errors import GraderFault, InputError
-from autograder.progress import progress, say
+from autograder.progress import progress, tell
 from autograder.sandbox.host.private import keep_private
 from autograder.text import printable
 
@@ -117,10 +117,8 @@ def grade(
             run = log_run(course, book, run, download, listed, matches)
             click.echo(report(course, book, run, out, nbgrader) + "\n")
     if kept:
-        print_lines(
-            [f"The kept copy of {kept.name} was used. If it has changed, give --roster again."]
-        )
-    print_lines([f"Submissions tested in this run: {grading.graded}."])
+        tell(f"The kept copy of {kept.name} was used. If it has changed, give --roster again.")
+    tell(f"Submissions tested in this run: {grading.graded}.")
     if grading.faults:
         raise GraderFault("The grader failed on some submissions. Run this again to retry them.")
 
@@ -133,7 +131,7 @@ def _assignment_to_regrade(course: Course, out: Path) -> str | None:
         name = _last_graded(book) or ""
     if name not in course.settings.assignments or not find_assignment(course, name).submissions:
         return None
-    print_lines([f"Grading {name} again. For another, give --assignment."])
+    tell(f"Grading {name} again. For another, give --assignment.")
     return name
 
 
@@ -181,18 +179,16 @@ def rename(course: Course, out: Path, old: str, new: str, undo: bool) -> None:
 
 def _confirm(book: Gradebook, last_rows: dict[str, int]) -> None:
     """Say what has been entered since those rows, and for which assignment."""
-    new = [row for row in entered(book, None) if row.id > last_rows.get(row.record.table, 0)]
-    print_lines([f"Recorded for {describe(row)}" for row in new] + ([""] if new else []))
+    if new := [row for row in entered(book, None) if row.id > last_rows.get(row.record.table, 0)]:
+        tell(*(f"Recorded for {describe(row)}" for row in new), "")
 
 
 def log(course: Course, out: Path, assignment: str | None) -> None:
     with open_results(course, out, check=False) as book:
         lines = [f"{row.added} {describe(row)}" for row in entered(book, assignment)]
         lines += log_lines(book, assignment)
-        print_lines(
-            sorted(lines, key=lambda line: line.partition(" ")[0])
-            or ["Nothing was entered by hand."]
-        )
+    lines.sort(key=lambda line: line.partition(" ")[0])
+    tell(*lines or ["Nothing was entered by hand."])
 
 
 def totals(course: Course, out: Path, also: Sequence[Path]) -> None:
@@ -208,11 +204,6 @@ def withdraw(course: Course, out: Path, student: str, withdrawn: bool, reason: s
     with open_results(course, out) as book:
         decisions.withdraw(book, student, withdrawn, reason)
         click.echo(report_totals(course, book, derive_term(course, book), out))
-
-
-def print_lines(lines: Sequence[str]) -> None:
-    for line in lines:
-        say(printable(line))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import click
 
 from autograder.cli.options import course_option, find_course, guards
 from autograder.errors import GraderFault
-from autograder.progress import progress, say
+from autograder.progress import progress, say, tell
 
 
 @click.command()
@@ -63,7 +63,6 @@ def import_(path: Path, name: str | None) -> None:
     from autograder.authoring.verify import verify_course
     from autograder.course import Course
     from autograder.sandbox.host.launch import IMITATION
-    from autograder.text import printable
 
     root = course_folder(click.get_current_context().meta.get("course"))
     with progress("Reading the notebooks"):
@@ -80,8 +79,7 @@ def import_(path: Path, name: str | None) -> None:
                 lines.append(f"{who}: {', '.join(names)}.")
         lines += [*reading.remarks, *findings.remarks]
         lines += [f"To put right: {complaint}" for complaint in findings.complaints]
-        for line in lines:
-            say(printable("  " + line.replace("\n", "\n    ")))
+        tell(*("  " + line.replace("\n", "\n    ") for line in lines))
         is_sound &= not findings.complaints
     click.echo(GIVEN_UP)
     sys.exit(0 if is_sound else 1)

@@ -35,7 +35,7 @@ from autograder.github.history import Tip, branch_tips, pull_tips
 from autograder.github.timing import begun_modules, module_times
 from autograder.github.work import Downloader, Work
 from autograder.intake.reader import as_submission
-from autograder.progress import progress, say, track
+from autograder.progress import progress, say, tell, track
 from autograder.text import printable
 
 FORMAT = 1
@@ -77,7 +77,7 @@ def collect(
     collected, failed = 0, []
     with GitHub(_PATIENCE) as github:
         for outcome in Collector(github, course, out, deadline).collect(base, students, extended):
-            say(printable(f"{outcome.name}: {outcome.text}"))
+            tell(f"{outcome.name}: {outcome.text}")
             collected += outcome.collected
             if outcome.failed:
                 failed.append(outcome.name)

@@ -10,8 +10,7 @@ from autograder.feedback import markdown
 from autograder.github.api import GitHub, Pull, User
 from autograder.github.client import Refused
 from autograder.github.tasks import GradingTask
-from autograder.progress import say, track
-from autograder.text import printable
+from autograder.progress import say, tell, track
 
 MAX_BYTES = 65_536
 _MARKER = "<!-- autograder "
@@ -67,7 +66,7 @@ def post(github: GitHub, repository: str, tasks: Iterable[GradingTask]) -> None:
             github.request(method, path, json={"body": text})
             say(f"#{task.number}: comment {'updated' if earlier else 'added'}")
         except Refused as refusal:
-            say(printable(f"#{task.number}: {refusal}"), err=True)
+            tell(f"#{task.number}: {refusal}", err=True)
             failures += 1
     if failures:
         raise GraderFault(f"Comments not written: {failures}. The next run tries them again.")

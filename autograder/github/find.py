@@ -12,9 +12,8 @@ from autograder.github.api import GitHub
 from autograder.github.client import Refused, Throttled
 from autograder.github.comments import marker, open_pulls, our_comments
 from autograder.github.work import Downloader
-from autograder.progress import say, track
+from autograder.progress import say, tell, track
 from autograder.sandbox.host.launch import SANDBOX
-from autograder.text import printable
 
 # Keeps one run inside a free account's artifact storage; the rest waits for the next run.
 MAX_QUEUE_MB = 200
@@ -57,7 +56,7 @@ def find(github: GitHub, course: Course, repository: str, queue: Path, marks: bo
             say(f"{limit} The rest wait for the next run.")
             break
         except (Refused, GraderFault) as error:
-            say(printable(f"#{pull.number}: {error}"), err=True)
+            tell(f"#{pull.number}: {error}", err=True)
             failures += 1
             continue
         tasks.save(queue, task)

@@ -27,7 +27,7 @@ from autograder.source.blocks import split
 from autograder.source.definitions import Definition, is_stub, lines_of
 from autograder.source.program import Program, is_untouched
 from autograder.source.source import Source
-from autograder.text import printable
+from autograder.text import at_most, printable
 
 _MOST_FILES, _MOST_NAMED, _MOST_TRIED = 100, 5, 20
 # Files that may hold code, but not as text that can be searched.
@@ -209,8 +209,7 @@ class UntestedWork:
                 others.append(file.label)
         others += [file.label for file in files[_MOST_FILES:] if file.path.suffix in CODE_SUFFIXES]
         if others:
-            more = f", and {len(others) - _MOST_NAMED} more" if others[_MOST_NAMED:] else ""
-            text = f"Handed in, but not run: {', '.join(others[:_MOST_NAMED])}{more}."
+            text = f"Handed in, but not run: {', '.join(at_most(_MOST_NAMED, others))}."
             self.tell(text, instructor=not begun or bool(untouched and self._is_assignment))
 
     def _search_text(self, file: File, untouched: set[str]) -> bool:

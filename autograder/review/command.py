@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom.commands import print_lines, reporting
+from autograder.classroom.commands import reporting
 from autograder.course import Course
 from autograder.errors import InputError
-from autograder.progress import progress
+from autograder.progress import progress, tell
 from autograder.review import exchange
 from autograder.review.store import Store
 from autograder.text import printable
@@ -33,12 +33,13 @@ def review(
         except ImportError:
             raise InputError("The app needs more libraries: pip install flask pypdfium2") from None
     with reporting(course, out, assignment, nbgrader, changes=bool(source)) as recorder:
+        book, marker = recorder.book, printable(marker or getuser())
         with progress("Reading the answers"):
-            store = Store(
-                course, recorder.book, recorder.run, printable(marker or getuser()), names
-            )
-        print_lines([exchange.import_marks(store, recorder.book, source)] if source else [])
-        print_lines([exchange.export_marks(store.now, export)] if export else [])
+            store = Store(course, book, recorder.run, marker, names)
+        if source:
+            tell(exchange.import_marks(store, book, source))
+        if export:
+            tell(exchange.export_marks(store.now, export))
     if not (export or source):
         serve(store, port, lambda address: click.echo(f"\nOpen {address}\nCtrl-C stops the app."))
         with reporting(course, store.out, store.now.run.key, nbgrader, changes=False):

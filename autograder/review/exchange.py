@@ -15,7 +15,7 @@ from autograder.errors import InputError
 from autograder.review.actions import MAX_TEXT
 from autograder.review.snapshot import Snapshot
 from autograder.review.store import Store
-from autograder.text import printable
+from autograder.text import at_most, printable
 
 COLUMNS: tuple[str, ...] = ("id", "question", "score", "max_score", "comment", "answer")
 # These let a file that comes back be checked against what has changed since.
@@ -77,9 +77,7 @@ def _edits(now: Snapshot, path: Path) -> list[AnyEdit]:
             found += reader.read(cells)
         except InputError as error:
             problems.append(f"row {line}: {error}")
-    if len(problems) > _SHOWN_PROBLEMS:
-        problems[_SHOWN_PROBLEMS:] = [f"and {len(problems) - _SHOWN_PROBLEMS} more"]
-    if problems:
+    if problems := at_most(_SHOWN_PROBLEMS, problems):
         raise InputError("\n  ".join([f"Nothing was taken from {path}:", *problems]))
     return found
 

@@ -25,9 +25,8 @@ from autograder.classroom.gradebook.records import (
     Run,
 )
 from autograder.errors import GraderFault, InputError
-from autograder.progress import progress, say
+from autograder.progress import progress, say, tell
 from autograder.result import Result
-from autograder.text import printable
 
 FORMAT = 3
 _APPLICATION = int.from_bytes(b"AGgb")
@@ -325,8 +324,7 @@ def _set_up(db: sqlite3.Connection, path: Path) -> None:
             _make_table(db, table, _TABLES.get(table, _LOG))
         db.execute(f"PRAGMA user_version = {FORMAT}")
     db.commit()
-    for line in lines:
-        say(printable(line), err=True)
+    tell(*lines, err=True)
 
 
 def _tables(db: sqlite3.Connection) -> list[str]:

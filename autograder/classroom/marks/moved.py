@@ -5,6 +5,7 @@ from autograder.classroom.gradebook.people import StudentIndex
 from autograder.classroom.gradebook.records import MarkBasis, Reported, Run
 from autograder.classroom.marks.sheet import Mark, Sheet, count, number
 from autograder.result import Result
+from autograder.text import at_most
 
 _NAMED = 4
 
@@ -104,6 +105,4 @@ def _exercises_changed(book: Gradebook, old: str | None, new: str | None) -> str
         for id in (now | then if then and now else ())
         if then.get(id) != now.get(id)
     ]
-    if (others := len(changes) - _NAMED) > 0:
-        changes[_NAMED:] = [f"and {others} more"]
-    return ", ".join(changes)
+    return ", ".join(at_most(_NAMED, changes))

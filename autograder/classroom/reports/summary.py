@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 
 from autograder.classroom.marks.sheet import Sheet, number
-from autograder.text import printable
+from autograder.text import at_most, printable
 
 _LISTED = 20
 _NAMED = 8
@@ -57,5 +57,4 @@ def _attention(sheet: Sheet) -> list[str]:
 
 
 def shortened(lines: list[str]) -> list[str]:
-    others = len(lines) - _LISTED
-    return lines[:_LISTED] + ([f"and {others} more, on the page"] if others > 0 else [])
+    return at_most(_LISTED, lines, "and {} more, on the page")
