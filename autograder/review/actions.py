@@ -84,10 +84,9 @@ class AddComment(Action):
 
     def edits(self, now: Snapshot, window: str) -> Edits:
         students, most = _seen(now, self.about, {self.handle: self.key}), now.points(self.about)
-        if self.place:
-            parts, (part, line) = now.answer(now.student(self.handle), self.about).parts, self.place
-            if not (0 <= part < len(parts) and 0 <= line <= parts[part].text.count("\n")):
-                raise InputError("The answer has no such line.")
+        answer = now.answer(now.student(self.handle), self.about)
+        if self.place and not answer.has_line(*self.place):
+            raise InputError("The answer has no such line.")
         id, text = secrets.token_hex(8), _words(self.text)
         return [Note(id, self.about, students, text, place=self.place, out_of=most)]
 

@@ -9,7 +9,7 @@ from autograder import markup
 from autograder.classroom.marking.groups import AnswerGroup
 from autograder.classroom.marking.history import describe_changes
 from autograder.classroom.marking.log import Note
-from autograder.classroom.marking.parts import ALL, STRAY, AnswerPart
+from autograder.classroom.marking.parts import ALL, STRAY, Answer, AnswerPart
 from autograder.classroom.marks.sheet import HandQuestion
 from autograder.review import conflicts
 from autograder.review.showing import kind, show
@@ -107,7 +107,7 @@ def answer(now: Snapshot, about: str, student: str) -> View:
         "whole": found.whole,
         "parts": parts,
         "notes": [
-            _note(now, note) | _place(note, parts, seen == found.key)
+            _note(now, note) | _place(note, found, parts, seen)
             for note in notes
             if (seen := note.students.get(student)) and student in now.state.holders(note)
         ],
@@ -122,12 +122,13 @@ def answer(now: Snapshot, about: str, student: str) -> View:
     }
 
 
-def _place(note: Note, parts: list[View], is_same_answer: bool) -> View:
-    if not is_same_answer:
+def _place(note: Note, found: Answer, parts: list[View], seen: str) -> View:
+    if seen != found.key:
         return {"old": not note.group}
-    part, line = note.place or (0, 0)
-    quote = note.place and markup.markdown(parts[part]["lines"][line].strip())
-    return {"place": note.place, "quote": quote}
+    if not (note.place and found.has_line(*note.place)):
+        return {"quote": None}
+    part, line = note.place
+    return {"place": note.place, "quote": markup.markdown(parts[part]["lines"][line].strip())}
 
 
 def _text(text: str) -> View:

@@ -46,6 +46,10 @@ class Answer(Struct, frozen=True, omit_defaults=True):
         key = "v" + digest([(part.text, part.attachment) for part in [*parts, *also]])[:15]
         return cls(parts, key, letters)
 
+    def has_line(self, part: int, line: int) -> bool:
+        """Whether it has this line. Mending a test cell can take one away, and keep the key."""
+        return 0 <= part < len(self.parts) and 0 <= line <= self.parts[part].text.count("\n")
+
 
 def without_spaces(text: str) -> str:
     return "".join(text.split())

@@ -107,7 +107,7 @@ def _by_hand(
 def _comment(note: Note, answer: Answer, is_old: bool) -> MarkerComment:
     if is_old:
         return MarkerComment(f"On an earlier version: {note.text}", note.about)
-    if note.place is None:
+    if note.place is None or not answer.has_line(*note.place):
         return MarkerComment(note.text, note.about)
     part, line = answer.parts[note.place[0]], note.place[1]
     if part.file:

@@ -9,7 +9,10 @@ from nbgrader.api import Gradebook as NbgraderBook
 from autograder.authoring.importing.modules import import_notebooks
 from autograder.classroom.gradebook.database import open_gradebook
 from autograder.classroom.marking.answers import AnswerStore
+from autograder.classroom.marking.log import Note
 from autograder.classroom.marking.parts import Answer
+from autograder.classroom.marking.scores import _comment
+from autograder.classroom.marks.sheet import MarkerComment
 from autograder.course import Course
 from autograder.course.files import CELLS
 from autograder.intake.files import list_files
@@ -97,6 +100,18 @@ def test_mending_a_test_cell_changes_no_answer_but_typing_in_it_does(course, wor
     plan = course.path(CELLS, "rain_gauge")
     plan.write_text(plan.read_text().replace("* 1.0", "* 1.5"))
     assert [answers_in(text)["rain_gauge.why"].key for text in texts] == [blank.key, typed.key]
+
+
+def test_a_comment_outlasts_its_line_when_a_test_cell_is_mended(course, work, answers_in):
+    text = work["student-03"].replace("* 1.0", "* 1.5")  # as the course is about to
+    before = answers_in(text)["rain_gauge.why"]
+    note = Note("id", "rain_gauge.why", {}, "Well seen.", place=(len(before.parts) - 1, 0))
+    plan = course.path(CELLS, "rain_gauge")
+    plan.write_text(plan.read_text().replace("* 1.0", "* 1.5"))
+    after = answers_in(text)["rain_gauge.why"]
+    assert after.key == before.key and len(after.parts) < len(before.parts)
+    assert _comment(note, before, is_old=False).line
+    assert _comment(note, after, is_old=False) == MarkerComment("Well seen.", "rain_gauge.why")
 
 
 def test_mending_the_text_of_a_notebook_changes_no_answer(course, work, answers_in):
