@@ -1,8 +1,9 @@
 """Gathering the files of a student's repository, as the table in `course/files.py` directs."""
 
 import io
+import stat
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 
 import jinja2
@@ -49,7 +50,6 @@ _FOR_WORKFLOWS = (
     "github/api.py",
     "github/check.py",
     "github/client.py",
-    "github/start.py",
 )
 
 
@@ -77,11 +77,16 @@ def student_engine() -> Files:
     return {f"autograder/{name}": text for name, text in engine.items() if is_needed(name, text)}
 
 
-def zipped(files: Files, compression: int = zipfile.ZIP_DEFLATED) -> bytes:
+def zipped(
+    files: Files, compression: int = zipfile.ZIP_DEFLATED, scripts: Collection[str] = ()
+) -> bytes:
     """Pack files with no times, so that the same files always give the same bytes."""
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], compression)
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the mode counts, wherever the zip is made
+            entry.external_attr = (stat.S_IFREG | (0o755 if name in scripts else 0o644)) << 16
+            archive.writestr(entry, files[name], compression)
     return data.getvalue()
 
 
@@ -132,14 +137,8 @@ def _subjects(course: Course, modules: Sequence[str]) -> Files:
 def solution_text(course: Course, module: str) -> str:
     if course.modules[module].notebook:
         cells = read_plan(course, module, hidden=True).cells
-        return (
-            "\n\n\n".join(
-                plain_python(c.solution, ()).strip()
-                for c in cells
-                if c.solution and c.role == "answer"
-            )
-            + "\n"
-        )
+        answers = (cell.solution for cell in cells if cell.solution and cell.role == "answer")
+        return "\n\n\n".join(plain_python(answer, ()).strip() for answer in answers) + "\n"
     if not course.solution(module).is_file():
         raise InputError(f"{module} has no solution: add solutions/{module}.py.")
     return read_text(course.root, SOLUTION, module)

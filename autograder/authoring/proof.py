@@ -198,9 +198,8 @@ class _Proof:
                 yield f"{exercise.id} has no probes: add some to tests/probes/{name}.py."
                 continue
             for mistake in own:
-                (result,) = self.judge.grade(
-                    self.rules.with_code(mistake.code), [exercise]
-                ).exercises
+                work = self.rules.with_code(mistake.code)
+                (result,) = self.judge.grade(work, [exercise]).exercises
                 self.findings.counts["mistakes"] += 1
                 label = f"{exercise.id}: the mistake {mistake.name}"
                 if result.status == "passed":

@@ -32,9 +32,8 @@ def with_side_rules(course: Course, module: str, surely_old: bool) -> files.File
         texts = (contract.docstrings(e.definition) for e in course.modules[module].exercises)
         return all(re.search(signs, "\n".join([contract.docstring, *t]), re.I) for t in texts)
 
-    if silent := [
-        sentence for signs, sentence in (SIDE_RULES[r] for r in rules) if not is_stated(signs)
-    ]:
+    wordings = (SIDE_RULES[rule] for rule in rules)
+    if silent := [sentence for signs, sentence in wordings if not is_stated(signs)]:
         solution = _with_sentence(solution_text(course, module), " ".join(silent))
         changes[files.SOLUTION.format(module=module)] = solution.encode()
     return changes

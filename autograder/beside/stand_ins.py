@@ -45,9 +45,7 @@ def install() -> None:
     tools |= {"raises": _raises, "istest": lambda test: test, "nottest": lambda test: test}
     _add_module("nose", tools=_add_module("nose.tools", **tools))
     _add_module("otter", Notebook=IdleGrader)
-    _add_module(
-        "autograder.study.notebook", Grader=IdleGrader
-    )  # what a release has in Otter's place
+    _add_module("autograder.study.notebook", Grader=IdleGrader)  # a release's name for it
 
 
 def _add_module(name: str, /, **members: object) -> ModuleType:

@@ -104,8 +104,10 @@ def comment(repository: str, reports: Path) -> None:
 @click.argument("repository")
 def start(repository: str) -> None:
     """Run the grading workflow of the instructor's REPOSITORY now."""
-    from autograder.github.api import GitHub, repository_name
-    from autograder.github.start import start
+    from autograder.github.api import GitHub, Repository, repository_name
 
     with GitHub(patience=120) as client:
-        start(client, repository_name(repository))
+        path = f"/repos/{repository_name(repository)}"
+        request = {"ref": client.get(path, Repository).default_branch}
+        client.request("POST", f"{path}/actions/workflows/grade.yml/dispatches", json=request)
+    click.echo("Grading was asked for.")

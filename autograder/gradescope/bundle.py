@@ -1,9 +1,6 @@
 """`autograder gradescope`: a zip of the engine, the graded part of the course, and two scripts."""
 
-import io
 import re
-import stat
-import zipfile
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
@@ -11,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from autograder.authoring.contents import student_engine
+from autograder.authoring.contents import student_engine, zipped
 from autograder.authoring.installation import stock_folder
 from autograder.authoring.project import (
     declared_libraries,
@@ -69,16 +66,10 @@ def make(
 
 
 def _write_zip(course: Course, chosen: plan.BundleOptions, path: Path) -> None:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as zipped:
-        for name, content in sorted(_contents(course, chosen).items()):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, so that the mode counts, wherever the zip is made
-            entry.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
-            zipped.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    archive = zipped(_contents(course, chosen), scripts=_SCRIPTS)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(archive.getvalue())
+        path.write_bytes(archive)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 

@@ -10,7 +10,6 @@ from autograder.text import printable
 
 # By default, Gradescope renders HTML in the overall output.
 _AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
-_HELD = {"visibility": "visible", "stdout_visibility": "hidden"}
 
 
 def graded(result: Result, visibility: Visibility) -> dict[str, Any]:
@@ -36,16 +35,12 @@ def graded(result: Result, visibility: Visibility) -> dict[str, Any]:
 
 def held(reason: NoMark) -> dict[str, Any]:
     """Give no mark. Only work that the student can put right gets the 0 that Gradescope expects."""
+    report = {**_AS_TEXT, "visibility": "visible", "stdout_visibility": "hidden"}
     if isinstance(reason, Doubtful):
-        return {**_AS_TEXT, "output": str(reason), **_HELD, "extra_data": {"held": reason.state}}
+        return {**report, "output": str(reason), "extra_data": {"held": reason.state}}
     advice = "This 0 is not a mark. Put that right and submit again, or ask your instructor."
-    return {
-        **_AS_TEXT,
-        "score": 0,
-        "output": printable(f"Not graded: the submission is {reason.state}. {reason}\n{advice}"),
-        **_HELD,
-        "extra_data": {"held": reason.state},
-    }
+    output = printable(f"Not graded: the submission is {reason.state}. {reason}\n{advice}")
+    return {**report, "score": 0, "output": output, "extra_data": {"held": reason.state}}
 
 
 def _test(exercise: ExerciseResult) -> dict[str, Any]:

@@ -85,11 +85,10 @@ def find_imported(
             continue
         if name in damaged and not any(code.source.begun for code in kept):
             raise damaged[name]
-        for file in (
-            [] if kept else [f for f in strangers if f.path.name not in given_files(course)]
-        ):
+        unknown = (file for file in strangers if file.path.name not in given_files(course))
+        if not kept and (stranger := next(unknown, None)):
             raise Unreadable(
-                f"{file.label} may be the work on {name}, but is not like its notebook. "
+                f"{stranger.label} may be the work on {name}, but is not like its notebook. "
                 f"If it is, name it {sources[name].name}."
             )
     taken = {code.path for codes in found.values() for code in codes}

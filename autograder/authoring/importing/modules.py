@@ -109,10 +109,9 @@ def _find(path: Path, name: str | None, root: Path) -> list[SourceNotebook]:
         module = name or _as_name(stem, len(imports) + 1)
         reading = read_source(notebook, module)
         # A lone notebook may lie among anything, and so may one in the course's own folder.
-        is_lone = path.is_file() and notebook.parents[1].name != "source"
-        if (
-            is_lone or root.is_relative_to(notebook.parent)
-        ) and nbgrader.CONFIG in reading.settings:
+        is_lone = path.is_file() and notebook.parent.parent.name != "source"
+        is_among_others = is_lone or root.is_relative_to(notebook.parent)
+        if is_among_others and nbgrader.CONFIG in reading.settings:
             text = "\n".join(cell["source"] for cell in read_notebook(notebook)["cells"])
             named = named_files(notebook, text)
             reading.public = {n: file for n, file in reading.public.items() if n in named}

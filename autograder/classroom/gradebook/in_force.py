@@ -57,15 +57,10 @@ def in_force(book: Gradebook, run: Run) -> tuple[dict[str, Decisions], list[str]
             else:
                 held[student].append(row)
         elif record.value and (is_here or (student, kind, everything) not in latest):
-            why = (
-                "nobody has that id now"
-                if is_here
-                else f"it was made for {', '.join(sorted(work))}"
-            )
-            what = (
-                f"override of {record.exercise or 'the whole mark'}"
-                if kind is Override
-                else kind.what
-            )
+            what = kind.what
+            if kind is Override:
+                what += f" of {record.exercise or 'the whole mark'}"
+            made_for = ", ".join(sorted(work))
+            why = "nobody has that id now" if is_here else f"it was made for {made_for}"
             notes.append(f"{student}: the {what} is not applied, since {why}.")
     return held, notes

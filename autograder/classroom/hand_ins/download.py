@@ -254,13 +254,8 @@ class Download:
             sources = {self.manifest.source or "GitHub": pushed or {"": hand_in.time}} | others
         else:
             sources["submission.json"] = pushed
-        tidy = {
-            source: {
-                key: printable(time.strip(), 80) for key, time in times.items() if time.strip()
-            }
-            for source, times in sources.items()
-        }
-        return {source: times for source, times in tidy.items() if times}
+        known = {source: _filled_in(times) for source, times in sources.items()}
+        return {source: times for source, times in known.items() if times}
 
     def _record(self, hand_in: HandIn, *path: str) -> str:
         """Read a collector's file. In an LMS's folder or a zip, it could be the student's."""
@@ -278,6 +273,10 @@ class Download:
                 with file.open("rb") as stream:
                     return decode(stream.read(10_000))
         return ""
+
+
+def _filled_in(times: dict[str, str]) -> dict[str, str]:
+    return {key: printable(time.strip(), 80) for key, time in times.items() if time.strip()}
 
 
 def _open_zip(path: Path) -> zipfile.ZipFile:

@@ -162,11 +162,8 @@ def with_groups(roster: Roster, path: Path) -> Roster:
 
 def _is_translated_worksheet(headings: list[str], row: list[str]) -> bool:
     """Recognise a worksheet by rows like "Participant 7" and headings that end in brackets."""
-    if (
-        len(headings) < 7
-        or "Identifier" in headings
-        or not re.fullmatch(r"\D+\d+", "".join(row[:1]))
-    ):
+    is_participant = re.fullmatch(r"\D+\d+", "".join(row[:1]))
+    if len(headings) < 7 or "Identifier" in headings or not is_participant:
         return False
     bracketed = sum(bool(re.search(r"[(（]\D+[)）]$", heading)) for heading in headings)
     return bracketed >= 2 and not {"name", "student"} & set(map(_key, headings))
