@@ -138,7 +138,9 @@ def _assignment_to_regrade(course: Course, out: Path) -> str | None:
 def _last_graded(book: Gradebook) -> str | None:
     """Return the key of the latest run. After a trial of an assignment, it is that assignment."""
     last = next((row.record for row in book.log(Run) if not row.record.amended), None)
-    return last and (last.ledger if last.ledger in book.assignments() else last.key)
+    if last is None:
+        return None
+    return last.ledger if last.ledger in book.assignments() else last.key
 
 
 def _kept_roster(course: Course, out: Path, ledger: str) -> KeptRoster | None:

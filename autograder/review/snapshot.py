@@ -59,9 +59,7 @@ class Snapshot:
 
     def _number(self, book: Gradebook) -> dict[str, int]:
         """Number new work after the old, in an order that says nothing about whose it is."""
-        order = [
-            id for record in book.records(Numbering, self.run.ledger) for id in record.students
-        ]
+        order = [id for new in book.records(Numbering, self.run.ledger) for id in new.students]
         numbers: dict[str, int] = {}
         for number, id in enumerate(order, 1):
             for student in self._teams_of([id])[:1]:
