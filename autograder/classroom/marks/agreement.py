@@ -1,6 +1,8 @@
 """Finding exercises on which most of a class agrees against the solution. It decides no mark."""
 
+import json
 from collections import defaultdict
+from contextlib import suppress
 
 from autograder.classroom.reports.excerpts import split_advice
 from autograder.course import Course
@@ -31,9 +33,8 @@ def find_agreements(course: Course, results: dict[str, Result]) -> dict[str, tup
 
 def _is_catalogued(course: Course, answer: ExerciseResult) -> bool:
     """Return whether the course's own list of mistakes has this one."""
-    from autograder.advice.recordings import read_recordings  # which loads NumPy
-
-    recorded = read_recordings(course.recording(answer.module))
-    recording = recorded.exercises.get(answer.id.partition(".")[2]) if recorded else None
-    advice = split_advice(answer.mistake or "")[0]
-    return recording is not None and any(mistake.advice == advice for mistake in recording.mistakes)
+    mistakes = []
+    with suppress(OSError, ValueError, KeyError):  # `read_recordings` would load NumPy
+        recordings = json.loads(course.recording(answer.module).read_bytes())["exercises"]
+        mistakes = recordings[answer.id.partition(".")[2]]["mistakes"]
+    return split_advice(answer.mistake or "")[0] in (mistake["advice"] for mistake in mistakes)
