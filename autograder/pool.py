@@ -8,14 +8,15 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from autograder.course import Course, Exercise, Settings
-from autograder.errors import AutograderError, GraderFault
+from autograder.errors import GraderFault
+from autograder.result import Result
 from autograder.source.source import Submission
 
 if TYPE_CHECKING:
@@ -56,16 +57,22 @@ def close_judge() -> None:
 
 def prepare(setup: Setup, exercises: list[Exercise]) -> None:
     """Prove the sandbox, and draw the exercises' cases unless they are stored."""
-    try:
+    with _sendable_faults():
         judge_for(setup).prepare(exercises)
+
+
+def mark(setup: Setup, exercises: list[Exercise], submission: Submission) -> Result:
+    prepare(setup, [])
+    with _sendable_faults():
+        return judge_for(setup).grade(submission, exercises)
+
+
+@contextmanager
+def _sendable_faults() -> Iterator[None]:
+    try:
+        yield
     except GraderFault as fault:
         raise GraderFault(str(fault)) from None  # a subclass may not survive pickling
-
-
-def mark_ahead(setup: Setup, exercises: list[Exercise], submission: Submission) -> None:
-    """Mark a module, and leave its result in `setup.reuse` for another judge to find."""
-    with suppress(AutograderError):  # which that judge will meet too, and report
-        judge_for(setup).grade(submission, exercises)
 
 
 def core_count() -> int:

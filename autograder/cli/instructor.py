@@ -1,7 +1,5 @@
 """Commands for one submission, and for the course itself."""
 
-import os
-import shutil
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -20,30 +18,36 @@ from autograder.cli.options import (
 from autograder.progress import progress, say, track
 
 if TYPE_CHECKING:
-    from autograder.advice.judge import AdvisingJudge
-    from autograder.course import Exercise
-    from autograder.pool import Setup
+    from autograder.course import Course, Exercise
+    from autograder.result import Result
     from autograder.source.source import Submission
 
-# With fewer modules than this to draw, starting processes costs more than it saves.
+# With work on fewer modules than this, starting processes costs more than it saves.
 _WORTH_A_POOL = 4
 
 
-def _mark_ahead(
-    judge: "AdvisingJudge", setup: "Setup", submission: "Submission", exercises: list["Exercise"]
-) -> None:
-    """Mark on all cores the modules whose cases are still to be drawn, which takes most time."""
-    from autograder.pool import Pool, core_count, mark_ahead
+def _mark(
+    course: "Course", guarded: tuple[str, ...], work: "Submission", exercises: list["Exercise"]
+) -> "Result":
+    """Mark a submission, with its modules shared out among the cores if that is quicker."""
+    from autograder.pool import Pool, Setup, core_count, mark
+    from autograder.result import Result
     from autograder.source.program import Program
 
-    exercises = [e for e in exercises if not judge.course.modules[e.module].beside]
-    missing = [e for e in exercises if not judge.suites.location(e.id).exists()]
-    begun = {e.module for e in filter(Program(submission.sources).started, missing)}
-    if len(begun) >= _WORTH_A_POOL and core_count() > 1:
-        with closing(Pool(setup, min(core_count(), len(begun)))) as pool:
-            chosen = [e for e in exercises if e.module in begun]
-            marked = pool.for_each_module(mark_ahead, chosen, submission)
-            list(track(marked, "Drawing the test cases, once for this course", len(begun)))
+    begun = {e.module for e in filter(Program(work.sources).started, exercises)}
+    if len(begun) < _WORTH_A_POOL or core_count() == 1:
+        from autograder.advice.judge import AdvisingJudge
+
+        with progress("Grading"), AdvisingJudge(course, guarded) as judge:
+            judge.prepare([])  # refuses at once if there is no sandbox
+            return judge.grade(work, exercises)
+    modules = list(dict.fromkeys(e.module for e in exercises))
+    setup = Setup(course.root, course.settings, guarded)
+    with closing(Pool(setup, min(core_count(), len(begun)))) as pool:
+        # The last modules tend to be the longest, and should not be left to run alone.
+        last_first = sorted(exercises, key=lambda e: -modules.index(e.module))
+        results = dict(track(pool.for_each_module(mark, last_first, work), "Grading", len(modules)))
+    return Result.joined([results[module] for module in modules])
 
 
 @click.command()
@@ -60,11 +64,9 @@ def grade(
 
     PATH is a folder, a zip, a .py file or a notebook.
     """
-    from autograder.advice.judge import AdvisingJudge
     from autograder.errors import Doubtful, InputError, NoMark
     from autograder.feedback.terminal import open_console, print_grade
     from autograder.intake.reader import read_submission
-    from autograder.pool import Setup
     from autograder.sandbox.host.private import keep_private
 
     course = find_course()
@@ -73,21 +75,13 @@ def grade(
         own = f"autograder check {path} --hidden" if path else "autograder check --hidden"
         raise InputError(f"`grade` needs a folder or a file. To test your own work, run `{own}`.")
     keep_private(path, path.absolute().parent)  # other submissions may be beside it
-    # In the course, so that a run which is killed leaves no hidden values anywhere else.
-    marked = course.state / f"marked-{os.getpid()}"
     try:
         submission = read_submission(path, course, {e.module for e in exercises})
-        setup = Setup(course.root, course.settings, guards(no_sandbox), marked)
-        with progress("Grading"), AdvisingJudge(course, setup.guards, reuse=marked) as judge:
-            judge.prepare([])  # refuses at once if there is no sandbox
-            _mark_ahead(judge, setup, submission, exercises)
-            result = judge.grade(submission, exercises)
+        result = _mark(course, guards(no_sandbox), submission, exercises)
         if result.held and not full:
             raise Doubtful("Add --full to see why, and what its tests gave.")
     except NoMark as held:
         raise NoMark(f"No mark: the submission is {held.state}. {held}") from None
-    finally:
-        shutil.rmtree(marked, ignore_errors=True)
     result = result if full else result.for_student()
     if as_json:
         click.echo(result.to_json())

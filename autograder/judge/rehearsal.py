@@ -22,12 +22,16 @@ def with_cases(test: Test) -> Test:
     return replace(test, parts=tuple(replace(part, cases=_draw(part)) for part in test.parts))
 
 
-def without_scripts(test: Test) -> Test:
-    """Make every case of a test run its body."""
-    parts = (
-        replace(part, cases=tuple(Case(c.arguments, None, c.is_random) for c in part.cases))
-        for part in test.parts
-    )
+def with_scripts(test: Test, scripts: dict[int, script.Script | None]) -> Test:
+    """Replace a test's scripts with these, which are listed by the ids of their cases.
+
+    If one of an item's cases is listed with None, all go without, so that they keep their order.
+    """
+    parts = []
+    for part in test.parts:
+        found = scripts if all(scripts.get(id(case), True) for case in part.cases) else {}
+        its = (Case(case.arguments, found.get(id(case)), case.is_random) for case in part.cases)
+        parts.append(replace(part, cases=tuple(its)))
     return replace(test, parts=tuple(parts))
 
 

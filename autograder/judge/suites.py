@@ -16,7 +16,7 @@ from autograder.errors import GraderFault
 from autograder.judge import derived, items, properties, reads, subjects
 from autograder.judge.items import Identity, class_name
 from autograder.judge.reference import load_solution, local_remote, solution_sources
-from autograder.judge.rehearsal import Compiled, Rehearsal, with_cases, without_scripts
+from autograder.judge.rehearsal import Compiled, Rehearsal, with_cases, with_scripts
 from autograder.judge.runner import Runner, shares_objects
 from autograder.judge.session import Session
 from autograder.judge.specification import Observed, Part, Specification, Test
@@ -293,7 +293,8 @@ class Suites:
                     observed = rehearsal.observed
                 if tests and (state := self.state(module, bool(is_hidden))).has_changed():
                     state.restore()
-                    proved = list(map(without_scripts, proved))  # one may read what another left
+                    # One test may read what another left, so every body has to run.
+                    proved = [with_scripts(test, {}) for test in proved]
                 ready.extend(proved)
 
         if self.course.has_solutions:

@@ -8,13 +8,12 @@ later saves the code still answers every case, but the cases cross together.
 from dataclasses import replace
 from functools import cached_property
 
-import msgspec
-
 from autograder.advice.judge import AdvisingJudge
 from autograder.judge import script
 from autograder.judge.attempt import Attempt
 from autograder.judge.cases import Case
 from autograder.judge.outcome import Outcome
+from autograder.judge.rehearsal import with_scripts
 from autograder.judge.runner import Pace, Runner
 from autograder.judge.specification import Part, Test
 
@@ -48,8 +47,7 @@ class WatchingJudge(AdvisingJudge):
         outcome, scripts = _record(runner, test, pace)
         shares_state = self.suites.state(module, hidden=False).has_changed()
         if not (outcome.failure or outcome.breaches or shares_state):
-            parts = (_with_scripts(part, scripts) for part in test.parts)
-            self._scripted[id(test)] = replace(test, parts=tuple(parts))
+            self._scripted[id(test)] = with_scripts(test, scripts)
         return outcome
 
 
@@ -63,11 +61,3 @@ def _record(runner: Runner, test: Test, pace: Pace) -> tuple[Outcome, Scripts]:
             scripts[id(case)] = script.record(remote, Runner.run_case.__code__) if is_fit else None
 
     return runner.run(test, pace, watch), scripts
-
-
-def _with_scripts(part: Part, scripts: Scripts) -> Part:
-    """Give scripts to all the cases that make calls or to none, so that they keep their order."""
-    if not all(scripts[id(case)] for case in part.cases if id(case) in scripts):
-        return part
-    cases = (msgspec.structs.replace(case, script=scripts.get(id(case))) for case in part.cases)
-    return replace(part, cases=tuple(cases))

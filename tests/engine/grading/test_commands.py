@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.cli import autograder
+from autograder.errors import GraderFault
 from autograder.result import Result
 from autograder.sandbox.host.launch import NO_SANDBOX, Spawner
 from tests.engine.grading.answers import RIGHT, statuses, with_mean
@@ -56,6 +57,10 @@ def test_a_first_grade_on_several_cores_gives_the_result_of_one(course, hand_in,
     monkeypatch.setattr(AdvisingJudge, "_mark", None)  # so every result must come from the pool
     assert CliRunner().invoke(autograder, arguments).stdout == alone
     assert 0 < json.loads(alone)["score"] < 6
+
+    (course.root / "tests" / "hidden" / "test_tools.py").write_text("1 / 0")
+    broken = CliRunner().invoke(autograder, arguments).exception
+    assert isinstance(broken, GraderFault) and "ZeroDivisionError" in str(broken)
 
 
 def test_only_full_shows_hidden_detail(cli, hand_in):
