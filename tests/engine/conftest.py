@@ -1,7 +1,9 @@
 import gc
+import os
 import shutil
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -9,12 +11,35 @@ from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.intake.reader import read_submission
 from tests.engine import commands
+from tests.engine.grading.courses import SHORT, with_limits
 from tests.engine.warm import processes, steps
 
 collect_ignore = ["toy"]
 TOY = Path(__file__).parent / "toy"
 # The first is Chromium without its own windows and menus, which are slow to draw.
 BROWSERS = ("chromium-headless-shell", "chromium", "google-chrome")
+# Chromium would load two pages of its own for each window's address bar. This list replaces
+# Playwright's, so it repeats those of its entries that keep a browser quiet and steady.
+_UNUSED_FEATURES = """WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess
+AimEnabled DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay MediaRouter
+NetworkTimeServiceQuerying OptimizationHints PaintHolding RenderDocument Translate"""
+_BROWSER_OPTIONS = [
+    f"--disable-features={','.join(_UNUSED_FEATURES.split())}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-gpu",
+]
+# No repository outlasts its test, so none need be small, tidy or safe from a power cut.
+_GIT_SETTINGS = """
+[core]
+compression = 0
+fsync = none
+[maintenance]
+auto = false
+[receive]
+autogc = false
+[transfer]
+unpackLimit = 1
+"""
 steps.leave_out_a_grammar()
 # Most objects come from imports and collection, and last to the end. Looking for cycles among them
 # is waste, and Hypothesis also searches them all whenever it meets a new thread.
@@ -33,8 +58,9 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def servers():
-    with processes.servers():
+def servers(tmp_path_factory):
+    (settings := tmp_path_factory.mktemp("git") / "config").write_text(_GIT_SETTINGS)
+    with processes.servers(), mock.patch.dict(os.environ, GIT_CONFIG_SYSTEM=str(settings)):
         yield
 
 
@@ -54,7 +80,7 @@ def browser():
     if (found := next(filter(None, map(shutil.which, BROWSERS)), None)) is None:
         pytest.skip("needs Chromium on PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=found)
+        yield driver.chromium.launch(executable_path=found, args=_BROWSER_OPTIONS)
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +114,19 @@ def judge(shared_course):
     with processes.real_zygotes():
         judge = AdvisingJudge(shared_course)
     with judge:
+        yield judge
+
+
+@pytest.fixture(scope="session")
+def hasty_course(shared_course, tmp_path_factory):
+    """Like `shared_course`, but it soon stops code that never ends."""
+    root = shutil.copytree(shared_course.root, tmp_path_factory.mktemp("hasty") / "course")
+    return with_limits(Course.find(root), cpu_seconds=SHORT)
+
+
+@pytest.fixture(scope="module")
+def hasty(hasty_course):
+    with AdvisingJudge(hasty_course) as judge:
         yield judge
 
 

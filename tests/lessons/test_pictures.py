@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from autograder.course import Course
@@ -22,9 +23,16 @@ STUBS = Submission({m: Source(s.file, make_stub(s.text, m)) for m, s in SOLUTION
 every_module = pytest.mark.parametrize("module", COURSE.modules)
 
 
-def thumbnail(file):
+def thumbnail(image):
     """Coarse enough to ignore how a version of Matplotlib places its text."""
-    return np.asarray(Image.open(file).convert("RGB").reduce(40), dtype=float)
+    return np.asarray(image.convert("RGB").reduce(40), dtype=float)
+
+
+def difference(figure, stored):
+    """Draw a figure once, where `savefig` would twice, and compare it with a stored image."""
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    fresh = Image.frombytes("RGBA", size, pixels)
+    return np.abs(thumbnail(fresh) - thumbnail(Image.open(stored))).mean()
 
 
 @every_module
@@ -35,17 +43,13 @@ def test_the_solutions_draw_the_lessons_picture(module):
 
     stored = COURSE.lesson(module).parent / "pictures" / f"{module}.png"
     assert stored.stat().st_size < 60_000
-    picture.savefig(fresh := io.BytesIO(), format="png")
-    difference = np.abs(thumbnail(fresh) - thumbnail(stored)).mean()
-    assert difference < 2, "run python tests/lessons/redraw.py"
+    assert difference(picture, stored) < 2, "run python tests/lessons/redraw.py"
 
 
 @every_module
 def test_the_lessons_diagram_is_up_to_date(module):
     stored = COURSE.lesson(module).parent / "diagrams" / f"{module}.png"
-    diagrams.draw(module).savefig(fresh := io.BytesIO(), format="png")
-    difference = np.abs(thumbnail(fresh) - thumbnail(stored)).mean()
-    assert difference < 1, "run python tests/lessons/redraw.py"
+    assert difference(diagrams.draw(module), stored) < 1, "run python tests/lessons/redraw.py"
 
 
 @pytest.mark.parametrize("style", ["loops", "reuse"])

@@ -8,7 +8,7 @@ from autograder.errors import GraderFault
 from autograder.source.blocks import split
 from autograder.source.definitions import is_stub
 from autograder.testing import close
-from tests.engine.grading.courses import results, shares, solved, write
+from tests.engine.grading.courses import SHORT, results, shares, solved, with_limits, write
 
 HEADER = "import numpy as np\nfrom autograder.testing import formula, inputs\n"
 NUMBER = "@inputs(lambda rng: int(rng.integers(1, 99)))"
@@ -64,7 +64,8 @@ GATE = "class Gate:\n" + START + " def above(self, k): return {}"
 @pytest.fixture(scope="module")
 def judge(tmp_path_factory):
     files = {"solutions/m.py": SOLUTION, "course/m.toml": SETTINGS}
-    with AdvisingJudge(write(tmp_path_factory.mktemp("derived"), files)) as judge:
+    course = write(tmp_path_factory.mktemp("derived"), files)
+    with AdvisingJudge(with_limits(course, cpu_seconds=SHORT)) as judge:
         yield judge
 
 

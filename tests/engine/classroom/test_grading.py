@@ -14,6 +14,7 @@ from autograder.course.assignments import Assignment
 from autograder.course.key import Keys
 from autograder.errors import NoMark
 from tests.engine.classroom.classes import RIGHT, WRONG, edit, marks, rows, stats, write, zipped
+from tests.engine.grading.courses import SHORT
 
 
 def faults(secret):
@@ -47,7 +48,10 @@ def faults(secret):
     ]
 
 
-def test_every_fifth_submission_is_faulty_and_all_keep_their_solo_marks(run, grade, tmp_path):
+def test_every_fifth_submission_is_faulty_and_all_keep_their_solo_marks(
+    run, settings, grade, hasty, tmp_path
+):
+    edit(settings, "cpu_seconds = 1", f"cpu_seconds = {SHORT}")
     folder = tmp_path / "class"
     secret = folder / "s001/stats.py"
     untouched = "import os\nassert not os.listdir() and not hasattr(np, 'left_behind')"
@@ -60,7 +64,7 @@ def test_every_fifth_submission_is_faulty_and_all_keep_their_solo_marks(run, gra
         solo[f"s{n:03}"] = ("graded", "3" if n % 2 else "1")
     for id in [*list(solo)[::5], "s001", "s002"]:
         try:
-            solo[id] = ("graded", f"{grade(folder / id).score:g}")
+            solo[id] = ("graded", f"{grade(folder / id, judge=hasty).score:g}")
         except NoMark as held:
             solo[id] = (held.state, "")
     assert [solo[id] for id in ("s001", "s002", "s040")] == [("graded", n) for n in "311"]

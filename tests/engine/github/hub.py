@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 from dataclasses import dataclass, field
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -77,6 +78,7 @@ class Hub:
         self.interfere = lambda method, path: None
         self._ids = itertools.count(1000)
         self._users = {}
+        self._objects = {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.hub = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -85,12 +87,15 @@ class Hub:
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+        for objects in self._objects.values():
+            objects.close()
 
     # What people do on the site.
 
     def create(self, name, private=False):
         store = self.folder / f"{next(self._ids)}.git"
         git(self.folder, "init", "--bare", store)
+        self._objects[store] = _Objects(store)
         self.repos[name] = Repo(next(self._ids), name, store, private)
         return self.repos[name]
 
@@ -259,6 +264,7 @@ class Hub:
             body = {"total_count": len(items), within: part} if within else part
             return Reply(200, body, headers)
 
+        objects = self._objects[repo.store]
         descending = query.get("direction", "desc") == "desc"
         match method, rest.split("/")[1:]:
             case "GET", []:
@@ -289,10 +295,11 @@ class Hub:
                     raise Reply(409, {"message": "Git Repository is empty."})
                 if kind == "blobs" and not re.fullmatch("[0-9a-f]{40}", sha):
                     raise Reply(422, {"message": "The sha parameter must be exactly 40 characters"})
-                try:
-                    return Reply(200, _object(repo.store, kind, sha, "recursive" in query))
-                except subprocess.CalledProcessError:
-                    raise Reply(404, {"message": "Not Found"}) from None
+                if kind == "blobs":
+                    content = base64.encodebytes(objects.read(f"{sha}^{{blob}}")).decode()
+                    return Reply(200, {"sha": sha, "encoding": "base64", "content": content})
+                entries = list(objects.entries(sha, "recursive" in query))
+                return Reply(200, {"sha": sha, "tree": entries, "truncated": False})
             case "GET", ["issues", "comments"]:
                 need("pull_requests")
                 return page(repo.comments, newest_first=False)
@@ -321,17 +328,37 @@ def _short_enough(body):
     return body
 
 
-def _object(store, kind, sha, recursive):
-    if kind == "blobs":
-        content = base64.encodebytes(git(store, "cat-file", "blob", sha)).decode()
-        return {"sha": sha, "encoding": "base64", "content": content}
-    entries = []
-    for line in git(store, "ls-tree", "-lz", *["-rt"] * recursive, sha).decode().split("\0")[:-1]:
-        facts, path = line.split("\t", 1)
-        mode, kind, id, size = facts.split()
-        entry = {"path": path, "mode": mode, "type": kind, "sha": id}
-        entries.append(entry if size == "-" else entry | {"size": int(size)})
-    return {"sha": sha, "tree": entries, "truncated": False}
+class _Objects:
+    """Reads a repository through one `git` process, since a class makes thousands of requests."""
+
+    def __init__(self, store):
+        command = ["git", "-C", str(store), "cat-file", "--batch"]
+        self._git = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._lock = threading.Lock()
+        self._size = cache(lambda sha: len(self.read(sha)))
+
+    def close(self):
+        self._git.communicate()
+
+    def read(self, name):
+        with self._lock:
+            self._git.stdin.write(f"{name}\n".encode())
+            self._git.stdin.flush()
+            size = self._git.stdout.readline().split()[-1]
+            if not size.isdigit():
+                raise Reply(404, {"message": "Not Found"})
+            return self._git.stdout.read(int(size) + 1)[:-1]
+
+    def entries(self, tree, recursive, above=""):
+        for mode, name, id in re.findall(
+            rb"(?s)(\d+) (.*?)\0(.{20})", self.read(f"{tree}^{{tree}}")
+        ):
+            mode, path, sha = mode.decode().zfill(6), above + name.decode(), id.hex()
+            kind = {"040000": "tree", "160000": "commit"}.get(mode, "blob")
+            entry = {"path": path, "mode": mode, "type": kind, "sha": sha}
+            yield entry | {"size": self._size(sha)} if kind == "blob" else entry
+            if kind == "tree" and recursive:
+                yield from self.entries(sha, recursive, f"{path}/")
 
 
 class _Handler(BaseHTTPRequestHandler):

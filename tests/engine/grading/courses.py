@@ -2,10 +2,14 @@
 
 import textwrap
 
+from msgspec.structs import replace
+
 from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.source.source import Source, Submission
 
+# The CPU seconds for tests that wait for endless code to be stopped. Right code needs a tenth.
+SHORT = 0.25
 SETTINGS = """
 [tool.autograder]
 examples = 30
@@ -28,6 +32,12 @@ def write(root, files, settings=""):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return Course.find(root)
+
+
+def with_limits(course, **limits):
+    """The same course with other limits. Its files are not changed."""
+    limits = replace(course.settings.limits, **limits)
+    return Course(course.root, replace(course.settings, limits=limits))
 
 
 def solved(signature, body, doc="Do it.", above=""):

@@ -173,9 +173,9 @@ def test_watch_says_that_it_is_checking_before_each_verdict(student_copy, monkey
     assert len(said) == 2 and all(text.endswith("Checking...\n") for text in said)
 
 
-def test_check_needs_no_fork(grade, shared_course, monkeypatch):
+def test_check_needs_no_fork(grade, hasty_course, monkeypatch):
     monkeypatch.setattr("autograder.judge.judge.open_launcher", Spawner)
-    with AdvisingJudge(shared_course, NO_SANDBOX, hidden=False) as checker:
+    with AdvisingJudge(hasty_course, NO_SANDBOX, hidden=False) as checker:
         result = grade(with_mean("while True: print(1)"), judge=checker)
     assert statuses(result) == ["timeout", "passed"]
 

@@ -9,7 +9,16 @@ import pytest
 from autograder.advice.judge import AdvisingJudge
 from autograder.sandbox.host.call import Call
 from tests.engine.grading.answers import mean_after
-from tests.engine.grading.courses import graded, results, shares, solved, work, write
+from tests.engine.grading.courses import (
+    SHORT,
+    graded,
+    results,
+    shares,
+    solved,
+    with_limits,
+    work,
+    write,
+)
 
 HEADER = "import numpy as np\nfrom autograder.testing import inputs\n"
 SAMPLE = "@inputs(lambda rng: rng.normal(size=rng.integers(2, 8)))"
@@ -81,7 +90,7 @@ def marker(tmp_path_factory):
     files = {"solutions/base.py": BASE, "solutions/later.py": LATER}
     files |= {"course/base.toml": 'side_rules = ["arguments", "rng"]'}
     course = write(tmp_path_factory.mktemp("marks"), {**files, "tests/hidden/test_base.py": SUITE})
-    with AdvisingJudge(course) as judge:
+    with AdvisingJudge(with_limits(course, cpu_seconds=2 * SHORT)) as judge:
         yield judge
 
 

@@ -161,8 +161,9 @@ def test_forging_patching_and_reading_the_tests_earn_nothing(plain, body):
     assert results(plain, ["area"], shapes=f"def area(w, h): {body}")["area"].score == 0
 
 
-def test_pytest_itself_gives_the_same_verdicts(plain):
+def test_pytest_itself_gives_the_same_verdicts(plain, tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "tests", "--submission", "solutions"]
+    command.append(f"--basetemp={tmp_path}")  # or it would clear away what earlier runs have left
     done = processes.run(command, cwd=plain.course.root, capture_output=True, text=True)
     assert "23 passed" in done.stdout, done.stdout
 

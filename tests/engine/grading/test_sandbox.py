@@ -13,13 +13,11 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from msgspec.structs import replace
 
 from autograder.advice.judge import AdvisingJudge
-from autograder.course import Course
 from autograder.sandbox.host.launch import SANDBOX
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after, with_mean
-from tests.engine.grading.courses import write
+from tests.engine.grading.courses import SHORT, with_limits, write
 from tests.engine.grading.kernels import NO_LANDLOCK_OR_CHROOT, lacking
 
 pytestmark = pytest.mark.usefixtures("real_zygotes")
@@ -164,11 +162,11 @@ def test_limits_cannot_be_changed(attempt):
     ("code", "limit", "cause"),
     [
         (
-            "t = time.process_time()\n  while time.process_time() < t + 1.5: pass",
+            f"t = time.process_time()\n  while time.process_time() < t + {2 * SHORT}: pass",
             "cpu_seconds",
             "CPU",
         ),
-        ("time.sleep(1.6)", "cpu_seconds", "kept waiting"),
+        (f"time.sleep({3 * SHORT})", "cpu_seconds", "kept waiting"),
         (
             "[open(f'f{n}', 'wb').truncate(2**23) for n in range(4)]; time.sleep(0.5)",
             "scratch_mb",
@@ -177,13 +175,11 @@ def test_limits_cannot_be_changed(attempt):
         ("return np.full((1,) * 2, 3.0).repeat(10**6)", "message_mb", "over the limit of 4 MB"),
     ],
 )
-def test_limits_are_course_settings(grade, shared_course, code, limit, cause):
+def test_limits_are_course_settings(grade, judge, hasty, course, code, limit, cause):
     work = mean_after(f"import time\nif list(x) == [1, 2, 6]:\n  {code}")
-    assert cause in grade(work).exercises[0].feedback
-    limits = replace(shared_course.settings.limits, **{limit: 100})
-    with AdvisingJudge(
-        Course(shared_course.root, replace(shared_course.settings, limits=limits))
-    ) as lax:
+    strict = hasty if limit == "cpu_seconds" else judge
+    assert cause in grade(work, judge=strict).exercises[0].feedback
+    with AdvisingJudge(with_limits(course, **{limit: 100})) as lax:
         assert cause not in grade(work, judge=lax).exercises[0].feedback
 
 

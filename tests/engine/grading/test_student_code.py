@@ -28,8 +28,8 @@ from tests.engine.grading.answers import (
         ("return float(input())", "error", "EOFError"),
     ],
 )
-def test_a_fatal_function_costs_only_its_exercise(grade, body, status, cause):
-    mean, deviations = grade(with_mean(body)).exercises
+def test_a_fatal_function_costs_only_its_exercise(grade, hasty, body, status, cause):
+    mean, deviations = grade(with_mean(body), judge=hasty).exercises
     assert (mean.status, mean.score, deviations.status) == (status, 0, "passed")
     assert cause in mean.feedback
 
@@ -77,8 +77,8 @@ def test_a_syntax_error_in_a_method_spares_the_others(grade):
         "print 'hello'",
     ],
 )
-def test_a_bad_top_level_line_costs_nothing_and_is_named(grade, line):
-    result = grade(f"import numpy as np\n{MEAN}{line}\n{DEVIATIONS}")
+def test_a_bad_top_level_line_costs_nothing_and_is_named(grade, hasty, line):
+    result = grade(f"import numpy as np\n{MEAN}{line}\n{DEVIATIONS}", judge=hasty)
     assert full_marks(result)
     assert len(result.notes) == 1
     assert "stats.py, line 6" in result.notes[0]
@@ -336,9 +336,9 @@ def test_a_slip_in_a_class_spares_its_other_methods(grade, member):
     assert full_marks(grade({"tools.py": code}, "tools.Tally.add"))
 
 
-def test_a_hang_on_some_input_costs_what_a_wrong_answer_there_does(grade):
+def test_a_hang_on_some_input_costs_what_a_wrong_answer_there_does(grade, hasty):
     hangs, wrong = (
-        grade(mean_after(f"if list(x) == [1, 2, 6]:\n  {slip}")).exercises[0]
+        grade(mean_after(f"if list(x) == [1, 2, 6]:\n  {slip}"), judge=hasty).exercises[0]
         for slip in ("while True: pass", "return 0")
     )
     assert (hangs.status, hangs.score) == ("timeout", wrong.score)

@@ -6,10 +6,11 @@ either, or of a variable that Python reads as it starts, must use `subprocess` i
 
 import multiprocessing.context
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing import popen_spawn_posix, resource_tracker, util
 from pathlib import Path
@@ -23,6 +24,7 @@ from tests.engine.warm import python, remembered, server, steps, zygotes
 
 _ROOT = Path(__file__).parents[3]
 _START_ZYGOTE = launch._ZygoteClient.__init__
+_CONNECT = sqlite3.connect
 _ZYGOTE_VARIABLES = ("LD_LIBRARY_PATH", "TMPDIR")
 _servers = None
 
@@ -62,8 +64,17 @@ def take_over(patch=setattr):
     """Have the engine fork its zygotes, its pools and a release's `check` from the servers."""
     patch(launch._ZygoteClient, "__init__", _start_zygote)
     remembered.install(patch)
+    patch(sqlite3, "connect", _connect)
     patch(readiness, "subprocess", SimpleNamespace(**{**vars(subprocess), "run": run}))
     patch(multiprocessing.context.SpawnProcess, "_Popen", staticmethod(_PoolProcess))
+
+
+def _connect(*arguments, **options):
+    """Open a database that does not wait for the disk, which matters only if the power fails."""
+    connection = _CONNECT(*arguments, **options)
+    with suppress(sqlite3.Error):  # it is locked or damaged, as the caller will find
+        connection.execute("PRAGMA synchronous = OFF")
+    return connection
 
 
 @contextmanager
@@ -105,7 +116,7 @@ def _steps(words, cwd):
         return []
     engine = partial(steps.load_engine, *_servers)
     if module == "nbgrader" or "--nbgrader" in words:
-        return [engine, partial(steps.load_nbgrader, _servers.folder)]
+        return [engine, partial(steps.load_nbgrader)]
     return [engine]
 
 

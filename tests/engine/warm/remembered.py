@@ -9,6 +9,7 @@ import httpx
 
 from autograder.authoring import scan, setup_cell
 from autograder.authoring.contents import student_engine
+from autograder.course import key
 
 _packages_distributions = metadata.packages_distributions
 _packages_on = cache(lambda path: _packages_distributions())
@@ -26,6 +27,7 @@ def install(patch):
 def fill():
     """Call them before commands are forked."""
     httpx.Client().close()
+    key.tools()
     setup_cell._engine()
     metadata.packages_distributions()
     for content in student_engine().values():

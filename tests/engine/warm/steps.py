@@ -73,23 +73,18 @@ def load_engine(folder, *zygote):
     jinja2.Environment.__init__ = start_with_a_cache
 
 
-def load_nbgrader(folder):
+def load_nbgrader():
+    from alembic.script import ScriptDirectory
     from jupyter_client import launcher
-    from nbgrader import api
+    from nbgrader import api, dbutil
 
     from tests.engine.warm import processes
 
     load("nbgrader.apps")
     launcher.Popen = processes.Popen
-    ask, answer = api.get_alembic_version, Path(folder, "alembic-version")
-
-    def ask_once():
-        """nbgrader runs `alembic` for each new database, which takes two seconds."""
-        if not answer.exists():
-            answer.write_text(ask())
-        return answer.read_text()
-
-    api.get_alembic_version = ask_once
+    # nbgrader would run `alembic heads` for each new database, which takes two seconds.
+    head = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+    api.get_alembic_version = lambda: head
 
 
 def load(*names):
