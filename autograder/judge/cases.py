@@ -36,6 +36,10 @@ def without_arguments() -> Case:
 
 def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list[Case]:
     """Draw a property's distinct cases, smallest first, without running its body."""
+    return drawing.quickly(lambda: _draw(test, fixtures, seed))
+
+
+def _draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list[Case]:
     encoded: dict[bytes, None] = {}
     others: list[object] = []
 
@@ -48,6 +52,6 @@ def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list
                 return
         others.append(case)
 
-    with properties.intercepted(test, seed, record), drawing.quickly():
+    with properties.intercepted(test, seed, record):
         test(**fixtures)
     return [Case(arguments) for arguments in (*sorted(encoded, key=len), *others)]

@@ -1,7 +1,7 @@
 """The quick way of drawing gives just the cases that plain `@given` does, in the same order."""
 
+import operator
 import random
-from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -32,9 +32,21 @@ def aimed(draw):
     return number, draw(st.integers(0, 1000))
 
 
+def nested(depth):
+    """A list of fixed length, at about the greatest depth that Hypothesis allows."""
+    strategy = st.lists(st.integers(0, 9), min_size=2, max_size=2)
+    for _ in range(depth + 50):
+        strategy = st.tuples(strategy)
+    return strategy
+
+
 STRATEGIES = {
     "vectors": vectors(),
     "matrices": matrices(max_side=3),
+    "unique arrays": st.lists(
+        vectors(max_size=2).map(np.ndarray.tolist), unique_by=str, max_size=3
+    ),
+    "deep": st.deferred(lambda: nested(48) | nested(47) | nested(46) | nested(2)),
     "made": cases(lambda seed, size, scale: (seed, size * scale), (1, 9), scale=2),
     "few": st.booleans(),
     "one": st.just(1),
@@ -72,9 +84,12 @@ def drawn(strategy, way, number=0, count=50, phases=properties.PHASES):
     def test(first, second):
         seen.append((first, second))
 
-    with way():
+    def run():
+        seen.clear()
         test()
-    return seen
+        return seen
+
+    return way(run)
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
@@ -82,15 +97,20 @@ def drawn(strategy, way, number=0, count=50, phases=properties.PHASES):
 @pytest.mark.filterwarnings("ignore:Do not use the `random` module")
 def test_the_cases_are_those_of_plain_given(name, number, count):
     quick, plain = (
-        drawn(STRATEGIES[name], way, number, count) for way in (drawing.quickly, nullcontext)
+        drawn(STRATEGIES[name], way, number, count) for way in (drawing.quickly, operator.call)
     )
     assert len(quick) > 1
     assert repr(quick) == repr(plain)
 
 
 def test_a_test_that_asks_for_targeting_gets_it():
-    quick, plain = (drawn(aimed(), way, phases=Phase) for way in (drawing.quickly, nullcontext))
+    quick, plain = (drawn(aimed(), way, phases=Phase) for way in (drawing.quickly, operator.call))
     assert quick == plain != drawn(aimed(), drawing.quickly)
+
+
+def test_a_search_too_long_for_hypothesis_to_remember_gives_its_cases(monkeypatch):
+    monkeypatch.setattr("hypothesis.internal.conjecture.engine.CACHE_SIZE", 3)
+    assert repr(drawn(vectors(), drawing.quickly)) == repr(drawn(vectors(), operator.call))
 
 
 def test_strategies_that_nothing_satisfies_are_an_error():
