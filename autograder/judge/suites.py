@@ -166,9 +166,8 @@ class Suites:
         suite = self.course.suite(module, hidden)
         with self._watching(module):
             written = self.session.collect(suite) if suite.is_file() else []
-        if (module, hidden) not in self._states:
-            suites = {item.module for item in written}
-            self._states[module, hidden] = SuiteState(suites, self.course.root)
+            if (module, hidden) not in self._states:
+                self._states[module, hidden] = SuiteState(written, self.course.root)
         return written
 
     def _find_subjects(self, module: str, hidden: bool) -> Subjects:

@@ -17,6 +17,7 @@ ON_FLOATS = {
     "a.tanh()": "math.tanh(a)",
     "a.relu()": "max(a, 0)",
 }
+COMPILED = {op: compile(ON_FLOATS.get(op, op), "<step>", "eval") for op in ARITHMETIC + FUNCTIONS}
 
 
 def filled(operation, **operands):
@@ -31,7 +32,7 @@ def tame_result(operation, a, b, k):
         return None
     if a < 0 and operation in ("a.log()", "a ** 0.5"):
         return None
-    result = eval(ON_FLOATS.get(operation, operation), {"math": math, "a": a, "b": b, "k": k})
+    result = eval(COMPILED[operation], {"math": math, "a": a, "b": b, "k": k})
     return result if abs(result) <= 20 else None
 
 

@@ -1,7 +1,5 @@
 """Tests of Value are small programs of one operation a step: "x = Value(2); z = x * 3"."""
 
-from functools import cache
-
 import numpy as np
 
 from autograder.testing import expect, require, student
@@ -9,17 +7,12 @@ from autograder.testing import expect, require, student
 PLAIN = (int, float, complex, np.generic, np.ndarray, tuple, list, type(None))
 
 
-@cache
-def _compiled(expression):
-    return compile(expression, "<step>", "eval")
-
-
 def run(program, code=student):
     """Return each name's Value after the program has run."""
     names = {}
     for step in program.split("; "):
         name, expression = step.split(" = ")
-        names[name] = eval(_compiled(expression), {"Value": code.Value}, names)
+        names[name] = eval(expression, {"Value": code.Value}, names)
         require(not isinstance(names[name], PLAIN), "a Value")
     return names
 

@@ -10,6 +10,7 @@ from autograder.study.watching import WatchingJudge
 from tests.engine.grading.courses import results, solved, write
 
 SUITE = """
+from functools import cache, partial
 from types import SimpleNamespace
 import numpy as np
 from autograder.testing import expect, student, varied
@@ -33,7 +34,41 @@ PLACES = {
     "record": ("box = SimpleNamespace(seen=0)", "box.seen += student.half(8)", "box.seen"),
     "array": ("seen = np.zeros(1)", "seen[0] += student.half(8)", "seen[0]"),
     "helper": ("", "shared.keep(student.half(8))", "sum(shared.seen)"),
+    "private name": (
+        "__seen = []",
+        "globals()['__seen'].append(student.half(8))",
+        "sum(globals()['__seen'])",
+    ),
+    "default": (
+        "def seen(*new, old=[]): old += new; return old",
+        "seen(student.half(8))",
+        "sum(seen())",
+    ),
+    "attribute": (
+        "def box(): pass",
+        "box.seen = vars(box).get('seen', 0) + student.half(8)",
+        "box.seen",
+    ),
+    "closure": ("add = shared.adder()", "add(student.half(8))", "add(0)"),
+    "method": ("add = [].append", "add(student.half(8))", "sum(add.__self__)"),
+    "slots": ("box = shared.Slotted()", "box.seen += student.half(8)", "box.seen"),
+    "cache": ("@cache\ndef half(): return student.half(8)", "half()", "half()"),
+    "hidden cache": ("half = partial(cache(student.half), 8)", "half()", "half()"),
 }
+HELPERS = """
+seen = []
+def keep(value): seen.append(value)
+
+def adder(total=0):
+    def add(value):
+        nonlocal total
+        return (total := total + value)
+    return add
+
+class Slotted:
+    __slots__ = ("seen", "unset")
+    def __init__(self): self.seen = 0
+"""
 RIGHT = "def half(n): return n / 2"
 WRONG = "def half(n): return 0 if n == 8 else n / 2"
 
@@ -42,7 +77,7 @@ def course_with(root, made, kept, read):
     suite = SUITE.format(made=made, kept=kept, read=read)
     files = {
         "solutions/halves.py": solved("half(n)", "return n / 2"),
-        "tests/support/shared.py": "seen = []\ndef keep(value): seen.append(value)",
+        "tests/support/shared.py": HELPERS,
         "tests/visible/test_halves.py": suite,
         "tests/hidden/test_halves.py": suite,
     }
@@ -56,6 +91,39 @@ def passes(judge, *texts):
 @pytest.mark.parametrize("place", PLACES)
 def test_a_kept_result_is_checked_for_each_submission(tmp_path, place):
     with Judge(course_with(tmp_path, *PLACES[place])) as judge:
+        assert passes(judge, RIGHT, WRONG, RIGHT) == [True, False, True]
+
+
+ALONE = {
+    "helper's class": ("from tests.support.boxes import Box", "", "Box.seen"),
+    "conftest": ("", ", kept", "kept"),
+    "parameter": ("each = pytest.mark.parametrize('seen', [[]])", ", seen", "seen"),
+    "instance": ("", "", "vars(self).setdefault('seen', [])"),
+}
+
+
+@pytest.mark.parametrize("place", ALONE)
+def test_a_test_does_not_remember_the_answer_of_the_reference(tmp_path, place):
+    made, arguments, seen = ALONE[place]
+    suite = f"""
+        import pytest
+        from autograder.testing import expect, student
+        each = lambda test: test
+        {made}
+        class TestHalf:
+            @each
+            def test_it(self{arguments}):
+                {seen}.append(student.half(8))
+                expect({seen}[0], 4)
+    """
+    files = {
+        "solutions/halves.py": solved("half(n)", "return n / 2"),
+        "tests/support/boxes.py": "class Box: seen = []",
+        "tests/conftest.py": "import pytest\nseen = []\n@pytest.fixture\ndef kept(): return seen",
+        "tests/visible/test_halves.py": suite,
+        "tests/hidden/test_halves.py": suite,
+    }
+    with Judge(write(tmp_path, files)) as judge:
         assert passes(judge, RIGHT, WRONG, RIGHT) == [True, False, True]
 
 
