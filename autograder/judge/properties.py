@@ -32,7 +32,7 @@ def configure(course: Course) -> None:
     settings.load_profile("autograder")
     set_hypothesis_home_dir(course.state / "hypothesis")
     # Hypothesis mixes in literals from whatever local modules are loaded, and has no setting
-    # to stop it. This is why pyproject.toml pins its minor version.
+    # to stop it. This is why pyproject.toml pins its version.
     if not hasattr(providers, "_get_local_constants"):
         raise GraderFault(f"Hypothesis {hypothesis.__version__} would draw cases that can vary.")
     nothing = providers.Constants()  # type: ignore[attr-defined]
