@@ -133,6 +133,7 @@ def _follow_parent(*thresholds: int) -> None:
     """
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.set_threshold(*thresholds)
+    atexit.register(gc.freeze)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

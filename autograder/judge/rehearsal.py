@@ -1,5 +1,6 @@
 """Drawing an exercise's cases, and running them on the reference to prove and observe them."""
 
+import sys
 import time
 from dataclasses import replace
 
@@ -105,6 +106,9 @@ class Rehearsal:
         untouched = global_random_state()
 
         def watch(part: Part, case: Case, error: BaseException | None) -> None:
+            # PyTorch's generator is seeded too, but its use is not seen.
+            if is_random := global_random_state() != untouched or "torch" in sys.modules:
+                reseed(part.identity.seed)
             if isinstance(error, UnsatisfiedAssumption):
                 causes.append(f" {error.__cause__!r}" if error.__cause__ else "")
                 return
@@ -119,10 +123,12 @@ class Rehearsal:
             made = None
             if not (self._is_timed or self.observed.draws_globally):  # the body must be running
                 made = script.record(remote, Runner.run_case.__code__)
-            usable.append(Case(case.arguments, made, global_random_state() != untouched))
+            usable.append(Case(case.arguments, made, is_random))
 
+        # Seeding is slow, so after the first case it is done only when it is needed.
+        unseeded = [Case(case.arguments, is_random=False) for case in part.cases[1:]]
         start = time.process_time()
-        self._runner.run(Test((part,)), watch=watch)
+        self._runner.run(Test((replace(part, cases=(part.cases[0], *unseeded)),)), watch=watch)
         if not usable:
             raise GraderFault(f"{part.item.nodeid} has no usable case.{causes[-1]}")
         return replace(part, cases=tuple(usable), seconds=time.process_time() - start)

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 import pytest
-from _pytest.config import ConftestImportFailure
+from _pytest.config import ConftestImportFailure, get_config
 from _pytest.runner import collect_one_node
 from _pytest.tmpdir import tmppath_result_key
 
@@ -51,8 +51,8 @@ class Session:
     @cached_property
     def _modules(self) -> dict[str, ModuleType]:
         """The course's entries in `sys.modules`, which are there only while it is active."""
-        modules = {n: m for n, m in student_modules(self._course).items() if n not in sys.modules}
-        modules |= {n: m for n, m in student_modules(self._course).items() if "exercises" in n}
+        made = student_modules(self._course).items()
+        modules = {n: m for n, m in made if "exercises" in n or n not in sys.modules}
         for name in ("tests", "solutions"):
             modules[name] = ModuleType(name)
             modules[name].__path__ = [str(self._course.root / name)]
@@ -117,15 +117,18 @@ class Session:
         settings = Path(__file__).with_name("empty.ini")
         arguments = [f"--rootdir={course.root}", f"--confcutdir={course.root}", "-c", str(settings)]
         arguments += ["--import-mode=importlib", "--disable-plugin-autoload", "--capture=no"]
-        arguments += [f"--basetemp={scratch}", "-p", "autograder.judge.plugin"]
+        arguments += [f"--basetemp={scratch}"]
         arguments += [*(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()), str(course.root)]
         properties.configure(course)
+        config = get_config(arguments)
+        config.option.tbstyle = "short"
+        # With `-p`, pytest would first look through every installed package for it.
+        config.pluginmanager.import_plugin("autograder.judge.plugin")
         try:
             # The options of whoever runs us must change no mark.
             with pytest.MonkeyPatch.context() as patch:
-                patch.setenv("PYTEST_ADDOPTS", "")
                 patch.setenv("PYTEST_PLUGINS", "")
-                config = pytest.Config.fromdictargs({"tbstyle": "short"}, arguments)
+                config.parse(arguments, addopts=False)
         except (ConftestImportFailure, pytest.UsageError) as error:
             raise GraderFault(f"A conftest.py cannot be loaded: {error}") from None
         config.stash[COURSE] = course

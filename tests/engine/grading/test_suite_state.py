@@ -1,5 +1,9 @@
 """What one test leaves in its file reaches the exercise's next test, and no other submission."""
 
+import random
+import sys
+from types import ModuleType
+
 import pytest
 
 from autograder.course import Course
@@ -158,3 +162,15 @@ def test_a_test_that_needs_what_another_exercise_left_is_refused(tmp_path):
     write(tmp_path, {"tests/hidden/test_halves.py": (tmp_path / name).read_text()})
     with Judge(Course.find(tmp_path)) as judge, pytest.raises(GraderFault, match="TestThird"):
         judge.prepare(judge.course.select())
+
+
+def test_the_generator_of_pytorch_gives_everybody_the_same_input(tmp_path, monkeypatch):
+    generator = random.Random()
+    generator.manual_seed = generator.seed
+    torch = ModuleType("torch")
+    torch.default_generator = generator
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    kept = "x = torch.default_generator.random(); expect(student.half(x), x / 2)"
+    with Judge(course_with(tmp_path, "import torch", kept, "4")) as judge:
+        first, second = (results(judge, halves="def half(n): return 5")["half"] for _ in range(2))
+    assert "half(0." in first.feedback and first == second
