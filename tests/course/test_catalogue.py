@@ -18,6 +18,7 @@ from autograder.judge.properties import is_property
 from autograder.source.program import Program
 
 COURSE = Course.find(Path(__file__).parents[2])
+RIGHT = variants.solutions(COURSE)
 each_module = pytest.mark.parametrize("module", COURSE.modules)
 
 
@@ -82,10 +83,8 @@ def test_each_exercise_has_mistakes_alternatives_hints_and_a_visible_property(ju
 # surprise. test_slips.py shows what its hidden tasks are for.
 @pytest.mark.parametrize("module", [name for name in COURSE.modules if name != "projects"])
 def test_the_hidden_suite_catches_what_the_visible_one_misses(judge, module):
-    right = variants.solutions(COURSE)
-
     def only_hidden_tests_fail(mistake):
-        work = variants.with_added(right, module, mistake.code)
+        work = variants.with_added(RIGHT, module, mistake.code)
         tests = judge.grade(work, [mistake.exercise], quick=True).exercises[0].tests
         return {test.hidden for test in tests if not test.passed} == {True}
 

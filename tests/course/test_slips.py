@@ -10,6 +10,7 @@ from autograder.authoring import variants
 from autograder.course import Course
 
 COURSE = Course.find(Path(__file__).parents[2])
+RIGHT = variants.solutions(COURSE)
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +20,7 @@ def grade():
 
         def grade(exercise_id, code):
             exercise = COURSE.exercises[exercise_id]
-            work = variants.with_added(variants.solutions(COURSE), exercise.module, dedent(code))
+            work = variants.with_added(RIGHT, exercise.module, dedent(code))
             return judge.grade(work, [exercise]).exercises[0]
 
         yield grade
@@ -175,7 +176,7 @@ def test_a_wrong_reflected_subtraction_does_not_cost_backward(grade):
 
 def test_a_wrong_value_is_listed_for_the_instructor_and_does_not_cost_the_training():
     code = "Value.tanh = lambda self: Value(math.tanh(self.data / 2), [(self, 1)])"
-    work = variants.with_added(variants.solutions(COURSE), "autodiff", code)
+    work = variants.with_added(RIGHT, "autodiff", code)
     with AdvisingJudge(COURSE) as judge:
         result = judge.grade(work, COURSE.select(["network"]))
     failing = [exercise.id for exercise in result.exercises if exercise.status != "passed"]

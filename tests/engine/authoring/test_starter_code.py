@@ -17,7 +17,7 @@ from autograder.intake.reader import read_submission
 from autograder.study.reset import reset
 from autograder.study.solution import as_published
 from tests.engine import commands
-from tests.engine.grading.courses import results, shares, write
+from tests.engine.grading.courses import SHORT, results, shares, with_limits, write
 
 SOLUTION = '''\
 """Things to mend."""
@@ -224,7 +224,8 @@ def test_starter_code_that_is_right_is_refused(tmp_path):
 
 
 def test_starter_code_may_hang(tmp_path):
-    with AdvisingJudge(write(tmp_path, {"solutions/m.py": ONE.format("while n: pass")})) as judge:
+    course = write(tmp_path, {"solutions/m.py": ONE.format("while n: pass")})
+    with AdvisingJudge(with_limits(course, cpu_seconds=SHORT)) as judge:
         assert shares(results(judge, m="def f(n): return n")) == {"f": 0}
 
 

@@ -35,11 +35,12 @@ PLAIN = (
 def check():
     """Checks one exercise of the stock course, with some code added to the solutions."""
     course = Course.find(STOCK)
+    right = variants.solutions(course)
     with AdvisingJudge(course, NO_SANDBOX, hidden=False) as judge:
 
         def run(id, code):
             code = "import math\nimport numpy as np\n" + textwrap.dedent(code)
-            work = variants.with_added(variants.solutions(course), id.partition(".")[0], code)
+            work = variants.with_added(right, id.partition(".")[0], code)
             return judge.grade(work, course.select([id])).exercises[0]
 
         yield run

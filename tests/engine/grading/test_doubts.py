@@ -4,7 +4,7 @@ import pytest
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.sandbox.host.client import Lost
-from tests.engine.grading.courses import solved, work, write
+from tests.engine.grading.courses import SHORT, solved, with_limits, work, write
 
 HEADER = "from autograder.testing import inputs\n"
 NUMBER = "@inputs(lambda rng: int(rng.integers(1, 10**5)))"
@@ -40,6 +40,13 @@ def judge(tmp_path_factory):
         yield judge
 
 
+@pytest.fixture(scope="module")
+def hasty(tmp_path_factory):
+    course = write(tmp_path_factory.mktemp("hasty"), {"solutions/m.py": SOLUTION})
+    with AdvisingJudge(with_limits(course, cpu_seconds=SHORT)) as judge:
+        yield judge
+
+
 def grade(judge, code, name):
     result = judge.grade(work(m=code), judge.course.select([name]))
     return result.exercises[0], " ".join(result.warnings)
@@ -53,10 +60,10 @@ def test_the_short_limit_lowers_no_mark(judge):
     assert result.score == 0.75 and "m.triple was stopped" in warning
 
 
-def test_a_right_answer_that_is_too_slow_has_one_mark_and_is_listed(judge):
-    for seconds in (0.04, 0.07):  # for each of 30 cases, against a limit of 1 second
-        code = BUSY + TRIPLE.replace("return", f"busy({seconds}); return")
-        result, warning = grade(judge, code, "triple")
+def test_a_right_answer_that_is_too_slow_has_one_mark_and_is_listed(hasty):
+    for share in (0.04, 0.07):  # of the limit, for each of 30 cases
+        code = BUSY + TRIPLE.replace("return", f"busy({share * SHORT}); return")
+        result, warning = grade(hasty, code, "triple")
         assert result.score == 0.75 and "m.triple was stopped" in warning
 
 
@@ -71,9 +78,9 @@ def test_many_calls_of_a_slipped_helper_cost_nothing(judge):
     assert result.status == "passed" and not warning
 
 
-def test_a_second_test_that_cannot_finish_is_listed(judge):
+def test_a_second_test_that_cannot_finish_is_listed(hasty):
     code = "def ninefold(x):\n    while triple(1) == 3: sum(range(10**5))\n    return 0"
-    result, warning = grade(judge, SLIPPED + code, "ninefold")
+    result, warning = grade(hasty, SLIPPED + code, "ninefold")
     assert result.score == 0 and "its second test could not finish" in warning
 
 

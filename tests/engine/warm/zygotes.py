@@ -16,7 +16,7 @@ def _without_the_engine():
 
 def serve():
     with _without_the_engine():
-        libraries.load(())
+        libraries.load(["landlock", "multiprocessing.context", "pyseccomp"])
     server.serve()
 
 
