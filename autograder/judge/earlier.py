@@ -1,10 +1,11 @@
 """Charging a slip once: the reference answers for an earlier exercise that a later one calls.
 
-The student chooses the arguments, so the reference runs in a second confined worker. The judge
-only passes plain data between the two.
+The student chooses the arguments, so the reference runs in a second confined worker. Only plain
+data passes between the two.
 """
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from autograder.course import Course, Exercise
@@ -15,6 +16,7 @@ from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.launch import Launcher, open_launcher
 from autograder.sandbox.host.relay import ask
 from autograder.sandbox.host.remote import Answerer, Options, Remote
+from autograder.sandbox.worker.errors import MISUSE
 from autograder.source.bans import find_breach
 from autograder.source.program import Program
 from autograder.source.uses import reach
@@ -37,7 +39,6 @@ class EarlierExercises:
     def __init__(self, course: Course, guards: Collection[str]) -> None:
         self._course = course
         self._guards = guards
-        self._launcher: Launcher | None = None
         self._test = 0
         self._was_misused = False
         self._remote: Remote | None = None
@@ -47,9 +48,13 @@ class EarlierExercises:
         sources = solution_sources(self._course)
         return Program({name: for_a_worker(s) for name, s in sources.items()})
 
+    @cached_property
+    def _launcher(self) -> Launcher:
+        return open_launcher(self._course, self._guards)
+
     def close(self) -> None:
         self.release()
-        if self._launcher:
+        if "_launcher" in vars(self):
             self._launcher.close()
 
     def release(self) -> None:
@@ -84,36 +89,49 @@ class EarlierExercises:
     def answerer(self, replaced: Collection[Exercise]) -> Answerer:
         """Make what answers a student's worker whenever it asks for one of these exercises."""
         targets = {exercise.id: self._target(exercise) for exercise in replaced}
-        modules = sorted({exercise.module for exercise in replaced})
 
         def answer(student: Remote, question: WorkerQuestion) -> JudgeAnswer:
             if (id := str(question.function)) not in targets:
                 return as_answer(TypeError(f"{id[:50]} is not answered here"))
             assert isinstance(student.worker, Worker)
             student.worker.forgive(_SECONDS_A_CALL)
-            reference = self._started(modules, student)
+            reference = self._started(replaced, student)
             try:
                 answer = ask(reference, targets[id], question, student)
             except Lost as lost:
                 self.release()
                 student.worker.stop()
                 raise Lost(f"made a call of {id} that {lost}", lost.ending) from None
-            self._was_misused |= answer.error in ("TypeError", "AttributeError", "AssertionError")
+            self._was_misused |= answer.error in MISUSE
             return answer
 
         return answer
+
+    def link(self, launcher: Launcher, student: Remote, replaced: Collection[Exercise]) -> None:
+        """Start both workers, and have their calls go straight to each other once they are loaded.
+
+        A worker that is started again has no link, and so asks the judge.
+        """
+        launcher.link(self._launcher)
+        with suppress(Lost):
+            student.exchange("link", {})
+        with suppress(Lost):
+            targets = {exercise.id: self._target(exercise) for exercise in replaced}
+            self._started(replaced, student).exchange("link", targets)
 
     def _target(self, exercise: Exercise) -> str:
         is_variable = exercise.name in self._course.contracts[exercise.module].variables
         return f"{exercise.module}:{'=' if is_variable else ''}{exercise.name}"
 
-    def _started(self, modules: list[str], student: Remote) -> Remote:
+    def _started(self, replaced: Collection[Exercise], student: Remote) -> Remote:
         """Give the reference's `Remote`, whose time is renewed with each of the student's tests."""
         if is_new := self._remote is None:
-            self._launcher = self._launcher or open_launcher(self._course, self._guards)
+            modules = sorted({exercise.module for exercise in replaced})
             worker = Worker(self._launcher, self._course, self._program.sources, modules)
             self._remote = Remote(worker, self._course.contracts[modules[0]])
         assert self._remote
+        if "matplotlib" in student.worker.libraries:  # then it may pass axes
+            self._remote.worker.needs("matplotlib")
         if is_new or self._test != student.tests_begun:
             self._test = student.tests_begun
             seconds = _LONGER_LIMIT * student.worker.limits.cpu_seconds

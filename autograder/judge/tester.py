@@ -98,6 +98,9 @@ class Tester:
         """Fill in the attempts at some exercises of one module, which share a worker."""
         module = attempts[0].exercise.module
         with self.remote(module, put_right.functions) as remote:
+            is_hurried = pace_for(attempts[0].exercise).shortcuts and not self._suites.is_plain
+            if put_right.functions and is_hurried:
+                self._tools.earlier.link(self._tools.launcher, remote, put_right.functions)
             # A worker sees no visible test after a hidden one, so nothing can leak that way.
             for hidden in (False, True):
                 for attempt in attempts:

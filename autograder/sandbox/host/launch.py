@@ -66,6 +66,9 @@ class Launcher(ABC):
     def stop(self) -> int | None:
         """End the worker, and return its exit status."""
 
+    def link(self, other: "Launcher") -> None:
+        """Join the next worker of each launcher to the other's by pipes, where that can be done."""
+
     def twin(self) -> "Launcher":
         """Return a second launcher with the same guards, which is closed with this one."""
         self._twin = self._twin or type(self)(self._course, self._guards)
@@ -188,6 +191,12 @@ class Forker(Launcher):
             (): _ZygoteClient([*self._setup, []])
         }
         self._current: tuple[_ZygoteClient, Channel] | None = None
+        self._link: tuple[int, ...] = ()
+
+    def link(self, other: Launcher) -> None:
+        assert isinstance(other, Forker) and not (self._link or other._link)
+        (our_in, their_out), (their_in, our_out) = os.pipe(), os.pipe()
+        self._link, other._link = (our_in, our_out), (their_in, their_out)
 
     def start(self, libraries: Collection[str] = (), limits: Limits | None = None) -> Process:
         self.stop()
@@ -196,14 +205,15 @@ class Forker(Launcher):
         zygote = self._zygote(tuple(sorted(set(libraries) - {"numpy"})))
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
         channel = Channel(our_in, our_out)
+        pipes, self._link = (their_in, their_out, *self._link), ()
         try:
-            pid, folder, can_write = zygote.ask("fork", sizes, descriptors=(their_in, their_out))
+            pid, folder, can_write = zygote.ask("fork", sizes, descriptors=pipes)
         except GraderFault:
             channel.close()
             raise
         finally:
-            os.close(their_in)
-            os.close(their_out)
+            for pipe in pipes:
+                os.close(pipe)
         self._current = zygote, channel
         if refusal := _greeting(channel):
             raise NoSandbox(refusal)

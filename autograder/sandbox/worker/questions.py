@@ -1,7 +1,7 @@
 """A worker's calls of code that is elsewhere: in the judge, or in a second worker, its peer.
 
-The judge passes a peer's bytes on unread, so they may be forged. They are decoded only as plain
-data, and can name nothing here.
+A peer's bytes come over a link, or through the judge unread, so they may be forged. They are
+decoded only as plain data, and can name nothing here.
 """
 
 import builtins
@@ -16,6 +16,7 @@ import numpy as np
 from autograder.sandbox.worker import calls, refusals
 from autograder.sandbox.worker.encoder import Encoder
 from autograder.sandbox.worker.generators import checked_state, generator_from
+from autograder.sandbox.worker.link import Link
 from autograder.sandbox.worker.messages import ANSWERED, QUESTION, REFUSED, pack
 from autograder.sandbox.worker.wire import Codec
 
@@ -27,6 +28,7 @@ class Questions:
         self, ask: Callable[[bytes], Any], encoder: Encoder, decode: Callable[[bytes], Any]
     ) -> None:
         self.ask = ask
+        self.link: Link | None = None
         self.decode_from_peer = Codec(restore=self._restore_from_peer).decode
         self._encoder = encoder
         self._decode = decode
@@ -55,8 +57,12 @@ class Questions:
             outer, self._asked = self._asked, function
             try:
                 arguments = self._encoder.encode([[*args], kwargs])
-                question = pack([self._encoder.case, function, held, arguments])
-                kind, error, content = self.ask(QUESTION + question)
+                if self.link and isinstance(function, str):
+                    target = function if held is None else held
+                    kind, error, content = self.link.call(target, arguments)
+                else:
+                    question = pack([self._encoder.case, function, held, arguments])
+                    kind, error, content = self.ask(QUESTION + question)
                 if error is None and kind == ANSWERED:
                     return self._decode(content)
                 if error is None:

@@ -16,6 +16,7 @@ import msgpack
 
 from autograder.sandbox.worker import generators, refusals
 from autograder.sandbox.worker.channel import Channel
+from autograder.sandbox.worker.link import Link
 from autograder.sandbox.worker.loader import Loader
 from autograder.sandbox.worker.messages import (
     ANSWERED,
@@ -36,15 +37,18 @@ from autograder.source.source import Source
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
-def serve(channel: Channel) -> None:
+def serve(channel: Channel, peer: Channel | None = None) -> None:
     with suppress(EOFError, BrokenPipeError):
-        answer_one = start(channel)
+        answer_one = start(channel, peer)
         while answer_one:
             answer_one()
 
 
-def start(channel: Channel) -> Callable[[], None] | None:
-    """Load the modules, and return a function that answers the next message."""
+def start(channel: Channel, peer: Channel | None = None) -> Callable[[], None] | None:
+    """Load the modules, and return a function that answers the next message.
+
+    `peer` leads to the other worker of a second test, and is used once the judge says so.
+    """
     tempfile.tempdir = os.getcwd()
     warnings.simplefilter("ignore")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -60,9 +64,21 @@ def start(channel: Channel) -> Callable[[], None] | None:
 
     has_run = False
 
+    def use_link(targets: dict[str, str]) -> None:
+        channel.send(REPLY)
+        if peer:
+            link = Link(peer, server.answer_peer, targets, server.settings.message_limit)
+            server.questions.link = link
+            if targets:  # then this is the reference's worker
+                link.serve()
+                server.questions.link = None
+
     def answer_one() -> None:
         nonlocal has_run
         kind, fresh, content = msgpack.unpackb(channel.receive())
+        if kind == "link":
+            use_link(content)
+            return
         if fresh >= NEW_EXERCISE and has_run and traces.found():
             channel.send(USED)
             return

@@ -50,7 +50,7 @@ class Server:
         if fresh >= NEW_CASE:
             self.encoder.forget_objects()
         if kind == "relay":
-            return REPLY + self._answer_peer(*content)
+            return REPLY + self.answer_peer(*content)
         return REPLY + (self._answer_batch(content) if kind == "batch" else self._answer(content))
 
     def _answer_batch(self, batch: list[tuple[int, list[bytes]]]) -> bytes:
@@ -134,7 +134,7 @@ class Server:
         names = self.settings.parameters.get(target, ())
         return calls.call_by_position(function, target, names, args, kwargs)
 
-    def _answer_peer(self, target: str | int, request: bytes) -> bytes:
+    def answer_peer(self, target: str | int, request: bytes) -> bytes:
         """Make another worker's call of a function, or of an object that was handed to it."""
         try:
             args, kwargs = self.questions.decode_from_peer(request)

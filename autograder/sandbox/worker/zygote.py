@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from autograder.sandbox.worker.jail import OwnUser
 
 _PR_SET_PDEATHSIG = 1
-_INCOMING, _OUTGOING = 3, 4
 _THREADS = ("_NUM_THREADS", "_NPROC")
 _SPARE_AXES = 48
 _MAX_REQUEST_BYTES = 200_000
@@ -58,36 +57,37 @@ class _Zygote:
         refusals.c_errno = ctypes.c_int.from_address(find_errno())
         self.worker: tuple[int, str] | None = None
 
-    def fork(self, incoming: int, outgoing: int, limits: dict[str, float]) -> tuple[int, str, bool]:
+    def fork(self, limits: dict[str, float], *pipes: int) -> tuple[int, str, bool]:
+        """Start a worker. It reads and writes one pair of pipes for the judge, and one for a peer."""
         self.limits = limits
         folder = scratch.create(self.data, self.scratch_parent)
         gc.freeze()  # so that a worker's collector copies none of these pages
         pid = os.fork()
         if pid == 0:
-            self._become_worker(incoming, outgoing, folder)
-        os.close(incoming)
-        os.close(outgoing)
+            self._become_worker(pipes, folder)
+        for pipe in pipes:
+            os.close(pipe)
         self.worker = (pid, folder)
         return pid, folder, self.can_write
 
-    def _become_worker(self, incoming: int, outgoing: int, folder: str) -> NoReturn:
+    def _become_worker(self, pipes: tuple[int, ...], folder: str) -> NoReturn:
         try:
             # Opened afresh, since workers would share the flags of an inherited descriptor.
             nothing = os.open(os.devnull, os.O_RDWR)
-            for target, source in enumerate([nothing, nothing, nothing, incoming, outgoing]):
+            for target, source in enumerate([nothing, nothing, nothing, *pipes]):
                 os.dup2(source, target)
-            channel = Channel(_INCOMING, _OUTGOING)
+            channel, *peer = [Channel(n, n + 1) for n in range(3, 3 + len(pipes), 2)]
             try:
-                refusal = self._confine(folder)
+                refusal = self._confine(folder, 3 + len(pipes))
             except Exception as error:
                 refusal = f"{type(error).__name__}: {error}"
             channel.send(refusal.encode(errors="replace"))
             if not refusal:
-                serve(channel)
+                serve(channel, *peer)
         finally:
             os._exit(1)
 
-    def _confine(self, folder: str) -> str:
+    def _confine(self, folder: str, descriptors: int) -> str:
         """Apply the guards to this process, and return why they do not hold, if so."""
         os.chdir(folder)
         os.umask(0o022)
@@ -100,7 +100,7 @@ class _Zygote:
         if self.files:
             self.files.apply(folder, self.data)
         self.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # a change of user clears this
-        os.closerange(_OUTGOING + 1, 1024)
+        os.closerange(descriptors, 1024)
         if self.calls:
             self.calls.apply()
         if self.refusing:
@@ -144,7 +144,7 @@ def main() -> None:
     zygote: Any = None
     with suppress(ConnectionError):
         while True:
-            message, descriptors, _, _ = socket.recv_fds(control, _MAX_REQUEST_BYTES, 2)
+            message, descriptors, _, _ = socket.recv_fds(control, _MAX_REQUEST_BYTES, 4)
             if not message:
                 break
             command, *arguments = json.loads(message)
@@ -152,7 +152,7 @@ def main() -> None:
                 if command == "start":
                     zygote, answer = _Zygote(*arguments), None
                 else:
-                    answer = getattr(zygote, command)(*descriptors, *arguments)
+                    answer = getattr(zygote, command)(*arguments, *descriptors)
                 reply = {"answer": answer}
             except Exception as error:
                 reply = {"error": f"{type(error).__name__}: {error}"}
