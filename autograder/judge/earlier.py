@@ -39,6 +39,7 @@ class EarlierExercises:
     def __init__(self, course: Course, guards: Collection[str]) -> None:
         self._course = course
         self._guards = guards
+        self._compiled: dict[tuple[str, ...], bytes] = {}
         self._test = 0
         self._was_misused = False
         self._remote: Remote | None = None
@@ -127,7 +128,8 @@ class EarlierExercises:
         """Give the reference's `Remote`, whose time is renewed with each of the student's tests."""
         if is_new := self._remote is None:
             modules = sorted({exercise.module for exercise in replaced})
-            worker = Worker(self._launcher, self._course, self._program.sources, modules)
+            sources = self._program.sources
+            worker = Worker(self._launcher, self._course, sources, modules, compiled=self._compiled)
             self._remote = Remote(worker, self._course.contracts[modules[0]])
         assert self._remote
         if "matplotlib" in student.worker.libraries:  # then it may pass axes

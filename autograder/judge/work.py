@@ -22,6 +22,7 @@ class Work:
         self.sources = {name: _runnable(course, name, s) for name, s in submission.sources.items()}
         self.program = Program(self.sources, course.modules)
         self._reviews: dict[str, Review] = {}
+        self._compiled: dict[tuple[str, ...], bytes] = {}
 
     def review(self, exercise: Exercise) -> Review:
         if exercise.id not in self._reviews:
@@ -42,7 +43,9 @@ class Work:
         needed = [m for e in course.modules[module].exercises for m in self.review(e).modules]
         modules = list(dict.fromkeys([module, *needed]))
         stand_ins = {e.id: course.contracts[e.module].parameters.get(e.name) for e in replaced}
-        worker = Worker(launcher, course, self.sources, modules, stand_ins, deadline)
+        worker = Worker(
+            launcher, course, self.sources, modules, stand_ins, deadline, self._compiled
+        )
         return Remote(worker, course.contracts[module], answer)
 
     def obstacle(self, exercise: Exercise, replaced: Collection[Exercise] = ()) -> Failure | None:

@@ -1,10 +1,11 @@
 """The judge's end of a worker: starts it, loads a module in it, and passes messages."""
 
+import ast
 import math
 import signal
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, get_args
+from typing import get_args
 
 from msgspec import MsgspecError, msgpack
 
@@ -15,7 +16,7 @@ from autograder.sandbox.host.watchdog import Ending, Watchdog
 from autograder.sandbox.worker.channel import Garbled
 from autograder.sandbox.worker.messages import BLOCK, QUESTION, REFUSAL, REPLY, USED, ServerSettings
 from autograder.sandbox.worker.refusals import Refusal
-from autograder.sandbox.worker.wire import Codec, Unsendable
+from autograder.sandbox.worker.wire import Codec
 from autograder.source.source import Source
 
 # After this many top-level statements have ended a worker, all that look like trials are skipped.
@@ -70,6 +71,9 @@ class Worker:
     The first of `modules` is the one that is called. `stand_ins` has the parameters of each
     exercise that the reference answers for, or None for a variable. At the `deadline`, by
     `time.monotonic`, the whole run must end.
+
+    `compiled` is shared by the workers of one submission. It keeps, unread, the code that the first
+    of them compiled. That one had been told nothing yet, so the code can carry no secret.
     """
 
     def __init__(
@@ -80,6 +84,7 @@ class Worker:
         modules: list[str],
         stand_ins: dict[str, list[str] | None] | None = None,
         deadline: float = math.inf,
+        compiled: dict[tuple[str, ...], bytes] | None = None,
     ) -> None:
         self.sources = sources
         self.settings = settings_for(course, modules[0], sources)
@@ -96,6 +101,7 @@ class Worker:
         self._second: Worker | None = None
         self._modules = modules
         self._stand_ins = stand_ins or {}
+        self._compiled = {} if compiled is None else compiled
         self._fatal_blocks: list[tuple[str, int, str]] = []
         self._running: tuple[Process, Watchdog] | None = None
         self._seconds = self.limits.cpu_seconds
@@ -180,13 +186,16 @@ class Worker:
         process = self._launcher.start(sorted(self.libraries), self.limits)
         self._running = process, Watchdog(process, self.limits)
         self.starts += 1
+        skip = [[module, line] for module, line, _ in self._fatal_blocks]
+        if len(skip) >= _FATAL_BLOCKS_TOLERATED:
+            skip += _trials(self.sources)
         request = {
             "settings": vars(self.settings),
             "modules": self._modules,
             "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
-            "skip": [[module, line] for module, line, _ in self._fatal_blocks],
-            "skip_trials": len(self._fatal_blocks) >= _FATAL_BLOCKS_TOLERATED,
+            "skip": skip,
             "stand_ins": self._stand_ins,
+            "compiled": self._compiled.get(tuple(self._modules), b""),
         }
         block = self._modules[0], 0
         watchdog, seconds = self._running[1], self.limits.cpu_seconds
@@ -196,7 +205,7 @@ class Worker:
             for _ in range(_MAX_BLOCKS):
                 kind, content = self._receive()
                 if kind == REPLY:
-                    self._note_skipped(content)
+                    self._note_loaded(content)
                     self._used_by_loading = watchdog.cpu_used + watchdog.asleep
                     watchdog.allowance += 1
                     return
@@ -222,18 +231,16 @@ class Worker:
                 return block
         raise self.garbled()
 
-    def _note_skipped(self, content: bytes) -> None:
-        skipped: Any = None
-        with suppress(Unsendable):
-            skipped = Codec(max_bytes=self.settings.message_limit).decode(content)
-        if not isinstance(skipped, list):
-            raise self.garbled()
+    def _note_loaded(self, content: bytes) -> None:
+        try:
+            skipped, code = msgpack.decode(content, type=tuple[list[tuple[str, int, str]], bytes])
+        except (MsgspecError, ValueError):
+            raise self.garbled() from None
+        if code and not (self._stand_ins or self._fatal_blocks):
+            self._compiled.setdefault(tuple(self._modules), code)
         if self.skipped is None:
-            self.skipped = list(self._fatal_blocks)
-            for entry in skipped[:50]:
-                match entry:
-                    case [str(module), int(line), str(why)] if module in self.sources:
-                        self.skipped.append((module, line, why[:600]))
+            own = [(name, n, why[:600]) for name, n, why in skipped[:50] if name in self.sources]
+            self.skipped = [*self._fatal_blocks, *own]
 
     def _send(self, message: bytes, seconds: float) -> None:
         if self._running is None:  # a call made while answering its question has ended it
@@ -280,3 +287,22 @@ class Worker:
         self._running[1].stop()
         self._running = None
         return self._launcher.stop()
+
+
+def _trials(sources: Mapping[str, Source]) -> Iterator[list[str | int]]:
+    """Find each top-level statement that runs the student's own code, or is there just to act."""
+    statements = [(name, s) for name, source in sources.items() for s in source.statements]
+    defined = {s.name for _, s in statements if isinstance(s, ast.FunctionDef | ast.ClassDef)}
+    for module, statement in statements:
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            continue
+        if isinstance(statement, ast.Expr) or any(
+            isinstance(node, ast.While)
+            or (isinstance(node, ast.Call) and _last_name(node.func) in defined)
+            for node in ast.walk(statement)
+        ):
+            yield [module, statement.lineno]
+
+
+def _last_name(node: ast.expr) -> str:
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))

@@ -8,12 +8,12 @@ import copy
 import sys
 import traceback
 from collections import ChainMap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.sandbox.worker import refusals
-from autograder.source.blocks import is_stand_in, split, stand_in
+from autograder.source.blocks import Blocks, is_stand_in, split, stand_in
 from autograder.source.definitions import lines_of, with_protected
 from autograder.source.imports import own_name
 from autograder.source.source import Source
@@ -23,6 +23,9 @@ _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 # Workers start without the `site` module, which would add these.
 _PROMPT_NAMES = {"exit": sys.exit, "quit": sys.exit, "help": print}
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+# A top-level statement: its line, the names that it must leave as they are, and its parts. Each
+# part is a statement until it has been compiled.
+Block = tuple[int, tuple[str, ...], list[Any]]
 
 
 def describe_error(error: BaseException) -> str:
@@ -41,12 +44,14 @@ class Loader:
         self,
         sources: dict[str, Source],
         package: str = "exercises",
-        may_run: Callable[[str, ast.stmt], bool] = lambda module, statement: True,
+        may_run: Callable[[str, int], bool] = lambda module, line: True,
         catches: type[BaseException] | tuple[type[BaseException], ...] = (Exception, SystemExit),
     ) -> None:
         self.sources = sources
         # (module, line, what happened) for each block that did not run to its end.
         self.skipped: list[tuple[str, int, str]] = []
+        # The blocks of each module that ran without a fault. Another loader can start from them.
+        self.compiled: dict[str, list[Block]] = {}
         self._package = package
         self._may_run = may_run
         self._survives = catches
@@ -82,32 +87,50 @@ class Loader:
         if source.cells:
             namespace["__builtins__"]["display"] = print  # which Jupyter provides
         namespace["__file__"] = source.file
-        blocks = split(source.text, source.cells)
-        self.skipped += _shortened([(name, p.line, p.message) for p in blocks.problems])
-        for block, protected in with_protected(blocks.statements):
-            if _shows_a_window(block):
-                self.skipped.append((name, block.lineno, "there is no screen to show it on"))
-            elif self._may_run(name, block):
+        faults, done = len(self.skipped), []
+        for block in self.compiled.pop(name, None) or self._blocks(name):
+            line, protected, parts = block
+            if self._may_run(name, line):
                 visible = ChainMap(namespace, namespace["__builtins__"])
                 kept = {key: visible[key] for key in protected if key in visible}
-                for statement in _separately(block):
-                    self._execute(name, statement, namespace)
+                parts[:] = [self._execute(name, line, part, namespace) for part in parts]
                 if lost := sorted(key for key in kept if visible.get(key) is not kept[key]):
                     namespace.update(kept)
                     what = f"{lost[0]}()" if callable(kept[lost[0]]) else lost[0]
-                    self.skipped.append((name, block.lineno, f"it would replace {what}"))
+                    self.skipped.append((name, line, f"it would replace {what}"))
+            done.append(block)
             self.after_block(name, namespace)
+        is_whole = all(isinstance(part, CodeType) for _, _, parts in done for part in parts)
+        if is_whole and len(self.skipped) == faults:
+            self.compiled[name] = done
 
-    def _execute(self, name: str, statement: ast.stmt, namespace: dict[str, Any]) -> None:
-        file = self.sources[name].file
+    def _blocks(self, name: str) -> Iterator[Block]:
+        blocks = self._split(name)
+        self.skipped += _shortened([(name, p.line, p.message) for p in blocks.problems])
+        for statement, protected in with_protected(blocks.statements):
+            if _shows_a_window(statement):
+                self.skipped.append((name, statement.lineno, "there is no screen to show it on"))
+            else:
+                yield statement.lineno, tuple(protected), _separately(statement)
+
+    def _split(self, name: str) -> Blocks:
+        return split(self.sources[name].text, self.sources[name].cells)
+
+    def _execute(self, name: str, line: int, part: Any, namespace: dict[str, Any]) -> Any:
+        """Run a part of a block, and return its code."""
+        file, code = self.sources[name].file, part
         try:
-            exec(_compile(statement, file), namespace)
+            code = part if isinstance(part, CodeType) else _compile(part, file)
+            exec(code, namespace)
         except self._survives as error:
-            self.skipped.append((name, statement.lineno, describe_error(error)))
-            if isinstance(statement, ast.ClassDef) and _drop_failed_member(statement, error, file):
-                self._execute(name, statement, namespace)
-            elif isinstance(statement, _DEFINITIONS):  # a bad default value or decorator, say
-                exec(_compile(stand_in(statement.name, error, statement.lineno), file), namespace)
+            self.skipped.append((name, line, describe_error(error)))
+            if isinstance(part, CodeType):
+                part = next(s for s in self._split(name).statements if s.lineno == line)
+            if isinstance(part, ast.ClassDef) and _drop_failed_member(part, error, file):
+                self._execute(name, line, part, namespace)
+            elif isinstance(part, _DEFINITIONS):  # a bad default value or decorator, say
+                exec(_compile(stand_in(part.name, error, line), file), namespace)
+        return code
 
     def _importer(self, importer: str) -> Callable[..., ModuleType]:
         def import_own_first(

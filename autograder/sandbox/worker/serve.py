@@ -1,9 +1,8 @@
 """A worker's life: load a submission's module, then pass messages to a `Server` until the end."""
 
-import ast
 import gc
+import marshal
 import os
-import re
 import sys
 import tempfile
 import warnings
@@ -28,6 +27,7 @@ from autograder.sandbox.worker.messages import (
     REPLY,
     USED,
     ServerSettings,
+    pack,
 )
 from autograder.sandbox.worker.server import Server
 from autograder.sandbox.worker.traces import Traces
@@ -114,19 +114,17 @@ def _load(
     modules: list[str],
     sources: dict[str, list[Any]],
     skip: list[list[Any]],
-    skip_trials: bool,
     stand_ins: dict[str, list[str] | None],
+    compiled: bytes,
 ) -> Traces:
     """Load the modules. The judge is told of each block, in case the worker does not survive it."""
-    texts = "\n".join(text for _, text, *_ in sources.values()) if skip_trials else ""
-    defined = set(re.findall(r"^(?:def|class) +(\w+)", texts, re.MULTILINE))
     made: list[object] = []
     refusals.listeners.append(lambda refusal: channel.send(REFUSAL + refusal.encode()))
 
-    def may_run(module: str, statement: ast.stmt) -> bool:
-        if [module, statement.lineno] in skip or (skip_trials and _is_trial(statement, defined)):
+    def may_run(module: str, line: int) -> bool:
+        if [module, line] in skip:
             return False
-        channel.send(BLOCK + msgpack.packb([module, statement.lineno]))
+        channel.send(BLOCK + pack([module, line]))
         return True
 
     def put_in_stand_ins(module: str, namespace: dict[str, Any]) -> None:
@@ -141,8 +139,9 @@ def _load(
 
     texts_by_name = {name: Source(*fields) for name, fields in sources.items()}
     loader = Loader(texts_by_name, may_run=may_run, catches=BaseException)
+    loader.compiled = marshal.loads(compiled) if compiled else {}
     loader.after_block = put_in_stand_ins
-    loader.before_load = lambda module: channel.send(BLOCK + msgpack.packb([module, 0]))
+    loader.before_load = lambda module: channel.send(BLOCK + pack([module, 0]))
     server.encoder.is_loading = True
     server.module, *_ = [loader.load(name) for name in modules]
     server.encoder.is_loading = False
@@ -150,16 +149,7 @@ def _load(
         [module, line, server.encoder.repeatable(why)] for module, line, why in loader.skipped[:50]
     ]
     traces = Traces(map(loader.load, loader.loaded))
-    channel.send(REPLY + Codec().encode(skipped))
+    code = b"" if compiled or stand_ins else marshal.dumps(loader.compiled)
+    has_room = len(code) < server.settings.message_limit / 2
+    channel.send(REPLY + pack([skipped, code if has_room else b""]))
     return traces
-
-
-def _is_trial(statement: ast.stmt, defined: set[str]) -> bool:
-    """Whether a top-level statement runs the student's own code, or is there just to act."""
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return False
-    return isinstance(statement, ast.Expr) or any(
-        isinstance(node, ast.While)
-        or (isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in defined)
-        for node in ast.walk(statement)
-    )

@@ -103,9 +103,11 @@ class _Zygote:
         os.closerange(descriptors, 1024)
         if self.calls:
             self.calls.apply()
+        if self.files and (fault := proof.exposed(self.private, by_modes_alone=not self.can_write)):
+            return fault
         if self.refusing:
             refusals.watch(self.data, self.imitating, self.can_write)
-        return proof.exposed(self.private, by_modes_alone=not self.can_write) if self.files else ""
+        return ""
 
     def reap(self) -> int | None:
         if self.worker is None:
