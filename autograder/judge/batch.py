@@ -23,7 +23,7 @@ class Batch:
     def __init__(self, scripts: Sequence[Script | None]) -> None:
         self._count = len(scripts)
         self._scripts = {case: script for case, script in enumerate(scripts) if script}
-        self._first = [(case, s.requests[: s.ends[0]]) for case, s in self._scripts.items()]
+        self._first = [(n, s.requests[: s.ends[0]], s.answers) for n, s in self._scripts.items()]
         # Whether the calls of different cases may be mixed, which code with state would notice.
         self.is_mixed = any(len(script.requests) > 1 for script in self._scripts.values())
 
@@ -37,12 +37,12 @@ class Batch:
             except MsgspecError:
                 raise remote.worker.garbled() from None
             answered, asked, step = zip(asked, new), [], step + 1
-            for (case, requests), got in answered:
+            for (case, requests, _), got in answered:
                 replies[case] = replies[case] + got[: len(requests)]
                 if step < len((script := self._scripts[case]).ends):
                     end = script.ends[step - 1]
                     if _as_expected(got, script.replies[end - len(requests) : end]):
-                        asked.append((case, script.requests[end : script.ends[step]]))
+                        asked.append((case, script.requests[end : script.ends[step]], {}))
         return replies
 
     def _answer(self, remote: Remote, question: WorkerQuestion) -> bytes:
@@ -50,9 +50,7 @@ class Batch:
             return remote.answer(question, [])
         if question.case not in self._scripts:
             raise remote.worker.garbled()
-        script = self._scripts[question.case]
-        known = script.answers.get((question.function, question.arguments))
-        return known or remote.answer(question, list(script.functions))
+        return remote.answer(question, list(self._scripts[question.case].functions))
 
 
 def _as_expected(replies: list[bytes], expected: list[bytes]) -> bool:

@@ -49,15 +49,19 @@ class Server:
     def handle(self, kind: str, fresh: int, content: Any) -> bytes:
         if fresh >= NEW_CASE:
             self.encoder.forget_objects()
+            self.questions.sealed.clear()
         if kind == "relay":
             return REPLY + self.answer_peer(*content)
         return REPLY + (self._answer_batch(content) if kind == "batch" else self._answer(content))
 
-    def _answer_batch(self, batch: list[tuple[int, list[bytes]]]) -> bytes:
+    def _answer_batch(self, batch: list[tuple[int, list[bytes], dict[bytes, bytes]]]) -> bytes:
         """Answer as many requests as fit in one message. The judge asks for the rest singly."""
         replies: list[list[bytes]] = []
         room = self.settings.message_limit // 2
-        for self.encoder.case, requests in batch:
+        for case, requests, answers in batch:
+            self.encoder.case = case
+            if answers:
+                self.questions.sealed[case] = answers
             replies.append([])
             for request in requests if room > 0 else []:
                 try:
