@@ -24,7 +24,6 @@ from autograder.intake.placing import filled_in
 from autograder.intake.plan import Plan, Step, notebook_path, read_plan, source_digest
 from autograder.result import ExerciseResult, Result, Status, Verdict, warning_about
 from autograder.sandbox.host.launch import Launcher
-from autograder.sandbox.host.preload import wanted_libraries
 from autograder.source.source import Source, Submission
 from autograder.text import decode, printable
 
@@ -66,7 +65,7 @@ class NotebookSuite:
         """Run the tasks up to the last test. The course's files replace the student's."""
         files = helpers | {name: self._files[name] for name in plan.files}
         code = "\n".join([*(task.step.code for task in tasks), *map(decode, helpers.values())])
-        libraries = {*self._libraries, *wanted_libraries(self._course, {self._module: code})}
+        libraries = {*self._libraries, *self._launcher.preloads.wanted({self._module: code})}
         if _DRAWS.search(code):
             libraries.add("matplotlib")
         limits = self._course.limits(self._module)

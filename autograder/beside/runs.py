@@ -16,7 +16,6 @@ from autograder.course import Course, files
 from autograder.course.files import Files
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.launch import Launcher
-from autograder.sandbox.host.preload import wanted_libraries
 from autograder.source.source import Source, Submission
 from autograder.text import decode
 
@@ -114,7 +113,7 @@ class SuiteFile:
         request = {"suite": self.path, "own": list(own), "explain": not decoy, "watch": watch}
         request |= {"seeds": self.seeds, "output_bytes": int(self._limits.output_kb * 1024)}
         texts = {name: s.text for name, s in Submission(own).used_by(self._module).items()}
-        libraries = {*self.libraries, *wanted_libraries(self._course, texts)} - self._helpers
+        libraries = {*self.libraries, *self._launcher.preloads.wanted(texts)} - self._helpers
         run, is_done = PytestRun(), False
         while not is_done and time.monotonic() < deadline:
             with BesideWorker(

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from autograder.course import Course
 from autograder.intake.plan import read_plan
-from autograder.sandbox.host.preload import LARGE, wanted_libraries
+from autograder.sandbox.host.preload import LARGE, Preloads
 
 FILE = "plan.json"
 # Kept for the judge and its zygotes, and besides for their copies of PyTorch or JAX.
@@ -31,5 +31,5 @@ class BundleOptions(Struct, frozen=True, kw_only=True):
         modules = {exercise.partition(".")[0]: "" for exercise in self.exercises}
         for name in (name for name in modules if course.modules[name].notebook):
             modules[name] = "\n".join(read_plan(course, name, hidden=True).code())
-        large = wanted_libraries(course, modules).intersection(LARGE)
+        large = Preloads(course).wanted(modules).intersection(LARGE)
         return GRADER_MB + LARGE_LIBRARY_MB * len(large)

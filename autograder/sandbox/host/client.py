@@ -11,7 +11,6 @@ from msgspec import MsgspecError, msgpack
 
 from autograder.course import Course
 from autograder.sandbox.host.launch import Launcher, NoSandbox, Process
-from autograder.sandbox.host.preload import wanted_libraries
 from autograder.sandbox.host.watchdog import Ending, Watchdog
 from autograder.sandbox.worker.channel import Garbled
 from autograder.sandbox.worker.messages import BLOCK, QUESTION, REFUSAL, REPLY, USED, ServerSettings
@@ -89,7 +88,7 @@ class Worker:
         self.sources = sources
         self.settings = settings_for(course, modules[0], sources)
         self.limits = course.limits(modules[0])
-        self.libraries = wanted_libraries(course, {name: sources[name].text for name in modules})
+        self.libraries = launcher.preloads.wanted({name: sources[name].text for name in modules})
         # (module, line, why) for each top-level block that the first load skipped.
         self.skipped: list[tuple[str, int, str]] | None = None
         # The files that any of its processes has loaded.

@@ -18,6 +18,7 @@ import psutil
 
 from autograder.course import Course, Limits
 from autograder.errors import GraderFault
+from autograder.sandbox.host.preload import Preloads
 from autograder.sandbox.host.private import ENGINE_FOLDER, private_paths
 from autograder.sandbox.worker import scratch
 from autograder.sandbox.worker.channel import Channel
@@ -56,6 +57,7 @@ class Launcher(ABC):
 
     def __init__(self, course: Course, guards: Collection[str]) -> None:
         self._course, self._guards = course, guards
+        self.preloads = Preloads(course)
         self._twin: Launcher | None = None
 
     @abstractmethod
@@ -194,7 +196,9 @@ class Forker(Launcher):
         self._link: tuple[int, ...] = ()
 
     def link(self, other: Launcher) -> None:
-        assert isinstance(other, Forker) and not (self._link or other._link)
+        assert isinstance(other, Forker)
+        for unused in (*self._link, *other._link):
+            os.close(unused)
         (our_in, their_out), (their_in, our_out) = os.pipe(), os.pipe()
         self._link, other._link = (our_in, our_out), (their_in, their_out)
 

@@ -14,16 +14,28 @@ _OURS = {"", "autograder", "hypothesis", "pytest", *files.FOLDERS}
 _BY_A_CALL = re.compile(r"""\b(?:importorskip|import_module|__import__)\(\s*["'](\w+)""")
 
 
-def wanted_libraries(course: Course, texts: dict[str, str]) -> set[str]:
-    """Choose for a submission's modules, among libraries that the course or the engine names."""
-    code = "\n".join(texts.values()).replace("pylab", "matplotlib")
-    wanted = _imported(["matplotlib", *LARGE, *course.settings.libraries], code)
+class Preloads:
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._by_module: dict[str, set[str]] = {}
+
+    def wanted(self, texts: dict[str, str]) -> set[str]:
+        """Choose for a submission's modules, among libraries that the course or engine names."""
+        course, code = self._course, "\n".join(texts.values()).replace("pylab", "matplotlib")
+        wanted = _imported(["matplotlib", *LARGE, *course.settings.libraries], code)
+        for module in texts.keys() & course.modules.keys():
+            if module not in self._by_module:
+                self._by_module[module] = _used_by_the_course(course, module)
+            wanted |= self._by_module[module]
+        return wanted - _OURS - sys.stdlib_module_names - course.modules.keys()
+
+
+def _used_by_the_course(course: Course, module: str) -> set[str]:
     own = files.SOLUTION if course.has_solutions else files.CONTRACT
-    for module in texts.keys() & course.modules.keys():
-        wanted |= {found.top for found in imports_of_text(read_text(course.root, own, module))}
-        for suite in (files.VISIBLE, files.HIDDEN, files.SUPPORT):  # which may pass tensors
-            wanted |= _imported(LARGE, read_text(course.root, suite, module))
-    return wanted - _OURS - sys.stdlib_module_names - course.modules.keys()
+    used = {found.top for found in imports_of_text(read_text(course.root, own, module))}
+    for suite in (files.VISIBLE, files.HIDDEN, files.SUPPORT):  # which may pass tensors
+        used |= _imported(LARGE, read_text(course.root, suite, module))
+    return used
 
 
 def _imported(libraries: Iterable[str], text: str) -> set[str]:

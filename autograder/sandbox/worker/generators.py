@@ -11,12 +11,14 @@ import numpy as np
 _MERSENNE_WORDS, _PHILOX_WORDS = 624, 4
 # Held from the start, since `np.random.seed = 42` is a common slip.
 _seed, _random_bits, _python_bits = random.seed, random.getrandbits, vars(random)["_inst"]
-_numpy_seed, _numpy_bits = np.random.seed, np.random.mtrand.get_bit_generator()
+_numpy_seed, _current_bits = np.random.seed, np.random.mtrand.get_bit_generator
+_numpy_bits = _current_bits()
 # The global generators' own memory. Asking them for their states takes longer than most exercises.
 _numpy_state = (ctypes.c_char * (625 * 4)).from_address(_numpy_bits.ctypes.state_address)
 _python_state = (
     ctypes.c_char * (random.Random.__mro__[1].__basicsize__ - object.__basicsize__)
 ).from_address(id(_python_bits) + object.__basicsize__)
+_seeded: object = None
 
 
 def checked_state(state: Any) -> Any:
@@ -57,8 +59,11 @@ def generator_from(state: dict[str, Any]) -> np.random.Generator:
 
 def reseed(seed: int = 0) -> None:
     """Seed the global generators, so that code which uses them behaves the same each time."""
-    _seed(seed)
-    _numpy_seed(seed % 2**32)
+    global _seeded
+    if _seeded != (seed, global_random_state(), _current_bits()):  # most code never uses them
+        _seed(seed)
+        _numpy_seed(seed % 2**32)
+        _seeded = seed, global_random_state(), _numpy_bits
     if generator := getattr(sys.modules.get("torch"), "default_generator", None):
         generator.manual_seed(seed)
 

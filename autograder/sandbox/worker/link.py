@@ -46,16 +46,18 @@ class Link:
     def call(self, target: str | int, arguments: bytes) -> tuple[str, str | None, Any]:
         """Have the other worker make a call, and give the answer as the judge would."""
         self._depth += 1
-        with suppress(BaseException):
+        try:
             self._channel.send(pack([target, arguments]))
             kinds, text, value = self._next_reply()
             self._depth -= 1
             if not kinds:
                 return RELAYED, None, value
             error = built_in(kinds)[1].__name__
-            if "MemoryError" not in kinds and error not in MISUSE:
-                return RELAYED, error, text.partition(": ")[2][:500]
-        os._exit(1)
+            if "MemoryError" in kinds or error in MISUSE:
+                raise Garbled
+            return RELAYED, error, text.partition(": ")[2][:500]
+        except BaseException:
+            os._exit(1)
 
     def _next_reply(self) -> Any:
         while len(message := msgpack.unpackb(self._channel.receive(self._max_bytes))) == 2:

@@ -45,8 +45,7 @@ class Questions:
         name = exercise.partition(".")[2]
 
         def ask_the_reference(*args: object, **kwargs: object) -> object:
-            call = calls.in_the_stubs_terms(own, name, names, args, kwargs)
-            return self.call(exercise, *call)
+            return self.call(exercise, *calls.in_the_stubs_terms(own, name, names, args, kwargs))
 
         return ask_the_reference
 
@@ -102,6 +101,8 @@ def effects_on(arguments: list[Any], before: list[object]) -> dict[int, object]:
     """Give the new contents of each argument that a peer's call may have changed, by position."""
     effects = {place: arguments[place] for place in calls.changed_places(before, arguments)}
     for place, argument in enumerate(arguments):
+        if type(argument) in (np.ndarray, float):
+            continue
         if isinstance(argument, np.random.Generator):
             effects[place] = argument.bit_generator.state
         elif _is_axes(argument):

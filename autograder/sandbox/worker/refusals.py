@@ -96,7 +96,8 @@ def watch(data: str | None, imitating: bool, can_write: bool = True) -> None:
         f" (The grader's sandbox does not allow this. Your code may read the files in data/ and "
         f"{writing}. It may not use other files, the network or other processes.)"
     )
-    own = (_real(os.devnull), _real(os.curdir))
+    home = os.getcwd()
+    own = (_real(os.devnull), _real(home))
     may_write = own if can_write else own[:1]
     may_read = (*own, *prepare(), *([_real(data)] if data else []))
 
@@ -120,7 +121,8 @@ def watch(data: str | None, imitating: bool, can_write: bool = True) -> None:
         if event == "open":
             check(arguments[0], changes=bool(arguments[2] & _WRITING))
         elif event in ("os.listdir", "os.scandir"):
-            check(arguments[0] or os.curdir, changes=False)
+            if arguments[0] != home:  # which is listed after every exercise
+                check(arguments[0] or os.curdir, changes=False)
         elif event in _CHANGES:
             for path in arguments[: _CHANGES[event]]:
                 check(path, changes=True)

@@ -88,8 +88,12 @@ class Traces:
                 list(warnings.filters),
                 sys.getrecursionlimit(),
                 decimal and (decimal.getcontext().prec, decimal.getcontext().rounding),
-                os.getcwd(),
-                [(e.name, e.stat().st_mtime_ns) for e in os.scandir() if e.name != GIVEN_FOLDER],
+                folder := os.getcwd(),
+                [
+                    (e.name, e.stat().st_mtime_ns)
+                    for e in os.scandir(folder)
+                    if e.name != GIVEN_FOLDER
+                ],
                 *map(_copy, self._values),
             ]
         except OSError:

@@ -56,6 +56,7 @@ class _Zygote:
         find_errno = ctypes.CFUNCTYPE(ctypes.c_void_p)(("__errno_location", ctypes.CDLL(None)))
         refusals.c_errno = ctypes.c_int.from_address(find_errno())
         self.worker: tuple[int, str] | None = None
+        _clear_environment()
 
     def fork(self, limits: dict[str, float], *pipes: int) -> tuple[int, str, bool]:
         """Start a worker. It reads and writes one pair of pipes for the judge, and one for a peer."""
@@ -91,10 +92,6 @@ class _Zygote:
         """Apply the guards to this process, and return why they do not hold, if so."""
         os.chdir(folder)
         os.umask(0o022)
-        threads = {name: n for name, n in os.environ.items() if name.endswith(_THREADS)}
-        os.environ.clear()
-        for name, number in threads.items():  # for the C libraries that are loaded later
-            os.putenv(name, number)
         if self.limited:
             confine.limit_resources(**self.limits)
         if self.files:
@@ -121,6 +118,14 @@ class _Zygote:
     def close(self) -> None:
         self.reap()
         scratch.remove(self.data)
+
+
+def _clear_environment() -> None:
+    tempfile.gettempdir()  # which remembers TMPDIR
+    threads = {name: n for name, n in os.environ.items() if name.endswith(_THREADS)}
+    os.environ.clear()
+    for name, number in threads.items():  # for the C libraries that are loaded later
+        os.putenv(name, number)
 
 
 def _file_guard(private: list[str], cache: str) -> "confine.FileRules | OwnUser":

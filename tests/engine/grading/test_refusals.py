@@ -10,7 +10,7 @@ import pytest
 from autograder.sandbox.host.callbacks import call_back
 from autograder.sandbox.host.client import Lost, Worker
 from autograder.sandbox.host.launch import IMITATION, SANDBOX, open_launcher
-from autograder.sandbox.host.preload import wanted_libraries
+from autograder.sandbox.host.preload import Preloads
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.wire import Codec
 from autograder.source.source import Source
@@ -142,7 +142,7 @@ def test_running_out_of_memory_is_called_that_whatever_a_library_raises(load):
 def test_what_the_solution_imports_is_loaded_ahead(tmp_path):
     text = solved("f(x)", "import scipy.special, json\nreturn x", above="import pandas as pd")
     course = write(tmp_path, {"solutions/a.py": text, "solutions/b.py": solved("g(x)", "return x")})
-    assert wanted_libraries(course, {"a": "import pytz"}) == {"pandas", "scipy"}
-    assert wanted_libraries(course, {"b": "torchlight = 1  # as torch and matplotlib"}) == set()
-    assert wanted_libraries(course, {"b": "t = __import__('torch')"}) == {"torch"}
-    assert wanted_libraries(course, {"b": "from jax import numpy"}) == {"jax"}
+    assert Preloads(course).wanted({"a": "import pytz"}) == {"pandas", "scipy"}
+    assert Preloads(course).wanted({"b": "torchlight = 1  # as torch and matplotlib"}) == set()
+    assert Preloads(course).wanted({"b": "t = __import__('torch')"}) == {"torch"}
+    assert Preloads(course).wanted({"b": "from jax import numpy"}) == {"jax"}
