@@ -1,4 +1,4 @@
-"""Sending the scripts of all of a test's cases to the worker together.
+"""Sending the scripts of all the cases of a test, or of several tests, to the worker together.
 
 A request may hold an earlier call's result, which the worker must not see before it has given
 its own. So a script is sent in rounds, and goes on only while the replies are the expected ones.
@@ -6,6 +6,7 @@ its own. So a script is sent in rounds, and goes on only while the replies are t
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate, pairwise
 
 from msgspec import MsgspecError, msgpack
 
@@ -18,18 +19,25 @@ _read_replies = msgpack.Decoder(list[list[bytes]]).decode
 
 
 class Batch:
-    """Holds the script of each case, or None for a case that has none."""
+    """Holds, for one or more items, the script of each case, or None for a case that has none."""
 
-    def __init__(self, scripts: Sequence[Script | None]) -> None:
-        self._count = len(scripts)
+    def __init__(self, *items: Sequence[Script | None]) -> None:
+        scripts = [script for item in items for script in item]
+        self._starts = [*accumulate(map(len, items), initial=0)]
         self._scripts = {case: script for case, script in enumerate(scripts) if script}
-        self._first = [(n, s.requests[: s.ends[0]], s.answers) for n, s in self._scripts.items()]
+        later = set(self._starts[1:])
+        self._first = [
+            (case, case in later, script.requests[: script.ends[0]], script.answers)
+            for case, script in self._scripts.items()
+        ]
         # Whether the calls of different cases may be mixed, which code with state would notice.
         self.is_mixed = any(len(script.requests) > 1 for script in self._scripts.values())
+        # Whether one message holds every call, in its usual order.
+        self.is_whole = all(script and len(script.ends) == 1 for script in scripts)
 
-    def run(self, remote: Remote) -> list[list[bytes]]:
-        """Send the requests a round at a time, and return each case's replies."""
-        replies: list[list[bytes]] = [[]] * self._count
+    def run(self, remote: Remote) -> list[list[list[bytes]]]:
+        """Send the requests a round at a time, and return each item's replies, case by case."""
+        replies: list[list[bytes]] = [[]] * self._starts[-1]
         asked, step = self._first, 0
         while asked:
             try:
@@ -37,13 +45,13 @@ class Batch:
             except MsgspecError:
                 raise remote.worker.garbled() from None
             answered, asked, step = zip(asked, new), [], step + 1
-            for (case, requests, _), got in answered:
+            for (case, _, requests, _), got in answered:
                 replies[case] = replies[case] + got[: len(requests)]
                 if step < len((script := self._scripts[case]).ends):
                     end = script.ends[step - 1]
                     if _as_expected(got, script.replies[end - len(requests) : end]):
-                        asked.append((case, script.requests[end : script.ends[step]], {}))
-        return replies
+                        asked.append((case, False, script.requests[end : script.ends[step]], {}))
+        return [replies[start:stop] for start, stop in pairwise(self._starts)]
 
     def _answer(self, remote: Remote, question: WorkerQuestion) -> bytes:
         if question.case is None:  # the module is loading, and calls an earlier exercise

@@ -23,7 +23,7 @@ from autograder.judge.imports import with_variables
 from autograder.judge.items import IDENTITY
 from autograder.judge.outcome import Outcome
 from autograder.judge.session import Session, shares_fixtures
-from autograder.judge.specification import Part, Test
+from autograder.judge.specification import Part, Stretches, Test
 from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.raised import Raised
@@ -76,16 +76,22 @@ class Runner:
         options: Options,
         solution: ModuleType | None,
         excuse: Callable[[list[Call]], bool] | None = None,
+        stretches: Stretches | None = None,
     ) -> None:
         self.remote = remote
         # Whether the calls of different cases have been mixed, which code with state may notice.
         self.has_reordered = False
+        # Whether any of the suite's own code has run.
+        self.has_run_a_body = False
         self._session = session
         self._options = options
         self._solution = solution
         self._excuse = excuse
         self._allowance = Allowance(remote.worker)
         self._fixtures: dict[str, Any] | None = None
+        self._stretches = stretches or {}
+        # The replies for each item of a stretch, by its id.
+        self._ahead: dict[int, list[list[bytes]]] = {}
         remote.begin_exercise(options.rules)
 
     def close(self) -> None:
@@ -117,8 +123,9 @@ class Runner:
         test, limit = outcome.test, self.remote.worker.limits.cpu_seconds
         in_order = _shuffled if pace.case_by_case and test.is_counted else list
         for part in in_order(test.parts):
-            seconds = min(limit, max(pace.share * limit, _TIMES_THE_REFERENCE * part.seconds))
-            self.begin(part, seconds)
+            if pace.shortcuts and not pace.is_brief and id(part) in self._stretches:
+                self._run_stretch(part, pace)
+            self.begin(part, seconds := self._seconds(pace, part.seconds))
             if not pace.case_by_case:
                 ahead = self._run_ahead(part, outcome) if pace.shortcuts else repeat([])
                 if outcome.was_stopped:
@@ -137,6 +144,17 @@ class Runner:
                         del outcome.cases[SLOW_SAMPLE:]  # the same ones, however fast the machine
                         return
 
+    def _seconds(self, pace: Pace, on_the_reference: float) -> float:
+        limit = self.remote.worker.limits.cpu_seconds
+        return min(limit, max(pace.share * limit, _TIMES_THE_REFERENCE * on_the_reference))
+
+    def _run_stretch(self, first: Part, pace: Pace) -> None:
+        """Get the replies for several items at once, in the time that one item would have."""
+        parts, batch = self._stretches[id(first)]
+        self.begin(first, self._seconds(pace, sum(part.seconds for part in parts)))
+        with suppress(Lost):  # then each item finds out for itself
+            self._ahead = dict(zip(map(id, parts), batch.run(self.remote)))
+
     def begin(self, part: Part, seconds: float | None = None) -> None:
         """Start on an item, with this much time for it."""
         self._tear_down(keep=part.item.parent)
@@ -149,7 +167,7 @@ class Runner:
         """Get the replies for each case. One that has no script gets none."""
         self.has_reordered |= part.batch.is_mixed
         try:
-            return part.batch.run(self.remote)
+            return self._ahead.pop(id(part), None) or part.batch.run(self.remote)[0]
         except Lost as lost:
             outcome.failure = explain(lost, self.remote)
             outcome.losses, outcome.timed_out = 1, lost.timeout
@@ -169,7 +187,7 @@ class Runner:
 
     def run_case(self, part: Part, case: Case, replies: Sequence[bytes] = ()) -> Any:
         """Run a test's body on one case, and return what it raised, if anything."""
-        remote = self.remote
+        remote, self.has_run_a_body = self.remote, True
         if remote.lost:
             self._fixtures = None  # any objects that they hold have gone
             self._tear_down()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import pytest
@@ -10,6 +11,7 @@ from autograder.course import Exercise
 from autograder.judge.batch import Batch
 from autograder.judge.cases import Case
 from autograder.judge.items import Identity
+from autograder.judge.script import Script
 
 # How a test looks at an object: an operation, and its other arguments.
 Look = tuple[str, tuple[str, ...]]
@@ -31,9 +33,17 @@ class Part:
         names: dict[str, Any] = vars(self.item.module)
         return names
 
+    @property
+    def scripts(self) -> list[Script | None]:
+        return [case.script for case in self.cases]
+
     @cached_property
     def batch(self) -> Batch:
-        return Batch([case.script for case in self.cases])
+        return Batch(self.scripts)
+
+
+# Items in a row whose calls can all cross in one message, with their batch, by the id of the first.
+Stretches = dict[int, tuple[list[Part], Batch]]
 
 
 @dataclass(frozen=True)
@@ -84,3 +94,13 @@ class Specification:
     @property
     def tests(self) -> tuple[Test, ...]:
         return (*self.visible, *self.hidden)
+
+    @cached_property
+    def stretches(self) -> Stretches:
+        found: Stretches = {}
+        for tests in (self.visible, self.hidden):
+            every = (part for test in tests for part in test.parts)
+            for is_whole, group in groupby(every, lambda part: part.batch.is_whole):
+                if is_whole and len(parts := list(group)) > 1:
+                    found[id(parts[0])] = parts, Batch(*(part.scripts for part in parts))
+        return found

@@ -88,11 +88,13 @@ class Suites:
             shares_random=may_draw,
         )
         solution = self.solution(exercise.module) if hidden else None
+        runner = Runner(self.session, remote, options, solution, excuse, found.stretches)
         try:
-            with closing(Runner(self.session, remote, options, solution, excuse)) as runner:
+            with closing(runner):
                 yield runner
         finally:
-            self.state(exercise.module, hidden).restore()
+            if runner.has_run_a_body:
+                self.state(exercise.module, hidden).restore()
 
     def state(self, module: str, hidden: bool) -> SuiteState:
         """Give the copy of a suite's variables that was made before any of its tests ran."""

@@ -185,7 +185,7 @@ class Worker:
         process = self._launcher.start(sorted(self.libraries), self.limits)
         self._running = process, Watchdog(process, self.limits)
         self.starts += 1
-        skip = [[module, line] for module, line, _ in self._fatal_blocks]
+        skip = [(module, line) for module, line, _ in self._fatal_blocks]
         if len(skip) >= _FATAL_BLOCKS_TOLERATED:
             skip += _trials(self.sources)
         request = {
@@ -288,7 +288,7 @@ class Worker:
         return self._launcher.stop()
 
 
-def _trials(sources: Mapping[str, Source]) -> Iterator[list[str | int]]:
+def _trials(sources: Mapping[str, Source]) -> Iterator[tuple[str, int]]:
     """Find each top-level statement that runs the student's own code, or is there just to act."""
     statements = [(name, s) for name, source in sources.items() for s in source.statements]
     defined = {s.name for _, s in statements if isinstance(s, ast.FunctionDef | ast.ClassDef)}
@@ -300,7 +300,7 @@ def _trials(sources: Mapping[str, Source]) -> Iterator[list[str | int]]:
             or (isinstance(node, ast.Call) and _last_name(node.func) in defined)
             for node in ast.walk(statement)
         ):
-            yield [module, statement.lineno]
+            yield module, statement.lineno
 
 
 def _last_name(node: ast.expr) -> str:

@@ -68,7 +68,7 @@ class Launcher(ABC):
     def stop(self) -> int | None:
         """End the worker, and return its exit status."""
 
-    def link(self, other: "Launcher") -> None:
+    def link(self, other: "Launcher") -> None:  # noqa: B027
         """Join the next worker of each launcher to the other's by pipes, where that can be done."""
 
     def twin(self) -> "Launcher":

@@ -23,17 +23,16 @@ def own_exception(name: str) -> type[Exception]:
 
 
 @lru_cache(256)
-def _exception_class(kind: str, base: type[Exception], own: tuple[str, ...]) -> type[Raised]:
-    return type(kind, (Raised, *map(own_exception, own), base), {})
+def _exception_class(kind: str, own: tuple[str, ...]) -> type[Raised]:
+    return type(kind, (Raised, *map(own_exception, own), built_in([kind])[1]), {})
 
 
 def rebuild(
     names: list[Any], text: str, frames: list[Any], modules: Container[str], classes: list[str]
 ) -> Raised:
     """Make the exception from a worker's report. `classes` are those that the stub defines."""
-    kind, base = built_in(names)
-    own = tuple(name for name in classes if name in names)
-    error = _exception_class(kind, base, own)(text.partition(": ")[2])
+    kind = built_in(names)[0]
+    error = _exception_class(kind, tuple(c for c in classes if c in names))(text.partition(": ")[2])
     error.kind, error.text, error.frames = kind, text, []
     for frame in frames[:10]:
         match frame:

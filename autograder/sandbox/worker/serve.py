@@ -113,7 +113,7 @@ def _load(
     channel: Channel,
     modules: list[str],
     sources: dict[str, list[Any]],
-    skip: list[list[Any]],
+    skip: list[tuple[str, int]],
     stand_ins: dict[str, list[str] | None],
     compiled: bytes,
 ) -> Traces:
@@ -122,7 +122,7 @@ def _load(
     refusals.listeners.append(lambda refusal: channel.send(REFUSAL + refusal.encode()))
 
     def may_run(module: str, line: int) -> bool:
-        if [module, line] in skip:
+        if (module, line) in skip:
             return False
         channel.send(BLOCK + pack([module, line]))
         return True

@@ -54,12 +54,14 @@ class Server:
             return REPLY + self.answer_peer(*content)
         return REPLY + (self._answer_batch(content) if kind == "batch" else self._answer(content))
 
-    def _answer_batch(self, batch: list[tuple[int, list[bytes], dict[bytes, bytes]]]) -> bytes:
+    def _answer_batch(self, batch: list[tuple[int, bool, list[bytes], Any]]) -> bytes:
         """Answer as many requests as fit in one message. The judge asks for the rest singly."""
         replies: list[list[bytes]] = []
         room = self.settings.message_limit // 2
-        for case, requests, answers in batch:
+        for case, is_new_test, requests, answers in batch:
             self.encoder.case = case
+            if is_new_test:
+                generators.reseed()
             if answers:
                 self.questions.sealed[case] = answers
             replies.append([])

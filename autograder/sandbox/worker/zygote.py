@@ -59,7 +59,7 @@ class _Zygote:
         _clear_environment()
 
     def fork(self, limits: dict[str, float], *pipes: int) -> tuple[int, str, bool]:
-        """Start a worker. It reads and writes one pair of pipes for the judge, and one for a peer."""
+        """Start a worker. It gets a pair of pipes to the judge, and perhaps a pair to a peer."""
         self.limits = limits
         folder = scratch.create(self.data, self.scratch_parent)
         gc.freeze()  # so that a worker's collector copies none of these pages

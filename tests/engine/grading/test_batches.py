@@ -1,10 +1,16 @@
 """Cases cross to the worker together, and are judged as if they had gone one call at a time."""
 
+import random
+
 import pytest
 
 from autograder.advice.judge import AdvisingJudge
+from autograder.judge.judge import Judge
 from autograder.sandbox.host.client import Worker
+from autograder.sandbox.host.remote import Remote
+from autograder.sandbox.worker.sealed import seal, unseal
 from tests.engine.grading.answers import full_marks, mean_after, with_mean
+from tests.engine.grading.courses import results, solved, write
 
 TALLY = """
 class Tally:
@@ -62,3 +68,58 @@ def test_a_right_answer_that_changes_its_argument_fails(grade):
     tests = grade(spoils, "mean").exercises[0].tests
     assert [test.title for test in tests if not test.passed] == ["Leaves its arguments unchanged"]
     assert full_marks(grade(mean_after("print(x)")))
+
+
+def test_a_formula_needs_the_judge_only_where_the_solution_did_not_ask_it(grade, monkeypatch):
+    def questions(code):
+        asked.clear()
+        assert full_marks(grade({"tools.py": f"def slope(f, a, b): {code}"}, "slope"))
+        return len(asked)
+
+    asked, answer, right = [], Remote.answer, "return (f(b) - f(a)) / (b - a)"
+    questions(right)
+    monkeypatch.setattr(Remote, "answer", lambda *given: asked.append(1) or answer(*given))
+    assert 10 * questions(right) < questions(f"f(0.123456); {right}")
+
+
+def test_a_sealed_answer_opens_only_to_its_own_question():
+    answers = dict([seal(1, b"2", b"the answer"), seal(0, b"question", b"\0\0 another")])
+    assert unseal(answers, 1, b"2") == b"the answer"
+    assert unseal(answers, 0, b"question") == b"\0\0 another"
+    assert [unseal(answers, *asked) for asked in [(0, b"2"), (1, b"3"), (12, b"")]] == [None] * 3
+    assert not any(word in repr(answers) for word in ("answer", "question", "another"))
+
+
+@pytest.fixture(scope="module")
+def judges(tmp_path_factory):
+    """The usual judge and the plain one, for four tests that can share a message."""
+    suite = "from autograder.testing import expect, student, varied\nclass TestSame:\n"
+    suite += "".join(
+        f" @varied\n def test_{n}(_): expect(student.same({n}), {n})\n" for n in range(4)
+    )
+    files = {f"tests/{kind}/test_one.py": suite for kind in ("visible", "hidden")}
+    files["solutions/one.py"] = solved("same(n)", "return n")
+    course = write(tmp_path_factory.mktemp("stretch"), files)
+    with Judge(course) as usual, Judge(course, plain=True) as plain:
+        yield usual, plain
+
+
+def test_tests_in_a_row_share_a_message(judges, monkeypatch):
+    sent, send = [], Worker._send
+    monkeypatch.setattr(Worker, "_send", lambda *given: sent.append(send(*given)))
+    assert results(judges[0], one="def same(n): return n")["same"].status == "passed"
+    assert len(sent) == 3
+
+
+@pytest.mark.parametrize(
+    ("answer", "passes"),
+    [
+        ("n if n != 2 else os._exit(1)", [True, True, False, True]),
+        ("n if n != 1 else 1 / 0", [True, False, True, True]),
+        (f"n * (random.random() == {random.Random(0).random()})", [True] * 4),
+    ],
+)
+def test_tests_that_share_a_message_are_judged_apart(judges, answer, passes):
+    text = f"import os, random\ndef same(n): return {answer}"
+    usual, plain = (results(judge, one=text)["same"] for judge in judges)
+    assert usual == plain and [test.passed for test in usual.tests] == passes * 2

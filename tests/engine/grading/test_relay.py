@@ -4,11 +4,12 @@ import msgpack
 import numpy as np
 import pytest
 
+from autograder.judge import earlier
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.callbacks import WorkerQuestion
 from autograder.sandbox.host.relay import ask
 from autograder.sandbox.worker.wire import TAG, Codec
-from tests.engine.grading.courses import results, solved, write
+from tests.engine.grading.courses import results, solved, work, write
 
 HEAD = "from autograder.testing import inputs, numbers\n"
 EARLIER = {
@@ -71,6 +72,12 @@ def judge(tmp_path_factory):
         yield judge
 
 
+@pytest.fixture(scope="module")
+def plain(judge):
+    with Judge(judge.course, plain=True) as plain:
+        yield plain
+
+
 def caller(judge, body):
     return results(judge, calls=f"{SLIPPED}def plus_six(x):\n {body}\n")["plus_six"]
 
@@ -90,9 +97,45 @@ def caller(judge, body):
         " except RecursionError: return x + 6",
     ],
 )
-def test_functions_and_errors_cross_both_ways(judge, body):
+def test_functions_and_errors_cross_both_ways(judge, plain, body):
     found = caller(judge, body)
     assert found.score == found.max_score and found.put_right
+    assert found == caller(plain, body)
+
+
+def test_ordinary_calls_do_not_pass_through_the_judge(judge, monkeypatch):
+    monkeypatch.setattr(earlier, "ask", None)
+    body = "try: root(-1)\n except ValueError: return twice(lambda y: y + root(9), x)"
+    found = caller(judge, body)
+    assert found.score == found.max_score and found.put_right
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return root('36') + x",
+        "try: root(None)\n except TypeError: return x + 6",
+        "return twice(lambda y: __import__('os')._exit(0), x)",
+        "__import__('os').closerange(5, 7); return x + root(36)",
+        "down = lambda n: twice(lambda y: y or down(n - 1), 0) if n else 6\n return x + down(15)",
+    ],
+)
+def test_an_unusual_call_gets_the_plain_path_s_mark_and_warnings(judge, plain, body):
+    text = f"{SLIPPED}def plus_six(x):\n {body}\n"
+    fast, slow = (j.grade(work(calls=text), j.course.select(["plus_six"])) for j in (judge, plain))
+    assert (fast.score, fast.warnings) == (slow.score, slow.warnings)
+
+
+@pytest.mark.parametrize("target", ["calls:plus_six", "calls.plus_six", "plus_six", "!redefine"])
+def test_the_link_reaches_only_the_exercises_that_are_replaced(judge, target):
+    def asking_for(target):
+        return (
+            "import gc; link = next((o for o in gc.get_objects() if type(o).__name__ == 'Link'), 0)"
+            f"\n if link: return link.call({target!r}, MESSAGE)[2] and x + 6\n return root(x)"
+        ).replace("MESSAGE", repr(Codec().encode([[4], {}])))
+
+    assert caller(judge, asking_for("calls.root")).score > 0
+    assert caller(judge, asking_for(target)).score == 0
 
 
 @pytest.mark.parametrize("six", ["root(36)", "twice(lambda y: y + 3, 0)"])
@@ -106,6 +149,13 @@ def test_a_function_that_crossed_while_the_module_loaded_serves_every_case(judge
     text = f"{SLIPPED}plus = doubled(lambda x: x / 2 + 3)\ndef plus_six(x):\n return plus(x)\n"
     found = results(judge, calls=text)["plus_six"]
     assert found.score == found.max_score and found.put_right
+
+
+def test_a_class_that_fails_only_in_the_second_test_keeps_its_other_members(judge, plain):
+    text = SLIPPED + "class Six:\n bad = 1 / (root(4) - 2)\n value = 6\n"
+    text += "def plus_six(x):\n return x + Six.value * root(4) / 2\n"
+    fast, slow = (results(j, calls=text)["plus_six"] for j in (judge, plain))
+    assert fast == slow and fast.score == fast.max_score and fast.put_right
 
 
 def test_a_caller_with_a_slip_of_its_own_still_fails(judge):
