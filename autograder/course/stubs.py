@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from autograder.course.inputs import InputCode, has_inputs
 from autograder.errors import InputError
@@ -143,6 +144,7 @@ def input_code_in(solution: str, origin: object) -> InputCode:
     return InputCode(statements, answers)
 
 
+@lru_cache(256)
 def without_inputs(solution: str, origin: object, keep_lines: bool = True) -> str:
     """Remove each `@inputs`, and the imports and helpers that only they use."""
     if "autograder" not in solution:

@@ -37,6 +37,7 @@ from hypothesis.strategies._internal.numbers import IntegersStrategy
 
 T = TypeVar("T")
 _KINDS = {int: "integer", bool: "boolean", float: "float", str: "string", bytes: "bytes"}
+_ANY_INTEGER = {"weights": None, "shrink_towards": 0}
 _size_of = lru_cache(4096, typed=True)(choice_size)
 _unwrapped: Any = unwrap_strategies
 # The overrides below take only the arguments that drawing passes.
@@ -201,6 +202,11 @@ class _Data(_BaseData):  # type: ignore[misc]
             return do_draw(self)
         finally:
             self.stop_span()
+
+    def draw_integer(self, min_value: Any = None, max_value: Any = None, **rest: Any) -> Any:
+        observe, forced = rest.pop("observe", True), rest.pop("forced", None)
+        usual = _ANY_INTEGER | {"min_value": min_value, "max_value": max_value}
+        return self._draw("integer", usual | rest, observe, forced)
 
     def draw_integers(self, strategy: Any, label: int, constraints: Any) -> Any:
         """Draw a list of integers whose length is fixed, as an array's is."""

@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 
 from autograder.testing import arrays
 
+SIGNS = st.sampled_from([1, -1])
+
 
 @st.composite
 def invertible(draw, max_side=4, dtype=None, shuffled=True, min_side=1):
@@ -13,7 +15,7 @@ def invertible(draw, max_side=4, dtype=None, shuffled=True, min_side=1):
     Unless their rows are shuffled, they need no pivoting.
     """
     n = draw(st.integers(min_side, max_side))
-    signs = draw(st.lists(st.sampled_from([1, -1]), min_size=n, max_size=n))
+    signs = draw(st.lists(SIGNS, min_size=n, max_size=n))
     A = (draw(arrays((n, n), -3, 3, dtype=dtype)) + (3 * n + 2) * np.diag(signs)).round(2)
     return A[draw(st.permutations(range(n)))] if shuffled else A
 
