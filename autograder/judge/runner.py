@@ -76,20 +76,20 @@ class Runner:
         options: Options,
         solution: ModuleType | None,
         excuse: Callable[[list[Call]], bool] | None = None,
-        stretches: Stretches | None = None,
     ) -> None:
         self.remote = remote
         # Whether the calls of different cases have been mixed, which code with state may notice.
         self.has_reordered = False
         # Whether any of the suite's own code has run.
         self.has_run_a_body = False
+        # Set by a caller that runs every test of a suite, in order.
+        self.stretches: Stretches = {}
         self._session = session
         self._options = options
         self._solution = solution
         self._excuse = excuse
         self._allowance = Allowance(remote.worker)
         self._fixtures: dict[str, Any] | None = None
-        self._stretches = stretches or {}
         # The replies for each item of a stretch, by its id.
         self._ahead: dict[int, list[list[bytes]]] = {}
         remote.begin_exercise(options.rules)
@@ -123,7 +123,7 @@ class Runner:
         test, limit = outcome.test, self.remote.worker.limits.cpu_seconds
         in_order = _shuffled if pace.case_by_case and test.is_counted else list
         for part in in_order(test.parts):
-            if pace.shortcuts and not pace.is_brief and id(part) in self._stretches:
+            if pace.shortcuts and not pace.is_brief and id(part) in self.stretches:
                 self._run_stretch(part, pace)
             self.begin(part, seconds := self._seconds(pace, part.seconds))
             if not pace.case_by_case:
@@ -150,7 +150,7 @@ class Runner:
 
     def _run_stretch(self, first: Part, pace: Pace) -> None:
         """Get the replies for several items at once, in the time that one item would have."""
-        parts, batch = self._stretches[id(first)]
+        parts, batch = self.stretches[id(first)]
         self.begin(first, self._seconds(pace, sum(part.seconds for part in parts)))
         with suppress(Lost):  # then each item finds out for itself
             self._ahead = dict(zip(map(id, parts), batch.run(self.remote)))

@@ -178,6 +178,7 @@ class Tester:
         self, attempt: Attempt, runner: Runner, tests: Sequence[Test], pace: Pace
     ) -> bool:
         """Run some tests of one suite. Return whether the order of their calls was changed."""
+        runner.stretches = self._suites.specification(attempt.exercise).stretches
         for test in tests:
             attempt.outcomes.append(outcome := self._tools.run_test(runner, test, pace, attempt))
             if outcome.was_stopped and not pace.case_by_case:

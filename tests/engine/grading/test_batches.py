@@ -5,6 +5,7 @@ import random
 import pytest
 
 from autograder.advice.judge import AdvisingJudge
+from autograder.judge import trivial
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.remote import Remote
@@ -123,3 +124,11 @@ def test_tests_that_share_a_message_are_judged_apart(judges, answer, passes):
     text = f"import os, random\ndef same(n): return {answer}"
     usual, plain = (results(judge, one=text)["same"] for judge in judges)
     assert usual == plain and [test.passed for test in usual.tests] == passes * 2
+
+
+def test_a_test_that_is_run_alone_makes_only_its_own_calls(judges):
+    suites, seen = judges[0].suites, []
+    (exercise,) = suites.course.select()
+    watched = trivial.solution_with(suites, exercise, lambda n: seen.append(n) or n)
+    trivial.run(suites, exercise, watched, suites.specification(exercise).hidden[:1])
+    assert seen == [0]
