@@ -43,7 +43,7 @@ unpackLimit = 1
 steps.leave_out_a_grammar()
 # Most objects come from imports and collection, and last to the end. Looking for cycles among them
 # is waste, and Hypothesis also searches them all whenever it meets a new thread.
-gc.set_threshold(20_000)
+gc.set_threshold(100_000)
 
 
 def pytest_collection_finish():
