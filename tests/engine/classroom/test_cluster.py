@@ -1,6 +1,7 @@
 import json
 import sys
 
+import psutil
 import pytest
 
 from tests.engine.classroom.classes import contents, distinct, stats, wait_for, write
@@ -15,7 +16,7 @@ def test_a_cluster_gives_the_same_marks_though_a_worker_is_killed(
     def dask(role, *arguments):
         command = sys.executable, "-m", f"distributed.cli.dask_{role}", "--host=127.0.0.1"
         quiet = "--no-dashboard", "--dashboard-address=127.0.0.1:0"
-        return start(*command, *quiet, *arguments, cwd=tmp_path / "cluster")
+        return start(*command, *quiet, *arguments, cwd=tmp_path / "cluster", popen=processes.Popen)
 
     (tmp_path / "cluster").mkdir()
     record = tmp_path / "scheduler.json"
@@ -34,7 +35,7 @@ def test_a_cluster_gives_the_same_marks_though_a_worker_is_killed(
     grading = start_grading(folder, "--scheduler", address, "--out", tmp_path / "there")
     # Once the gradebook exists, a worker with a grandchild is running a student's code.
     wait_for((tmp_path / "there/gradebook.sqlite").exists)
-    wait_for(lambda: len(workers[0].children(recursive=True)) > 1)
+    wait_for(lambda: len(psutil.Process(workers[0].pid).children(recursive=True)) > 1)
     assert list(tmp_path.glob("cluster/*/*/course-*/solutions/stats.py"))
     workers[0].kill()
     assert not (tmp_path / "there/grades.csv").exists()

@@ -112,6 +112,8 @@ def _steps(words, cwd):
     module = words[words.index("-m") + 1] if "-m" in words else None
     if module == "ipykernel_launcher":
         return [partial(steps.load, "ipykernel.kernelapp", "ipykernel.debugger")]
+    if module and module.startswith("distributed."):
+        return [partial(steps.load, "distributed")]
     if module == "pytest" or words[0] != "-P" and os.path.isdir(f"{cwd}/autograder"):
         return []
     engine = partial(steps.load_engine, *_servers)
