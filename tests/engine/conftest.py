@@ -30,6 +30,8 @@ _BROWSER_OPTIONS = [
 ]
 # No repository outlasts its test, so none need be small, tidy or safe from a power cut.
 _GIT_SETTINGS = """
+[include]
+path = /etc/gitconfig
 [core]
 compression = 0
 fsync = none
