@@ -11,7 +11,7 @@ from autograder.authoring import variants
 from autograder.course import Course
 from autograder.sandbox.host.launch import NO_SANDBOX
 from tests.engine.grading.answers import mean_after, with_mean
-from tests.engine.grading.courses import results, solved, write
+from tests.engine.grading.courses import SHORT, results, solved, with_limits, write
 
 STOCK = Path(__file__).parents[3]
 PLAIN = (
@@ -49,9 +49,8 @@ def check():
 @pytest.fixture(scope="module")
 def plain(tmp_path_factory):
     """Grades one exercise of a course that has no NumPy and no catalogue."""
-    with AdvisingJudge(
-        write(tmp_path_factory.mktemp("plain"), {"solutions/lists.py": PLAIN})
-    ) as judge:
+    course = write(tmp_path_factory.mktemp("plain"), {"solutions/lists.py": PLAIN})
+    with AdvisingJudge(with_limits(course, cpu_seconds=SHORT)) as judge:
         yield lambda name, code: results(judge, [name], lists=code.lstrip("\n"))[name]
 
 

@@ -16,6 +16,7 @@ import pytest
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.sandbox.host.launch import SANDBOX
+from tests.engine.classroom.classes import is_alive, wait_for
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after, with_mean
 from tests.engine.grading.courses import SHORT, with_limits, write
 from tests.engine.grading.kernels import NO_LANDLOCK_OR_CHROOT, lacking
@@ -236,9 +237,8 @@ def test_nothing_outlives_a_killed_grader(course, hand_in, tmp_path):
     finally:
         grader.kill()
         grader.wait()
-    _, alive = psutil.wait_procs(family, timeout=10)
     assert len(family) == 2
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    wait_for(lambda: not any(map(is_alive, family)), seconds=10)
     assert list(scratch.iterdir()) == []
 
 

@@ -14,6 +14,7 @@ from autograder.sandbox.host import launch
 from autograder.sandbox.host.launch import IMITATION, SANDBOX, Spawner, open_launcher
 from autograder.sandbox.worker import scratch
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after
+from tests.engine.grading.courses import SHORT
 
 
 @pytest.fixture(scope="module")
@@ -152,11 +153,11 @@ cluster.KMeans(2).fit(X)
         assert grade(code + RIGHT, judge=judge).notes == ()
 
 
-def test_a_slow_first_font_scan_is_outside_the_limit(grade, shared_course, tmp_path, monkeypatch):
-    # Here, writing Matplotlib's list of fonts takes twice a statement's limit.
+def test_a_slow_first_font_scan_is_outside_the_limit(grade, hasty_course, tmp_path, monkeypatch):
+    # Here, writing Matplotlib's list of fonts takes three times a statement's limit.
     slow = (
         "import sys, time; sys.addaudithook(lambda event, args: event == 'open' and "
-        "str(args[0]).endswith('.json') and args[1] == 'w' and time.sleep(2)); "
+        f"str(args[0]).endswith('.json') and args[1] == 'w' and time.sleep({3 * SHORT})); "
     )
     python = launch._python
     monkeypatch.setattr(
@@ -164,7 +165,7 @@ def test_a_slow_first_font_scan_is_outside_the_limit(grade, shared_course, tmp_p
     )
     monkeypatch.setattr("autograder.judge.judge.open_launcher", Spawner)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with AdvisingJudge(shared_course, IMITATION, hidden=False) as judge:
+    with AdvisingJudge(hasty_course, IMITATION, hidden=False) as judge:
         assert grade(f"import matplotlib.pyplot\n{RIGHT}", judge=judge).notes == ()
     assert list(tmp_path.glob("*/matplotlib/fontlist-*.json"))
 
