@@ -8,7 +8,7 @@ from autograder.advice.judge import AdvisingJudge
 from autograder.course import Course
 from autograder.source.source import Source, Submission
 
-# The CPU seconds for tests that wait for endless code to be stopped. Right code needs a tenth.
+# The CPU seconds in tests that wait for endless code to be stopped. Right code uses far less.
 SHORT = 0.25
 SETTINGS = """
 [tool.autograder]

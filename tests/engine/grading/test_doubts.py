@@ -60,10 +60,10 @@ def test_the_short_limit_lowers_no_mark(judge):
     assert result.score == 0.75 and "m.triple was stopped" in warning
 
 
-def test_a_right_answer_that_is_too_slow_has_one_mark_and_is_listed(hasty):
-    for share in (0.04, 0.07):  # of the limit, for each of 30 cases
-        code = BUSY + TRIPLE.replace("return", f"busy({share * SHORT}); return")
-        result, warning = grade(hasty, code, "triple")
+def test_a_right_answer_that_is_too_slow_has_one_mark_and_is_listed(judge):
+    for seconds in (0.04, 0.07):  # for each of 30 cases, against a limit of 1 second
+        code = BUSY + TRIPLE.replace("return", f"busy({seconds}); return")
+        result, warning = grade(judge, code, "triple")
         assert result.score == 0.75 and "m.triple was stopped" in warning
 
 
