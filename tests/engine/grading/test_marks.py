@@ -90,7 +90,7 @@ def marker(tmp_path_factory):
     files = {"solutions/base.py": BASE, "solutions/later.py": LATER}
     files |= {"course/base.toml": 'side_rules = ["arguments", "rng"]'}
     course = write(tmp_path_factory.mktemp("marks"), {**files, "tests/hidden/test_base.py": SUITE})
-    with AdvisingJudge(with_limits(course, cpu_seconds=2 * SHORT)) as judge:
+    with AdvisingJudge(with_limits(course, cpu_seconds=SHORT)) as judge:
         yield judge
 
 

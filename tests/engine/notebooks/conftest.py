@@ -14,4 +14,4 @@ def own_jupyter(monkeypatch, tmp_path_factory):
         monkeypatch.setenv(name, str(home / name))
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    monkeypatch.setattr("jupyter_client.launcher.Popen", processes.Popen)
+    processes.fork_kernels(monkeypatch.setattr)

@@ -64,7 +64,8 @@ def take_over(patch=setattr):
     """Have the engine fork its zygotes, its pools and a release's `check` from the servers."""
     patch(launch._ZygoteClient, "__init__", _start_zygote)
     remembered.install(patch)
-    patch(sqlite3, "connect", _connect)
+    for module in (sqlite3, sqlite3.dbapi2):  # nbgrader uses the second
+        patch(module, "connect", _connect)
     patch(readiness, "subprocess", SimpleNamespace(**{**vars(subprocess), "run": run}))
     patch(multiprocessing.context.SpawnProcess, "_Popen", staticmethod(_PoolProcess))
 
@@ -120,6 +121,19 @@ def _steps(words, cwd):
     if module == "nbgrader" or "--nbgrader" in words:
         return [engine, partial(steps.load_nbgrader)]
     return [engine]
+
+
+def fork_kernels(patch=setattr):
+    """Have Jupyter fork its kernels, and not spend 0.2 s on stray messages from each new one."""
+    from jupyter_client import channels, launcher
+
+    receive = channels.AsyncZMQSocketChannel.get_msg
+
+    def receive_sooner(self, timeout=None):
+        return receive(self, 0.02 if timeout == 0.2 else timeout)
+
+    patch(channels.AsyncZMQSocketChannel, "get_msg", receive_sooner)
+    patch(launcher, "Popen", Popen)
 
 
 class Popen(subprocess.Popen):

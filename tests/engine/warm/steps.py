@@ -75,13 +75,12 @@ def load_engine(folder, *zygote):
 
 def load_nbgrader():
     from alembic.script import ScriptDirectory
-    from jupyter_client import launcher
     from nbgrader import api, dbutil
 
     from tests.engine.warm import processes
 
     load("nbgrader.apps")
-    launcher.Popen = processes.Popen
+    processes.fork_kernels()
     # nbgrader would run `alembic heads` for each new database, which takes two seconds.
     head = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
     api.get_alembic_version = lambda: head
