@@ -1,11 +1,13 @@
 """Answering student code when it calls a function that a test passed to it."""
 
 import gc
+import mmap
 import os
 import signal
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -122,7 +124,12 @@ def _try(function: Callable[..., object], args: Any, kwargs: Any) -> NoReturn:
 
         gc.disable()  # a finaliser could remove the judge's files
         os.closerange(0, os.sysconf("SC_OPEN_MAX"))
-        limit_resources(_TRIAL_MB, file_mb=0)
+        # Use up the memory that the judge has freed, so that every trial has the same amount.
+        with mmap.mmap(-1, _TRIAL_MB * 2**20), suppress(MemoryError):
+            limit_resources(0, file_mb=0)
+            taken = []
+            while True:
+                taken.append(np.empty(2**20, np.uint8))
         for name in (signal.SIGPROF, signal.SIGALRM):
             signal.signal(name, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_PROF, _TRIAL_SECONDS)

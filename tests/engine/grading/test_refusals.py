@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from autograder.sandbox.host.callbacks import call_back
@@ -50,6 +51,13 @@ def test_a_formula_takes_a_list_as_an_array():
 )
 def test_a_call_that_the_judge_cannot_afford_is_refused(function, arguments):
     assert answer_of(function, *arguments)[0] == "refused"
+
+
+def test_memory_that_the_judge_has_freed_makes_no_call_affordable():
+    blocks = [np.empty(100_000, np.uint8) for _ in range(5000)]
+    del blocks[:-1]  # the last one keeps the others from going back to the system
+    assert answer_of(lambda n: len(n * [1]), 5 * 10**7)[0] == "refused"
+    assert answer_of(lambda n: len(n * [2]), 10**7) == (None, 10**7)
 
 
 @pytest.fixture(scope="module", params=[SANDBOX, IMITATION], ids=["grade", "check"])
