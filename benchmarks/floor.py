@@ -15,7 +15,7 @@ from autograder.sandbox.worker import calls
 from autograder.sandbox.worker.loader import Loader
 from autograder.sandbox.worker.questions import Questions
 from autograder.testing.code import bound_remote
-from autograder.testing.strategies import formula
+from autograder.testing.formulas import formula
 
 
 class Clock:

@@ -11,11 +11,11 @@ from pathlib import Path
 from types import ModuleType
 
 import numpy as np
-from hypothesis.strategies import SearchStrategy
 
 from autograder.course import Course, Exercise
 from autograder.course.stubs import input_code_in
 from autograder.judge import reads
+from autograder.judge.properties import is_strategy
 from autograder.source.definitions import Definition
 from autograder.source.imports import PACKAGES, Import, imported_files, imports_in
 from autograder.source.references import references_in
@@ -141,4 +141,4 @@ def _is_harmless(value: object) -> bool:
     """Whether a variable holds a size, a shape or a way to draw, rather than values to draw."""
     if isinstance(value, tuple | list) and len(value) <= _FEW:
         return all(isinstance(part, Number) for part in value)
-    return callable(value) or isinstance(value, Number | ModuleType | SearchStrategy | None)
+    return callable(value) or is_strategy(value) or isinstance(value, Number | ModuleType | None)

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from hypothesis import given, settings
-
 from autograder.advice.private_values import PrivateValues
 from autograder.advice.recordings import (
     Observation,
@@ -109,6 +107,8 @@ class Probes:
         return [path for path in paths if path not in code and reads.is_private(self._course, path)]
 
     def _encoded(self, steps: dict[str, Inputs], seed: int, count: int, kept: int) -> list[str]:
+        from hypothesis import given, settings
+
         properties.configure(self._course)
         empty_test = given(drawn=derived.strategy(steps))(lambda drawn: None)
         drawn, found = cases.draw(settings(max_examples=count)(empty_test), {}, seed), []

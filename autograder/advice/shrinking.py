@@ -4,8 +4,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from hypothesis.errors import UnsatisfiedAssumption
-
 from autograder.feedback.explain import Failure, explain
 from autograder.judge import properties
 from autograder.judge.cases import Case
@@ -34,7 +32,7 @@ def shrink(runner: Runner, test: Test) -> Failure | None:
         given = {name: value for name, value in case.items() if name not in part.item.fixturenames}
         given.pop("self", None)
         if error := runner.run_case(part, Case(given)):
-            if not (remote.lost or isinstance(error, UnsatisfiedAssumption)):
+            if not (remote.lost or properties.is_rejection(error)):
                 failures.append(explain(error, remote))
             raise error
 

@@ -38,7 +38,7 @@ COMMANDS = {
 }
 # The steps of the workflows that a student's repository has.
 _STUDENT_STEPS = ("check", "start")
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _command(name: str) -> click.Command:

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from autograder.judge import drawing, properties
+from autograder.judge import properties
 from autograder.judge.script import CODEC, Script, keeps_its_types
 from autograder.sandbox.worker.wire import Unsendable
 
@@ -36,6 +36,8 @@ def without_arguments() -> Case:
 
 def draw(test: Callable[..., None], fixtures: dict[str, Any], seed: int) -> list[Case]:
     """Draw a property's distinct cases, smallest first, without running its body."""
+    from autograder.judge import drawing
+
     return drawing.quickly(lambda: _draw(test, fixtures, seed))
 
 

@@ -10,15 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.course import Course, Exercise
 from autograder.errors import GraderFault
 from autograder.judge.examples import has_examples, run_examples
 from autograder.judge.items import class_name
-from autograder.judge.properties import seed_for
+from autograder.judge.properties import is_strategy, seed_for
 from autograder.sandbox.host.raised import own_exception
 from autograder.testing import (
     agree,
@@ -157,8 +154,10 @@ def steps_of(exercise: Exercise, solution: ModuleType) -> list[dict[str, Inputs]
     return [{"": inputs, **methods} for inputs in starts]
 
 
-def strategy(steps: dict[str, Inputs]) -> st.SearchStrategy[tuple[Any, ...]]:
+def strategy(steps: dict[str, Inputs]) -> Any:
     """Draw, for each step, its arguments or the number from which a function makes them."""
+    from hypothesis import strategies as st
+
     return st.tuples(
         *(
             st.integers(0, 2**32) if _is_function(inputs) else st.tuples(*inputs.sources)
@@ -170,7 +169,7 @@ def strategy(steps: dict[str, Inputs]) -> st.SearchStrategy[tuple[Any, ...]]:
 def _is_function(inputs: Inputs) -> bool:
     if len(inputs.sources) == 1 and callable(inputs.sources[0]):
         return True
-    if not all(isinstance(source, st.SearchStrategy) for source in inputs.sources):
+    if not all(is_strategy(source) for source in inputs.sources):
         raise GraderFault("@inputs takes one function of rng, or one strategy for each argument.")
     return False
 
@@ -185,6 +184,8 @@ def arguments(steps: dict[str, Inputs], drawn: tuple[Any, ...], seed: int) -> li
 
 
 def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], title: str) -> Any:
+    from hypothesis import errors, given
+
     name, contract = exercise.definition, course.contracts[exercise.module]
     stated = "\n".join(contract.docstrings(name))
     seed = seed_for(course.seed(hidden=True), f"{exercise.id} {title}")
@@ -196,7 +197,7 @@ def _property(course: Course, exercise: Exercise, steps: dict[str, Inputs], titl
         theirs = _outcome(partial(call_solution, name, copy.deepcopy(args), {}))
         if isinstance(theirs, _Failed):
             if not _must_raise(theirs.error, stated, getattr(student, name), args):
-                raise UnsatisfiedAssumption from theirs.error
+                raise errors.UnsatisfiedAssumption from theirs.error
         elif name in contract.classes:
             calls = list(zip(steps, steps.values(), [args, *later]))
             _compare_objects(name, theirs, calls, stated, others)
@@ -232,6 +233,8 @@ def _compare_objects(
 
     `others` are the methods that belong to other exercises.
     """
+    from hypothesis.errors import UnsatisfiedAssumption
+
     mine = getattr(student, name)(*calls[0][2])
     is_repeated = False
     for step, inputs, args in calls[1:]:

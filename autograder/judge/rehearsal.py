@@ -4,7 +4,6 @@ import sys
 import time
 from dataclasses import replace
 
-from hypothesis.errors import UnsatisfiedAssumption
 from msgspec import Struct
 
 from autograder.errors import AutograderError, GraderFault
@@ -109,7 +108,7 @@ class Rehearsal:
             # PyTorch's generator is seeded too, but its use is not seen.
             if is_random := global_random_state() != untouched or "torch" in sys.modules:
                 reseed(part.identity.seed)
-            if isinstance(error, UnsatisfiedAssumption):
+            if error and properties.is_rejection(error):
                 causes.append(f" {error.__cause__!r}" if error.__cause__ else "")
                 return
             if error:

@@ -12,7 +12,6 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 import pytest
-from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.errors import AutograderError, GraderFault, Mismatch
 from autograder.feedback.explain import explain, explain_breach, explain_slowness
@@ -236,7 +235,7 @@ class Runner:
         if error is None:
             outcome.cases.append(("right", None))
             return
-        if isinstance(error, UnsatisfiedAssumption):  # which the reference's answer satisfied
+        if properties.is_rejection(error):  # which the reference's answer satisfied
             outcome.discarded += 1
             error = Mismatch("a result that the test can use")
             if not outcome.failure and 2 * outcome.discarded <= outcome.test.size:

@@ -22,7 +22,7 @@ from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.sealed import seal
 from autograder.sandbox.worker.wire import Codec, Unsendable
 from autograder.testing.comparison import compare
-from autograder.testing.strategies import formula
+from autograder.testing.formulas import formula
 
 _MAX_BYTES = 200_000
 _MAX_REMEMBERED = 8

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -51,6 +52,8 @@ class Session:
     @cached_property
     def _modules(self) -> dict[str, ModuleType]:
         """The course's entries in `sys.modules`, which are there only while it is active."""
+        if not sys.stdlib_module_names.isdisjoint(self._course.modules):
+            import_module("hypothesis")  # before a course's module can hide one that it needs
         made = student_modules(self._course).items()
         modules = {n: m for n, m in made if "exercises" in n or n not in sys.modules}
         for name in ("tests", "solutions"):

@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager, suppress
 
 import msgspec
 import pytest
-from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.course import Course, Exercise, files
 from autograder.errors import GraderFault
+from autograder.judge import properties
 from autograder.judge.cases import Case
 from autograder.judge.imports import variables_in
 from autograder.judge.items import Subject, choose, class_name, declared_exercise, identify
@@ -40,7 +40,7 @@ def observe(item: pytest.Function, course: Course, module: str, runner: OpenRunn
             withheld.remove(error.name)
             used.append(error.name)
             raise _NeedsVariable
-        if error and not calls and not isinstance(error, UnsatisfiedAssumption):
+        if error and not calls and not properties.is_rejection(error):
             raise fault(item, error, running.remote)
 
     while True:

@@ -1,5 +1,8 @@
 """The vocabulary that suites are written in; docs/suites.md describes it."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from autograder.testing.canvas import Canvas
 from autograder.testing.chance import (
     expect_distribution,
@@ -9,9 +12,12 @@ from autograder.testing.chance import (
 )
 from autograder.testing.checks import agree, as_array, as_parts, close, expect, raises, require
 from autograder.testing.code import reference, student
+from autograder.testing.formulas import formula
 from autograder.testing.markers import gives, inputs, mistake, roughly, varied, weight
 from autograder.testing.removed import removed
-from autograder.testing.strategies import arrays, cases, formula, matrices, numbers, seeds, vectors
+
+if TYPE_CHECKING:
+    from autograder.testing.strategies import arrays, cases, matrices, numbers, seeds, vectors
 
 __all__ = [
     "Canvas",
@@ -43,3 +49,10 @@ __all__ = [
     "vectors",
     "weight",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Give a strategy. Hypothesis is slow to import, and many suites do without it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("autograder.testing.strategies"), name)

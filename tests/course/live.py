@@ -6,7 +6,6 @@ import os
 import sys
 
 import pytest
-from hypothesis import Phase
 
 from autograder.judge import properties
 from autograder.judge.items import IDENTITY
@@ -43,7 +42,7 @@ def run(job):
 
 
 if __name__ == "__main__":
-    properties.PHASES = (Phase.explicit, Phase.generate)  # shrinking changes no verdict
+    properties.PHASES = ("explicit", "generate")  # shrinking changes no verdict
     runs = json.load(sys.stdin)
     with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
         print(json.dumps(dict(zip(runs, pool.map(run, runs.values(), chunksize=1)))))

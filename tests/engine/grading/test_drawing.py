@@ -68,7 +68,10 @@ STRATEGIES = {
 }
 
 
-def drawn(strategy, way, number=0, count=50, phases=properties.PHASES):
+USUAL = [Phase[name] for name in properties.PHASES]
+
+
+def drawn(strategy, way, number=0, count=50, phases=USUAL):
     seen = []
 
     @seed(number)
