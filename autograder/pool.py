@@ -8,14 +8,12 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from autograder.course import Course, Exercise, Settings
-from autograder.errors import GraderFault
 from autograder.result import Result
 from autograder.source.source import Submission
 
@@ -57,22 +55,12 @@ def close_judge() -> None:
 
 def prepare(setup: Setup, exercises: list[Exercise]) -> None:
     """Prove the sandbox, and draw the exercises' cases unless they are stored."""
-    with _sendable_faults():
-        judge_for(setup).prepare(exercises)
+    judge_for(setup).prepare(exercises)
 
 
 def mark(setup: Setup, exercises: list[Exercise], submission: Submission) -> Result:
     prepare(setup, [])
-    with _sendable_faults():
-        return judge_for(setup).grade(submission, exercises)
-
-
-@contextmanager
-def _sendable_faults() -> Iterator[None]:
-    try:
-        yield
-    except GraderFault as fault:
-        raise GraderFault(str(fault)) from None  # a subclass may not survive pickling
+    return judge_for(setup).grade(submission, exercises)
 
 
 def core_count() -> int:

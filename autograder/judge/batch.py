@@ -27,7 +27,7 @@ class Batch:
         self._scripts = {case: script for case, script in enumerate(scripts) if script}
         later = set(self._starts[1:])
         self._first = [
-            (case, case in later, script.requests[: script.ends[0]], script.answers)
+            (case, case in later, script.requests[: script.ends[0]])
             for case, script in self._scripts.items()
         ]
         # Whether the calls of different cases may be mixed, which code with state would notice.
@@ -45,12 +45,12 @@ class Batch:
             except MsgspecError:
                 raise remote.worker.garbled() from None
             answered, asked, step = zip(asked, new), [], step + 1
-            for (case, _, requests, _), got in answered:
+            for (case, _, requests), got in answered:
                 replies[case] = replies[case] + got[: len(requests)]
                 if step < len((script := self._scripts[case]).ends):
                     end = script.ends[step - 1]
                     if _as_expected(got, script.replies[end - len(requests) : end]):
-                        asked.append((case, False, script.requests[end : script.ends[step]], {}))
+                        asked.append((case, False, script.requests[end : script.ends[step]]))
         return [replies[start:stop] for start, stop in pairwise(self._starts)]
 
     def _answer(self, remote: Remote, question: WorkerQuestion) -> bytes:
@@ -58,7 +58,9 @@ class Batch:
             return remote.answer(question, [])
         if question.case not in self._scripts:
             raise remote.worker.garbled()
-        return remote.answer(question, list(self._scripts[question.case].functions))
+        script = self._scripts[question.case]
+        known = script.answers.get((question.function, question.arguments))
+        return known or remote.answer(question, list(script.functions))
 
 
 def _as_expected(replies: list[bytes], expected: list[bytes]) -> bool:

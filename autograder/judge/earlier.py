@@ -114,6 +114,7 @@ class EarlierExercises:
         A worker that is started again has no link, and so asks the judge.
         """
         launcher.link(self._launcher)
+        student.worker.renew_allowance()  # so that calls are forgiven while it loads
         with suppress(Lost):
             student.exchange("link", {})
         with suppress(Lost):

@@ -47,6 +47,9 @@ class Pace:
 
     # Send the cases together, judge them by their scripts, and stop once the verdict is known.
     shortcuts: bool = False
+    # Also send tests in a row together, and link the workers of a second test. It is for a run of
+    # whole suites, which is done again without this if a worker is lost by it.
+    is_bold: bool = False
     # Stop at the first failure even if the cases are counted. No mark comes from such a run.
     is_brief: bool = False
     # Time each case by itself, in a fixed shuffled order, and go on after a lost worker.
@@ -75,20 +78,21 @@ class Runner:
         options: Options,
         solution: ModuleType | None,
         excuse: Callable[[list[Call]], bool] | None = None,
+        stretches: Stretches | None = None,
     ) -> None:
         self.remote = remote
         # Whether the calls of different cases have been mixed, which code with state may notice.
         self.has_reordered = False
         # Whether any of the suite's own code has run.
         self.has_run_a_body = False
-        # Set by a caller that runs every test of a suite, in order.
-        self.stretches: Stretches = {}
+        self.has_lost_a_stretch = False
         self._session = session
         self._options = options
         self._solution = solution
         self._excuse = excuse
         self._allowance = Allowance(remote.worker)
         self._fixtures: dict[str, Any] | None = None
+        self._stretches = stretches or {}
         # The replies for each item of a stretch, by its id.
         self._ahead: dict[int, list[list[bytes]]] = {}
         remote.begin_exercise(options.rules)
@@ -122,8 +126,8 @@ class Runner:
         test, limit = outcome.test, self.remote.worker.limits.cpu_seconds
         in_order = _shuffled if pace.case_by_case and test.is_counted else list
         for part in in_order(test.parts):
-            if pace.shortcuts and not pace.is_brief and id(part) in self.stretches:
-                self._run_stretch(part, pace)
+            if pace.is_bold and id(part) in self._stretches and not self._run_stretch(part, pace):
+                return
             self.begin(part, seconds := self._seconds(pace, part.seconds))
             if not pace.case_by_case:
                 ahead = self._run_ahead(part, outcome) if pace.shortcuts else repeat([])
@@ -147,12 +151,15 @@ class Runner:
         limit = self.remote.worker.limits.cpu_seconds
         return min(limit, max(pace.share * limit, _TIMES_THE_REFERENCE * on_the_reference))
 
-    def _run_stretch(self, first: Part, pace: Pace) -> None:
-        """Get the replies for several items at once, in the time that one item would have."""
-        parts, batch = self.stretches[id(first)]
+    def _run_stretch(self, first: Part, pace: Pace) -> bool:
+        """Get the replies for several items in the time of one. Return whether that worked."""
+        parts, batch = self._stretches[id(first)]
         self.begin(first, self._seconds(pace, sum(part.seconds for part in parts)))
-        with suppress(Lost):  # then each item finds out for itself
+        try:
             self._ahead = dict(zip(map(id, parts), batch.run(self.remote)))
+        except Lost:
+            self.has_lost_a_stretch = True
+        return not self.has_lost_a_stretch
 
     def begin(self, part: Part, seconds: float | None = None) -> None:
         """Start on an item, with this much time for it."""

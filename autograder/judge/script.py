@@ -19,7 +19,6 @@ from msgspec import Struct, msgpack
 from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.handle import Handle
 from autograder.sandbox.host.remote import Remote
-from autograder.sandbox.worker.sealed import seal
 from autograder.sandbox.worker.wire import Codec, Unsendable
 from autograder.testing.comparison import compare
 from autograder.testing.formulas import formula
@@ -28,7 +27,7 @@ _MAX_BYTES = 200_000
 _MAX_REMEMBERED = 8
 # A wrong value is kept, for grouping like answers, only if its reply is shorter than this.
 _SMALL_REPLY = 2000
-_MAX_ANSWER_BYTES = 500
+_MAX_QUESTION_BYTES = 500
 
 
 def _export(value: object) -> list[Any]:
@@ -66,8 +65,9 @@ class Script(Struct, array_like=True, dict=True):
     replies: list[bytes]
     # How many requests have been sent by the end of each round.
     ends: list[int]
-    # What the formulas gave the reference, sealed. Other code mostly asks them the same.
-    answers: dict[bytes, bytes]
+    # What the formulas gave the reference. Other code mostly asks them the same. They stay in the
+    # judge, since even their number may give the result away.
+    answers: dict[tuple[int | str, bytes], bytes]
     encoded_functions: bytes
     encoded_agreements: bytes
 
@@ -146,13 +146,13 @@ def record(remote: Remote, runner: CodeType) -> Script | None:
     only_agrees = not options.echoes and all(
         call.agreement and call.catcher is runner and not call.effects for call in calls
     )
-    answers = (asked for call in calls for asked in call.answers)
+    answers = {question: answer for call in calls for question, answer in call.answers.items()}
     with suppress(Unsendable):
         return Script(
             [call.request for call in calls],
             [call.reply for call in calls],
             _ends(calls, knows_answers="reference" in remote.used),
-            dict(seal(*asked) for asked in answers if len(asked[2]) < _MAX_ANSWER_BYTES),
+            {asked: a for asked, a in answers.items() if len(asked[1]) < _MAX_QUESTION_BYTES},
             CODEC.encode(functions),
             CODEC.encode([call.agreement for call in calls] if only_agrees else []),
         )

@@ -41,7 +41,8 @@ class SuiteState:
     def __init__(self, items: Iterable[pytest.Function], root: Path) -> None:
         self._root = str(root / "tests"), str(root / "conftest.py")
         self._saved: list[tuple[Any, list[Any]]] = []
-        self._caches: list[Any] = []
+        # Each cache of limited size, which can only be emptied, and how often it had missed.
+        self._misses: dict[Any, int] = {}
         pending = [start for item in items for start in _starts(item)]
         # The global generators are seeded for each case.
         seen = {id(vars(random)["_inst"]): None, id(vars(np.random.mtrand)["_rand"]): None}
@@ -51,12 +52,14 @@ class SuiteState:
                 pending += self._save(value)
 
     def has_changed(self) -> bool:
-        is_cached = any(cache.cache_info().currsize for cache in self._caches)
+        is_cached = any(cache.cache_info().misses != n for cache, n in self._misses.items())
         return is_cached or not all(_is_same(*saved) for saved in self._saved)
 
     def restore(self) -> None:
-        for cache in self._caches:
-            cache.cache_clear()
+        for cache, misses in self._misses.items():
+            if cache.cache_info().misses != misses:
+                cache.cache_clear()
+                self._misses[cache] = 0
         for holder, contents in self._saved:
             if not _is_same(holder, contents):
                 _put_back(holder, contents)
@@ -68,9 +71,10 @@ class SuiteState:
             self._saved.append((value, _contents(value)))
         elif isinstance(value, (*_CONTAINERS, CellType)) or self._has_own_fields(value):
             self._saved.append((value, inside := _contents(value)))
+        elif isinstance(value, _lru_cache_wrapper) and value.cache_info().maxsize is None:
+            inside = gc.get_referents(value)  # which include its plain dict of results
         elif isinstance(value, _lru_cache_wrapper):
-            value.cache_clear()
-            self._caches.append(value)
+            self._misses[value] = value.cache_info().misses
         return inside + self._held_by(value)
 
     def _held_by(self, value: Any) -> list[Any]:

@@ -88,7 +88,7 @@ class Suites:
             shares_random=may_draw,
         )
         solution = self.solution(exercise.module) if hidden else None
-        runner = Runner(self.session, remote, options, solution, excuse)
+        runner = Runner(self.session, remote, options, solution, excuse, found.stretches)
         try:
             with closing(runner):
                 yield runner

@@ -26,8 +26,9 @@ from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.launch import Launcher
 from autograder.sandbox.host.remote import Remote
 
-HURRIED = Pace(shortcuts=True, share=0.1)
-BRIEF = replace(HURRIED, is_brief=True)
+_WARY = Pace(shortcuts=True, share=0.1)
+HURRIED = replace(_WARY, is_bold=True)
+BRIEF = replace(_WARY, is_brief=True)
 # For tests on which no mark depends any more.
 _SETTLED = replace(CAREFUL, share=0.02)
 _AFTER_AN_ENDLESS_TEST = replace(CAREFUL, share=0.1)
@@ -70,6 +71,7 @@ class Tester:
         self.is_repeatable = True
         self._tools = tools
         self._suites = tools.suites
+        self._compiled: dict[tuple[str, ...], bytes] = {}
 
     def has_time(self) -> bool:
         return time.monotonic() < self.deadline
@@ -79,7 +81,8 @@ class Tester:
         """Start afresh: a new worker has seen no hidden case, and no answer of the reference."""
         tools = self._tools
         answer = tools.earlier.answerer(replaced) if replaced else None
-        remote = self.work.remote(tools.launcher, module, replaced, answer, self.deadline)
+        compiled = None if self._suites.is_plain else self._compiled
+        remote = self.work.remote(tools.launcher, module, replaced, answer, self.deadline, compiled)
         try:
             yield remote
         finally:
@@ -98,8 +101,8 @@ class Tester:
         """Fill in the attempts at some exercises of one module, which share a worker."""
         module = attempts[0].exercise.module
         with self.remote(module, put_right.functions) as remote:
-            is_hurried = pace_for(attempts[0].exercise).shortcuts and not self._suites.is_plain
-            if put_right.functions and is_hurried:
+            is_bold = pace_for(attempts[0].exercise).is_bold and not self._suites.is_plain
+            if put_right.functions and is_bold:
                 self._tools.earlier.link(self._tools.launcher, remote, put_right.functions)
             # A worker sees no visible test after a hidden one, so nothing can leak that way.
             for hidden in (False, True):
@@ -155,7 +158,10 @@ class Tester:
                     stack.enter_context(closing(faults))
                 hidden, excuse = tests[0].identity.hidden, faults.excuses if faults else None
                 runner = self._suites.runner(remote, attempt.exercise, hidden, excuse)
-                has_reordered = self._run_tests(attempt, stack.enter_context(runner), tests, pace)
+                is_linked = pace.is_bold and bool(put_right.functions)
+                has_reordered = self._run_tests(
+                    attempt, stack.enter_context(runner), tests, pace, is_linked
+                )
             if has_reordered and not attempt.again and remote.has_traces():
                 attempt.again = PLAIN
             blamed = faults.blamed if faults else []
@@ -175,13 +181,14 @@ class Tester:
         return found
 
     def _run_tests(
-        self, attempt: Attempt, runner: Runner, tests: Sequence[Test], pace: Pace
+        self, attempt: Attempt, runner: Runner, tests: Sequence[Test], pace: Pace, is_linked: bool
     ) -> bool:
         """Run some tests of one suite. Return whether the order of their calls was changed."""
-        runner.stretches = self._suites.specification(attempt.exercise).stretches
         for test in tests:
             attempt.outcomes.append(outcome := self._tools.run_test(runner, test, pace, attempt))
-            if outcome.was_stopped and not pace.case_by_case:
+            if runner.has_lost_a_stretch or (outcome.was_stopped and is_linked):
+                attempt.again = _WARY
+            elif outcome.was_stopped and not pace.case_by_case:
                 attempt.again = CAREFUL
             elif pace.is_brief and not attempt.passed:
                 attempt.again = HURRIED

@@ -22,7 +22,6 @@ class Work:
         self.sources = {name: _runnable(course, name, s) for name, s in submission.sources.items()}
         self.program = Program(self.sources, course.modules)
         self._reviews: dict[str, Review] = {}
-        self._compiled: dict[tuple[str, ...], bytes] = {}
 
     def review(self, exercise: Exercise) -> Review:
         if exercise.id not in self._reviews:
@@ -36,6 +35,7 @@ class Work:
         replaced: Collection[Exercise] = (),
         answer: Answerer | None = None,
         deadline: float = math.inf,
+        compiled: dict[tuple[str, ...], bytes] | None = None,
     ) -> Remote:
         """Make a `Remote` for a module, in which the `replaced` exercises call `answer`."""
         course = self.course
@@ -43,9 +43,7 @@ class Work:
         needed = [m for e in course.modules[module].exercises for m in self.review(e).modules]
         modules = list(dict.fromkeys([module, *needed]))
         stand_ins = {e.id: course.contracts[e.module].parameters.get(e.name) for e in replaced}
-        worker = Worker(
-            launcher, course, self.sources, modules, stand_ins, deadline, self._compiled
-        )
+        worker = Worker(launcher, course, self.sources, modules, stand_ins, deadline, compiled)
         return Remote(worker, course.contracts[module], answer)
 
     def obstacle(self, exercise: Exercise, replaced: Collection[Exercise] = ()) -> Failure | None:

@@ -210,7 +210,7 @@ def _first_points(
     book: Gradebook, run: Run, rows: list[LogRow[Change]], points: dict[str, float]
 ) -> dict[str, float]:
     """Return what each question was worth when first read, for edits that do not say."""
-    known = {first.about: first.points for first in book.records(FirstPoints, run.ledger)}
+    known = {row.record.about: row.record.points for row in book.log(FirstPoints, run.ledger)}
     edits = (e for row in rows for e in row.record.edits if isinstance(e, Item | Score | Note))
     unsaid = {about_of(edit) for edit in edits if not edit.out_of} & points.keys() - known.keys()
     if unsaid:

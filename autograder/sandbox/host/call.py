@@ -30,8 +30,8 @@ class Call:
     agreement: tuple[Any, ...] | None = None
     catcher: CodeType | None = None
     shares_random: bool = False
-    # For each call of a test's function: its number, the arguments, and the answer.
-    answers: list[tuple[int, bytes, bytes]] = field(default_factory=list)
+    # What it asked of the test's functions, and what they answered.
+    answers: dict[tuple[int | str, bytes], bytes] = field(default_factory=dict)
     # The arguments that the reply brings up to date.
     generators: list[np.random.Generator] = field(default_factory=list)
     surfaces: list[Surface] = field(default_factory=list)

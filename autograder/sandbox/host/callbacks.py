@@ -1,7 +1,6 @@
 """Answering student code when it calls a function that a test passed to it."""
 
 import gc
-import mmap
 import os
 import signal
 import sys
@@ -120,6 +119,8 @@ def _try(function: Callable[..., object], args: Any, kwargs: Any) -> NoReturn:
     """Make the call in this copy of the judge, and exit with 0 if time and memory sufficed."""
     status = 1
     try:
+        import mmap
+
         from autograder.sandbox.worker.confine import limit_resources
 
         gc.disable()  # a finaliser could remove the judge's files

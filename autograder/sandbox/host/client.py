@@ -72,7 +72,7 @@ class Worker:
     `time.monotonic`, the whole run must end.
 
     `compiled` is shared by the workers of one submission. It keeps, unread, the code that the first
-    of them compiled. That one had been told nothing yet, so the code can carry no secret.
+    of them compiled, if that one has been told nothing by then. So the code can carry no secret.
     """
 
     def __init__(
@@ -188,13 +188,15 @@ class Worker:
         skip = [(module, line) for module, line, _ in self._fatal_blocks]
         if len(skip) >= _FATAL_BLOCKS_TOLERATED:
             skip += _trials(self.sources)
+        key = tuple(self._modules)
+        knows_nothing = key not in self._compiled
         request = {
             "settings": vars(self.settings),
             "modules": self._modules,
             "sources": {name: [s.file, s.text, list(s.cells)] for name, s in self.sources.items()},
             "skip": skip,
             "stand_ins": self._stand_ins,
-            "compiled": self._compiled.get(tuple(self._modules), b""),
+            "compiled": self._compiled.setdefault(key, b""),
         }
         block = self._modules[0], 0
         watchdog, seconds = self._running[1], self.limits.cpu_seconds
@@ -204,11 +206,14 @@ class Worker:
             for _ in range(_MAX_BLOCKS):
                 kind, content = self._receive()
                 if kind == REPLY:
-                    self._note_loaded(content)
+                    code = self._note_loaded(content)
+                    if knows_nothing:
+                        self._compiled[key] = code
                     self._used_by_loading = watchdog.cpu_used + watchdog.asleep
                     watchdog.allowance += 1
                     return
                 if kind == QUESTION:
+                    knows_nothing = False
                     self._send(answer(content), seconds)
                     continue
                 block = self._read_block(content)
@@ -230,16 +235,16 @@ class Worker:
                 return block
         raise self.garbled()
 
-    def _note_loaded(self, content: bytes) -> None:
+    def _note_loaded(self, content: bytes) -> bytes:
+        """Note the blocks that were skipped, and return the compiled code."""
         try:
             skipped, code = msgpack.decode(content, type=tuple[list[tuple[str, int, str]], bytes])
         except (MsgspecError, ValueError):
             raise self.garbled() from None
-        if code and not (self._stand_ins or self._fatal_blocks):
-            self._compiled.setdefault(tuple(self._modules), code)
         if self.skipped is None:
             own = [(name, n, why[:600]) for name, n, why in skipped[:50] if name in self.sources]
             self.skipped = [*self._fatal_blocks, *own]
+        return code
 
     def _send(self, message: bytes, seconds: float) -> None:
         if self._running is None:  # a call made while answering its question has ended it

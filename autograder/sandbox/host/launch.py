@@ -31,9 +31,11 @@ _MAX_ZYGOTES = 4
 
 
 class NoSandbox(GraderFault):
-    def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"Nothing was graded, because the sandbox cannot be set up: {reason}\n"
+    """The sandbox cannot be set up. Its argument says why."""
+
+    def __str__(self) -> str:
+        return (
+            f"Nothing was graded, because the sandbox cannot be set up: {self.args[0]}\n"
             "It needs Linux and libseccomp, and either Landlock (Linux 5.13 or later) or root. "
             "On macOS or Windows, use this repository's dev container, or WSL 2. "
             "For code that you trust, add --no-sandbox."

@@ -294,9 +294,8 @@ class Remote:
 
     def _answer_for(self, call: Call, question: WorkerQuestion) -> bytes:
         answer = self.answer(question, self.callbacks)
-        has_room = self.options.keeps_calls and len(call.answers) < _MAX_ANSWERS_KEPT
-        if has_room and isinstance(question.function, int):
-            call.answers.append((question.function, question.arguments, answer))
+        if self.options.keeps_calls and len(call.answers) < _MAX_ANSWERS_KEPT:
+            call.answers[question.function, question.arguments] = answer
         return answer
 
     def answer(self, question: WorkerQuestion, functions: list[Callable[..., object]]) -> bytes:

@@ -9,6 +9,7 @@ import sys
 import traceback
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator
+from marshal import dumps, loads
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -154,14 +155,16 @@ class Loader:
 
 def _compile(statement: ast.stmt, file: str) -> CodeType:
     try:
-        code: CodeType = compile(ast.Module([statement], []), file, "exec", _LAZY_ANNOTATIONS, True)
+        code = compile(ast.Module([statement], []), file, "exec", _LAZY_ANNOTATIONS, True)
     except SyntaxError as error:  # such as `break` outside a loop, which parses
         if not isinstance(statement, _DEFINITIONS):
             raise
         if isinstance(statement, ast.ClassDef) and _replace_member(statement, error, error.lineno):
             return _compile(statement, file)
         return _compile(stand_in(statement.name, error), file)
-    return code
+    # As a later worker will get it, which changes the order of a set that is written out.
+    stored: CodeType = loads(dumps(code))
+    return stored
 
 
 def _drop_failed_member(definition: ast.ClassDef, error: BaseException, file: str) -> bool:

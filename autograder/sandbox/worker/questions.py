@@ -11,7 +11,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import msgpack
 import numpy as np
 
 from autograder.sandbox.worker import calls, refusals
@@ -19,7 +18,6 @@ from autograder.sandbox.worker.encoder import Encoder
 from autograder.sandbox.worker.generators import checked_state, generator_from
 from autograder.sandbox.worker.link import Link
 from autograder.sandbox.worker.messages import ANSWERED, QUESTION, REFUSED, pack
-from autograder.sandbox.worker.sealed import unseal
 from autograder.sandbox.worker.wire import Codec
 
 
@@ -31,8 +29,6 @@ class Questions:
     ) -> None:
         self.ask = ask
         self.link: Link | None = None
-        # The answers that were sent ahead, for each case of a batch.
-        self.sealed: dict[int | None, dict[bytes, bytes]] = {}
         self.decode_from_peer = Codec(restore=self._restore_from_peer).decode
         self._encoder = encoder
         self._decode = decode
@@ -60,7 +56,12 @@ class Questions:
             outer, self._asked = self._asked, function
             try:
                 arguments = self._encoder.encode([[*args], kwargs])
-                kind, error, content = self._answer(function, held, arguments)
+                if self.link and isinstance(function, str):
+                    answer = self.link.call(function if held is None else held, arguments)
+                else:
+                    question = pack([self._encoder.case, function, held, arguments])
+                    answer = self.ask(QUESTION + question)
+                kind, error, content = answer
                 if error is None and kind == ANSWERED:
                     return self._decode(content)
                 if error is None:
@@ -73,16 +74,6 @@ class Questions:
             refusals.report("callback")
             raise ValueError(content)
         raise getattr(builtins, error)(content)
-
-    def _answer(self, function: int | str, held: int | None, arguments: bytes) -> Any:
-        """Get the answer to a question, in the quickest way that there is."""
-        case = self._encoder.case
-        if isinstance(function, str):
-            if self.link:
-                return self.link.call(function if held is None else held, arguments)
-        elif case in self.sealed and (known := unseal(self.sealed[case], function, arguments)):
-            return msgpack.unpackb(known)
-        return self.ask(QUESTION + pack([case, function, held, arguments]))
 
     def _restore_from_peer(self, kind: str, detail: Any, *classes: Any) -> object:
         if kind == "rng":

@@ -1,13 +1,13 @@
 """A worker's life: load a submission's module, then pass messages to a `Server` until the end."""
 
 import gc
-import marshal
 import os
 import sys
 import tempfile
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from marshal import dumps, loads
 from pathlib import Path
 from typing import Any
 
@@ -139,7 +139,7 @@ def _load(
 
     texts_by_name = {name: Source(*fields) for name, fields in sources.items()}
     loader = Loader(texts_by_name, may_run=may_run, catches=BaseException)
-    loader.compiled = marshal.loads(compiled) if compiled else {}
+    loader.compiled = loads(compiled) if compiled else {}
     loader.after_block = put_in_stand_ins
     loader.before_load = lambda module: channel.send(BLOCK + pack([module, 0]))
     server.encoder.is_loading = True
@@ -149,7 +149,7 @@ def _load(
         [module, line, server.encoder.repeatable(why)] for module, line, why in loader.skipped[:50]
     ]
     traces = Traces(map(loader.load, loader.loaded))
-    code = b"" if compiled or stand_ins else marshal.dumps(loader.compiled)
+    code = b"" if compiled else dumps(loader.compiled)
     has_room = len(code) < server.settings.message_limit / 2
     channel.send(REPLY + pack([skipped, code if has_room else b""]))
     return traces

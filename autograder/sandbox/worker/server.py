@@ -49,21 +49,17 @@ class Server:
     def handle(self, kind: str, fresh: int, content: Any) -> bytes:
         if fresh >= NEW_CASE:
             self.encoder.forget_objects()
-            self.questions.sealed.clear()
         if kind == "relay":
             return REPLY + self.answer_peer(*content)
         return REPLY + (self._answer_batch(content) if kind == "batch" else self._answer(content))
 
-    def _answer_batch(self, batch: list[tuple[int, bool, list[bytes], Any]]) -> bytes:
+    def _answer_batch(self, batch: list[tuple[int, bool, list[bytes]]]) -> bytes:
         """Answer as many requests as fit in one message. The judge asks for the rest singly."""
         replies: list[list[bytes]] = []
         room = self.settings.message_limit // 2
-        for case, is_new_test, requests, answers in batch:
-            self.encoder.case = case
+        for self.encoder.case, is_new_test, requests in batch:
             if is_new_test:
                 generators.reseed()
-            if answers:
-                self.questions.sealed[case] = answers
             replies.append([])
             for request in requests if room > 0 else []:
                 try:

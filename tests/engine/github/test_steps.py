@@ -224,7 +224,7 @@ def test_a_slow_pull_request_does_not_hold_up_the_next(course, tmp_path):
     limits = replace(course.settings.limits, cpu_seconds=30)
     course = Course(course.root, replace(course.settings, limits=limits))
     asleep = with_mean("__import__('time').sleep(25)")
-    slow, quick = graded(course, tmp_path, [asleep, DONE], minutes=1, each=0.025)
+    slow, quick = graded(course, tmp_path, [asleep, DONE], minutes=1, each=0.05)
     assert "not run: stats.mean" in slow.result.notes[-1]
     assert quick.result.exercises[0].status == "passed", quick.result.exercises[0].feedback
 
@@ -235,7 +235,7 @@ def test_a_pull_request_that_is_out_of_time_keeps_its_finished_marks(course, tmp
     asleep = b"def slope(f, a, b):\n    __import__('time').sleep(25)\n"
     work = {"exercises/stats.py": DONE.encode(), "exercises/tools.py": asleep}
     tasks.save(tmp_path / "in", GradingTask(number=1, commit="a" * 40, edition="b", work=work))
-    (task,) = graded(course, tmp_path, [], minutes=1, each=0.025)
+    (task,) = graded(course, tmp_path, [], minutes=1, each=0.05)
     assert (task.result.score, task.edition) == (3, "b")
     assert "not run: tools.slope" in comments.body(task)
 

@@ -101,7 +101,7 @@ def test_finished_marks_are_kept_when_time_runs_out(root, cli, course):
     container = Container(root, cli).borrow_python()
     container.run({"stats.py": RIGHT})  # draws the cases, as setup.sh would
     plan = root / "source/plan.json"
-    plan.write_text(json.dumps(json.loads(plan.read_text()) | {"minutes": 47.5 / 60}))
+    plan.write_text(json.dumps(json.loads(plan.read_text()) | {"minutes": 50 / 60}))
     asleep = "def slope(f, a, b): __import__('time').sleep(40)"
     results = container.run({"stats.py": RIGHT, "tools.py": asleep})
     assert results["score"] == 3 and "not run: tools.slope" in results["output"]

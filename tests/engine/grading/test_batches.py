@@ -8,8 +8,6 @@ from autograder.advice.judge import AdvisingJudge
 from autograder.judge import trivial
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.client import Worker
-from autograder.sandbox.host.remote import Remote
-from autograder.sandbox.worker.sealed import seal, unseal
 from tests.engine.grading.answers import full_marks, mean_after, with_mean
 from tests.engine.grading.courses import results, solved, write
 
@@ -71,26 +69,6 @@ def test_a_right_answer_that_changes_its_argument_fails(grade):
     assert full_marks(grade(mean_after("print(x)")))
 
 
-def test_a_formula_needs_the_judge_only_where_the_solution_did_not_ask_it(grade, monkeypatch):
-    def questions(code):
-        asked.clear()
-        assert full_marks(grade({"tools.py": f"def slope(f, a, b): {code}"}, "slope"))
-        return len(asked)
-
-    asked, answer, right = [], Remote.answer, "return (f(b) - f(a)) / (b - a)"
-    questions(right)
-    monkeypatch.setattr(Remote, "answer", lambda *given: asked.append(1) or answer(*given))
-    assert 10 * questions(right) < questions(f"f(0.123456); {right}")
-
-
-def test_a_sealed_answer_opens_only_to_its_own_question():
-    answers = dict([seal(1, b"2", b"the answer"), seal(0, b"question", b"\0\0 another")])
-    assert unseal(answers, 1, b"2") == b"the answer"
-    assert unseal(answers, 0, b"question") == b"\0\0 another"
-    assert [unseal(answers, *asked) for asked in [(0, b"2"), (1, b"3"), (12, b"")]] == [None] * 3
-    assert not any(word in repr(answers) for word in ("answer", "question", "another"))
-
-
 @pytest.fixture(scope="module")
 def judges(tmp_path_factory):
     """The usual judge and the plain one, for four tests that can share a message."""
@@ -132,3 +110,25 @@ def test_a_test_that_is_run_alone_makes_only_its_own_calls(judges):
     watched = trivial.solution_with(suites, exercise, lambda n: seen.append(n) or n)
     trivial.run(suites, exercise, watched, suites.specification(exercise).hidden[:1])
     assert seen == [0]
+
+
+def test_state_is_kept_when_tests_that_share_a_message_run_out_of_time(tmp_path):
+    suite = "from autograder.testing import expect, student, varied\nclass TestSame:\n"
+    suite += " @varied\n def test_first(_): expect(student.same(student.same(9)), 9)\n"
+    suite += "".join(
+        f" @varied\n def test_{n}(_): expect(student.same({n}), {n})\n" for n in range(6)
+    )
+    files = {f"tests/{kind}/test_one.py": suite for kind in ("visible", "hidden")}
+    course = write(tmp_path, {**files, "solutions/one.py": solved("same(n)", "return n")})
+    text = """
+        import time
+        nines = []
+        def same(n):
+            end = time.process_time() + 0.04
+            while time.process_time() < end: pass
+            if n == 9: nines.append(n)
+            return 9 if nines else n
+    """
+    with Judge(course) as judge:
+        tests = results(judge, one=text)["same"].tests
+    assert [test.passed for test in tests] == ([True] + [False] * 6) * 2

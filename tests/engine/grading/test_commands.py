@@ -16,6 +16,7 @@ from autograder.errors import GraderFault
 from autograder.result import Result
 from autograder.sandbox.host.launch import NO_SANDBOX, Spawner
 from tests.engine.grading.answers import RIGHT, statuses, with_mean
+from tests.engine.grading.courses import solved, write
 from tests.engine.warm import processes
 
 
@@ -196,3 +197,33 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "autograder", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "click" in imports and "numpy" not in imports and "pytest" not in imports
+
+
+# Prints how many cases a test has, whether they can be stored, and whether Hypothesis is loaded.
+PREPARE = """
+import sys
+from autograder.advice.judge import AdvisingJudge
+from autograder.course import Course
+
+with AdvisingJudge(Course.find()) as judge:
+    judge.prepare(exercises := judge.course.select())
+    found = judge.suites.specification(exercises[0])
+print(found.hidden[0].size, bool(found.key), "hypothesis" in sys.modules)
+"""
+PROPERTY = "from hypothesis import given, strategies as st\n@given(st.integers())\ndef test_same(n)"
+
+
+@pytest.mark.parametrize(
+    ("module", "test", "printed"),
+    [
+        ("plain", "def test_same(n=7)", "1 True False"),
+        ("plain", PROPERTY, "30 True True"),
+        ("statistics", PROPERTY, "30 True True"),  # which Hypothesis imports from Python's library
+    ],
+)
+def test_hypothesis_is_imported_only_for_a_course_that_uses_it(tmp_path, module, test, printed):
+    suite = f"from autograder.testing import expect, student\n{test}: expect(student.same(n), n)"
+    files = {f"tests/{kind}/test_{module}.py": suite for kind in ("visible", "hidden")}
+    write(tmp_path, {**files, f"solutions/{module}.py": solved("same(n)", "return n")})
+    command = [sys.executable, "-P", "-c", PREPARE]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == printed

@@ -1,6 +1,7 @@
 """What a test's function is given, and how the judge learns that a worker was refused something."""
 
 import math
+import pickle
 import subprocess
 import sys
 from contextlib import closing
@@ -10,7 +11,7 @@ import pytest
 
 from autograder.sandbox.host.callbacks import call_back
 from autograder.sandbox.host.client import Lost, Worker
-from autograder.sandbox.host.launch import IMITATION, SANDBOX, open_launcher
+from autograder.sandbox.host.launch import IMITATION, SANDBOX, NoSandbox, open_launcher
 from autograder.sandbox.host.preload import Preloads
 from autograder.sandbox.host.remote import Remote
 from autograder.sandbox.worker.wire import Codec
@@ -154,3 +155,8 @@ def test_what_the_solution_imports_is_loaded_ahead(tmp_path):
     assert Preloads(course).wanted({"b": "torchlight = 1  # as torch and matplotlib"}) == set()
     assert Preloads(course).wanted({"b": "t = __import__('torch')"}) == {"torch"}
     assert Preloads(course).wanted({"b": "from jax import numpy"}) == {"jax"}
+
+
+def test_a_refusal_to_grade_crosses_a_pool_unchanged():
+    error = NoSandbox("this is not Linux.")
+    assert str(pickle.loads(pickle.dumps(error))) == str(error) and "not Linux" in str(error)

@@ -7,6 +7,7 @@ import pytest
 from autograder.judge import earlier
 from autograder.judge.judge import Judge
 from autograder.sandbox.host.callbacks import WorkerQuestion
+from autograder.sandbox.host.client import Worker
 from autograder.sandbox.host.relay import ask
 from autograder.sandbox.worker.wire import TAG, Codec
 from tests.engine.grading.courses import results, solved, work, write
@@ -124,6 +125,7 @@ def test_an_unusual_call_gets_the_plain_path_s_mark_and_warnings(judge, plain, b
     text = f"{SLIPPED}def plus_six(x):\n {body}\n"
     fast, slow = (j.grade(work(calls=text), j.course.select(["plus_six"])) for j in (judge, plain))
     assert (fast.score, fast.warnings) == (slow.score, slow.warnings)
+    assert fast == slow or "_exit" in body
 
 
 @pytest.mark.parametrize("target", ["calls:plus_six", "calls.plus_six", "plus_six", "!redefine"])
@@ -143,6 +145,15 @@ def test_the_reference_answers_while_the_module_loads(judge, six):
     text = f"{SLIPPED}SIX = {six}\ndef plus_six(x):\n return x + SIX\n"
     found = results(judge, calls=text)["plus_six"]
     assert found.score == found.max_score and found.put_right
+
+
+def test_calls_of_the_reference_are_forgiven_while_the_module_loads(judge, monkeypatch):
+    forgiven, forgive = [], Worker.forgive
+    monkeypatch.setattr(
+        Worker, "forgive", lambda w, s: forgive(w, s) or forgiven.append(w._running[1].forgiven)
+    )
+    results(judge, ["plus_six"], calls=f"{SLIPPED}SIX = root(36)\ndef plus_six(x): return x + SIX")
+    assert forgiven and all(forgiven)
 
 
 def test_a_function_that_crossed_while_the_module_loaded_serves_every_case(judge):

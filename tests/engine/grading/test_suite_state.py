@@ -14,7 +14,7 @@ from autograder.study.watching import WatchingJudge
 from tests.engine.grading.courses import results, solved, write
 
 SUITE = """
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from types import SimpleNamespace
 import numpy as np
 from autograder.testing import expect, student, varied
@@ -57,6 +57,7 @@ PLACES = {
     "method": ("add = [].append", "add(student.half(8))", "sum(add.__self__)"),
     "slots": ("box = shared.Slotted()", "box.seen += student.half(8)", "box.seen"),
     "cache": ("@cache\ndef half(): return student.half(8)", "half()", "half()"),
+    "small cache": ("@lru_cache(2)\ndef half(): return student.half(8)", "half()", "half()"),
     "hidden cache": ("half = partial(cache(student.half), 8)", "half()", "half()"),
 }
 HELPERS = """
@@ -174,3 +175,10 @@ def test_the_generator_of_pytorch_gives_everybody_the_same_input(tmp_path, monke
     with Judge(course_with(tmp_path, "import torch", kept, "4")) as judge:
         first, second = (results(judge, halves="def half(n): return 5")["half"] for _ in range(2))
     assert "half(0." in first.feedback and first == second
+
+
+@pytest.mark.parametrize("decorator", ["cache", "lru_cache(2)"])
+def test_what_a_suite_caches_as_it_loads_stays_cached(tmp_path, decorator):
+    made = f"numbers = iter([8, 2])\n@{decorator}\ndef first(): return next(numbers)\nfirst()"
+    with Judge(course_with(tmp_path, made, "student.half(0)", "student.half(first())")) as judge:
+        assert passes(judge, RIGHT, WRONG, RIGHT) == [True, False, True]

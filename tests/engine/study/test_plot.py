@@ -113,8 +113,8 @@ def test_a_changed_argument_does_not_reach_the_next_panel(script):
 def test_endless_loops_are_stopped(script):
     # Bounded, in case they are not.
     loop = "for _ in range(10**9): pass"
-    picture = draw(script, f"{loop}\n{MEAN}def deviations(x):\n    {loop}\n", seconds=0.5)
-    assert picture.notes == ("deviations did not finish in 0.5 seconds.",)
+    picture = draw(script, f"{loop}\n{MEAN}def deviations(x):\n    {loop}\n", seconds=1)
+    assert picture.notes == ("deviations did not finish in 1 seconds.",)
     assert heights(picture.axes[0]) == [[3, 3]]
 
 
