@@ -218,7 +218,7 @@ PROPERTY = "from hypothesis import given, strategies as st\n@given(st.integers()
     [
         ("plain", "def test_same(n=7)", "1 True False"),
         ("plain", PROPERTY, "30 True True"),
-        ("statistics", PROPERTY, "30 True True"),  # which Hypothesis imports from Python's library
+        ("fractions", PROPERTY, "30 True True"),  # which Hypothesis imports from Python's library
     ],
 )
 def test_hypothesis_is_imported_only_for_a_course_that_uses_it(tmp_path, module, test, printed):
