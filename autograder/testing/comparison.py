@@ -128,7 +128,9 @@ def _holds_unsent_object(value: object) -> bool:
         return array.dtype == object and any(map(_holds_unsent_object, array.flat))
     if isinstance(value, dict):
         value = list(value.values())
-    return isinstance(value, list | tuple) and any(map(_holds_unsent_object, value))
+    if not isinstance(value, list | tuple) or {*map(type, value)} <= {int, float, str}:
+        return False
+    return any(map(_holds_unsent_object, value))
 
 
 def _differ(part: str, sentence: str) -> NoReturn:
