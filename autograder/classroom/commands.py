@@ -22,7 +22,7 @@ from autograder.classroom.grading.regrade import (
     keep_roster,
     log_run,
 )
-from autograder.classroom.grading.run import ClassRun, assignment_for, submissions_for, targets_of
+from autograder.classroom.grading.run import ClassRun, assignment_for, targets_of
 from autograder.classroom.hand_ins.download import Download
 from autograder.classroom.hand_ins.matching import match
 from autograder.classroom.hand_ins.roster import (
@@ -48,7 +48,7 @@ def grade(
     course: Course,
     guards: tuple[str, ...],
     *,
-    submissions: Path | None,
+    submissions: Path,
     roster: Path | None,
     only: Sequence[str],
     jobs: int | None,
@@ -60,10 +60,6 @@ def grade(
     nbgrader: Path | None,
 ) -> None:
     """Read the class, test what has changed, log the run and write its files."""
-    # New hand-ins, a roster or a choice of groups may be meant for the next assignment.
-    if not (submissions or assignment or roster) and groups is None:
-        assignment = _assignment_to_regrade(course, out)
-    submissions = submissions or submissions_for(course, assignment or "")
     keep_private(submissions, out, roster or out, nbgrader or out)
     name = assignment or assignment_for(course, submissions)
     settings = find_assignment(course, name)
@@ -123,26 +119,6 @@ def grade(
         raise GraderFault("The grader failed on some submissions. Run this again to retry them.")
 
 
-def _assignment_to_regrade(course: Course, out: Path) -> str | None:
-    """Return the assignment that was graded last, if its settings say where its hand-ins are."""
-    if not (out / FILE).is_file():
-        return None
-    with open_results(course, out) as book:
-        name = _last_graded(book) or ""
-    if name not in course.settings.assignments or not find_assignment(course, name).submissions:
-        return None
-    tell(f"Grading {name} again. For another, give --assignment.")
-    return name
-
-
-def _last_graded(book: Gradebook) -> str | None:
-    """Return the key of the latest run. After a trial of an assignment, it is that assignment."""
-    last = next((row.record for row in book.log(Run) if not row.record.amended), None)
-    if last is None:
-        return None
-    return last.ledger if last.ledger in book.assignments() else last.key
-
-
 def _kept_roster(course: Course, out: Path, ledger: str) -> KeptRoster | None:
     if not (out / FILE).is_file():
         return None
@@ -159,8 +135,10 @@ def reporting(
     if nbgrader:
         check_nbgrader(nbgrader)
     with open_results(course, out) as book:
-        if assignment is None:
-            assignment = _last_graded(book)
+        if assignment is None:  # after a trial of an assignment, that is the assignment itself
+            last = next((row.record for row in book.log(Run) if not row.record.amended), None)
+            if last:
+                assignment = last.ledger if last.ledger in book.assignments() else last.key
         if assignment is None or (run := book.latest(Run, assignment)) is None:
             raise InputError(f"{out} has no marks for {assignment or 'any assignment'} yet.")
         if changes:

@@ -71,17 +71,19 @@ def classroom() -> None:
 )
 @no_sandbox_option
 @results_options
-def grade(no_sandbox: bool, **options: Any) -> None:
+def grade(submissions: Path | None, no_sandbox: bool, **options: Any) -> None:
     """Mark every submission, and write marks, feedback and a report.
 
     SUBMISSIONS holds a folder or zip for each student, or is an LMS's bulk
     download, or nbgrader's submitted/. It defaults to the assignment's
-    `submissions`. With neither, the last assignment is graded again.
-    A rerun grades only what changed.
+    `submissions`. A rerun grades only what changed.
     """
     from autograder.classroom import commands
+    from autograder.classroom.grading.run import submissions_for
 
-    commands.grade(find_course(), guards(no_sandbox), **options)
+    course = find_course()
+    submissions = submissions or submissions_for(course, options["assignment"] or "")
+    commands.grade(course, guards(no_sandbox), submissions=submissions, **options)
 
 
 @classroom.command()

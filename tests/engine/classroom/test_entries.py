@@ -248,16 +248,3 @@ def test_an_entry_that_does_nothing_is_listed(grade_class, do, out, settings):
     assert "oral" not in rows(out)["a"]["notes"]
     do("override", "a", "none", "--exercise=stats.mean", "--reason=x")
     assert "stats.mean" not in rows(out)["a"]["notes"]
-
-
-def test_grading_with_no_arguments_grades_the_last_assignment_again(do, out, settings):
-    folder = write(settings.parent / "handed-in", {"a/stats.py": RIGHT})
-    settings.write_text(settings.read_text() + 'submissions = "handed-in"\n')
-    assert "Give SUBMISSIONS" in do("grade", assignment="", refused=True)  # the last had no name
-    do("grade")
-    write(folder, {"b/stats.py": RIGHT})
-    assert "Grading week again" in do("grade", assignment="")
-    assert scores(out) == {"a": "3", "b": "3"}
-    # These would be kept, and may be meant for the next assignment.
-    for option in ("--roster=none", "--no-groups"):
-        assert "Give SUBMISSIONS" in do("grade", option, assignment="", refused=True)
