@@ -38,6 +38,11 @@ def printable(text: str, limit: int = 4000) -> str:
     return _WORKFLOW_COMMAND.sub(" ", text)
 
 
+def without_addresses(text: str) -> str:
+    """Leave out where objects are in memory, which differs from run to run."""
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+
+
 def at_most(limit: int, items: list[str], rest: str = "and {} more") -> list[str]:
     """Shorten a list, and end it with how many items were left out."""
     return [*items[:limit], rest.format(len(items) - limit)] if items[limit:] else items

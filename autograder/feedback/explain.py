@@ -18,7 +18,7 @@ from autograder.sandbox.worker.wire import Surface
 from autograder.source.source import Source
 from autograder.testing.checks import PartlyRight
 from autograder.testing.show import show
-from autograder.text import printable
+from autograder.text import printable, without_addresses
 
 _LABEL_WIDTH = 10
 _MAX_PLAIN_CALLS = 3
@@ -67,7 +67,7 @@ def explain(error: BaseException, remote: Remote) -> Failure:
     elif isinstance(error, Mismatch):
         rows += [("Expected", error.expected), ("", error.why), ("", _none_hint(calls))]
     elif isinstance(error, AssertionError) or not isinstance(error, Exception):
-        rows.append(("Expected", str(error)[:600].removeprefix("assert ")))
+        rows.append(("Expected", without_addresses(str(error))[:600].removeprefix("assert ")))
     else:
         rows += [("Expected", "a result of the kind that the docstring describes")]
         rows += [

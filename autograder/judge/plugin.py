@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -43,6 +44,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     """Let even the first conftest.py import the submission. The judge has done so already."""
     if "exercises" not in sys.modules:
+        import_module("hypothesis")  # first, since a module may have the name of one that it needs
         with _stopping_on_errors():
             for name, module in student_modules(Course.find(early_config.rootpath)).items():
                 sys.modules.setdefault(name, module)

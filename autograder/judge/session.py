@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from functools import cached_property
 from importlib import import_module
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -52,8 +53,9 @@ class Session:
     @cached_property
     def _modules(self) -> dict[str, ModuleType]:
         """The course's entries in `sys.modules`, which are there only while it is active."""
-        if not sys.stdlib_module_names.isdisjoint(self._course.modules):
-            import_module("hypothesis")  # before a course's module can hide one that it needs
+        names = self._stems | self._course.modules.keys()
+        if any(name in sys.stdlib_module_names or PathFinder.find_spec(name) for name in names):
+            import_module("hypothesis")  # now, since the course may hide a library that it needs
         made = student_modules(self._course).items()
         modules = {n: m for n, m in made if "exercises" in n or n not in sys.modules}
         for name in ("tests", "solutions"):
@@ -62,9 +64,12 @@ class Session:
         return modules
 
     @cached_property
+    def _stems(self) -> set[str]:
+        return {path.stem for folder in self._folders for path in folder.glob("*.py")}
+
+    @cached_property
     def _own_names(self) -> set[str]:
-        stems = {path.stem for folder in self._folders for path in folder.glob("*.py")}
-        return {*_OWN_PACKAGES, *self._modules, *(stems - sys.modules.keys())}
+        return {*_OWN_PACKAGES, *self._modules, *(self._stems - sys.modules.keys())}
 
     def _loaded_names(self) -> list[str]:
         """List the entries of `sys.modules` that have the course's names."""

@@ -1,12 +1,12 @@
 """Encoding what a worker sends. An object that is not plain data is kept, and its number sent."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from autograder.sandbox.worker.wire import Codec, Unsendable
+from autograder.text import without_addresses
 
 
 class Encoder:
@@ -38,7 +38,7 @@ class Encoder:
 
     def repeatable(self, text: str) -> str:
         """Leave out of a text what differs from run to run: addresses and the scratch folder."""
-        return re.sub(r" at 0x[0-9a-fA-F]+", "", text.replace(self._scratch, "."))
+        return without_addresses(text.replace(self._scratch, "."))
 
     def _export(self, value: object) -> list[Any]:
         if isinstance(value, np.random.Generator):

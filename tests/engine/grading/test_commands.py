@@ -16,7 +16,7 @@ from autograder.errors import GraderFault
 from autograder.result import Result
 from autograder.sandbox.host.launch import NO_SANDBOX, Spawner
 from tests.engine.grading.answers import RIGHT, statuses, with_mean
-from tests.engine.grading.courses import solved, write
+from tests.engine.grading.courses import graded, solved, write
 from tests.engine.warm import processes
 
 
@@ -218,7 +218,9 @@ PROPERTY = "from hypothesis import given, strategies as st\n@given(st.integers()
     [
         ("plain", "def test_same(n=7)", "1 True False"),
         ("plain", PROPERTY, "30 True True"),
-        ("fractions", PROPERTY, "30 True True"),  # which Hypothesis imports from Python's library
+        # These have the names of libraries that it needs.
+        ("fractions", PROPERTY, "30 True True"),
+        ("hypothesis", PROPERTY, "30 True True"),
     ],
 )
 def test_hypothesis_is_imported_only_for_a_course_that_uses_it(tmp_path, module, test, printed):
@@ -227,3 +229,21 @@ def test_hypothesis_is_imported_only_for_a_course_that_uses_it(tmp_path, module,
     write(tmp_path, {**files, f"solutions/{module}.py": solved("same(n)", "return n")})
     command = [sys.executable, "-P", "-c", PREPARE]
     assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == printed
+
+
+def test_plain_pytest_runs_a_module_that_is_named_hypothesis(tmp_path):
+    suite = (
+        f"from autograder.testing import expect, student\n{PROPERTY}: expect(student.same(n), n)"
+    )
+    files = {f"tests/{kind}/test_hypothesis.py": suite for kind in ("visible", "hidden")}
+    write(tmp_path, {**files, "solutions/hypothesis.py": solved("same(n)", "return n")})
+    command = [sys.executable, "-m", "pytest", "--submission", "solutions", "--in-process"]
+    assert "2 passed" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+def test_a_failed_assertion_shows_no_address(tmp_path):
+    suite = "from autograder.testing import student\ndef test(): assert student.at(lambda: 1) == 1"
+    files = {f"tests/{kind}/test_calls.py": suite for kind in ("visible", "hidden")}
+    course = write(tmp_path, {**files, "solutions/calls.py": solved("at(f)", "return f()")})
+    feedback = graded(course, calls="def at(f): return 2")["at"].feedback
+    assert "<lambda>>" in feedback and "0x" not in feedback
