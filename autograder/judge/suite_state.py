@@ -75,6 +75,8 @@ class SuiteState:
             inside = gc.get_referents(value)  # which include its plain dict of results
         elif isinstance(value, _lru_cache_wrapper):
             self._misses[value] = value.cache_info().misses
+            if value.cache_info().currsize:  # a test may change a result that is there already
+                inside = [part for part in gc.get_referents(value) if not _is_index(part)]
         return inside + self._held_by(value)
 
     def _held_by(self, value: Any) -> list[Any]:
@@ -112,6 +114,12 @@ def _starts(item: pytest.Function) -> list[Any]:
     fixtures = [found[-1].func for found in item._fixtureinfo.name2fixturedefs.values()]
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
     return [item.module, item.obj, body, *parameters, *fixtures]
+
+
+def _is_index(value: Any) -> bool:
+    """Whether it is the dict in which a cache of limited size finds its results."""
+    links = value.values() if type(value) is dict else ()
+    return any(type(link).__name__ == "_lru_list_elem" for link in links)
 
 
 def _fields(holder: Any) -> dict[Any, Any]:

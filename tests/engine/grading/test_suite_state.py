@@ -58,6 +58,11 @@ PLACES = {
     "slots": ("box = shared.Slotted()", "box.seen += student.half(8)", "box.seen"),
     "cache": ("@cache\ndef half(): return student.half(8)", "half()", "half()"),
     "small cache": ("@lru_cache(2)\ndef half(): return student.half(8)", "half()", "half()"),
+    "result in a small cache": (
+        "@lru_cache(2)\ndef seen(): return []\nseen()",
+        "seen().append(student.half(8))",
+        "sum(seen())",
+    ),
     "hidden cache": ("half = partial(cache(student.half), 8)", "half()", "half()"),
 }
 HELPERS = """
