@@ -8,8 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.errors import InputError
+
 # A repository's contents, by path with forward slashes.
 Files = dict[str, bytes]
+# Python's own routines for folders are recursive, and fail on a very deep one.
+MAX_FOLDER_DEPTH = 50
 
 SOLUTION = "solutions/{module}.py"
 STUB = "exercises/{module}.py"
@@ -179,7 +183,13 @@ def list_names(root: Path, place: str) -> list[str]:
         real = os.path.realpath(folder)
         subfolders[:] = [] if real in seen else sorted(filter(_is_source, subfolders))
         seen.add(real)
-        above = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+        parts = Path(folder).relative_to(root).parts
+        if len(parts) > MAX_FOLDER_DEPTH:
+            raise InputError(
+                f"The folders in {root / parts[0]} are nested past the limit of "
+                f"{MAX_FOLDER_DEPTH} deep. Move them elsewhere."
+            )
+        above = "".join(f"{part}/" for part in parts)
         sources = filter(_is_source, names)
         found += [above + name for name in sources if os.path.isfile(f"{folder}/{name}")]
     return sorted(found)

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from autograder.course.files import WORK_FOLDERS
+from autograder.course.files import MAX_FOLDER_DEPTH, WORK_FOLDERS
 from autograder.errors import GraderFault, Missing, Unreadable
 from autograder.intake.tars import TAR_ERRORS, TAR_SUFFIXES, as_zip
 from autograder.text import printable
@@ -24,7 +24,6 @@ MAX_FILE_MB = 20  # a notebook with its pictures
 MAX_INNER_ZIP_MB = 1_000
 MAX_READ_MB = 100
 MAX_ZIP_DEPTH = 3
-MAX_FOLDER_DEPTH = 50
 CODE_SUFFIXES = (".py", ".ipynb")
 LINK = " (a link)"
 # Jupyter's copy of a file is listed with this after its name, so that it is never taken for work.

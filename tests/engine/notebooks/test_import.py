@@ -340,3 +340,9 @@ def test_metadata_of_the_wrong_kind_is_refused_by_name(tmp_path, where):
     write_files(source.parent, {source.name: text.encode()})
     with pytest.raises(InputError, match="odd.ipynb"):
         import_notebooks(tmp_path / "course", source)
+
+
+def test_a_very_deep_folder_beside_a_notebook_is_refused_by_name(hand_in, tmp_path):
+    source = hand_in(sources.RAIN_FILES | {"source/week3/" + "a/" * 60 + "note.txt": ""})
+    with pytest.raises(InputError, match="week3 are nested past the limit"):
+        import_notebooks(tmp_path / "course", source)
