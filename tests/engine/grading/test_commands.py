@@ -247,3 +247,5 @@ def test_a_failed_assertion_shows_no_address(tmp_path):
     course = write(tmp_path, {**files, "solutions/calls.py": solved("at(f)", "return f()")})
     feedback = graded(course, calls="def at(f): return 2")["at"].feedback
     assert "<lambda>>" in feedback and "0x" not in feedback
+    feedback = graded(course, calls="def at(f): return 'fault at 0x1F'")["at"].feedback
+    assert "fault at 0x1F" in feedback.partition("Expected")[2]
