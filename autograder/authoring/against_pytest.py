@@ -64,7 +64,8 @@ def _ordinary(judge: AdvisingJudge, module: str) -> Iterator[SuiteFile]:
         imported = {found.origin.partition(".")[0] for found in imports}
         if imported & {module, "exercises"} and "autograder" not in imported:
             file = SuiteFile(judge.course, module, judge.launcher, bool(hidden))
-            file.libraries.append("autograder.testing")  # which a conftest.py may import
+            # A conftest.py may import any of our vocabulary, and a worker cannot read its files.
+            file.libraries.append("autograder.testing.strategies")
             yield file
 
 

@@ -85,9 +85,9 @@ class Worker:
         deadline: float = math.inf,
         compiled: dict[tuple[str, ...], bytes] | None = None,
     ) -> None:
-        self.sources = sources
-        self.settings = settings_for(course, modules[0], sources)
-        self.limits = course.limits(modules[0])
+        self.sources, self.name = sources, modules[0]
+        self.settings = settings_for(course, self.name, sources)
+        self.limits = course.limits(self.name)
         self.libraries = launcher.preloads.wanted({name: sources[name].text for name in modules})
         # (module, line, why) for each top-level block that the first load skipped.
         self.skipped: list[tuple[str, int, str]] | None = None

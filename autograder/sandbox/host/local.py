@@ -29,7 +29,7 @@ class LocalWorker:
         debug: bool = False,
     ) -> None:
         self.sources = sources
-        self._course, self._name = course, name
+        self._course, self.name = course, name
         self._second: LocalWorker | None = None
         self.settings = settings_for(course, name, sources)
         self.limits = course.settings.limits
@@ -54,7 +54,7 @@ class LocalWorker:
         module = ModuleType("second")
         module.__file__ = "<second>"
         exec(text, vars(module))
-        self._second = LocalWorker(self._course, self._name, module, {})
+        self._second = LocalWorker(self._course, self.name, module, {})
         return self._second
 
     def needs(self, library: str) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import MsgspecError, msgpack
 
 from autograder.course.contract import Contract
-from autograder.errors import GraderFault, Mismatch
+from autograder.errors import BESIDE, GraderFault, Mismatch
 from autograder.sandbox.host import paths
 from autograder.sandbox.host.call import Call
 from autograder.sandbox.host.callbacks import (
@@ -187,7 +187,10 @@ class Remote:
         try:
             return self._codec.encode([call.target, args, kwargs, rules, *shared])
         except Unsendable as error:
-            raise GraderFault(f"A test cannot pass this to {call.target}: {error}.") from None
+            refusal = f"A test cannot pass this to {call.target}: {error}."
+            if "import" in self.used:
+                refusal += f" {BESIDE.format(self.worker.name)}"
+            raise GraderFault(refusal) from None
 
     def _marked(self, text: str) -> object:
         """Mark a file's path, unless student code chose it and could so ask for any file."""

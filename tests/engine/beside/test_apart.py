@@ -137,6 +137,19 @@ def test_even_unverified_a_patch_that_cannot_cross_gives_no_zero(opened):
         results(judge, pantry=solution)
 
 
+def test_even_unverified_an_argument_that_cannot_cross_is_refused_with_the_remedy(opened):
+    suite = "import pantry, threading\ndef test_it(): assert pantry.is_set(threading.Event()) == 0"
+    solution = solved("is_set(event)", "return int(event.is_set())")
+    with opened(solution, suite) as judge, pytest.raises(GraderFault, match="course/pantry.toml"):
+        results(judge, pantry=solution)
+
+
+def test_real_pytest_can_load_a_conftest_that_imports_a_strategy(opened, tmp_path):
+    write(tmp_path, {"tests/conftest.py": "from autograder.testing import vectors"})
+    with opened(JAR, "import pantry\ndef test_it(): assert repr(pantry.Jar(2))[1] == '2'") as judge:
+        assert "In real pytest, the solution of pantry passes" in complaints(judge)
+
+
 def test_a_difference_that_only_a_mutant_shows_is_refused(opened):
     suite = """
         from pantry import weigh
