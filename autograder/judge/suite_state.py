@@ -32,6 +32,17 @@ _WRAPPERS: tuple[Any, ...] = (tuple, frozenset, partial, property, staticmethod,
 _WRAPPERS += (MethodType, BuiltinMethodType)
 
 
+class _Cached:
+    """The very objects that a cache of limited size holds now, and how often it has missed."""
+
+    def __init__(self, cache: Any) -> None:
+        self._parts = sorted(gc.get_referents(cache), key=id)  # a hit changes their order
+        self._misses = cache.cache_info().misses
+
+    def __eq__(self, other: Any) -> bool:
+        return self._misses == other._misses and _is_same(self._parts, other._parts)
+
+
 class SuiteState:
     """A copy of all that some tests can reach in the course's own test files and helpers.
 
@@ -41,8 +52,8 @@ class SuiteState:
     def __init__(self, items: Iterable[pytest.Function], root: Path) -> None:
         self._root = str(root / "tests"), str(root / "conftest.py")
         self._saved: list[tuple[Any, list[Any]]] = []
-        # Each cache of limited size, which can only be emptied, and how often it had missed.
-        self._misses: dict[Any, int] = {}
+        # Each cache of limited size, which can only be emptied, and what it held.
+        self._caches: dict[Any, _Cached] = {}
         pending = [start for item in items for start in _starts(item)]
         # The global generators are seeded for each case.
         seen = {id(vars(random)["_inst"]): None, id(vars(np.random.mtrand)["_rand"]): None}
@@ -52,14 +63,14 @@ class SuiteState:
                 pending += self._save(value)
 
     def has_changed(self) -> bool:
-        is_cached = any(cache.cache_info().misses != n for cache, n in self._misses.items())
+        is_cached = any(_Cached(cache) != saved for cache, saved in self._caches.items())
         return is_cached or not all(_is_same(*saved) for saved in self._saved)
 
     def restore(self) -> None:
-        for cache, misses in self._misses.items():
-            if cache.cache_info().misses != misses:
+        for cache, saved in self._caches.items():
+            if _Cached(cache) != saved:
                 cache.cache_clear()
-                self._misses[cache] = 0
+                self._caches[cache] = _Cached(cache)
         for holder, contents in self._saved:
             if not _is_same(holder, contents):
                 _put_back(holder, contents)
@@ -74,7 +85,7 @@ class SuiteState:
         elif isinstance(value, _lru_cache_wrapper) and value.cache_info().maxsize is None:
             inside = gc.get_referents(value)  # which include its plain dict of results
         elif isinstance(value, _lru_cache_wrapper):
-            self._misses[value] = value.cache_info().misses
+            self._caches[value] = _Cached(value)
             if value.cache_info().currsize:  # a test may change a result that is there already
                 inside = [part for part in gc.get_referents(value) if not _is_index(part)]
         return inside + self._held_by(value)

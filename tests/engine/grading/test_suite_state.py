@@ -63,6 +63,11 @@ PLACES = {
         "seen().append(student.half(8))",
         "sum(seen())",
     ),
+    "refilled small cache": (
+        "@lru_cache(2)\ndef seen(): return []\nseen()",
+        "seen.cache_clear(); seen().append(student.half(8))",
+        "sum(seen())",
+    ),
     "hidden cache": ("half = partial(cache(student.half), 8)", "half()", "half()"),
 }
 HELPERS = """
