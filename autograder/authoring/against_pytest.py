@@ -63,10 +63,7 @@ def _ordinary(judge: AdvisingJudge, module: str) -> Iterator[SuiteFile]:
         imports = Source("", read_text(judge.course.root, kind, module)).imports
         imported = {found.origin.partition(".")[0] for found in imports}
         if imported & {module, "exercises"} and "autograder" not in imported:
-            file = SuiteFile(judge.course, module, judge.launcher, bool(hidden))
-            # A conftest.py may import any of our vocabulary, and a worker cannot read its files.
-            file.libraries.append("autograder.testing.strategies")
-            yield file
+            yield SuiteFile(judge.course, module, judge.launcher, bool(hidden))
 
 
 def _is_comparable(test: Test) -> bool:

@@ -16,7 +16,7 @@ from autograder.course import Course, files
 from autograder.course.files import Files
 from autograder.sandbox.host.client import Lost
 from autograder.sandbox.host.launch import Launcher
-from autograder.source.source import Source, Submission
+from autograder.source.source import Source, Submission, imports_of_text
 from autograder.text import decode
 
 _RUNNER = "autograder.beside.listener"
@@ -86,7 +86,12 @@ class SuiteFile:
         self._helpers = {path.stem for path in code} - course.modules.keys()
         # The seed of the global generators in each test, where it is not 0.
         self.seeds: dict[str, int] = {}
-        self.libraries = libraries_for(course, [t.decode(errors="replace") for t in code.values()])
+        texts = [text.decode(errors="replace") for text in code.values()]
+        self.libraries = libraries_for(course, texts)
+        # A conftest.py, or a helper of other suites, may import our vocabulary. A worker cannot
+        # read its files.
+        if any(found.top == "autograder" for text in texts for found in imports_of_text(text)):
+            self.libraries.append("autograder.testing.strategies")
 
     def _is_taken(self, name: str) -> bool:
         """Whether the course has a file of this name, which a student's file must not replace."""

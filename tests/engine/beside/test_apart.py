@@ -4,6 +4,7 @@ import pytest
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.authoring.proof import prove
+from autograder.course import Course
 from autograder.errors import GraderFault
 from autograder.sandbox.worker import sharing
 from tests.engine.grading.courses import results, solved, write
@@ -148,6 +149,9 @@ def test_real_pytest_can_load_a_conftest_that_imports_a_strategy(opened, tmp_pat
     write(tmp_path, {"tests/conftest.py": "from autograder.testing import vectors"})
     with opened(JAR, "import pantry\ndef test_it(): assert repr(pantry.Jar(2))[1] == '2'") as judge:
         assert "In real pytest, the solution of pantry passes" in complaints(judge)
+    write(tmp_path, {"course/pantry.toml": "beside = true"})
+    with AdvisingJudge(Course.find(tmp_path)) as judge:
+        assert complaints(judge) == ""
 
 
 def test_a_difference_that_only_a_mutant_shows_is_refused(opened):
