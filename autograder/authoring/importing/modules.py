@@ -70,6 +70,11 @@ def import_notebooks(root: Path, path: Path, name: str | None = None) -> list[So
                 )
         folder = _folder(root, found, written)
         written |= found.copies(folder)
+        if any(copy.count("/") > files.MAX_FOLDER_DEPTH for copy in written):
+            raise InputError(
+                f"In the course, the folders beside {found.path} would be nested past the limit "
+                f"of {files.MAX_FOLDER_DEPTH} deep. Move them elsewhere."
+            )
         written[files.SETTINGS.format(module=found.name)] = _settings(found, folder, number)
     before = set(files.course_names(root))
     files.write_files(root, written | _project(root))

@@ -346,3 +346,10 @@ def test_a_very_deep_folder_beside_a_notebook_is_refused_by_name(hand_in, tmp_pa
     source = hand_in(sources.RAIN_FILES | {"source/week3/" + "a/" * 60 + "note.txt": ""})
     with pytest.raises(InputError, match="week3 are nested past the limit"):
         import_notebooks(tmp_path / "course", source)
+
+
+def test_a_folder_whose_copy_would_be_too_deep_is_refused_before_writing(hand_in, tmp_path):
+    source = hand_in(sources.RAIN_FILES | {"source/week3/" + "a/" * 49 + "note.txt": ""})
+    with pytest.raises(InputError, match="nested past the limit"):
+        import_notebooks(tmp_path / "course", source)
+    assert not (tmp_path / "course").exists()
