@@ -249,3 +249,5 @@ def test_a_failed_assertion_shows_no_address(tmp_path):
     assert "<lambda>>" in feedback and "0x" not in feedback
     feedback = graded(course, calls="def at(f): return 'fault at 0x1F'")["at"].feedback
     assert "fault at 0x1F" in feedback.partition("Expected")[2]
+    feedback = graded(course, calls="def at(f): return '<f at 0x7...cut>'")["at"].feedback
+    assert "<f...cut>" in feedback.partition("Expected")[2]
