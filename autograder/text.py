@@ -40,8 +40,7 @@ def printable(text: str, limit: int = 4000) -> str:
 
 def without_addresses(text: str) -> str:
     """Leave out where objects are in memory, which differs from run to run."""
-    # A shorter number is part of the text, unless pytest has cut it short.
-    return re.sub(r" at 0x(?:[0-9a-fA-F]{6,}|[0-9a-fA-F]*(?=\.\.\.))", "", text)
+    return re.sub(r" at 0x[0-9a-fA-F]{6,}", "", text)  # a shorter number is part of the text
 
 
 def at_most(limit: int, items: list[str], rest: str = "and {} more") -> list[str]:

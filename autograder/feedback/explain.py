@@ -23,6 +23,8 @@ from autograder.text import printable, without_addresses
 _LABEL_WIDTH = 10
 _MAX_PLAIN_CALLS = 3
 _MAX_PRINTED_LINES = 5
+# What is left of an object's address once pytest has shortened a long text.
+_CUT_ADDRESS = re.compile(r" at 0x[0-9a-f]*(?=\.\.\.)")
 _LONGEST_CALL = 300
 _SHAPE = re.compile(
     r"[^.]*(?:shape is \(|an array of shape \(.*, not |, not an array of shape)[^.]*\."
@@ -67,7 +69,8 @@ def explain(error: BaseException, remote: Remote) -> Failure:
     elif isinstance(error, Mismatch):
         rows += [("Expected", error.expected), ("", error.why), ("", _none_hint(calls))]
     elif isinstance(error, AssertionError) or not isinstance(error, Exception):
-        rows.append(("Expected", without_addresses(str(error))[:600].removeprefix("assert ")))
+        text = _CUT_ADDRESS.sub("", without_addresses(str(error)))
+        rows.append(("Expected", text[:600].removeprefix("assert ")))
     else:
         rows += [("Expected", "a result of the kind that the docstring describes")]
         rows += [

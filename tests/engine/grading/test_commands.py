@@ -251,3 +251,16 @@ def test_a_failed_assertion_shows_no_address(tmp_path):
     assert "fault at 0x1F" in feedback.partition("Expected")[2]
     feedback = graded(course, calls="def at(f): return '<f at 0x7...cut>'")["at"].feedback
     assert "<f...cut>" in feedback.partition("Expected")[2]
+
+
+def test_a_short_hexadecimal_number_reaches_a_test_as_it_was_printed(tmp_path):
+    suite = """
+        from autograder.testing import student
+        def test(capsys):
+            student.read(31)
+            assert capsys.readouterr().out == "Reading at 0x1f...\\n"
+    """
+    solution = solved("read(n)", "print(f'Reading at {n:#x}...')")
+    files = {f"tests/{kind}/test_calls.py": suite for kind in ("visible", "hidden")}
+    course = write(tmp_path, {**files, "solutions/calls.py": solution})
+    assert graded(course, calls=solution)["read"].status == "passed"
