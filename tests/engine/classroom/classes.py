@@ -2,11 +2,8 @@
 
 import csv
 import sqlite3
-import time
 import zipfile
-from contextlib import closing, suppress
-
-import psutil
+from contextlib import closing
 
 
 def stats(body="return sum(x) / len(x)", top=""):
@@ -92,16 +89,3 @@ def contents(out):
 
 def pages(out):
     return {p.relative_to(out): p.read_bytes() for p in out.rglob("*") if p.suffix == ".html"}
-
-
-def wait_for(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-
-
-def is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False

@@ -4,7 +4,8 @@ import sys
 import psutil
 import pytest
 
-from tests.engine.classroom.classes import contents, distinct, stats, wait_for, write
+from tests.engine.classroom.classes import contents, distinct, stats, write
+from tests.engine.waiting import wait_for
 from tests.engine.warm import processes
 
 pytest.importorskip("distributed")

@@ -21,14 +21,13 @@ from tests.engine.classroom.classes import (
     WRONG,
     contents,
     distinct,
-    is_alive,
     marks,
     pages,
     stats,
-    wait_for,
     write,
 )
 from tests.engine.classroom.conftest import COMMAND
+from tests.engine.waiting import is_alive, wait_for
 from tests.engine.warm import processes
 
 

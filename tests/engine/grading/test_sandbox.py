@@ -16,10 +16,10 @@ import pytest
 
 from autograder.advice.judge import AdvisingJudge
 from autograder.sandbox.host.launch import SANDBOX
-from tests.engine.classroom.classes import is_alive, wait_for
 from tests.engine.grading.answers import RIGHT, full_marks, mean_after, with_mean
 from tests.engine.grading.courses import SHORT, with_limits, write
 from tests.engine.grading.kernels import NO_LANDLOCK_OR_CHROOT, lacking
+from tests.engine.waiting import is_alive, wait_for
 
 pytestmark = pytest.mark.usefixtures("real_zygotes")
 

@@ -5,7 +5,7 @@ import pytest
 from werkzeug.serving import make_server
 
 from autograder.review.app import make_app
-from tests.engine.classroom.classes import RIGHT, rows, stats, table, wait_for, write
+from tests.engine.classroom.classes import RIGHT, rows, stats, table, write
 from tests.engine.classroom.review.marked import (
     IDS,
     WHY,
@@ -16,6 +16,7 @@ from tests.engine.classroom.review.marked import (
     run_in,
     shows,
 )
+from tests.engine.waiting import wait_for
 
 pytestmark = pytest.mark.browser
 MARKUP = "</script><svg onload=document.title=1>{{7*7}}"
